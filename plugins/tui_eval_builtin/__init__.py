@@ -1,0 +1,1 @@
+"""The methods that come with tui-eval. They load and work as anyone's plugins do."""

@@ -1,0 +1,1 @@
+"""Which model should I use, and how wrong will it really be?"""

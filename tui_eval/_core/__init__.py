@@ -1,0 +1,1 @@
+"""Plain types and maths. Imports nothing else from the project."""

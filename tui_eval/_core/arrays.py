@@ -1,0 +1,25 @@
+"""Names for the arrays that pass between layers."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Targets: TypeAlias = NDArray[Any]
+"""Numbers for regression; class codes from 0 for classification."""
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """A view that plugins can share but not change."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def chunks(count: int, cells_each: int, budget: int = 4_000_000) -> list[slice]:
+    """Slices of range(count) that each hold about `budget` cells, and at least one item."""
+    step = max(1, budget // max(1, cells_each))
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]

@@ -1,0 +1,61 @@
+"""Many splits at once, for a family's fastest route."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, Targets, read_only
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.preprocessing import medians, prepare
+from tui_eval._core.rows import Columns, Rows
+from tui_eval._core.splits import Split
+
+
+class Block:
+    """The base matrix and some splits of it. Methods take a split's place in the block."""
+
+    def __init__(
+        self, dataset: Dataset, splits: Sequence[Split], seeds: range, *, all_rows: bool
+    ) -> None:
+        self._dataset = dataset
+        self._seeds = seeds
+        self.splits = splits
+        self.all_rows = all_rows
+        """Whether each split's model is asked about every row, not only those held out."""
+        self.x: Floats = read_only(dataset.x)
+        """Every row, with NaN for gaps and a column for every level of a category."""
+        self.y: Targets = read_only(dataset.y)
+        self.classes: int = len(dataset.classes)
+        self.columns: Columns = dataset.columns
+
+    def __len__(self) -> int:
+        return len(self.splits)
+
+    @property
+    def gappy_columns(self) -> Ints:
+        """The columns of `x` that hold NaN."""
+        return self._dataset.gappy_columns
+
+    def counts(self, split: int) -> Ints:
+        """How often each row is in the split's training part: its weight."""
+        return self.splits[split].counts(len(self.y))
+
+    def asked(self, split: int) -> Ints:
+        """The rows to predict with the split's model, in order."""
+        return self._every_row if self.all_rows else self.splits[split].held_out(len(self.y))
+
+    def fills(self, split: int) -> Floats:
+        """What a gap in each column becomes, on every row, under this split."""
+        return medians(self._dataset, self.counts(split), self.gappy_columns)
+
+    def prepared(self, split: int) -> tuple[Rows, Floats]:
+        """The training part, with weights, and the rows asked about, as a plain fit gets them."""
+        rows, preprocessing = prepare(self._dataset, self.counts(split), self._seeds[split])
+        return rows, preprocessing.apply(self.x if self.all_rows else self.x[self.asked(split)])
+
+    @cached_property
+    def _every_row(self) -> Ints:
+        return read_only(np.arange(len(self.y)))

@@ -1,0 +1,111 @@
+"""A table ready for modelling: one numeric matrix, a target, and what the rows depend on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, Targets
+from tui_eval._core.result import DataSummary, Notice
+from tui_eval._core.rows import Columns
+from tui_eval._core.seeds import fingerprint
+from tui_eval._core.study import Task
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A number takes one column of the matrix; a category takes one 0/1 column per level."""
+
+    name: str
+    levels: tuple[str, ...] | None = None
+    """Sorted. The level "" holds the empty cells."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The function behind generated data of one feature, at evenly likely points."""
+
+    x: Floats
+    mean: Floats
+    noise_variance: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    x: Floats
+    """Rows × columns, with NaN for a numeric gap. Nothing here is learnt from the rows."""
+    y: Targets
+    features: tuple[Feature, ...]
+    target: str
+    positions: Ints
+    """Each row's 0-based position among the file's data rows, ascending."""
+    classes: tuple[str, ...] = ()
+    """Sorted labels; empty for regression."""
+    positive: int | None = None
+    """The positive class's code, where there are exactly two."""
+    groups: Ints | None = None
+    times: Floats | None = None
+    truth: Truth | None = None
+    suggested_models: tuple[str, ...] = ()
+    """Specs that replace the default shortlist."""
+    left_out: tuple[tuple[str, str], ...] = ()
+    """Columns not used, each with its reason."""
+    reading: tuple[str, ...] = ()
+    """How the file was read and what was inferred, a short phrase each, with no path."""
+    warnings: tuple[Notice, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.classes else "regression"
+
+    @cached_property
+    def columns(self) -> Columns:
+        widths = [1 if f.levels is None else len(f.levels) for f in self.features]
+        is_category = np.array([f.levels is not None for f in self.features], dtype=bool)
+        return Columns(np.repeat(np.arange(len(widths)), widths), np.repeat(is_category, widths))
+
+    @cached_property
+    def gappy_columns(self) -> Ints:
+        return np.flatnonzero(np.isnan(self.x.sum(axis=0)))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever anything that a fit depends on does."""
+        rows = (self.x, self.y, self.groups, self.times)
+        return fingerprint(*rows, self.features, self.classes, self.positive, bool(self.truth))
+
+    @cached_property
+    def curve_points(self) -> Floats | None:
+        """Where fitted curves are drawn, for a regression on one numeric feature."""
+        if self.classes or self.x.shape[1] != 1 or self.columns.is_level[0]:
+            return None
+        if self.truth is not None:
+            return self.truth.x
+        known = self.x[~np.isnan(self.x)]
+        return np.linspace(known.min(), known.max(), 200) if len(known) else None
+
+    def take(self, rows: Ints) -> Dataset:
+        return replace(
+            self,
+            x=self.x[rows],
+            y=self.y[rows],
+            positions=self.positions[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            times=None if self.times is None else self.times[rows],
+        )
+
+    def summary(self) -> DataSummary:
+        return DataSummary(
+            rows=len(self),
+            target=self.target,
+            features=tuple(feature.name for feature in self.features),
+            left_out=dict(self.left_out),
+            classes=self.classes,
+            positive=None if self.positive is None else self.classes[self.positive],
+            reading=self.reading,
+        )

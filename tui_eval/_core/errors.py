@@ -1,0 +1,43 @@
+"""The ways in which work ends early."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Something that the user can correct. The message says what, where, and what to do."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+        """The `Study` field at fault, so that the app can show the message beside it."""
+
+
+class NotApplicable(Exception):
+    """A method has no answer for this candidate or metric. The study goes on without it."""
+
+
+class RunFailed(Exception):
+    """The study was valid, but gave no winner."""
+
+
+class Cancelled(Exception):
+    """The user stopped the run."""
+
+
+def describe(error: BaseException) -> str:
+    """One line that says why a plugin's code failed."""
+    message = " ".join(str(error).split())[:300]
+    if message and type(error) in (ValueError, InputError, NotApplicable):
+        return message
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown name": the nearest name, or the choices."""
+    names = {name.casefold(): name for name in known}
+    if close := get_close_matches(word.casefold(), names, n=1):
+        return f'Did you mean "{names[close[0]]}"?'
+    shown = list(names.values())[:30]
+    more = ", ..." if len(names) > len(shown) else ""
+    return f"Choose from: {', '.join(shown)}{more}." if shown else "There are none to choose from."

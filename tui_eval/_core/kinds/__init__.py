@@ -1,0 +1,26 @@
+"""The kinds of component that a plugin can add, one base class to a file."""
+
+from typing import Literal, TypeAlias
+
+from tui_eval._core.kinds.criterion import Criterion
+from tui_eval._core.kinds.evaluator import Evaluator
+from tui_eval._core.kinds.family import Ensemble, Family
+from tui_eval._core.kinds.interval import Interval
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.kinds.rule import Rule
+from tui_eval._core.kinds.statistic import Statistic
+
+Kind: TypeAlias = Literal[
+    "family", "ensemble", "evaluator", "criterion", "metric", "interval", "rule", "statistic"
+]
+
+BASE_CLASSES: dict[Kind, type] = {
+    "family": Family,
+    "ensemble": Ensemble,
+    "evaluator": Evaluator,
+    "criterion": Criterion,
+    "metric": Metric,
+    "interval": Interval,
+    "rule": Rule,
+    "statistic": Statistic,
+}

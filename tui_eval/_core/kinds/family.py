@@ -1,0 +1,131 @@
+"""Families: what fits rows to a model, plainly or by a faster route."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, Self, TypeAlias
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.block import Block
+from tui_eval._core.options import Value, options_of
+from tui_eval._core.rows import Rows
+from tui_eval._core.study import Task
+
+Output: TypeAlias = Literal["labels", "scores", "probabilities"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """What a family can do."""
+
+    tasks: tuple[Task, ...] = ("regression", "classification")
+    output: Output = "labels"
+    """What its classifiers predict. Scores rank rows; probabilities also sum to 1."""
+    weights: bool = False
+    """It honours `Rows.weights`. Otherwise a row that counts twice is given to it twice."""
+    likelihood: bool = False
+    """It maximises a Gaussian or multinomial likelihood, penalised or not, so AIC applies."""
+    memorises: bool = False
+    """It can reproduce its training rows, as 1-NN and full trees do."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Facts:
+    """What is known of a fitted model. Asked only of the fit on all rows."""
+
+    dof: float | None = None
+    """Effective number of parameters, the intercept included."""
+    vc_dimension: int | None = None
+    converged: bool = True
+    extras: Mapping[str, Floats] = field(default_factory=dict)
+    """Anything else worth showing, by title: one number, or a series."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DataShape:
+    """What a default grid may adapt to."""
+
+    rows: int
+    columns: int
+    classes: int
+    """0 for regression."""
+    ranges: Floats
+    """Highest less lowest value of each numeric feature."""
+    target_deviation: float
+
+
+class Model(ABC):
+    """A fitted model. It must pickle."""
+
+    @abstractmethod
+    def predict(self, x: Floats) -> Floats | Ints:
+        """(rows,) numbers or class codes, or (rows, classes) scores or probabilities."""
+
+    def facts(self) -> Facts:
+        return Facts()
+
+
+class GridModel(ABC):
+    """Several candidates fitted together."""
+
+    @abstractmethod
+    def predict(self, x: Floats) -> Floats | Ints:
+        """As `Model.predict`, with a first axis over the candidates."""
+
+    def facts(self, candidate: int) -> Facts:
+        return Facts()
+
+
+class Family(ABC):
+    """A kind of model. An instance is one candidate, and its fields are the hyper-parameters.
+
+    Only `fit` is needed. `fit_grid` and `predict_splits` are faster routes to the same answers.
+    """
+
+    def traits(self) -> Traits:
+        return Traits()
+
+    @abstractmethod
+    def fit(self, rows: Rows) -> Model:
+        """Raise `ValueError`, with the reason, where this candidate cannot fit these rows."""
+
+    @classmethod
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        """Override to fit many candidates on one training part by sharing work."""
+        raise NotImplementedError
+
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats | Ints]:
+        """Override to serve many splits by sharing work.
+
+        Yield arrays shaped as `GridModel.predict` returns them. Each covers `block.asked(split)`
+        for the next split, or for the next few laid end to end. For a split that the route does
+        not serve, yield `refit(grid, block, split)`.
+        """
+        raise NotImplementedError
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        """The options to try when a spec names none, as a spec writes them."""
+        return " ".join(f"{o.name}={o.grid}" for o in options_of(cls) if o.grid)
+
+    @classmethod
+    def from_spec(cls, suffix: str, options: Mapping[str, Value]) -> Self:
+        """Builds a candidate of a family registered as "prefix:", which takes any option."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ensemble(Family):
+    """A family made of members of any other family."""
+
+    default_base: ClassVar[str]
+    """The spec of the base when the user names none."""
+    base: Family
+
+
+def has_route(family: type[Family], route: Literal["fit_grid", "predict_splits"]) -> bool:
+    """A family declares a route by overriding it."""
+    return getattr(family, route).__func__ is not getattr(Family, route).__func__

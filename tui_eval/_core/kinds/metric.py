@@ -1,0 +1,74 @@
+"""Metrics: how predictions are scored."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from tui_eval._core.arrays import Bools, Floats, Targets
+from tui_eval._core.kinds.family import Output
+from tui_eval._core.predictions import Predictions, weighted_mean
+from tui_eval._core.study import Task
+
+
+class Metric(ABC):  # noqa: B024 - either of two methods will do
+    """Override `losses` where the metric follows from a mean over rows, and `scores` otherwise."""
+
+    tasks: ClassVar[tuple[Task, ...]] = ("regression", "classification")
+    needs: ClassVar[Output] = "labels"
+    higher_is_better: ClassVar[bool] = False
+    lowest: ClassVar[float] = 0.0
+    highest: ClassVar[float] = math.inf
+    rate: ClassVar[bool] = False
+    """Each loss is 0 or 1."""
+
+    def has_losses(self, classes: int) -> bool:
+        """Whether `losses` applies to a target with so many classes (0 for regression)."""
+        return type(self).losses is not Metric.losses
+
+    def losses(self, predictions: Predictions) -> Floats:
+        """(..., rows): each row's loss. Lower is better, whichever way the metric runs."""
+        raise NotImplementedError
+
+    def counts(self, truth: Targets, positive: int | None) -> Bools | None:
+        """The rows whose losses count, where not all do."""
+        return None
+
+    def from_loss(self, mean_loss: Floats) -> Floats:
+        """The metric that a mean loss amounts to."""
+        return mean_loss
+
+    def to_loss(self, scores: Floats) -> Floats:
+        """The inverse of `from_loss`."""
+        return scores
+
+    def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
+        """(...): NaN where undefined. `weights` count each row, and broadcast as (..., rows)."""
+        counted = self.counts(predictions.truth, predictions.positive)
+        if counted is not None:
+            weights = counted.astype(np.float64) if weights is None else weights * counted
+        return self.from_loss(weighted_mean(self.losses(predictions), weights))
+
+    def score(self, predictions: Predictions) -> float:
+        """The score of one model."""
+        return float(self.scores(predictions))
+
+    def no_information_loss(self, predictions: Predictions) -> Floats | None:
+        """(...): the mean loss over all pairs of a true value and a prediction.
+
+        Classes need no more than this default. A regression metric overrides it to allow .632+.
+        """
+        if not predictions.classes:
+            return None
+        counted = self.counts(predictions.truth, predictions.positive)
+        truth = predictions.truth if counted is None else predictions.truth[counted]
+        codes, sizes = np.unique(truth, return_counts=True)
+        as_if_all = (
+            replace(predictions, truth=np.full_like(predictions.truth, code)) for code in codes
+        )
+        by_class = [self.losses(relabelled).mean(axis=-1) for relabelled in as_if_all]
+        return np.asarray(np.average(by_class, axis=0, weights=sizes)) if by_class else None

@@ -1,0 +1,152 @@
+"""What a run finds, as plain values. Imports nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from tui_eval._core.options import Value
+from tui_eval._core.study import Task
+
+if TYPE_CHECKING:
+    from tui_eval._core.arrays import Floats, Ints
+    from tui_eval._core.predictions import Predictions
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its interval. `None` marks what is missing or undefined."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    note: str | None = None
+    """Why the value or the interval is missing."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning. Its message says what to do."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSummary:
+    rows: int
+    target: str
+    features: tuple[str, ...]
+    left_out: Mapping[str, str]
+    classes: tuple[str, ...]
+    positive: str | None
+    reading: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MetricSummary:
+    name: str
+    higher_is_better: bool
+    is_share: bool
+    """It runs from 0 to 1 and counts rows, so it reads well as a percentage."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CandidateResult:
+    """One row of the table."""
+
+    index: int
+    family: str
+    params: Mapping[str, Value]
+    """Every option, by its name in a spec."""
+    label: str
+    """The family and the options that the spec named, rounded for show."""
+    grid: int = 0
+    """Which `--model` it comes from."""
+    status: Literal["running", "ok", "failed"] = "running"
+    reason: str | None = None
+    splits_done: int = 0
+    splits_total: int = 0
+    dof: float | None = None
+    tied: bool = False
+    estimates: Mapping[str, Mapping[str, Estimate]] = field(default_factory=dict)
+    """By evaluator, then by metric. Partial, and with no intervals, while running."""
+    criteria: Mapping[str, Estimate] = field(default_factory=dict)
+    training: Mapping[str, float | None] = field(default_factory=dict)
+    """By metric: the score of the fit on all rows, on those rows."""
+    threshold: float | None = None
+    true_error: float | None = None
+    """Its mean squared error on new rows, where the data is generated."""
+    curve: Floats | None = field(default=None, compare=False, repr=False)
+    """Its predictions at `Dataset.curve_points`."""
+    extras: Mapping[str, Floats] = field(default_factory=dict, compare=False, repr=False)
+    """`Facts.extras` of the fit on all rows."""
+
+    def estimate(self, method: str, metric: str) -> Estimate:
+        """What an evaluator or a criterion says of it."""
+        if method in self.criteria:
+            return self.criteria[method]
+        return self.estimates.get(method, {}).get(metric, Estimate(None))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FinalEstimate:
+    method: str
+    metrics: Mapping[str, Estimate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confusion:
+    labels: tuple[str, ...]
+    counts: tuple[tuple[int, ...], ...]
+    """Rows are true classes, and columns predicted ones."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeldOutRows:
+    """The winner's predictions for rows that it was not fitted on, each row once."""
+
+    source: Literal["data", "test"]
+    positions: Ints
+    """Among the data rows of that file."""
+    predictions: Predictions
+    output: Literal["labels", "scores", "probabilities"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selected:
+    index: int
+    final: FinalEstimate | None
+    confusion: Confusion | None
+    held_out: HeldOutRows | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    task: Task
+    metrics: tuple[MetricSummary, ...]
+    """The first one selects."""
+    evaluators: Mapping[str, str]
+    """Each key, with its spec in full."""
+    criteria: Mapping[str, str]
+    select_by: str
+    rule: str
+    confidence: float
+    seed: int
+    data: DataSummary
+    baseline: CandidateResult
+    candidates: tuple[CandidateResult, ...]
+    selected: Selected | None = None
+    """`None` until the run has chosen."""
+    picks: Mapping[str, int | None] = field(default_factory=dict)
+    """The candidate that each evaluator and criterion would choose."""
+    warnings: tuple[Notice, ...] = ()
+
+    @property
+    def metric(self) -> MetricSummary:
+        return self.metrics[0]
+
+    @property
+    def winner(self) -> CandidateResult | None:
+        return None if self.selected is None else self.candidates[self.selected.index]

@@ -1,0 +1,23 @@
+"""Making users' text safe to show."""
+
+import unicodedata
+
+_INVISIBLE = {"Cc", "Cs", "Zl", "Zp"}
+_DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def printable(text: str) -> str:
+    """One line in which control characters are spelled out, so a terminal cannot obey them."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in _INVISIBLE or char in _DIRECTION_MARKS
+        else char
+        for char in text
+    )
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """For example "1 row" or "1,200 rows"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

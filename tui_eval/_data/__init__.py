@@ -1,0 +1,1 @@
+"""Reading files, column roles, data checks and demos."""

@@ -1,0 +1,1 @@
+"""Planning a study, fitting it, selecting a winner and estimating its error."""

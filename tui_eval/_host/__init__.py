@@ -1,0 +1,1 @@
+"""Loading plugins, and turning specs into their components."""

@@ -1,0 +1,108 @@
+"""Components by kind and name, and what went wrong while loading them."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from tui_eval._core.errors import InputError, suggest
+from tui_eval._core.kinds import BASE_CLASSES, Kind
+from tui_eval._core.options import Option, options_of
+from tui_eval._core.registry import Registration
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9._-]*:?")
+_SHARE_NAMES: tuple[tuple[Kind, ...], ...] = (("family", "ensemble"), ("evaluator", "criterion"))
+
+
+@dataclass(frozen=True)
+class Component:
+    kind: Kind
+    name: str
+    cls: type[Any]
+    origin: str
+    """The distribution, or the file's name."""
+    version: str
+    """Changes with the plugin's code, so that stale fits are never reused."""
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return options_of(self.cls)
+
+    @property
+    def help(self) -> str:
+        return inspect.cleandoc(self.cls.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0]
+
+
+@dataclass(frozen=True)
+class Problem:
+    origin: str
+    reason: str
+    traceback: str = ""
+
+
+@dataclass
+class Catalogue:
+    components: list[Component] = field(default_factory=list)
+    failed: list[Problem] = field(default_factory=list)
+    """Plugins that did not load."""
+    noisy: list[Problem] = field(default_factory=list)
+    """Plugins that loaded, but printed."""
+    files: tuple[str, ...] = ()
+    """The absolute paths of the plugin files, for other processes to load."""
+
+    def of_kind(self, *kinds: Kind) -> list[Component]:
+        return [c for kind in kinds for c in self.components if c.kind == kind]
+
+    def find(self, name: str, *kinds: Kind) -> Component:
+        """By name, in any case. "prefix:anything" finds the family registered as "prefix:"."""
+        prefix, colon, _ = name.partition(":")
+        known = {component.name: component for component in self.of_kind(*kinds)}
+        if found := known.get(prefix.casefold() + colon):
+            return found
+        noun = "model" if "family" in kinds else " or ".join(kinds)
+        hint = ' Some plugins failed to load: see "tui-eval plugins".' if self.failed else ""
+        raise InputError(f'There is no {noun} "{name}". {suggest(name, known)}{hint}')
+
+    def merge(self, staged: list[Registration], origin: str, version: str) -> None:
+        """Adds all of a plugin's components, or raises and adds none."""
+        added: list[Component] = []
+        for kind, name, cls in staged:
+            for fault in _faults(kind, name, cls):
+                raise ValueError(f'the {kind} "{name}" {fault}')
+            rivals = next((kinds for kinds in _SHARE_NAMES if kind in kinds), (kind,))
+            for other in (*self.components, *added):
+                if other.name == name and other.kind in rivals:
+                    raise ValueError(
+                        f'the name "{name}" is taken by the {other.kind} from {other.origin}; '
+                        f'give yours a prefix, such as "acme.{name}"'
+                    )
+            added.append(Component(kind, name, cls, origin, version))
+        self.components += added
+
+
+def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
+    base = BASE_CLASSES[kind]
+    if not _NAME.fullmatch(name):
+        yield 'needs a name of lower-case letters, digits, ".", "_" and "-"'
+    if not (isinstance(cls, type) and issubclass(cls, base)):
+        yield f"must be a subclass of tui_eval.api.{base.__name__}, not an instance"
+    if inspect.isabstract(cls):
+        yield f"must define {', '.join(sorted(cls.__abstractmethods__))}"
+    declared = vars(cls).get("__dataclass_params__")
+    if declared is None or not declared.frozen:
+        yield "must be decorated with @dataclass(frozen=True, kw_only=True)"
+    if kind == "ensemble" and not hasattr(cls, "default_base"):
+        yield 'must set default_base to a spec, such as "tree"'
+    options = {option.field for option in options_of(cls)}
+    for each in dataclasses.fields(cls):
+        is_base = kind == "ensemble" and each.name == "base"
+        if each.name not in options and not is_base and not name.endswith(":"):
+            yield f'must declare its field "{each.name}" with option(default, help=...)'

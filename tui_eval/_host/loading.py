@@ -1,0 +1,102 @@
+"""Finding plugins and loading each so that its faults cost nothing else."""
+
+import contextlib
+import hashlib
+import importlib.util
+import io
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+
+import pluggy
+
+from tui_eval._core.errors import InputError, describe
+from tui_eval._core.registry import PROJECT, Hooks, Registration, Registry
+from tui_eval._host.catalogue import Catalogue, Problem
+
+_OWN_DISTRIBUTION = "tui-eval"
+
+
+def load_plugins(files: Sequence[str] = ()) -> Catalogue:
+    """Every installed plugin, then these Python files."""
+    paths = [Path(file).expanduser().resolve() for file in files]
+    for file, path in zip(files, paths, strict=True):
+        if path.suffix != ".py" or not path.is_file():
+            raise InputError(f'There is no Python file "{file}" to load as a plugin.')
+    paths = list(dict.fromkeys(paths))
+    catalogue = Catalogue(files=tuple(map(str, paths)))
+    # Ours go first, so that a clash of names cannot take a built-in method away.
+    installed = sorted(
+        entry_points(group=PROJECT),
+        key=lambda entry: (_origin(entry) != _OWN_DISTRIBUTION, _origin(entry), entry.name),
+    )
+    for entry in installed:
+        add_plugin(catalogue, entry.load, _origin(entry), entry.dist.version if entry.dist else "")
+    for path in paths:
+        add_plugin(catalogue, partial(import_file, path), path.name)
+    return catalogue
+
+
+def add_plugin(
+    catalogue: Catalogue, load: Callable[[], object], origin: str, version: str = ""
+) -> None:
+    """Registers what `load` returns: a module, or any object that implements the hook."""
+    printed = io.StringIO()
+    try:
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            plugin = load()
+            staged = _registrations(plugin)
+        catalogue.merge(staged, origin, f"{version}+{_code_digest(plugin)}")
+    except (Exception, SystemExit) as error:
+        catalogue.failed.append(Problem(origin, describe(error), traceback.format_exc()))
+    if output := " ".join(printed.getvalue().split()):
+        catalogue.noisy.append(Problem(origin, f"printed while loading: {output[:200]}"))
+
+
+def import_file(path: Path) -> ModuleType:
+    """Imports under a name that any process can repeat, so that the file's classes pickle."""
+    name = f"tui_eval_plugin_{path.stem.replace('.', '_')}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[name] = module
+    # Compiled afresh: cached bytecode misses an edit made within the same second.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _origin(entry: EntryPoint) -> str:
+    return entry.dist.name if entry.dist else entry.name
+
+
+def _registrations(plugin: object) -> list[Registration]:
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(Hooks)
+    manager.register(plugin)
+    manager.check_pending()
+    if not manager.hook.tui_eval_register.get_hookimpls():
+        raise ValueError("it has no function tui_eval_register(registry) marked with @hookimpl")
+    staged: list[Registration] = []
+    manager.hook.tui_eval_register(registry=Registry(staged))
+    return staged
+
+
+def _code_digest(plugin: object) -> str:
+    """An editable install changes its code without changing its version."""
+    digest = hashlib.sha256()
+    for path in _source_files(plugin):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def _source_files(plugin: object) -> Iterable[Path]:
+    name = plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__
+    top = sys.modules.get(name.partition(".")[0])
+    file = getattr(top, "__file__", None)
+    if file is None:
+        return []
+    return sorted(Path(file).parent.rglob("*.py")) if hasattr(top, "__path__") else [Path(file)]

@@ -1,0 +1,242 @@
+"""From a spec to components: one method, or a model's whole grid."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from tui_eval._core.errors import InputError, describe, suggest
+from tui_eval._core.kinds import Kind
+from tui_eval._core.kinds.family import DataShape, Family
+from tui_eval._core.options import Option, Value, options_of, spell
+from tui_eval._host.catalogue import Catalogue, Component
+from tui_eval._host.spec_syntax import Spec, check_grid_size, expand_values, parse_spec
+
+_T = TypeVar("_T")
+_BASE = "base"
+
+
+@dataclass(frozen=True, eq=False)
+class Configured(Generic[_T]):
+    """A component with its options set."""
+
+    name: str
+    instance: _T
+    params: Mapping[str, Value]
+    """Every option."""
+    named: tuple[str, ...] = ()
+    """The options that the spec set."""
+    origin: str = ""
+    version: str = ""
+    complexity: tuple[float, ...] = ()
+    """Orders candidates of one family, simplest first."""
+    simpler: Mapping[str, Option] = field(default_factory=dict)
+    """The options that make up `complexity`."""
+
+    @property
+    def spec(self) -> str:
+        """In full, and exact."""
+        return str(Spec(self.name, {key: spell(value) for key, value in self.params.items()}))
+
+    @property
+    def label(self) -> str:
+        """Short, for tables."""
+        words = [self.name]
+        for key, value in self.params.items():
+            if key == _BASE:
+                words.append(str(value))
+            elif key in self.named:
+                words.append(f"{key}={spell(value, 4)}")
+        return " ".join(words)
+
+
+def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
+    """An evaluator, criterion, metric, interval, rule or statistic."""
+    with _blaming(text):
+        spec = parse_spec(text)
+        component = catalogue.find(spec.name, kind)
+        return _only(_expand(component, spec, catalogue), spec)
+
+
+def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Configured[_T]:
+    """One of a fixed set of classes with options, which no plugin provides."""
+    with _blaming(text):
+        spec = parse_spec(text)
+        name = spec.name.casefold()
+        if name not in classes:
+            raise InputError(f'There is no {noun} "{spec.name}". {suggest(name, classes)}')
+        grid = _own_grid(name, options_of(classes[name]), spec.options)
+        built = [Configured(name, _construct(classes[name], p), p) for p in grid]
+        return _only(built, spec)
+
+
+def build_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Configured[Family]]:
+    """A model's candidates, with the last option varying fastest."""
+    with _blaming(text):
+        spec = parse_spec(text)
+        component = catalogue.find(spec.name, "family", "ensemble")
+        if not spec.options:
+            spec = parse_spec(f"{spec.name} {component.cls.default_grid(data)}")
+        return _expand(component, spec, catalogue)
+
+
+@contextlib.contextmanager
+def _blaming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f'In "{text}": {describe(error)}') from error
+
+
+def _only(built: Sequence[Configured[_T]], spec: Spec) -> Configured[_T]:
+    if len(built) > 1:
+        raise ValueError(f"{spec.name} takes one value per option. Name it again for another.")
+    return built[0]
+
+
+def _expand(component: Component, spec: Spec, catalogue: Catalogue) -> list[Configured[Any]]:
+    if component.name.endswith(":"):
+        return _expand_open(component, spec)
+    if component.kind == "ensemble":
+        return _expand_ensemble(component, spec, catalogue)
+    options = {key.casefold().replace("_", "-"): text for key, text in spec.options.items()}
+    return [
+        _configure(component, params, tuple(options))
+        for params in _own_grid(component.name, component.options, options)
+    ]
+
+
+def _own_grid(
+    name: str, declared: Sequence[Option], given: Mapping[str, str]
+) -> list[dict[str, Value]]:
+    by_name = {option.name: option for option in declared}
+    axes: dict[str, list[Value]] = {}
+    for key, text in given.items():
+        if key not in by_name:
+            advice = suggest(key, by_name) if by_name else "It takes none."
+            raise ValueError(f'{name} has no option "{key}". {advice}')
+        option = by_name[key]
+        values = expand_values(text, whole=option.type is int)
+        axes[key] = list(dict.fromkeys(option.convert(value) for value in values))
+    defaults = {option.name: option.default for option in declared}
+    return [defaults | chosen for chosen in _product(axes)]
+
+
+def _product(axes: Mapping[str, Sequence[_T]]) -> list[dict[str, _T]]:
+    check_grid_size(math.prod(map(len, axes.values())))
+    return [dict(zip(axes, row, strict=True)) for row in itertools.product(*axes.values())]
+
+
+def _construct(cls: type[_T], params: Mapping[str, Value], **more: Any) -> _T:
+    return cls(**{option.field: params[option.name] for option in options_of(cls)}, **more)
+
+
+def _configure(
+    component: Component,
+    params: Mapping[str, Value],
+    named: tuple[str, ...],
+    base: Configured[Family] | None = None,
+) -> Configured[Any]:
+    simpler = {option.name: option for option in component.options if option.simpler}
+    version = component.version
+    if base is None:
+        instance = _construct(component.cls, params)
+    else:
+        instance = _construct(component.cls, params, base=base.instance)
+        params = {_BASE: base.name, **params, **_under_base(base.params)}
+        simpler |= _under_base(base.simpler)
+        version += base.version
+    complexity = tuple(_complexity(option, params[key]) for key, option in simpler.items())
+    return Configured(
+        component.name, instance, params, named, component.origin, version, complexity, simpler
+    )
+
+
+def _under_base(by_option: Mapping[str, _T]) -> dict[str, _T]:
+    return {f"{_BASE}.{key}": value for key, value in by_option.items()}
+
+
+def _complexity(option: Option, value: Value) -> float:
+    # No limit at all, as in a tree of any depth, is the most complex.
+    if value is None:
+        return math.inf
+    number = option.choices.index(value) if isinstance(value, str) else value
+    return number if option.simpler == "lower" else -number
+
+
+def _expand_ensemble(
+    component: Component, spec: Spec, catalogue: Catalogue
+) -> list[Configured[Any]]:
+    given = {_ensemble_key(key): text for key, text in spec.options.items()}
+    default = parse_spec(component.cls.default_base)
+    base_names = dict.fromkeys(expand_values(given.pop(_BASE, default.name)))
+    own = {key: text for key, text in given.items() if "." not in key}
+    for_base = {key.partition(".")[2]: text for key, text in given.items() if key not in own}
+    own_grid = _own_grid(component.name, component.options, own)
+    grid: list[Configured[Any]] = []
+    for name in base_names:
+        inherited = default.options if name.casefold() == default.name else {}
+        base_spec = Spec(name, {**inherited, **for_base})
+        bases = _expand(catalogue.find(name, "family", "ensemble"), base_spec, catalogue)
+        check_grid_size(len(grid) + len(own_grid) * len(bases))
+        crossed = [
+            _configure(component, params, (*own, *(f"{_BASE}.{key}" for key in base.named)), base)
+            for params in own_grid
+            for base in bases
+        ]
+        grid += _in_written_order(crossed, list(given))
+    return grid
+
+
+def _in_written_order(grid: list[Configured[Any]], keys: list[str]) -> list[Configured[Any]]:
+    """Sorts so that the last option written varies fastest, be it the ensemble's or its base's."""
+    places: dict[str, dict[Value, int]] = {key: {} for key in keys}
+
+    def place(candidate: Configured[Any]) -> list[int]:
+        return [
+            seen.setdefault(candidate.params.get(key), len(seen)) for key, seen in places.items()
+        ]
+
+    return sorted(grid, key=place)
+
+
+def _ensemble_key(key: str) -> str:
+    head, dot, rest = key.partition(".")
+    head = head.casefold().replace("_", "-")
+    if dot and head != _BASE:
+        raise ValueError(f'"{key}" is not an option. Those of the base are written base.{rest}.')
+    return head + dot + rest
+
+
+def _expand_open(component: Component, spec: Spec) -> list[Configured[Any]]:
+    """A family such as "prefix:name", whose options are whatever it accepts."""
+    suffix = spec.name.partition(":")[2]
+    axes = {key: list(map(_literal, expand_values(text))) for key, text in spec.options.items()}
+    return [
+        Configured(
+            component.name + suffix,
+            component.cls.from_spec(suffix, params),
+            params,
+            tuple(params),
+            component.origin,
+            component.version,
+        )
+        for params in _product(axes)
+    ]
+
+
+def _literal(text: str) -> Value:
+    words: dict[str, Value] = {"true": True, "false": False, "none": None, "inf": math.inf}
+    if text.casefold() in words:
+        return words[text.casefold()]
+    with contextlib.suppress(ValueError, SyntaxError):
+        if isinstance(value := ast.literal_eval(text), int | float | str):
+            return value
+    return text

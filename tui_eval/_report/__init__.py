@@ -1,0 +1,1 @@
+"""A result as JSON, tables, Markdown and figures."""

@@ -1,0 +1,1 @@
+"""What is kept on disk: study files, splits, journals, models and run folders."""

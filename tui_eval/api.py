@@ -1,0 +1,75 @@
+"""All that a plugin may import. `docs/plugins.md` describes each name."""
+
+from tui_eval._core.arrays import Bools, Floats, Ints, Targets
+from tui_eval._core.block import Block
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.fitting import FittedModel, fit_model, refit
+from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
+from tui_eval._core.kinds.evaluator import Estimates, Evaluator, Evidence, Fit, SimpleEvaluator
+from tui_eval._core.kinds.family import DataShape, Ensemble, Facts, Family, GridModel, Model, Traits
+from tui_eval._core.kinds.interval import Bounds, Interval, Spread
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.kinds.rule import Rule, Standings
+from tui_eval._core.kinds.statistic import Statistic
+from tui_eval._core.losses import LossSummary
+from tui_eval._core.options import Value, option
+from tui_eval._core.predictions import Predictions, weighted_mean
+from tui_eval._core.registry import API_VERSION, Registry, hookimpl
+from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._core.result import Estimate
+from tui_eval._core.rows import Columns, Rows, Scaling
+from tui_eval._core.splits import Population, Resampling, Split
+
+__all__ = [
+    "API_VERSION",
+    "Block",
+    "Bools",
+    "Bootstrap",
+    "Bounds",
+    "Columns",
+    "Criterion",
+    "CriterionContext",
+    "DataShape",
+    "Ensemble",
+    "Estimate",
+    "Estimates",
+    "Evaluator",
+    "Evidence",
+    "Facts",
+    "Family",
+    "Fit",
+    "FitSummary",
+    "FittedModel",
+    "Floats",
+    "GridModel",
+    "Holdout",
+    "Interval",
+    "Ints",
+    "KFold",
+    "LeaveOneOut",
+    "LossSummary",
+    "Metric",
+    "Model",
+    "NotApplicable",
+    "Population",
+    "Predictions",
+    "Registry",
+    "Resampling",
+    "Rows",
+    "Rule",
+    "Scaling",
+    "SimpleEvaluator",
+    "Split",
+    "Spread",
+    "Standings",
+    "Statistic",
+    "Targets",
+    "TimeOrdered",
+    "Traits",
+    "Value",
+    "fit_model",
+    "hookimpl",
+    "option",
+    "refit",
+    "weighted_mean",
+]
