@@ -2,6 +2,7 @@
 
 from tui_eval._core.arrays import Bools, Floats, Ints, Targets
 from tui_eval._core.block import Block
+from tui_eval._core.bounds import hoeffding_margin, vc_margin
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.fitting import FittedModel, fit_model, refit
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
@@ -68,8 +69,10 @@ __all__ = [
     "Traits",
     "Value",
     "fit_model",
+    "hoeffding_margin",
     "hookimpl",
     "option",
     "refit",
+    "vc_margin",
     "weighted_mean",
 ]

@@ -1,1 +1,11 @@
 """Built-in rules."""
+
+from tui_eval.api import Registry, hookimpl
+from tui_eval_builtin.rules.best import Best
+from tui_eval_builtin.rules.one_se import OneStandardError
+
+
+@hookimpl
+def tui_eval_register(registry: Registry) -> None:
+    registry.add_rule("best", Best)
+    registry.add_rule("one-se", OneStandardError)

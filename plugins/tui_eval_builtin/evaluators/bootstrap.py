@@ -1,0 +1,34 @@
+"""What the bootstrap evaluators share: their samples, and the rule for their intervals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Bootstrap, Bounds, Evaluator, Evidence, Floats, option, weighted_mean
+from tui_eval_builtin.evaluators.inflation import SHARED_TRAINING_ROWS
+
+
+@dataclass(frozen=True, kw_only=True)
+class BootstrapEvaluator(Evaluator):
+    samples: int = option(200, minimum=1, help="Bootstrap samples to draw")
+
+    def resampling(self) -> Bootstrap:
+        return Bootstrap(self.samples)
+
+
+def mean_over_samples(scores: Floats) -> Floats:
+    """Skips samples with no score, such as those that leave no row out."""
+    missing = np.isnan(scores)
+    return weighted_mean(np.where(missing, 0.0, scores), 1.0 - missing)
+
+
+def joined_bounds(evidence: Evidence, *estimates: Floats) -> Bounds:
+    """The lowest and highest ends of the intervals around the out-of-bag error and each estimate.
+
+    The first is pessimistic and the others may be optimistic, so between them they hold the truth.
+    """
+    low, high = evidence.bounds(inflation=SHARED_TRAINING_ROWS)
+    for estimate in estimates:
+        other_low, other_high = evidence.bounds(inflation=SHARED_TRAINING_ROWS, around=estimate)
+        low, high = np.fmin(low, other_low), np.fmax(high, other_high)
+    return low, high

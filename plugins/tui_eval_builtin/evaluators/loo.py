@@ -1,0 +1,33 @@
+from dataclasses import dataclass
+
+from tui_eval.api import Estimates, Evaluator, Evidence, LeaveOneOut
+from tui_eval_builtin.evaluators.inflation import SHARED_TRAINING_ROWS
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeaveOneOutValidation(Evaluator):
+    """Leave-one-out: each row predicted from all the others
+
+    Cross-validation with one fold for each row, or each group. It is nearly unbiased and involves
+    no chance. Use it on small files, or with linear families, which need not refit. Predictions
+    are pooled, so R² and AUC are defined, but AUC comes out too low: leaving a row out tilts the
+    fit against its class.
+
+    Source: Lachenbruch and Mickey (1968), Estimation of error rates in discriminant analysis.
+
+    French: validation croisée par exclusion d'une observation (leave-one-out).
+    """
+
+    def resampling(self) -> LeaveOneOut:
+        return LeaveOneOut()
+
+    def estimate(self, evidence: Evidence) -> Estimates:
+        if evidence.metric.needs == "scores":
+            evidence.warn(
+                "pooled-auc",
+                "Leave-one-out pools the scores of different fits, which biases AUC down. "
+                "Use kfold to estimate AUC.",
+            )
+        return Estimates(
+            evidence.held_out_scores(), evidence.bounds(inflation=SHARED_TRAINING_ROWS)
+        )

@@ -1,0 +1,36 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Bounds, Floats, Interval, Spread
+from tui_eval_builtin.intervals.quantiles import student_quantile
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hall(Interval):
+    """A t interval corrected for skew: the default for losses
+
+    [e − c·g(t)·s/√m, e − c·g(−t)·s/√m], for m losses of mean e, deviation s and skewness γ. t is
+    Student's quantile, a = γ/√m, and g(x) = (3/a)(∛(1 + a(x − a/6)) − 1). c is 1 on test rows and
+    1.2 under cross-validation. Most squared errors are small and a few are large, so the interval
+    reaches further up than down. Very heavy tails still defeat it.
+
+    Source: Hall (1992), On the removal of skewness by transformation. The factor 1.2 comes from
+    simulation.
+
+    French: intervalle de Student corrigé de l'asymétrie.
+    """
+
+    def bounds(self, spread: Spread) -> Bounds:
+        losses = spread.losses()
+        t = student_quantile(spread.confidence, losses.units - 1)
+        a = losses.skewness / np.sqrt(losses.units)
+        scale = spread.inflation * losses.standard_error
+        low, high = losses.mean - _g(t, a) * scale, losses.mean - _g(-t, a) * scale
+        return spread.metric.from_loss(low), spread.metric.from_loss(high)
+
+
+def _g(x: Floats, a: Floats) -> Floats:
+    """(3/a)(r − 1), written with r − 1 = (r³ − 1)/(r² + r + 1) so that it holds at a = 0."""
+    r = np.cbrt(1 + a * (x - a / 6))
+    return np.asarray(3 * (x - a / 6) / (r**2 + r + 1))

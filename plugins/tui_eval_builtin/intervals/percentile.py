@@ -1,0 +1,33 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Bounds, Interval, Spread
+
+
+@dataclass(frozen=True, kw_only=True)
+class Percentile(Interval):
+    """Percentiles of the score over resampled rows
+
+    Resamples the held-out predictions, scores each resample, and keeps the middle 95% (or the
+    confidence asked for). Under cross-validation both ends then move 1.2 times as far from the
+    estimate. It is the default for metrics with no loss for each row, such as AUC, R² and F1. It
+    is too narrow when a class has few rows or the score is nearly perfect.
+
+    Source: Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 13.
+
+    French: intervalle des percentiles bootstrap.
+    """
+
+    def bounds(self, spread: Spread) -> Bounds:
+        resampled = spread.resampled_scores()
+        tail = (1 - spread.confidence) / 2
+        undefined = np.isnan(resampled)
+        scored = ~undefined.all(axis=-1)
+        # nanquantile loops over candidates, so it is kept for when it is needed.
+        quantile = np.nanquantile if undefined[scored].any() else np.quantile
+        ends = np.full((2, len(resampled)), np.nan)
+        if scored.any():
+            ends[:, scored] = quantile(resampled[scored], [tail, 1 - tail], axis=-1)
+        low, high = spread.scores + spread.inflation * (ends - spread.scores)
+        return low, high

@@ -1,0 +1,74 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Bools, Floats, Metric, Predictions
+from tui_eval_builtin.metrics.one_against_rest import over_classes
+
+
+@dataclass(frozen=True, kw_only=True)
+class AreaUnderCurve(Metric):
+    """Area under the ROC curve
+
+    The chance that a positive row is scored above a negative one, with ties counting half. 0.5
+    is guessing and 1 is perfect. Use it to compare rankings before choosing a threshold. It needs
+    scores or probabilities, never hard labels. With more than two classes it is the mean over
+    classes, each against the rest.
+
+    Source: Hanley and McNeil (1982), The meaning and use of the area under a ROC curve.
+
+    French: aire sous la courbe ROC.
+    """
+
+    tasks = ("classification",)
+    needs = "scores"
+    higher_is_better = True
+    highest = 1.0
+
+    def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
+        truth = predictions.truth
+        counts = np.ones(len(truth)) if weights is None else weights
+        return over_classes(
+            predictions, lambda code: _areas(predictions.values[..., code], truth == code, counts)
+        )
+
+
+def _areas(scores: Floats, actual: Bools, weights: Floats) -> Floats:
+    """Takes models in turn, each with all its weightings: one sort, and memory for one model."""
+    shape = np.broadcast_shapes(scores.shape[:-1], weights.shape[:-1])
+    scores = np.expand_dims(scores, tuple(range(len(shape) + 1 - scores.ndim)))
+    positive_scores, negative_scores = scores[..., actual], scores[..., ~actual]
+    positive_weights, negative_weights = (
+        _rows_first(weights, rows, shape) for rows in (actual, ~actual)
+    )
+    wins = np.empty(shape)
+    for model in np.ndindex(scores.shape[:-1]):
+        served = [slice(None) if scores.shape[axis] == 1 else at for axis, at in enumerate(model)]
+        wins[*served,] = _wins(
+            positive_scores[model],
+            negative_scores[model],
+            positive_weights[:, *served],
+            negative_weights[:, *served],
+        )
+    pairs = (weights @ actual) * (weights @ ~actual)
+    return np.where(np.isnan(scores).any(axis=-1), np.nan, wins / pairs)
+
+
+def _rows_first(weights: Floats, rows: Bools, shape: tuple[int, ...]) -> Floats:
+    """(rows, *shape), laid out so that reordering rows copies whole runs of memory."""
+    padded = np.expand_dims(weights, tuple(range(len(shape) + 1 - weights.ndim)))
+    chosen = np.ascontiguousarray(np.moveaxis(padded, -1, 0)[rows])
+    return np.broadcast_to(chosen, (len(chosen), *shape))
+
+
+def _wins(
+    positives: Floats, negatives: Floats, positive_weights: Floats, negative_weights: Floats
+) -> Floats:
+    """The Mann-Whitney count: the weight of the pairs in the right order, and half of the ties."""
+    order = negatives.argsort()
+    ascending = negatives[order]
+    lowest = np.zeros((len(order) + 1, *negative_weights.shape[1:]))
+    negative_weights[order].cumsum(axis=0, out=lowest[1:])
+    beaten = lowest[ascending.searchsorted(positives, "left")]
+    beaten += lowest[ascending.searchsorted(positives, "right")]
+    return np.asarray(np.einsum("i...,i...->...", positive_weights, beaten) / 2)
