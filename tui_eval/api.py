@@ -1,10 +1,10 @@
 """All that a plugin may import. `docs/plugins.md` describes each name."""
 
-from tui_eval._core.arrays import Bools, Floats, Ints, Targets
+from tui_eval._core.arrays import Bools, Floats, Ints, Targets, chunks
 from tui_eval._core.block import Block
 from tui_eval._core.bounds import hoeffding_margin, vc_margin
 from tui_eval._core.errors import NotApplicable
-from tui_eval._core.fitting import FittedModel, fit_model, refit
+from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
 from tui_eval._core.kinds.evaluator import Estimates, Evaluator, Evidence, Fit, SimpleEvaluator
 from tui_eval._core.kinds.family import DataShape, Ensemble, Facts, Family, GridModel, Model, Traits
@@ -68,9 +68,11 @@ __all__ = [
     "TimeOrdered",
     "Traits",
     "Value",
+    "chunks",
     "fit_model",
     "hoeffding_margin",
     "hookimpl",
+    "member_fitter",
     "option",
     "refit",
     "vc_margin",
