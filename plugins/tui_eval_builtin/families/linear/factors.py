@@ -1,0 +1,89 @@
+"""Factorisations of a design that keep their digits when its columns are nearly collinear."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Bools, Floats, Rows, Scaling
+from tui_eval_builtin.families.linear.moments import Moments, weighted_pieces
+
+ALIASED = 1e-7
+"""A direction this much shorter than the longest is rounding error. R's lm has the same bound."""
+WORST_CONDITION = 1e6
+"""Up to this ratio of eigenvalues, solving from a Gram matrix keeps about ten digits."""
+
+
+def triangle(pieces: Iterable[Floats]) -> Floats:
+    """R of the QR factorisation of a tall matrix that comes in pieces."""
+    remaining = iter(pieces)
+    factor: Floats = np.linalg.qr(next(remaining), mode="r")
+    for piece in remaining:
+        factor = np.linalg.qr(np.vstack([factor, piece]), mode="r")
+    return factor
+
+
+def standardised_triangle(rows: Rows, scaling: Scaling, mean: float) -> Floats:
+    """R of √W·[Z, y − mean]. Least squares on its few rows equals least squares on them all."""
+    factor = triangle(weighted_pieces(rows, scaling.centre, mean))[1:, 1:]
+    return factor / np.append(scaling.scale, 1)
+
+
+def spectrum(gram: Floats, penalty: float = 0) -> tuple[Floats, Floats, Bools]:
+    """Eigenvalues, eigenvectors, and whether they can be trusted once `penalty` is added.
+
+    An aliased direction gets an infinite eigenvalue, so that no solution moves along it.
+    """
+    values, vectors = np.linalg.eigh(gram)
+    largest = values[..., -1:]
+    values = np.where(values > ALIASED**2 * largest, values, np.inf)
+    return values, vectors, np.all((values + penalty) * WORST_CONDITION > largest, axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """The principal axes V of the standardised columns Z, less the aliased ones."""
+
+    scaling: Scaling
+    mean: float
+    """Of the target."""
+    vectors: Floats
+    values: Floats
+    """The diagonal of V′Z′WZV."""
+    cross: Floats
+    """V′Z′Wy."""
+
+    @classmethod
+    def of(cls, rows: Rows, usable: Bools | bool = True) -> Axes:
+        if len(rows) > rows.x.shape[1] > 0:
+            moments = Moments.of(rows, usable)
+            scaling, mean = moments.scaling, float(moments.mean)
+            values, vectors, sound = spectrum(moments.gram)
+            if sound:
+                real = np.isfinite(values)
+                vectors = vectors[:, real]
+                return cls(scaling, mean, vectors, values[real], moments.cross @ vectors)
+        else:
+            scaling, mean = scaling_of(rows, usable), target_mean(rows)
+        factor = standardised_triangle(rows, scaling, mean)
+        right, lengths, left = np.linalg.svd(factor[:, :-1].T, full_matrices=False)
+        real = lengths > ALIASED * lengths.max(initial=0)
+        cross = lengths * (left @ factor[:, -1])
+        return cls(scaling, mean, right[:, real], lengths[real] ** 2, cross[real])
+
+    @property
+    def whitening(self) -> Floats:
+        """The matrix that makes the standardised columns orthonormal under the weights."""
+        return np.asarray(self.vectors / np.sqrt(self.values))
+
+
+def scaling_of(rows: Rows, usable: Bools | bool = True) -> Scaling:
+    """Standardises the usable columns, and turns the others into 0."""
+    scaling = Scaling.of(rows.x, rows.weights)
+    return Scaling(scaling.centre, np.where(usable, scaling.scale, np.inf))
+
+
+def target_mean(rows: Rows) -> float:
+    return float(np.average(rows.y, weights=rows.weights))

@@ -1,0 +1,57 @@
+"""Fitted models that are linear in the standardised columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Facts, Floats, GridModel, Ints, Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplanes(GridModel):
+    """Regressions that pass through the training part's means."""
+
+    scaling: Scaling
+    mean: float
+    slopes: Floats
+    """(candidates, columns)."""
+    dof: Floats | Ints
+
+    def predict(self, x: Floats) -> Floats:
+        predicted = self.slopes @ self.scaling.apply(x).T
+        predicted += self.mean
+        return predicted
+
+    def facts(self, candidate: int) -> Facts:
+        return Facts(dof=float(self.dof[candidate]))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Softmaxes(GridModel):
+    """Classifiers whose log odds are linear. A class that training lacked has probability 0."""
+
+    scaling: Scaling
+    slopes: Floats
+    """(candidates, classes seen, columns)."""
+    intercepts: Floats
+    seen: Ints
+    classes: int
+    known: Sequence[Facts] = ()
+
+    def scores(self, x: Floats) -> Floats:
+        """(candidates, classes seen, rows): log probabilities, up to a constant for each row."""
+        return self.slopes @ self.scaling.apply(x).T + self.intercepts[..., None]
+
+    def predict(self, x: Floats) -> Floats:
+        odds = self.scores(x)
+        odds -= odds.max(axis=1, keepdims=True)
+        np.exp(odds, out=odds)
+        odds /= odds.sum(axis=1, keepdims=True)
+        probabilities = np.zeros((len(odds), len(x), self.classes))
+        for place, code in enumerate(self.seen):
+            probabilities[..., code] = odds[:, place]
+        return probabilities
+
+    def facts(self, candidate: int) -> Facts:
+        return self.known[candidate]

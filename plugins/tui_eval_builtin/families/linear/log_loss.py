@@ -1,0 +1,96 @@
+"""The mean log-loss of linear scores, with its derivatives, for many candidates at once.
+
+K classes have K − 1 free scores. For two they are the log odds. For more they lie along orthonormal
+contrasts, which loses nothing: the penalised multinomial coefficients sum to zero over the classes.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval.api import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class LogLoss:
+    """Coefficients are flat: a candidate's are those of each free score in turn."""
+
+    design: Floats
+    """(terms, rows)."""
+    labels: Ints
+    """From 0, with none skipped."""
+    shares: Floats
+    """The rows' weights, summing to 1."""
+
+    @cached_property
+    def contrasts(self) -> Floats:
+        """(classes, free scores): each class's score from the free ones."""
+        classes = int(self.labels.max()) + 1
+        if classes == 2:
+            return np.array([[-0.5], [0.5]])
+        return np.asarray(np.linalg.eigh(np.eye(classes) - 1 / classes)[1][:, 1:])
+
+    def evaluate(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """Each candidate's loss and gradient."""
+        if len(self.contrasts) == 2:
+            return self._evaluate_two(coefficients)
+        scores = self._scores(coefficients)
+        own = (slice(None), self.labels, np.arange(len(self.labels)))
+        own_scores = scores[own]
+        odds = np.exp(scores, out=scores)
+        totals = odds.sum(axis=1)
+        odds *= (self.shares / totals)[:, None]
+        odds[own] -= self.shares
+        by_class = odds.reshape(-1, len(self.labels)) @ self.design.T
+        gradient = self.contrasts.T @ by_class.reshape(len(odds), -1, len(self.design))
+        return (np.log(totals) - own_scores) @ self.shares, gradient.reshape(coefficients.shape)
+
+    def hessian(self, coefficients: Floats) -> Floats:
+        """Of one candidate."""
+        odds = np.exp(self._scores(coefficients[None])[0])
+        probabilities = odds / odds.sum(axis=0)
+        classes, free = self.contrasts.shape
+        if classes == 2:
+            rooted = self.design * np.sqrt(self.shares * probabilities.prod(axis=0))
+            return np.asarray(rooted @ rooted.T)
+        # A row's curvature is Σ pⱼpₖ(eⱼ − eₖ)(eⱼ − eₖ)′ over pairs, in which nothing cancels.
+        first, second = np.triu_indices(classes, 1)
+        terms = len(self.design)
+        grams = np.empty((len(first), terms, terms))
+        for gram, j, k in zip(grams, first, second, strict=True):
+            rooted = self.design * np.sqrt(self.shares * probabilities[j] * probabilities[k])
+            np.matmul(rooted, rooted.T, out=gram)
+        gaps = self.contrasts[first] - self.contrasts[second]
+        blocks = np.tensordot(gaps[:, :, None] * gaps[:, None, :], grams, axes=(0, 0))
+        return blocks.transpose(0, 2, 1, 3).reshape(free * terms, free * terms)
+
+    def _scores(self, coefficients: Floats) -> Floats:
+        """(candidates, classes, rows), with each row's highest at 0."""
+        terms, rows = self.design.shape
+        by_class = self.contrasts @ coefficients.reshape(len(coefficients), -1, terms)
+        scores = (by_class.reshape(-1, terms) @ self.design).reshape(len(by_class), -1, rows)
+        scores -= scores.max(axis=1, keepdims=True)
+        return scores
+
+    def _evaluate_two(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        against = coefficients @ self._signed
+        excess = 0.0
+        if against.max() > _LARGEST_EXPONENT:
+            excess = (against - _LARGEST_EXPONENT).clip(min=0) @ self.shares
+            against = against.clip(max=_LARGEST_EXPONENT)
+        odds = np.exp(against, out=against)
+        totals = odds + 1
+        odds /= totals
+        odds *= self.shares
+        return np.log(totals, out=totals) @ self.shares + excess, odds @ self._signed.T
+
+    @cached_property
+    def _signed(self) -> Floats:
+        """The design that gives the log odds against each row's own class."""
+        return self.design * (1.0 - 2 * self.labels)
+
+
+_LARGEST_EXPONENT = 700.0

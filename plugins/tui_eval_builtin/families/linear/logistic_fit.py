@@ -1,0 +1,95 @@
+"""Logistic regression for many c on one training part.
+
+The penalty ‖w‖² is the same along any orthonormal axes, so the fit works along the principal axes
+of Z, each stretched to unit variance. That removes aliased directions, leaves no more terms than
+rows, and makes the penalty diagonal: 1/(c·λ) on the mean loss, for an axis of eigenvalue λ.
+
+No penalty falls below a tiny floor. It changes no digit that matters where the likelihood has a
+maximum. Where classes are separable it has none, and the floor is what stops the coefficients, at a
+point that depends neither on the start nor on the rest of the grid.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tui_eval.api import Facts, Floats, Rows, chunks
+from tui_eval_builtin.families.linear.factors import Axes
+from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
+from tui_eval_builtin.families.linear.log_loss import LogLoss
+from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.families.linear.newton import LARGEST_HESSIAN, minimise
+
+_FLOOR = 1e-11
+_HELD_BY_FLOOR = 1e-3
+"""Degrees of freedom that the floor takes away when it, not the data, holds a coefficient."""
+
+
+class LogisticFit:
+    def __init__(self, cs: Floats, rows: Rows, near: Softmaxes | None = None) -> None:
+        """`near` holds the same candidates, fitted on similar rows, to start from."""
+        self._rows = rows
+        self._axes = axes = Axes.of(rows)
+        self._seen = np.flatnonzero(np.bincount(rows.y))
+        total = rows.weights.sum()
+        self._rotation = axes.whitening * np.sqrt(total)
+        design = np.ones((1 + len(axes.values), len(rows)))
+        for chunk in row_chunks(*rows.x.shape):
+            design[1:, chunk] = self._rotation.T @ axes.scaling.apply(rows.x[chunk]).T
+        self._loss = LogLoss(design, np.searchsorted(self._seen, rows.y), rows.weights / total)
+
+        penalties = np.zeros((len(cs), len(design)))
+        penalties[:, 1:] = 1 / np.outer(cs, axes.values)
+        self._asked = np.tile(penalties, len(self._seen) - 1)
+        self._penalties = self._asked.clip(min=_FLOOR)
+        self._floored = np.asarray((penalties[:, 1:] < _FLOOR).any(axis=1))
+        self._coefficients = self._start(near)
+        self._settled = np.empty(len(cs), dtype=bool)
+        size = self._asked.shape[1]
+        cells = len(rows) * len(self._seen) + min(size, LARGEST_HESSIAN) ** 2
+        for exactly in (False, True):
+            alike = np.flatnonzero(self._floored == exactly)
+            for some in (alike[chunk] for chunk in chunks(len(alike), cells)):
+                self._coefficients[some], self._settled[some] = minimise(
+                    self._loss, self._penalties[some], self._coefficients[some], exactly=exactly
+                )
+
+    @property
+    def models(self) -> Softmaxes:
+        free = self._coefficients.reshape(len(self._asked), -1, len(self._loss.design))
+        by_class = self._loss.contrasts @ free
+        return Softmaxes(
+            scaling=self._axes.scaling,
+            slopes=by_class[..., 1:] @ self._rotation.T,
+            intercepts=by_class[..., 0],
+            seen=self._seen,
+            classes=self._rows.classes,
+        )
+
+    def facts(self, candidate: int) -> Facts:
+        size = self._asked.shape[1]
+        asked, converged = self._asked[candidate], bool(self._settled[candidate])
+        dof = None if asked.any() else float(size)
+        if size <= LARGEST_HESSIAN:
+            penalties = self._penalties[candidate]
+            hessian = self._loss.hessian(self._coefficients[candidate])
+            variances = np.diag(np.linalg.inv(hessian + np.diag(penalties)))
+            dof = float(size - asked @ variances)
+            if self._floored[candidate]:
+                converged &= bool((penalties - asked) @ variances < _HELD_BY_FLOOR)
+        elif self._floored[candidate]:
+            converged = False
+        vc_dimension = len(self._loss.design) if self._rows.classes == 2 else None
+        return Facts(dof=dof, vc_dimension=vc_dimension, converged=converged)
+
+    def _start(self, near: Softmaxes | None) -> Floats:
+        if near is None or not np.array_equal(near.seen, self._seen):
+            return np.zeros_like(self._asked)
+        axes = self._axes
+        if near.slopes.shape[-1] != len(axes.vectors):
+            return np.zeros_like(self._asked)
+        slopes = near.slopes @ axes.vectors * np.sqrt(axes.values / self._rows.weights.sum())
+        by_class = np.concatenate([near.intercepts[..., None], slopes], axis=-1)
+        start = (np.linalg.pinv(self._loss.contrasts) @ by_class).reshape(self._asked.shape)
+        # Coefficients that separate other rows are a worse start than none.
+        return np.where(self._floored[:, None], 0, start)

@@ -1,0 +1,80 @@
+"""The sums that least squares needs, for one training part or a stack of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_eval.api import Bools, Floats, Rows, Scaling, chunks
+
+CACHE_CELLS = 250_000
+"""About as many numbers as stay in the processor's cache from one pass to the next."""
+
+
+def row_chunks(rows: int, width: int) -> list[slice]:
+    """Slices of rows that fit in the cache, yet are tall enough for fast matrix products."""
+    return chunks(rows, width, max(CACHE_CELLS, 4 * min(width, 2_000) ** 2))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Moments:
+    """Z holds the standardised columns and W the row weights. Leading axes run over parts."""
+
+    total: Floats
+    """The sum of the weights."""
+    centre: Floats
+    scale: Floats
+    """Infinite for a column that is constant or left out."""
+    mean: Floats
+    """Of the target."""
+    gram: Floats
+    """Z′WZ."""
+    cross: Floats
+    """Z′Wy."""
+
+    @classmethod
+    def from_sums(cls, sums: Floats, usable: Bools | bool = True) -> Moments:
+        """From A′WA, where A = [1, x, y]."""
+        total = sums[..., 0, 0]
+        means = sums[..., 0, 1:] / total[..., None]
+        scatter = sums[..., 1:, 1:] - sums[..., 1:, :1] * means[..., None, :]
+        variance = np.diagonal(scatter, axis1=-2, axis2=-1)[..., :-1] / total[..., None]
+        scale = np.sqrt(np.where(usable & (variance > 0), variance, np.inf))
+        return cls(
+            total=total,
+            centre=means[..., :-1],
+            scale=scale,
+            mean=means[..., -1],
+            gram=scatter[..., :-1, :-1] / (scale[..., None] * scale[..., None, :]),
+            cross=scatter[..., :-1, -1] / scale,
+        )
+
+    @classmethod
+    def of(cls, rows: Rows, usable: Bools | bool = True) -> Moments:
+        # Measuring from a row keeps digits under a huge offset, and makes a constant exactly 0.
+        shares = rows.weights / rows.weights.sum()
+        pieces = row_chunks(*rows.x.shape)
+        centre = rows.x[0] + sum(shares[piece] @ (rows.x[piece] - rows.x[0]) for piece in pieces)
+        mean = rows.y[0] + shares @ (rows.y - rows.y[0])
+        sums = sum(piece.T @ piece for piece in weighted_pieces(rows, centre, mean))
+        moments = cls.from_sums(np.asarray(sums), usable)
+        return replace(moments, centre=centre + moments.centre, mean=mean + moments.mean)
+
+    @property
+    def scaling(self) -> Scaling:
+        return Scaling(self.centre, self.scale)
+
+
+def weighted_pieces(rows: Rows, centre: Floats, mean: Floats | float) -> Iterator[Floats]:
+    """√W·[1, x − centre, y − mean], a few rows at a time."""
+    width = rows.x.shape[1] + 2
+    for chunk in row_chunks(len(rows), width):
+        piece = np.empty((chunk.stop - chunk.start, width))
+        piece[:, 0] = 1
+        np.subtract(rows.x[chunk], centre, out=piece[:, 1:-1])
+        piece[:, -1] = rows.y[chunk] - mean
+        if (rows.weights[chunk] != 1).any():
+            piece *= np.sqrt(rows.weights[chunk, None])
+        yield piece

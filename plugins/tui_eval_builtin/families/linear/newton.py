@@ -1,0 +1,119 @@
+"""Minimises log-loss + w′Dw/2 for many diagonal penalties D at once.
+
+Every candidate takes its own limited-memory BFGS steps (Nocedal and Wright 2006, algorithm 7.4),
+but one matrix product gives all their gradients. The design is whitened, so the Hessian is near
+h + D for some number h, and that is the first guess at it. A candidate that is still moving after
+steps that cost about as much as a Hessian gets its true one, and reuses it for as long again.
+"""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tui_eval.api import Bools, Floats
+from tui_eval_builtin.families.linear.log_loss import LogLoss
+
+LARGEST_HESSIAN = 1_500
+"""With more coefficients than this, no Hessian is formed."""
+_TOLERANCE = 1e-9
+_MOST_STEPS = 2_000
+_MOST_HALVINGS = 60
+_MEMORY = 8
+
+
+def minimise(
+    loss: LogLoss, penalties: Floats, start: Floats, *, exactly: bool = False
+) -> tuple[Floats, Bools]:
+    """The coefficients, and whether each candidate settled.
+
+    `exactly` takes a fresh Hessian at every step, which a nearly flat loss needs.
+    """
+    solution, size = start.copy(), start.shape[1]
+    period = 1 if exactly else 12 + size // 8
+    moving = np.arange(len(start))
+    point = start
+    value, gradient = _objective(loss, penalties, point)
+    curvature = _Curvature(penalties, np.full((len(start), 1), 0.15))
+    for step in range(1, _MOST_STEPS + 1):
+        if step % period == 0 and size <= LARGEST_HESSIAN:
+            curvature.measure(loss, point)
+        move = -curvature.solve(gradient)
+        solution[moving] = point + move
+        going = np.vecdot(move, move) > _TOLERANCE**2 * (1 + np.vecdot(point, point))
+        if not going.all():
+            moving, point, value, gradient, move = (
+                array[going] for array in (moving, point, value, gradient, move)
+            )
+            if not len(moving):
+                break
+            curvature.keep(going)
+        move, value, reached = _descend(loss, curvature.penalties, point, value, move)
+        curvature.learn(move, reached - gradient)
+        point, gradient = point + move, reached
+    return solution, ~np.isin(np.arange(len(start)), moving)
+
+
+def _objective(loss: LogLoss, penalties: Floats, point: Floats) -> tuple[Floats, Floats]:
+    value, gradient = loss.evaluate(point)
+    pull = penalties * point
+    return value + np.vecdot(pull, point) / 2, gradient + pull
+
+
+def _descend(
+    loss: LogLoss, penalties: Floats, point: Floats, value: Floats, move: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Halves each move until it goes down. Returns it, with the value and gradient it reaches."""
+    ceiling = value * (1 + 1e-13) + 1e-15
+    reached, gradient = _objective(loss, penalties, point + move)
+    for _ in range(_MOST_HALVINGS):
+        if not (up := ~(reached <= ceiling)).any():
+            break
+        move[up] /= 2
+        reached[up], gradient[up] = _objective(loss, penalties[up], point[up] + move[up])
+    return move, reached, gradient
+
+
+@dataclass
+class _Curvature:
+    """What is known of each candidate's Hessian."""
+
+    penalties: Floats
+    level: Floats
+    """h, from the last move."""
+    inverses: list[Floats] = field(default_factory=list)
+    history: deque[tuple[Floats, Floats, Floats]] = field(
+        default_factory=lambda: deque(maxlen=_MEMORY)
+    )
+    """Moves, the changes of gradient that they caused, and 1 over their products."""
+
+    def measure(self, loss: LogLoss, point: Floats) -> None:
+        pairs = zip(point, self.penalties, strict=True)
+        self.inverses = [np.linalg.inv(loss.hessian(w) + np.diag(d)) for w, d in pairs]
+        self.history.clear()
+
+    def learn(self, move: Floats, change: Floats) -> None:
+        product = np.vecdot(move, change)[:, None]
+        useful = product > 0
+        self.history.append((move, change, 1 / np.where(useful, product, np.inf)))
+        from_loss = product - np.vecdot(move * self.penalties, move)[:, None]
+        np.divide(from_loss, np.vecdot(move, move)[:, None], out=self.level, where=from_loss > 0)
+
+    def keep(self, which: Bools) -> None:
+        self.penalties, self.level = self.penalties[which], self.level[which]
+        self.inverses = [inverse for inverse, k in zip(self.inverses, which, strict=False) if k]
+        self.history = deque(((s[which], y[which], r[which]) for s, y, r in self.history), _MEMORY)
+
+    def solve(self, gradient: Floats) -> Floats:
+        """The inverse Hessian times the gradient."""
+        result, weights = gradient.copy(), []
+        for move, change, inverse_product in reversed(self.history):
+            weights.append(inverse_product * np.vecdot(move, result)[:, None])
+            result -= weights[-1] * change
+        if self.inverses:
+            result = np.array([m @ g for m, g in zip(self.inverses, result, strict=True)])
+        else:
+            result /= self.level + self.penalties
+        for move, change, inverse_product in self.history:
+            result += (weights.pop() - inverse_product * np.vecdot(change, result)[:, None]) * move
+        return result

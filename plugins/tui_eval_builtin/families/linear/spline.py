@@ -1,0 +1,65 @@
+"""Penalised additive splines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tui_eval.api import DataShape, Floats, GridModel, Rows, Traits, option
+from tui_eval_builtin.families.linear.bsplines import Penalty
+from tui_eval_builtin.families.linear.decades import decades
+from tui_eval_builtin.families.linear.grid_family import GridFamily, Joined, places_by
+from tui_eval_builtin.families.linear.spline_fit import SplineSystem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spline(GridFamily):
+    """A smooth curve for each feature, summed, with a roughness penalty.
+
+    Each numeric feature gets `basis` cubic B-splines on even knots over its training range, and
+    the fit minimises RSS + ν·P. P is ∫f″² (second), ∫f′² (first) or ‖w‖² (weights), in the
+    feature's own units: a large ν gives a line under the first of these and a constant under the
+    others. The curve is constant beyond the range. Use it for bends of unknown shape in features
+    that do not interact.
+
+    Source: O'Sullivan (1986), A statistical perspective on ill-posed inverse problems; Hastie and
+    Tibshirani (1990), Generalized Additive Models.
+
+    French: splines de lissage, B-splines pénalisées.
+    """
+
+    basis: int = option(20, minimum=4, maximum=1000, simpler="lower", help="B-splines per feature")
+    penalty: Penalty = option("second", help="What counts as rough")
+    nu: float = option(1.0, minimum=0, simpler="higher", help="Weight of the penalty")
+
+    def traits(self) -> Traits:
+        return Traits(tasks=("regression",), weights=True, likelihood=True)
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        ranges = data.ranges[data.ranges > 0]
+        if not len(ranges):
+            return "nu=1"
+        basis = int(np.clip(min(data.rows // 2, 300) // len(ranges), 6, 40))
+        # A wave of k half-periods over a range r is halved at ν = rows·r³/(πk)⁴.
+        low = data.rows * ranges.min() ** 3 / (np.pi * basis) ** 4 / 10
+        high = data.rows * ranges.max() ** 3 / 10
+        return f"basis={basis} nu={decades(low, high, 2 if high < 1e15 * low else 1)}"
+
+    @classmethod
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        return Joined(
+            [
+                (places, SplineSystem(basis, penalty, rows).fit(nus))
+                for basis, penalty, places, nus in _shapes(grid)
+            ]
+        )
+
+
+def _shapes(grid: Sequence[Spline]) -> list[tuple[int, Penalty, list[int], Floats]]:
+    """Each basis and penalty, with the places and the ν of the candidates that have them."""
+    return [
+        (basis, penalty, places, np.array([grid[place].nu for place in places]))
+        for (basis, penalty), places in places_by(grid, lambda c: (c.basis, c.penalty)).items()
+    ]

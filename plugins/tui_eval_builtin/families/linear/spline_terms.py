@@ -1,0 +1,70 @@
+"""The columns of an additive spline, arranged so that its penalty is diagonal."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tui_eval.api import Bools, Floats, Rows
+from tui_eval_builtin.families.linear import bsplines
+from tui_eval_builtin.families.linear.bsplines import DERIVATIVE, Penalty
+from tui_eval_builtin.families.linear.factors import Axes
+
+MOST_COEFFICIENTS = 4_000
+
+
+@dataclass(frozen=True, eq=False)
+class SplineTerms:
+    """The constant, the other free terms, the shrunk levels, then each feature's B-splines."""
+
+    basis: int
+    penalty: Penalty
+    low: Floats
+    high: Floats
+    curved: Bools
+    """The numeric columns that vary."""
+    shrunk: Bools
+    """The levels, when the penalty is on the weights."""
+    free: Axes
+    """Of what a derivative does not see: levels, and slopes too if it is the second."""
+
+    @classmethod
+    def of(cls, basis: int, penalty: Penalty, rows: Rows) -> SplineTerms:
+        low, high = rows.x.min(axis=0), rows.x.max(axis=0)
+        is_level = rows.columns.is_level
+        curved = (high > low) & ~is_level
+        if (count := basis * curved.sum() + is_level.sum()) > MOST_COEFFICIENTS:
+            raise ValueError(
+                f"this spline has {count:,} coefficients, and the limit is {MOST_COEFFICIENTS:,}; "
+                "lower basis or choose fewer --features"
+            )
+        shrunk = is_level & (penalty == "weights")
+        free = Axes.of(rows, (is_level & ~shrunk) | (penalty == "second"))
+        return cls(basis, penalty, low, high, curved, shrunk, free)
+
+    @property
+    def penalties(self) -> Floats:
+        """The diagonal of the penalty, in the features' own units."""
+        units = bsplines.unit_factor((self.high - self.low)[self.curved], self.penalty)
+        curves = np.outer(units, _rotation(self.basis, self.penalty)[0]).ravel()
+        return np.r_[np.zeros(1 + len(self.free.values)), np.ones(self.shrunk.sum()), curves]
+
+    def expand(self, x: Floats) -> Floats:
+        straight = self.free.scaling.apply(x.clip(self.low, self.high)) @ self.free.whitening
+        positions = bsplines.positions(x, self.low, self.high)[:, self.curved]
+        rotation = _rotation(self.basis, self.penalty)[1]
+        curves = bsplines.design(positions.ravel(), self.basis) @ rotation
+        curves = curves.reshape(len(x), positions.shape[1] * rotation.shape[1])
+        return np.hstack([np.ones((len(x), 1)), straight, x[:, self.shrunk], curves])
+
+
+@lru_cache(maxsize=32)
+def _rotation(basis: int, penalty: Penalty) -> tuple[Floats, Floats]:
+    """The penalty's eigenvalues and eigenvectors, less the constant and what it leaves free."""
+    matrix = bsplines.roughness(basis, penalty)
+    # The intercept is free, so ‖w‖² charges nothing for the mean of w.
+    values, vectors = np.linalg.eigh(matrix - matrix.mean())
+    free = max(DERIVATIVE[penalty], 1)
+    return values[free:], vectors[:, free:]
