@@ -21,12 +21,14 @@ class CorrectedT(Interval):
 
     def bounds(self, spread: Spread) -> Bounds:
         scores = np.ma.masked_invalid(spread.split_scores())
-        splits = scores.count(axis=-1)
+        splits = scores.count(axis=-1).astype(np.float64)
         if splits.max() < 2:
             raise NotApplicable(
                 "corrected-t needs the scores of two splits or more; "
                 "add repeats, or choose another interval"
             )
         variance = (1 / np.maximum(splits, 1) + spread.test_to_train) * scores.var(axis=-1, ddof=1)
-        margin = student_quantile(spread.confidence, splits - 1) * np.sqrt(variance.filled(np.nan))
+        margin = student_quantile(spread.confidence, splits - 1) * np.sqrt(
+            variance.filled(np.nan)
+        )
         return spread.scores - margin, spread.scores + margin
