@@ -21,6 +21,8 @@ class Feature:
     name: str
     levels: tuple[str, ...] | None = None
     """Sorted. The level "" holds the empty cells."""
+    date_order: str | None = None
+    """For dates, which count days since 1970: "ymd", "dmy" or "mdy", as the file had them."""
 
 
 @dataclass(frozen=True, eq=False)

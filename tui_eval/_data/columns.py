@@ -1,0 +1,163 @@
+"""Deciding what a column of cells holds: numbers, booleans, dates or text."""
+
+import shlex
+import unicodedata
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tui_eval._core.arrays import Bools, Floats, Ints
+from tui_eval._core.text import printable
+from tui_eval._data.dates import parse_dates
+from tui_eval._data.numbers import as_number, flags, gap_notes, is_gap_word, parse_numbers
+from tui_eval._data.table import Column, Kind, Problem, quoted
+
+_PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
+_BOOLEANS = pa.array(["false", "true", "faux", "vrai", "falsch", "wahr"])
+_DATE_NOTES = {"ymd": (), "dmy": ("the day comes first",), "mdy": ("the month comes first",)}
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How a whole file writes its cells."""
+
+    decimal: str | None = "."
+    """None where the file gives no clue, so that 1,234 could be either number."""
+    decimal_is_given: bool = False
+    missing: tuple[str, ...] = ()
+
+    def without_missing(self, values: Floats) -> Floats:
+        """Makes gaps of the user's numeric codes, such as -999, however they are spelled."""
+        codes = [code for code in map(as_number, self.missing) if code is not None]
+        return np.where(np.isin(values, codes), np.nan, values) if codes else values
+
+
+@dataclass(frozen=True, eq=False)
+class _Texts:
+    """A column as its distinct texts, which is all that needs parsing."""
+
+    name: str
+    cells: pa.Array
+    levels: pa.Array
+    codes: Ints
+    """Each row's position in `levels`, or -1 for a gap."""
+
+    def per_row(self, per_level: Floats) -> Floats:
+        return np.append(per_level, np.nan)[self.codes]
+
+    def first(self, among: Bools) -> tuple[int, str]:
+        row = int(np.argmax(np.append(among, False)[self.codes]))
+        return row, self.levels[self.codes[row]].as_py()
+
+    def strays(self, parsed: Floats) -> Bools:
+        return ~np.isfinite(parsed) & ~is_gap_word(self.levels)
+
+    def is_mostly(self, parsed: Floats) -> bool:
+        """Whether texts that did not parse are slips, and not what the column is made of."""
+        rows = np.bincount(self.codes + 1, minlength=len(parsed) + 1)[1:]
+        good, bad = np.isfinite(parsed), self.strays(parsed)
+        if bad.sum() <= 3 and good.sum() >= 10:
+            return True
+        are_codes = bad.sum() > 20 and rows[bad].sum() > rows[good].sum() / 10
+        return bool(not bad.any() or (rows[good].sum() > rows[bad].sum() and not are_codes))
+
+    def column(self, kind: Kind, parsed: Floats, notes: tuple[str, ...] = ()) -> Column:
+        strays, problem = self.strays(parsed), None
+        if strays.any():
+            problem = not_a(kind, *self.first(strays))
+        words = self.levels.filter(is_gap_word(self.levels)).to_pylist()
+        return Column(
+            name=self.name,
+            kind=kind,
+            values=self.per_row(np.where(strays, np.nan, parsed)),
+            cells=self.cells,
+            notes=notes + gap_notes(words),
+            problem=problem,
+        )
+
+
+def not_a(kind: Kind, row: int, text: str) -> Problem:
+    finite = "finite " if kind == "number" and "inf" in text.lower() else ""
+    return Problem(
+        row,
+        f"{quoted(text)} is not a {finite}{kind}. Correct it, or pass --missing "
+        f"{printable(shlex.quote(text[:60]))} to treat it as missing. For the whole column, "
+        "--categorical reads it as labels and --drop leaves it out.",
+    )
+
+
+def _distinct(name: str, cells: pa.Array, missing: tuple[str, ...]) -> _Texts:
+    encoded = cells.fill_null("").dictionary_encode()
+    texts = pc.utf8_trim(encoded.dictionary, _PADDING)
+    if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+        composed = (unicodedata.normalize("NFC", text) for text in texts.to_pylist())
+        texts = pa.array(composed, texts.type)
+    gaps = pa.array(["", *(text.strip() for text in missing)], texts.type)
+    levels = texts.filter(pc.invert(pc.is_in(texts, gaps))).unique().sort()
+    codes = np.asarray(pc.index_in(texts, levels).fill_null(-1))[np.asarray(encoded.indices)]
+    return _Texts(name, cells, levels, codes)
+
+
+def text_column(name: str, cells: pa.Array, missing: tuple[str, ...]) -> Column:
+    """The cells as labels, whatever they look like."""
+    return _labels(_distinct(name, cells, missing))
+
+
+def _labels(texts: _Texts) -> Column:
+    values = texts.per_row(np.arange(len(texts.levels), dtype=np.float64))
+    return Column(
+        name=texts.name, kind="text", values=values, cells=texts.cells, levels=texts.levels
+    )
+
+
+def typed_column(
+    name: str, cells: pa.Array, spelling: Spelling, date_order: str | None = None
+) -> Column:
+    texts = _distinct(name, cells, spelling.missing)
+    return (
+        _numbers(texts, spelling) or _booleans(texts) or _dates(texts, date_order) or _labels(texts)
+    )
+
+
+def _numbers(texts: _Texts, spelling: Spelling) -> Column | None:
+    """With the file's decimal mark, unless only the other one makes sense of this column."""
+    mark = spelling.decimal or "."
+    numbers, doubt = parse_numbers(texts.levels, mark), None
+    strays = texts.strays(numbers.values).sum()
+    if not spelling.decimal_is_given and (strays or spelling.decimal is None):
+        other = parse_numbers(texts.levels, "," if mark == "." else ".")
+        differing = np.isfinite(other.values) & (other.values != numbers.values)
+        if texts.strays(other.values).sum() < strays:
+            note = f"the decimal mark is a {'comma' if mark == '.' else 'point'}"
+            numbers = replace(other, notes=(note, *other.notes))
+        elif spelling.decimal is None and not strays and differing.any():
+            row, text = texts.first(differing)
+            advice = "Pass --decimal . or --decimal , to say which mark is the decimal one."
+            doubt = Problem(row, f"{quoted(text)} can be read in two ways. {advice}", "decimal")
+    if not texts.is_mostly(numbers.values):
+        return None
+    column = texts.column("number", numbers.values, numbers.notes)
+    values = spelling.without_missing(column.values)
+    return replace(column, values=values, problem=column.problem or doubt)
+
+
+def _booleans(texts: _Texts) -> Column | None:
+    words = pc.index_in(pc.utf8_lower(texts.levels), _BOOLEANS)
+    if not (flags(words.is_valid()) | is_gap_word(texts.levels)).all():
+        return None
+    return texts.column("boolean", np.asarray(words, dtype=np.float64) % 2)
+
+
+def _dates(texts: _Texts, order: str | None) -> Column | None:
+    dates = parse_dates(texts.levels, order)
+    if not texts.is_mostly(dates.days):
+        return None
+    column = texts.column("date", dates.days, _DATE_NOTES[dates.order])
+    if dates.doubtful is not None and not column.problem:
+        row, text = texts.first(np.arange(len(dates.days)) == dates.doubtful)
+        advice = "Write the dates with the year first, as in 2024-01-31."
+        complaint = f"{quoted(text)} may have the day or the month first. {advice}"
+        return replace(column, notes=(), problem=Problem(row, complaint, None))
+    return replace(column, date_order=dates.order)

@@ -1,0 +1,227 @@
+"""Finding the table among a sheet's titles, notes and totals."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tui_eval._core import limits
+from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
+from tui_eval._core.text import counted
+from tui_eval._data.numbers import GAP_WORDS, as_number
+from tui_eval._data.table import listed, loose
+
+HEAD_ROWS = 200
+"""How many rows are enough to see a file's layout."""
+ROW_NAMES = "row name"
+"""What a first column with no name is called."""
+
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[.,]?\d[-+\d.,:/'’\seET]*[%$€£)Z]?")
+_RULE = re.compile(r"[-=+:|\s]*[-=]{3}[-=+:|\s]*")
+_TOTAL = re.compile(
+    r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt|average|mean|moyenne"
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int
+    """Where it starts, counted from 1."""
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for cell in self.cells if (text := cell.strip())]
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str]
+    """One cell for each column; empty where the column has no name."""
+    first_line: int
+    """Where the data start."""
+    notes: tuple[str, ...]
+
+
+def is_comment(cells: list[str], width: int) -> bool:
+    """A row may start with # and still be data, as #N/A and #ff0000 do."""
+    first = cells[0].lstrip()
+    return first.startswith("#") and (len(cells) < width or first.startswith(("# ", "##")))
+
+
+def is_footer(cells: list[str], earlier: set[str]) -> bool:
+    """Whether a last row is a note or a total. `earlier` holds labels that rows of data have."""
+    filled = Record(0, cells).filled
+    label = filled[0]
+    if label in earlier or len(cells) == 1:
+        return False
+    is_note = len(filled) == 1 and label == cells[0].strip() and _is_word(label)
+    return is_note or bool(_TOTAL.fullmatch(loose(label).rstrip(" :")))
+
+
+def _is_word(cell: str) -> bool:
+    return cell.strip().lower() not in GAP_WORDS and not _is_figure(cell)
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell.strip()))
+
+
+class _Shape:
+    """What the rows of data look like, judged from the later rows of the file's head."""
+
+    def __init__(self, records: list[Record]) -> None:
+        body = records[len(records) // 3 :][:60]
+        lengths = Counter(len(record.cells) for record in body)
+        self.width = max(lengths, key=lambda length: (lengths[length], length))
+        columns = [
+            [text for r in body if i < len(r.cells) and (text := r.cells[i].strip())]
+            for i in range(self.width)
+        ]
+        self.used = [i for i, cells in enumerate(columns) if cells]
+        self.numeric = [
+            i
+            for i in self.used
+            if sum(map(_is_figure, columns[i])) > sum(map(_is_word, columns[i]))
+        ]
+
+    def among_numbers(self, record: Record) -> list[str]:
+        return [record.cells[i] for i in self.numeric if i < len(record.cells)]
+
+    def spans(self, record: Record) -> bool:
+        return 2 * len(record.filled) >= len(self.used) + (len(self.used) > 2)
+
+    def is_data(self, record: Record) -> bool:
+        cells = self.among_numbers(record)
+        return any(map(_is_figure, cells)) and not any(map(_is_word, cells))
+
+
+def find_layout(head: list[Record], study: Study, line_word: str = "line") -> Layout:
+    """Finds the column names and the first row of data among a file's first records."""
+    records = [record for record in head if record.filled]
+    if not records:
+        raise InputError("The file is empty: it has no rows.", "data")
+    check_width(max(len(record.cells) for record in records))
+    start = study.header_row or 0
+    rows = [r for r in records if r.line >= start and not is_comment(r.cells, 0)] or records
+    shape = _Shape(rows)
+    if study.header_row is None:
+        header = _guess_header(records, rows, shape, study)
+    else:
+        header = next((record for record in records if record.line == study.header_row), None)
+        if header is None and study.header_row != 0:
+            raise InputError(
+                f"There are no column names on {line_word} {study.header_row}. Count {line_word}s "
+                "from 1, or pass --header-row 0 if the columns have no names.",
+                "header_row",
+            )
+    if header is None:
+        first = next(filter(shape.spans, rows), rows[0]) if study.header_row is None else records[0]
+        notes = ["no header, so the columns are numbered"]
+        if first is not records[0]:
+            notes.append(f"data from {line_word} {first.line}")
+        return Layout([""] * shape.width, first.line, tuple(notes))
+    return _below(header, [row for row in rows if row.line > header.line], shape, study, line_word)
+
+
+def _guess_header(
+    records: list[Record], rows: list[Record], shape: _Shape, study: Study
+) -> Record | None:
+    """The row with the most names above the data. Of equals, the first after the last gap."""
+    spanning = list(filter(shape.spans, rows)) or rows
+    is_data = [shape.is_data(row) for row in spanning]
+    start = next((i for i in range(len(is_data)) if all(is_data[i : i + 3])), len(is_data))
+    above = [row for row, data in zip(spanning[:start], is_data, strict=False) if not data]
+    if not shape.numeric:
+        above = spanning[:10]
+    gaps = [later.line for row, later in pairwise(records) if later.line > row.line + 1]
+
+    def merit(row: Record) -> tuple[int, int]:
+        if not shape.numeric:
+            return min(len(row.filled) + (not row.cells[0].strip()), len(shape.used)), 0
+        cells = shape.among_numbers(row)
+        names = len(set(filter(_is_word, cells))) - sum(map(_is_figure, cells)) // len(shape.used)
+        return names + len(set(row.filled)), sum(line <= row.line for line in gaps)
+
+    first = spanning[0]
+    if _are_numeric_names(first, shape, study):
+        return first
+    if above := [row for row in above if any(map(_is_word, row.filled))]:
+        return max(above, key=merit)
+    # NumPy and many instruments write the names in a last comment.
+    comments = [r for r in records if r.line < first.line and is_comment(r.cells, 0)]
+    if comments and len(_uncommented(comments[-1].cells, shape.width)) == shape.width:
+        return comments[-1]
+    return None
+
+
+def _are_numeric_names(row: Record, shape: _Shape, study: Study) -> bool:
+    """Years, wavelengths and pandas' 0, 1, 2 rise in equal steps, as a row of data seldom does."""
+    if not shape.is_data(row):
+        return False
+    if study.target and loose(study.target) in map(loose, row.cells):
+        return True
+    numbers = [n for n in map(as_number, shape.among_numbers(row)) if n is not None]
+    steps = {round(later - number, 6) for number, later in pairwise(numbers)}
+    are_years = all(1900 <= number <= 2100 for number in numbers)
+    is_long = are_years or len(numbers) > 4 or numbers[:3] == [0, 1, 2]
+    return len(steps) == 1 and steps != {0} and is_long
+
+
+def _uncommented(cells: list[str], width: int) -> list[str]:
+    if not is_comment(cells, 0) and not (cells[0] == "#" and len(cells) > width):
+        return cells
+    first = cells[0].strip("# ")
+    return [first, *cells[1:]] if first or len(cells) <= width else cells[1:]
+
+
+def _below(
+    header: Record, rows: list[Record], shape: _Shape, study: Study, line_word: str
+) -> Layout:
+    names = _uncommented(header.cells, shape.width)
+    notes = [f"header on {line_word} {header.line}"] if header.line > 1 else []
+    if len(names) == shape.width - 1 and shape.used[-1] == len(names):
+        labels = [row.cells[0] for row in rows]
+        if len(set(labels)) == len(labels):  # R writes no name above its row names.
+            names = ["", *names]
+    if len(rows) > 1 and _is_subheading(rows[0], shape, study):
+        notes.append(f"skipped {line_word} {rows[0].line}, under the header")
+        rows = rows[1:]
+    first_line = rows[0].line if rows else header.line + 1
+    return Layout(names + [""] * (shape.width - len(names)), first_line, tuple(notes))
+
+
+def _is_subheading(row: Record, shape: _Shape, study: Study) -> bool:
+    """A row of units, or a line drawn under the names."""
+    cells = shape.among_numbers(row)
+    words = [cell for cell in cells if _is_word(cell) and cell.strip() not in study.missing]
+    are_units = len(words) > 1 and not any(map(_is_figure, cells))
+    return are_units or all(map(_RULE.fullmatch, row.filled))
+
+
+def check_width(columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise InputError(
+            f"The table has {counted(columns, 'column')}; the limit is {limits.COLUMNS:,}. "
+            "Check the separator, or keep fewer columns.",
+            "data",
+        )
+
+
+def unique_names(header: Iterable[str]) -> tuple[list[str], tuple[str, ...]]:
+    """A name for every column, and a note on those that had to be changed."""
+    given = [" ".join(name.replace("\ufeff", "").split()) for name in header]
+    taken, seen, names, renamed = set(given), Counter[str](), [], []
+    for position, name in enumerate(given):
+        if not name:
+            name = ROW_NAMES if position == 0 and any(given) else f"column{position + 1}"
+        seen[name] += 1
+        if seen[name] > 1:
+            while f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            name = f"{name} ({seen[name]})"
+            renamed.append(name)
+        names.append(name)
+    return names, (f"repeated names became {listed(renamed)}",) if renamed else ()

@@ -1,0 +1,125 @@
+"""Laying out another table as the training data were: for predictions and for a test file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, Targets
+from tui_eval._core.dataset import Dataset, Feature
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import Notice
+from tui_eval._core.text import counted
+from tui_eval._data.columns import Spelling, not_a, typed_column
+from tui_eval._data.labels import match_labels, spelled_labels
+from tui_eval._data.matrix import lay_out
+from tui_eval._data.numbers import GAP_WORDS, as_number
+from tui_eval._data.table import Column, Problem, Table, listed, quoted
+from tui_eval._data.target import missing_target
+
+
+def encode_features(
+    table: Table, features: tuple[Feature, ...]
+) -> tuple[Floats, tuple[Notice, ...]]:
+    """Every row of the table, laid out as `Dataset.x` is for these features."""
+    return _encode(table, features, np.arange(len(table)))
+
+
+def build_test_set(table: Table, train: Dataset) -> Dataset:
+    """The table's rows that have a target, with the training data's features and classes."""
+    try:
+        _require(table, [*(feature.name for feature in train.features), train.target])
+        column = table.column(train.target)
+        y = _classes(table, column, train.classes) if train.classes else _numbers(table, column)
+        rows = np.flatnonzero(y >= 0 if train.classes else ~np.isnan(y))
+        if not len(rows):
+            raise InputError(f"No row has a value of {quoted(train.target)}.")
+        x, notices = _encode(table, train.features, rows)
+    except InputError as error:
+        raise InputError(f"In the test file: {error}", "test") from None
+    notices += tuple(missing_target(table, train.target, rows))
+    return replace(
+        train,
+        x=x,
+        y=y[rows],
+        positions=rows,
+        groups=None,
+        times=None,
+        reading=table.reading,
+        warnings=tuple(Notice(n.code, f"In the test file: {n.message}") for n in notices),
+    )
+
+
+def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:
+    """The rows × `names` values of the rows that have them all, and those rows' positions."""
+    values = np.column_stack([_numbers(table, table.column(name, "column")) for name in names])
+    positions = np.flatnonzero(~np.isnan(values).any(axis=1))
+    return values[positions], positions
+
+
+def _require(table: Table, names: Sequence[str]) -> None:
+    if absent := [name for name in names if not table.find(name)]:
+        raise InputError(
+            f"The model needs {counted(len(absent), 'column')} that the file lacks: "
+            f"{listed(absent, 20)}. The file has {listed(table.names, 20)}.",
+            "data",
+        )
+
+
+def _encode(
+    table: Table, features: tuple[Feature, ...], rows: Ints
+) -> tuple[Floats, tuple[Notice, ...]]:
+    _require(table, [feature.name for feature in features])
+    values: list[Targets] = []
+    notices = list(table.warnings)
+    for feature in features:
+        column = table.column(feature.name)
+        if feature.levels is None:
+            values.append(_numbers(table, column, feature.date_order))
+            continue
+        labels = spelled_labels(table, column).with_gap_level()
+        codes = np.array(match_labels(labels.names, feature.levels))[labels.codes]
+        values.append(codes)
+        if len(unseen := rows[codes[rows] < 0]):
+            message = (
+                f"Column {quoted(column.name)} has values that the training data lack, in "
+                f"{counted(len(unseen), 'row')}: {listed(labels.of_rows(unseen).names)}. They "
+                "count as none of the known values, so trust those predictions less."
+            )
+            notices.append(Notice("unseen-category", message))
+    return lay_out(features, values, rows), tuple(notices)
+
+
+def _numbers(table: Table, column: Column, date_order: str | None = None) -> Floats:
+    """A column that has to hold numbers or, given the order of their parts in training, dates."""
+    if date_order and column.kind == "date" and column.problem:
+        spelling = Spelling(missing=table.missing)
+        column = typed_column(column.name, table.cells(column), spelling, date_order)
+    is_wrong_kind = column.kind == "text" or (date_order and column.kind != "date")
+    if is_wrong_kind and len(column.distinct):
+        labels = spelled_labels(table, column)
+        is_stray = [
+            name.lower() not in GAP_WORDS and bool(date_order or as_number(name) is None)
+            for name in labels.names
+        ]
+        strays = np.flatnonzero(np.append(is_stray, False)[labels.codes])
+        if len(strays):
+            text = labels.names[labels.codes[strays[0]]]
+            raise table.error(column, not_a("date" if date_order else "number", strays[0], text))
+        numbers = [as_number(name) for name in labels.names]
+        return np.array([*numbers, None], dtype=np.float64)[labels.codes]
+    return table.checked(column)
+
+
+def _classes(table: Table, column: Column, classes: tuple[str, ...]) -> Ints:
+    """Each row's class, or -1 where it has none."""
+    labels = spelled_labels(table, column)
+    codes = np.array([*match_labels(labels.names, ("", *classes)), 0])[labels.codes]
+    if (codes < 0).any():
+        row = int(np.argmax(codes < 0))
+        complaint = (
+            f"the class {quoted(labels.names[labels.codes[row]])} is not in the training data, "
+            f"which have {listed(classes)}. Correct it, or remove the row."
+        )
+        raise table.error(column, Problem(row, complaint))
+    return codes - 1

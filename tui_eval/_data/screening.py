@@ -1,0 +1,68 @@
+"""Which columns are no use as features unless the user asks for them."""
+
+import re
+
+import numpy as np
+
+from tui_eval._core.arrays import Ints
+from tui_eval._data.layout import ROW_NAMES
+from tui_eval._data.table import Column
+
+IDENTIFIER = "identifier"
+MOST_LEVELS = 100
+
+_INDEX_NAME = re.compile(
+    rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
+    r"|key|serial( no| number)?|no|nr|n°|#|s ?no|case|subject|patient|participant|sample"
+)
+_ID_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*")
+_NUMBER_NAME = re.compile(r".+ (no|nr|number|key|code)")
+_AXIS_NAME = re.compile(
+    r"(.* )?([xt]|time|temps|year|month|week|day|hour|minute|second|period|age|dose)s?( .*)?"
+)
+
+
+def _words(name: str) -> str:
+    """PassengerId and passenger_id as "passenger id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_.]", " ", name)
+    return " ".join(spaced.lower().split())
+
+
+def is_named_as_identifier(column: Column) -> bool:
+    return bool(_ID_NAME.fullmatch(_words(column.name)))
+
+
+def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
+    """Being distinct or sorted is not enough for a number: years and measurements are too."""
+    if column.kind in ("date", "boolean"):
+        return False
+    words, values = _words(column.name), column.values
+    filled = int(np.isfinite(values).sum())
+    if _ID_NAME.fullmatch(words) or _INDEX_NAME.fullmatch(words):
+        return 2 * len(column.distinct) > filled and column.is_whole
+    if column.kind == "text":
+        return len(column.distinct) == filled > len(values) / 2
+    if _NUMBER_NAME.fullmatch(words) and len(column.distinct) == len(values) and column.is_whole:
+        return True
+    counts_rows = values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return bool(counts_rows and not is_alone and not _AXIS_NAME.fullmatch(words))
+
+
+def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | None:
+    """Judged on `rows`, those that have a target."""
+    if is_identifier(column, is_alone=is_alone):
+        return IDENTIFIER
+    if column.problem:
+        return "unreadable dates" if column.kind == "date" else None
+    values = column.values if len(rows) == len(column.values) else column.values[rows]
+    gaps = np.isnan(values)
+    if gaps.all():
+        return "empty"
+    # Among labels a gap is one more level; among numbers it would be filled with the constant.
+    if np.nanmin(values) == np.nanmax(values) and not (column.kind == "text" and gaps.any()):
+        return "constant"
+    if column.kind == "text":
+        levels = len(np.unique(values[~gaps]))
+        if levels > min(MOST_LEVELS, max(10, len(rows) / 2)):
+            return f"too many values ({levels:,})"
+    return None

@@ -1,0 +1,132 @@
+"""A file's typed columns, and how they were read."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.dataset import Truth
+from tui_eval._core.errors import InputError, suggest
+from tui_eval._core.result import Notice
+from tui_eval._core.text import printable
+
+Kind: TypeAlias = Literal["number", "boolean", "date", "text"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The first cell that keeps a column from being used as it was typed."""
+
+    row: int
+    complaint: str
+    """What is wrong and what to do. It follows the column's name and the line."""
+    field: str | None = "missing"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Column:
+    name: str
+    kind: Kind
+    values: Floats
+    """Numbers, 0 or 1, days since 1970, or positions in `levels`. NaN marks a gap."""
+    cells: pa.Array
+    """As the file has them. A long column of plain numbers keeps only its first rows."""
+    levels: pa.Array | None = None
+    """A text column's distinct values, sorted."""
+    date_order: str | None = None
+    """Of a date's parts: "ymd", "dmy" or "mdy"."""
+    notes: tuple[str, ...] = ()
+    """What was assumed in reading it, each a phrase that the column's name can follow."""
+    problem: Problem | None = None
+
+    @cached_property
+    def distinct(self) -> Floats:
+        """The values other than gaps, sorted, each once."""
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @property
+    def is_whole(self) -> bool:
+        return bool((self.distinct == np.round(self.distinct)).all())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Ints
+    """Where each row is in the file, counted from 1."""
+    line_word: str = "line"
+    missing: tuple[str, ...] = ()
+    """The user's own spellings of a gap."""
+    reading: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    reread: Callable[[int], pa.Array] | None = None
+    """Fetches all the cells of the column at a position."""
+    default_target: str | None = None
+    truth: Truth | None = None
+    suggested_models: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        loosely = {loose(column.name): column for column in reversed(self.columns)}
+        return loosely | {column.name: column for column in self.columns}
+
+    def find(self, name: str) -> Column | None:
+        """The column of that name, or else of that name in another case or spacing."""
+        return self._by_name.get(name.strip()) or self._by_name.get(loose(name))
+
+    def column(self, name: str, field: str | None = None) -> Column:
+        if column := self.find(name):
+            return column
+        advice = printable(suggest(name.strip(), self.names))
+        raise InputError(f"There is no column {quoted(name)}. {advice}", field)
+
+    def cells(self, column: Column, rows: int | None = None) -> pa.Array:
+        """A column's first `rows` cells, or all, as text in the file's own spelling."""
+        rows = len(self) if rows is None else min(rows, len(self))
+        cells = column.cells
+        if len(cells) < rows and self.reread:
+            cells = self.reread(self.columns.index(column))
+        return cells[:rows].cast(pa.large_string()).fill_null("")
+
+    def spelled(self, name: str, field: str | None = None) -> list[str]:
+        """A column exactly as the file spells it, so that 007 stays 007."""
+        return list(self.cells(self.column(name, field)).to_pylist())
+
+    def error(self, column: Column, problem: Problem) -> InputError:
+        place = f"Column {quoted(column.name)}, {self.line_word} {self.lines[problem.row]}"
+        return InputError(f"{place}: {problem.complaint}", problem.field)
+
+    def checked(self, column: Column) -> Floats:
+        """A column's values. A problem in a column matters only now that it is used."""
+        if column.problem:
+            raise self.error(column, column.problem)
+        return column.values
+
+
+def loose(text: str) -> str:
+    """What is left of a name or a label once case, spacing and character width are ignored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def quoted(text: str) -> str:
+    """Users' text as a message shows it."""
+    return f'"{printable(text if len(text) <= 60 else text[:57] + "...")}"'
+
+
+def listed(texts: list[str] | tuple[str, ...], most: int = 5) -> str:
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quoted, texts[:most])) + more
