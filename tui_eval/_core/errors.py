@@ -18,7 +18,11 @@ class NotApplicable(Exception):
 
 
 class RunFailed(Exception):
-    """The study was valid, but gave no winner."""
+    """The study was valid, but could not be finished."""
+
+
+class NoAnswer(RunFailed):
+    """The candidates themselves failed, not the machine that fitted them."""
 
 
 class Cancelled(Exception):

@@ -15,7 +15,7 @@ class Started:
 
 @dataclass(frozen=True)
 class Scored:
-    """The rows that changed. Sent a few times a second at most."""
+    """The rows that changed, the baseline's with index -1. Sent a few times a second at most."""
 
     candidates: tuple[CandidateResult, ...]
 

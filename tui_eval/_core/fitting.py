@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +53,19 @@ def fit_model(family: Family, rows: Rows) -> FittedModel:
         return FittedModel(_OneClass(int(rows.y[0])), rows.classes)
     model = family.fit(rows if family.traits().weights else rows.repeated())
     return FittedModel(model, rows.classes)
+
+
+def member_fitter(family: Family, rows: Rows) -> Callable[[Floats, int], FittedModel]:
+    """`fit_model` on these rows as a function of new weights and a seed, sharing what it can."""
+    prepared = family.refitter(rows) if family.traits().weights else None
+
+    def fit(weights: Floats, seed: int) -> FittedModel:
+        used = rows.y[weights > 0]
+        if prepared is None or (rows.classes and (used == used[0]).all()):
+            return fit_model(family, rows.reweighted(weights, seed=seed))
+        return FittedModel(prepared(weights, seed), rows.classes)
+
+    return fit
 
 
 def fit_models(grid: Sequence[Family], rows: Rows, *, plainly: bool = False) -> FittedGrid:

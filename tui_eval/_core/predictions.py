@@ -33,6 +33,11 @@ class Predictions:
         called = self.values[..., self.positive] >= self.threshold[..., np.newaxis]
         return (called if self.positive else ~called).view(np.int8)
 
+    def confusion(self) -> Ints:
+        """One model's counts, with true classes in rows and predicted ones in columns."""
+        cells = np.bincount(self.truth * self.classes + self.labels, minlength=self.classes**2)
+        return cells.reshape(self.classes, self.classes)
+
     def on_rows(self, rows: Ints | Bools | slice) -> Predictions:
         values = self.values[..., rows, :] if self.classes else self.values[..., rows]
         return replace(self, truth=self.truth[rows], values=values)

@@ -37,7 +37,7 @@ def load_plugins(files: Sequence[str] = ()) -> Catalogue:
     for entry in installed:
         add_plugin(catalogue, entry.load, _origin(entry), entry.dist.version if entry.dist else "")
     for path in paths:
-        add_plugin(catalogue, partial(import_file, path), path.name)
+        add_plugin(catalogue, partial(_import_file, path), path.name)
     return catalogue
 
 
@@ -57,9 +57,13 @@ def add_plugin(
         catalogue.noisy.append(Problem(origin, f"printed while loading: {output[:200]}"))
 
 
-def import_file(path: Path) -> ModuleType:
-    """Imports under a name that any process can repeat, so that the file's classes pickle."""
-    name = f"tui_eval_plugin_{path.stem.replace('.', '_')}"
+def module_name(path: Path) -> str:
+    """One that any process can repeat, so that a plugin file's classes pickle."""
+    return f"tui_eval_plugin_{path.stem.replace('.', '_')}"
+
+
+def _import_file(path: Path) -> ModuleType:
+    name = module_name(path)
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
     module = importlib.util.module_from_spec(spec)

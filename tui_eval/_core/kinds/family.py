@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self, TypeAlias
 
@@ -105,6 +105,14 @@ class Family(ABC):
         not serve, yield `refit(grid, block, split)`.
         """
         raise NotImplementedError
+
+    def refitter(self, rows: Rows) -> Callable[[Floats, int], Model]:
+        """Override to prepare once, as by sorting, for fits of these rows under many weights.
+
+        The function takes a weight for each row, which may be 0, and a seed. Ensembles use it
+        for a family that declares `weights`.
+        """
+        return lambda weights, seed: self.fit(rows.reweighted(weights, seed=seed))
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

@@ -1,0 +1,157 @@
+"""Warnings about a finished study, each saying what to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tui_eval._core.options import Option, spell
+from tui_eval._core.result import CandidateResult, Notice, Result
+from tui_eval._core.text import counted
+from tui_eval._engine.plan import Candidate, Plan
+from tui_eval._engine.ties import no_worse_than
+from tui_eval._engine.trial import Trial
+
+_ROWS_FOR_A_HOLDOUT = 20_000
+_ROWS_FOR_ONE_REPEAT = 500
+
+
+def evaluator_advice(rows: int) -> str:
+    """What suits a file of this size."""
+    if rows < _ROWS_FOR_ONE_REPEAT:
+        return "With few rows, resample: repeated folds or a bootstrap. A holdout would waste them."
+    if rows < _ROWS_FOR_A_HOLDOUT:
+        return "10 folds suit this size. If that is too slow, use a criterion, or else a holdout."
+    return "With this many rows a holdout is precise enough, should folds take too long."
+
+
+def advise(trial: Trial, result: Result, baseline: Candidate) -> list[Notice]:
+    assert result.selected is not None
+    winner = trial.plan.candidates[result.selected.index]
+    return [
+        *_failed(result.candidates),
+        *_not_converged(trial),
+        *_no_better_than_baseline(trial, result, winner, baseline),
+        *_memoriser(trial),
+        *_grid_edge(trial.plan, winner, result),
+        *_time_ignored(trial.plan),
+        *_threshold_ignored(trial.plan),
+        *_not_applicable(result),
+    ]
+
+
+def _some(labels: Sequence[str]) -> str:
+    return labels[0] + (f" and {counted(len(labels) - 1, 'other')}" if len(labels) > 1 else "")
+
+
+def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:
+    if failed := [row for row in rows if row.status == "failed"]:
+        yield Notice(
+            "failed-candidates",
+            f"{_some([row.label for row in failed])} failed ({failed[0].reason}). "
+            "The rest were compared; change the grid to leave out what cannot be fitted.",
+        )
+
+
+def _not_converged(trial: Trial) -> Iterator[Notice]:
+    sound = (c for c in trial.plan.candidates if not trial.has_failed(c))
+    if labels := [c.family.label for c in sound if not trial.all_rows[c].converged]:
+        yield Notice(
+            "not-converged",
+            f"{_some(labels)} did not converge, as happens when classes are separable or a "
+            "penalty is weak. Penalise more, and do not interpret the coefficients.",
+        )
+
+
+def _no_better_than_baseline(
+    trial: Trial, result: Result, winner: Candidate, baseline: Candidate
+) -> Iterator[Notice]:
+    method = next((key for key in (result.select_by, *trial.draws) if key in trial.draws), None)
+    if method is None:
+        return
+    # The winner is the best of many, so one plain test would flatter it.
+    rivals = len(trial.plan.candidates)
+    if no_worse_than(trial, method, winner, [baseline], comparisons=rivals):
+        yield Notice(
+            "no-better-than-baseline",
+            f"By {result.metric.name}, the winner cannot be told from the {result.baseline.label}. "
+            "Look for better features or more rows; with a rare class, try --metric auc.",
+        )
+
+
+def _memoriser(trial: Trial) -> Iterator[Notice]:
+    plan = trial.plan
+    evaluator = plan.evaluators.get(plan.select_by)
+    if evaluator is None or not evaluator.instance.optimistic:
+        return
+    memorisers = [
+        candidate.family.label
+        for candidate in plan.candidates
+        if not trial.has_failed(candidate)
+        and (candidate.traits.memorises or trial.all_rows[candidate].summary.training_error == 0)
+    ]
+    if memorisers or plan.select_by not in plan.resamplings:
+        yield Notice(
+            "memoriser",
+            f"{plan.select_by} scores rows that the models were fitted on, so it favours "
+            f"{_some(memorisers) if memorisers else 'the most flexible'} however wrong on new "
+            "rows. Select by an evaluator that scores held-out rows only.",
+        )
+
+
+def _grid_edge(plan: Plan, winner: Candidate, result: Result) -> Iterator[Notice]:
+    own = [row for row in result.candidates if row.grid == winner.grid and row.status == "ok"]
+    for name, option in winner.family.simpler.items():
+        value = winner.family.params[name]
+        tried = {v for row in own if isinstance(v := row.params.get(name), int | float)}
+        if len(tried) < 3 or not isinstance(value, int | float) or _is_at_limit(option, value):
+            continue
+        if value in (min(tried), max(tried)):
+            side, beyond = ("lowest", "lower") if value == min(tried) else ("highest", "higher")
+            yield Notice(
+                "grid-edge",
+                f"The winner has the {side} {name} tried ({spell(value, 4)}). "
+                f"Add {beyond} values: one of them may be better.",
+            )
+
+
+def _is_at_limit(option: Option, value: float) -> bool:
+    return value in (option.minimum, option.maximum)
+
+
+def _time_ignored(plan: Plan) -> Iterator[Notice]:
+    if plan.dataset.times is not None and not plan.keeps_order:
+        yield Notice(
+            "time-ignored",
+            f"The rows have a time, but {plan.select_by} shuffles them and so trains on the "
+            "future. To forecast, select by an evaluator that keeps their order.",
+        )
+
+
+def _threshold_ignored(plan: Plan) -> Iterator[Notice]:
+    if plan.study.threshold is None:
+        return
+    usable = ("probabilities", "scores") if plan.threshold.sensitivity else ("probabilities",)
+    if labels := [c.family.label for c in plan.candidates if c.traits.output not in usable]:
+        yield Notice(
+            "not-applicable",
+            f"The threshold does not apply to {_some(labels)}, for want of probabilities. "
+            "Leave such models out to compare like with like.",
+        )
+
+
+def _not_applicable(result: Result) -> Iterator[Notice]:
+    gaps: dict[tuple[str, str], list[str]] = {}
+    for row in result.candidates:
+        found = {f"{m} by {key}": e for key, by in row.estimates.items() for m, e in by.items()}
+        for what, estimate in (found | dict(row.criteria)).items():
+            if estimate.note:
+                gaps.setdefault((what, estimate.note), []).append(row.label)
+    if result.selected and result.selected.final:
+        for metric, estimate in result.selected.final.metrics.items():
+            if estimate.note:
+                gaps[f"The final {metric}", estimate.note] = ["the winner"]
+    for (what, note), labels in gaps.items():
+        yield Notice(
+            "not-applicable",
+            f"{what}, for {_some(labels)}: {note.rstrip('.')}. Judge that by another method.",
+        )

@@ -1,0 +1,15 @@
+"""The only place where the engine names a method."""
+
+from tui_eval._core.study import Task
+
+MODELS: dict[Task, tuple[str, ...]] = {
+    "regression": ("linear", "ridge", "lasso", "knn", "tree", "forest", "gradient-boosting"),
+    "classification": ("logistic", "lda", "knn", "tree", "forest", "gradient-boosting"),
+}
+METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
+EVALUATOR = "kfold"
+RULE = "best"
+
+RATE_INTERVAL = "wilson"
+LOSS_INTERVAL = "hall"
+RESAMPLED_INTERVAL = "percentile"

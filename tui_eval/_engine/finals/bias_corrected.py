@@ -1,0 +1,69 @@
+"""Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018).
+
+Resample the held-out rows, select on the resample, and score that choice on the rows left out.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, chunks
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.result import Estimate
+from tui_eval._engine.draw import Draw
+from tui_eval._engine.held_out import Pooled
+from tui_eval._engine.plan import Candidate
+from tui_eval._engine.selection import Selector
+from tui_eval._engine.threshold import tune
+from tui_eval._engine.trial import Trial
+
+
+def bias_corrected(trial: Trial, selector: Selector) -> dict[str, Estimate]:
+    plan, draw = trial.plan, trial.draws[trial.plan.select_by]
+    contenders = [c for c in plan.candidates if np.isfinite(selector.scores[c.index])]
+    scores = np.full((len(plan.candidates), len(draw.resamples)), np.nan)
+    with contextlib.suppress(NotApplicable), trial.notices.guard(plan.metrics[plan.metric_name]):
+        for batch in trial.batches(contenders, draw):
+            in_bag = _scores(trial, batch, draw, plan.metric_name, draw.resamples, draw.resamples)
+            scores[[candidate.index for candidate in batch]] = in_bag
+    choices = (selector.choose(column) for column in scores.T)
+    winners = np.array([-1 if choice is None else choice for choice in choices])
+    return {name: _estimate(trial, draw, name, winners) for name in plan.metrics}
+
+
+def _estimate(trial: Trial, draw: Draw, metric: str, winners: Ints) -> Estimate:
+    left_out = np.full(len(winners), np.nan)
+    try:
+        with trial.notices.guard(trial.plan.metrics[metric]):
+            for winner in np.unique(winners[winners >= 0]):
+                drawn = draw.resamples[winners == winner]
+                batch = [trial.plan.candidates[winner]]
+                unseen = (drawn == 0).astype(np.float64)
+                left_out[winners == winner] = _scores(trial, batch, draw, metric, drawn, unseen)[0]
+    except NotApplicable as reason:
+        return Estimate(None, note=str(reason))
+    left_out = left_out[np.isfinite(left_out)]
+    if not len(left_out):
+        return Estimate(None, note="too few held-out rows to resample")
+    tail = (1 - trial.plan.study.confidence) / 2
+    low, high = np.quantile(left_out, [tail, 1 - tail]).tolist()
+    return Estimate(float(left_out.mean()), low, high)
+
+
+def _scores(
+    trial: Trial, batch: Sequence[Candidate], draw: Draw, metric: str, drawn: Floats, scored: Floats
+) -> Floats:
+    """Under the weights `scored`, with any threshold tuned again under the weights `drawn`."""
+    held_out, sensitivity = trial.held_out(batch, draw, metric), trial.plan.threshold.sensitivity
+    if sensitivity is None or batch[0].traits.output == "labels":
+        return held_out.weighted_scores(scored)
+    assert isinstance(held_out, Pooled)
+    bins = draw.bins[draw.tested_rows]
+    thresholds = [
+        tune(held_out.predictions, sensitivity, drawn[some][:, bins])
+        for some in chunks(len(drawn), len(bins))
+    ]
+    return held_out.weighted_scores(scored, np.concatenate(thresholds, axis=1))

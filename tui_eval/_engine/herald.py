@@ -1,0 +1,47 @@
+"""Telling the front how a run is going, without slowing it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from tui_eval._core.events import Event, Scored
+from tui_eval._engine.clock import Clock
+from tui_eval._engine.table import score_rows
+from tui_eval._engine.trial import Trial
+from tui_eval._engine.workers import Workers
+
+_SECONDS_BETWEEN_EVENTS = 0.25
+_RESTS_PER_SCORING = 5
+
+
+class Herald:
+    def __init__(
+        self, on_event: Callable[[Event], None], clock: Clock, workers: Workers, live: Trial | None
+    ) -> None:
+        self._on_event, self._clock, self._workers, self._live = on_event, clock, workers, live
+        self._next_progress = self._next_scores = 0.0
+
+    def tell(self) -> None:
+        now = time.monotonic()
+        if now >= self._next_progress:
+            self._next_progress = now + _SECONDS_BETWEEN_EVENTS
+            self._on_event(self._clock.progress(self._workers.capacity()))
+            if self._live is not None and self._live.changed and now >= self._next_scores:
+                self._score(self._live)
+                self._next_scores = now + _RESTS_PER_SCORING * (time.monotonic() - now)
+
+    def stop_scoring(self) -> None:
+        self._live = None
+
+    def finish(self) -> None:
+        last = self._clock.progress(1)
+        self._on_event(replace(last, fits_done=last.fits_total, seconds_left=0.0))
+
+    def _score(self, trial: Trial) -> None:
+        changed, trial.changed = sorted(trial.changed, key=lambda c: c.index), set()
+        # What a partial table warns of need not hold for the finished one.
+        with trial.notices.discarded():
+            rows = score_rows(trial, changed)
+        self._on_event(Scored(tuple(rows)))

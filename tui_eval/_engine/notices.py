@@ -1,0 +1,69 @@
+"""Collecting a run's warnings, and containing plugins that raise or print."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from tui_eval._core.errors import NotApplicable, describe
+from tui_eval._core.result import Notice
+from tui_eval._engine.perform import silenced
+from tui_eval._host.specs import Configured
+
+
+class Notices:
+    def __init__(self, *, debug: bool = False) -> None:
+        self._debug = debug
+        self._notices: set[Notice] = set()
+        self._shown: set[str] = set()
+
+    def warn(self, code: str, message: str) -> None:
+        self._notices.add(Notice(code, message))
+
+    def collected(self) -> list[Notice]:
+        """In an order that does not depend on which work finished first."""
+        return sorted(self._notices, key=lambda notice: (notice.code, notice.message))
+
+    @contextlib.contextmanager
+    def discarded(self) -> Iterator[None]:
+        kept = self._notices.copy()
+        try:
+            yield
+        finally:
+            self._notices = kept
+
+    def show_traceback(self, text: str) -> None:
+        if self._debug and text not in self._shown:
+            self._shown.add(text)
+            sys.stderr.write(text)
+
+    def printed(self, culprit: Configured[Any], text: str) -> None:
+        if text.strip():
+            self.warn(
+                "plugin-output",
+                f"Code from {culprit.origin} printed while {culprit.name} ran. "
+                "Pass --debug to see it.",
+            )
+            self.show_traceback(text)
+
+    @contextlib.contextmanager
+    def guard(self, plugin: Configured[Any]) -> Iterator[None]:
+        """Turns anything that the plugin raises into `NotApplicable`, naming its origin."""
+        try:
+            with silenced() as printed:
+                yield
+        except NotApplicable:
+            raise
+        except (Exception, SystemExit) as error:
+            self.show_traceback(traceback.format_exc())
+            raise self.fault(plugin, describe(error)) from error
+        finally:
+            self.printed(plugin, printed.getvalue())
+
+    def fault(self, plugin: Configured[Any], reason: str) -> NotApplicable:
+        message = f"{plugin.name} (from {plugin.origin}) failed: {reason}"
+        self.warn("plugin-failed", f"{message}. Pass --debug for its traceback.")
+        return NotApplicable(message)

@@ -1,0 +1,122 @@
+"""Carrying out one unit. The same code runs in process, in a local worker and on a cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, chunks
+from tui_eval._core.block import Block
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import describe
+from tui_eval._core.fitting import FittedGrid, conform, fit_models
+from tui_eval._core.journal import Record
+from tui_eval._core.kinds.family import has_route
+from tui_eval._core.preprocessing import prepare
+from tui_eval._engine.tallying import Tallier
+from tui_eval._engine.unit import PREDICTIONS, Failure, Outcome, Unit
+
+EXTRA = "extra:"
+NOT_FINITE = Failure("predicted NaN or an infinite value")
+
+
+def perform(dataset: Dataset, unit: Unit, on_fit: Callable[[], None] = lambda: None) -> Outcome:
+    """Never raises for a plugin's fault. `on_fit` is called as each fit starts."""
+    started = time.perf_counter()
+    if unit.rows is not None:
+        dataset = dataset.take(unit.rows)
+    results: list[Record | Failure] | Failure
+    faults: dict[str, Failure] = {}
+    with silenced() as printed:
+        try:
+            if unit.splits is None:
+                results = _fit_all_rows(dataset, unit, on_fit)
+            else:
+                block = Block(dataset, unit.splits, unit.seeds, all_rows=unit.wanted.all_rows)
+                tallier = Tallier(dataset, block, unit)
+                for splits, values in _predict(block, unit, on_fit):
+                    tallier.add(splits, values)
+                results = [record or NOT_FINITE for record in tallier.records()]
+                faults = tallier.faults
+        except (Exception, SystemExit) as error:
+            results = Failure(describe(error), traceback.format_exc())
+    seconds = time.perf_counter() - started
+    return Outcome(results=results, seconds=seconds, printed=printed.getvalue(), faults=faults)
+
+
+@contextlib.contextmanager
+def silenced() -> Iterator[io.StringIO]:
+    """Keeps what a plugin prints, and its libraries' warnings, off the user's screen."""
+    printed = io.StringIO()
+    with (
+        contextlib.redirect_stdout(printed),
+        contextlib.redirect_stderr(printed),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield printed
+
+
+def _predict(
+    block: Block, unit: Unit, on_fit: Callable[[], None]
+) -> Iterator[tuple[range, Floats]]:
+    """Runs of splits, each with its predictions."""
+    family = type(unit.grid[0])
+    if unit.plainly or not has_route(family, "predict_splits"):
+        for split in range(len(block)):
+            rows, asked = block.prepared(split)
+            if len(asked):
+                on_fit()
+                models = fit_models(unit.grid, rows, plainly=unit.plainly)
+                yield range(split, split + 1), models.predict(asked)
+        return
+    offsets = np.cumsum([0, *(len(block.asked(split)) for split in range(len(block)))])
+    start = 0
+    on_fit()
+    for answer in family.predict_splits(unit.grid, block):
+        count = np.shape(answer)[1]
+        stop = int(np.searchsorted(offsets, offsets[start] + count, side="right")) - 1
+        if offsets[stop] != offsets[start] + count:
+            raise ValueError("predict_splits yielded an array that does not end with a split")
+        yield range(start, stop), conform(answer, (len(unit.grid), count), block.classes)
+        start = stop
+        on_fit()
+    if offsets[start] != offsets[-1]:
+        raise ValueError("predict_splits ended before the last split")
+
+
+def _fit_all_rows(
+    dataset: Dataset, unit: Unit, on_fit: Callable[[], None]
+) -> list[Record | Failure]:
+    rows, preprocessing = prepare(dataset, np.ones(len(dataset), dtype=np.intp), unit.seeds[0])
+    on_fit()
+    models = fit_models(unit.grid, rows, plainly=unit.plainly)
+    predicted = _predict_in_chunks(models, rows.x)
+    points = dataset.curve_points
+    curves = None if points is None else models.predict(preprocessing.apply(points[:, np.newaxis]))
+    results: list[Record | Failure] = []
+    for place, values in enumerate(predicted):
+        facts = models.facts(place)
+        known = {
+            PREDICTIONS: values,
+            "dof": facts.dof,
+            "vc-dimension": facts.vc_dimension,
+            "converged": facts.converged,
+            "curve": None if curves is None else curves[place],
+        } | {EXTRA + title: series for title, series in facts.extras.items()}
+        record = {name: np.asarray(v, dtype=float) for name, v in known.items() if v is not None}
+        results.append(record if np.isfinite(values).all() else NOT_FINITE)
+    return results
+
+
+def _predict_in_chunks(models: FittedGrid, x: Floats) -> Floats:
+    classes = (models.classes,) if models.classes else ()
+    predicted = np.empty((models.candidates, len(x), *classes))
+    for rows in chunks(len(x), x.shape[1] + predicted[:, 0].size):
+        predicted[:, rows] = models.predict(x[rows])
+    return predicted

@@ -1,0 +1,147 @@
+"""Running a plan, from the first fit to the final estimate. It knows no front."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tui_eval._core.errors import Cancelled, InputError
+from tui_eval._core.events import Chosen, Event, Progress, Started
+from tui_eval._core.journal import Journal
+from tui_eval._core.result import CandidateResult, MetricSummary, Result, Selected
+from tui_eval._core.splits import Split
+from tui_eval._core.study import Compute
+from tui_eval._engine.advice import advise
+from tui_eval._engine.baseline import baseline_for
+from tui_eval._engine.clock import Clock
+from tui_eval._engine.conclusion import conclude
+from tui_eval._engine.finals.separate_rows import set_aside
+from tui_eval._engine.given_splits import to_positions
+from tui_eval._engine.herald import Herald
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.plan import Plan
+from tui_eval._engine.scheduler import Scheduler
+from tui_eval._engine.selection import Selector
+from tui_eval._engine.size import fits_by_grid
+from tui_eval._engine.table import blank_row, score_rows
+from tui_eval._engine.ties import no_worse_than
+from tui_eval._engine.trial import Trial
+from tui_eval._engine.workers.choice import job_count, open_workers
+from tui_eval._engine.workers.threads import one_thread
+
+_ANY_CORES = Compute()
+
+
+def run(
+    plan: Plan,
+    compute: Compute = _ANY_CORES,
+    *,
+    journal: Journal | None = None,
+    on_event: Callable[[Event], None] = lambda event: None,
+    live: bool = False,
+    cancel: Callable[[], bool] = lambda: False,
+) -> Result:
+    """`live` adds `Scored` events. Raises `InputError`, `RunFailed` or `Cancelled`."""
+    notices = Notices(debug=compute.debug)
+    clock = Clock(fits_by_grid(plan), resamples=bool(plan.resamplings))
+    scope, aside = set_aside(plan)
+    baseline = baseline_for(scope.dataset)
+    trial = Trial(plan, scope, [baseline, *plan.candidates], notices)
+    result = _blank_result(plan, blank_row(baseline))
+    on_event(Started(result))
+    with one_thread(), np.errstate(all="ignore"):
+        with contextlib.closing(open_workers(plan, compute, clock)) as workers:
+            herald = Herald(on_event, clock, workers, trial if live else None)
+            scheduler = Scheduler(
+                workers=workers,
+                journal=journal,
+                clock=clock,
+                notices=notices,
+                cancel=cancel,
+                on_progress=herald.tell,
+            )
+            trial.fit(scheduler)
+            herald.stop_scoring()
+            baseline_row, *rows = score_rows(trial, trial.candidates)
+            result = replace(result, baseline=baseline_row)
+            selector = Selector(trial, rows, plan.select_by)
+            result = _with_choice(result, trial, selector, rows)
+            on_event(Chosen(result))
+            assert result.winner is not None
+            selected = conclude(trial, selector, result.winner, aside, scheduler)
+            herald.finish()
+        result = replace(result, selected=selected)
+        advice = advise(trial, result, baseline)
+    return replace(result, warnings=(*result.warnings, *advice, *notices.collected()))
+
+
+def estimate_seconds(plan: Plan, compute: Compute = _ANY_CORES) -> float:
+    """How long a run would take, from timing the first fits of each grid."""
+    started = time.perf_counter()
+    left: list[float] = []
+
+    def listen(event: Event) -> None:
+        if isinstance(event, Progress) and event.seconds_left is not None:
+            left.append(event.seconds_left)
+
+    with contextlib.suppress(Cancelled):
+        run(plan, Compute(jobs=1), on_event=listen, cancel=lambda: bool(left))
+    return time.perf_counter() - started + left[-1] / job_count(compute)
+
+
+def first_splits(plan: Plan) -> list[Split]:
+    """Those of the first evaluator that resamples, as positions in the file."""
+    scope, _ = set_aside(plan)
+    for draw in scope.draws(plan).values():
+        return to_positions(draw.splits, scope.dataset.positions)
+    raise InputError("There are no splits to save: no evaluator resamples.", "evaluators")
+
+
+def _blank_result(plan: Plan, baseline: CandidateResult) -> Result:
+    metrics = {name: named.instance for name, named in plan.metrics.items()}
+    return Result(
+        task=plan.dataset.task,
+        metrics=tuple(
+            MetricSummary(
+                name=name,
+                higher_is_better=metric.higher_is_better,
+                is_share=metric.needs == "labels" and (metric.lowest, metric.highest) == (0, 1),
+            )
+            for name, metric in metrics.items()
+        ),
+        evaluators={key: evaluator.spec for key, evaluator in plan.evaluators.items()},
+        criteria={key: criterion.spec for key, criterion in plan.criteria.items()},
+        select_by=plan.select_by,
+        rule=plan.rule.name,
+        confidence=plan.study.confidence,
+        seed=plan.study.seed,
+        data=plan.dataset.summary(),
+        baseline=baseline,
+        candidates=tuple(map(blank_row, plan.candidates)),
+        warnings=(*plan.dataset.warnings, *(plan.test.warnings if plan.test else ())),
+    )
+
+
+def _with_choice(
+    result: Result, trial: Trial, selector: Selector, rows: Sequence[CandidateResult]
+) -> Result:
+    plan, winner = trial.plan, selector.winner()
+    standings = selector.standings(selector.scores)
+    assert standings is not None
+    best = plan.candidates[standings.best()]
+    others = [c for c in plan.candidates if c is not best and np.isfinite(selector.scores[c.index])]
+    tied = no_worse_than(trial, plan.select_by, best, others, comparisons=len(others))
+    tied |= {best, winner}
+    return replace(
+        result,
+        candidates=tuple(replace(row, tied=plan.candidates[row.index] in tied) for row in rows),
+        selected=Selected(index=winner.index, final=None, confusion=None),
+        picks={
+            method: Selector(trial, rows, method).choose()
+            for method in (*plan.evaluators, *plan.criteria)
+        },
+    )

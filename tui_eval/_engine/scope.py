@@ -1,0 +1,73 @@
+"""The rows on which a selection runs, and the splits drawn from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval._core.arrays import Ints, read_only
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.seeds import derive_rng, derive_seed, fingerprint
+from tui_eval._core.splits import Population, Resampling
+from tui_eval._engine.draw import Draw
+from tui_eval._engine.given_splits import checked, to_rows
+from tui_eval._engine.plan import Plan, blaming
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """All rows of a dataset, or an outer training part."""
+
+    whole: Dataset
+    seed: int
+    rows: Ints | None = None
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return self.whole if self.rows is None else self.whole.take(self.rows)
+
+    @cached_property
+    def key(self) -> str:
+        """Tells parts of one dataset apart."""
+        return fingerprint(self.seed, self.rows)
+
+    @cached_property
+    def population(self) -> Population:
+        dataset = self.dataset
+        if dataset.groups is None:
+            units = np.arange(len(dataset))
+        else:
+            units = np.unique(dataset.groups, return_inverse=True)[1]
+        order = units if dataset.times is None else units[np.argsort(dataset.times, kind="stable")]
+        if dataset.groups is not None:
+            order = order[np.sort(np.unique(order, return_index=True)[1])]
+        return Population(
+            y=read_only(dataset.y),
+            classes=len(dataset.classes),
+            units=read_only(units),
+            order=read_only(order),
+        )
+
+    def draw(self, resampling: Resampling, purpose: str = "") -> Draw:
+        key = (self.key, purpose, repr(resampling))
+        splits = resampling.draw(self.population, derive_rng(*key))
+        return Draw(
+            self.population, checked(splits, self.population), resampling, derive_seed(*key)
+        )
+
+    def draws(self, plan: Plan) -> dict[Resampling, Draw]:
+        """One draw for each distinct resampling of the plan."""
+        draws: dict[Resampling, Draw] = {}
+        for key, resampling in plan.resamplings.items():
+            if plan.given_splits is not None and not draws:
+                with blaming("splits", "In the splits file"):
+                    given = to_rows(plan.given_splits, self.dataset.positions)
+                    seed = derive_seed(self.key, "", repr(resampling))
+                    splits = checked(given, self.population)
+                    draws[resampling] = Draw(self.population, splits, resampling, seed)
+            elif resampling not in draws:
+                with blaming("evaluators", key):
+                    draws[resampling] = self.draw(resampling)
+        return draws

@@ -1,0 +1,148 @@
+"""A trial's candidates as rows of the table: each evaluator's and criterion's verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.kinds.criterion import CriterionContext
+from tui_eval._core.result import CandidateResult, Estimate
+from tui_eval._engine.evidence import KnownSoFar, finite, require_output
+from tui_eval._engine.plan import Candidate
+from tui_eval._engine.trial import Trial
+
+
+def blank_row(candidate: Candidate) -> CandidateResult:
+    family = candidate.family
+    return CandidateResult(
+        index=candidate.index,
+        family=family.name,
+        params=family.params,
+        label=family.label,
+        grid=candidate.grid,
+    )
+
+
+def score_rows(
+    trial: Trial, candidates: Sequence[Candidate], *, intervals: bool = True
+) -> list[CandidateResult]:
+    plan = trial.plan
+    estimates = {
+        key: {
+            metric: _estimate(trial, candidates, key, metric, intervals) for metric in plan.metrics
+        }
+        for key in plan.evaluators
+    }
+    criteria = {key: _criterion(trial, candidates, key) for key in plan.criteria}
+    rows = []
+    for candidate in candidates:
+        known = vars(blank_row(candidate))
+        fit = trial.all_rows.get(candidate)
+        done, total = trial.progress(candidate)
+        if trial.has_failed(candidate):
+            known |= {"status": "failed", "reason": trial.failure(candidate)}
+            rows.append(CandidateResult(**known))
+            continue
+        known |= {
+            "status": "ok" if fit and done == total else "running",
+            "splits_done": done,
+            "splits_total": total,
+            "threshold": trial.thresholds[candidate],
+            "estimates": {
+                key: {metric: found[candidate] for metric, found in by_metric.items()}
+                for key, by_metric in estimates.items()
+            },
+            "criteria": {key: found[candidate] for key, found in criteria.items()},
+        }
+        if fit is not None:
+            known |= {
+                "dof": fit.summary.dof,
+                "training": {metric: finite(score) for metric, score in fit.scores.items()},
+                "true_error": fit.true_error,
+                "curve": fit.curve,
+                "extras": fit.extras,
+            }
+        rows.append(CandidateResult(**known))
+    return rows
+
+
+def _estimate(
+    trial: Trial, candidates: Sequence[Candidate], key: str, metric: str, intervals: bool
+) -> dict[Candidate, Estimate]:
+    evaluator, draw = trial.plan.evaluators[key], trial.draws.get(key)
+    found: dict[Candidate, Estimate] = {}
+    for batch in trial.batches(candidates, draw):
+        if draw is not None and not trial.splits_done(batch[0], draw):
+            found |= dict.fromkeys(batch, Estimate(None))
+            continue
+        try:
+            evidence = _evidence(trial, batch, key, metric)
+            evidence.gives_intervals = intervals
+            with trial.notices.guard(evaluator):
+                estimates = evidence.finish(evaluator.instance.estimate(evidence), len(batch))
+            found.update(zip(batch, estimates, strict=True))
+        except NotApplicable as reason:
+            found |= dict.fromkeys(batch, Estimate(None, note=str(reason)))
+    return found
+
+
+def _evidence(trial: Trial, batch: Sequence[Candidate], key: str, metric: str) -> KnownSoFar:
+    plan, draw = trial.plan, trial.draws.get(key)
+    classes = len(plan.dataset.classes)
+    require_output(batch[0].traits.output, plan.metrics[metric].instance, classes)
+    fits = [trial.all_rows.get(candidate) for candidate in batch]
+
+    def no_information() -> Floats:
+        losses = np.array([f.no_information.get(metric, np.nan) if f else np.nan for f in fits])
+        if fits[0] and np.isnan(losses).all():
+            raise NotApplicable("the metric has no no-information rate")
+        return losses
+
+    def tallied() -> Floats:
+        if draw is None:
+            raise NotApplicable("an evaluator with no resampling has no tallies")
+        return trial.entry(batch, draw, metric, plan.evaluators[key])
+
+    return KnownSoFar(
+        metric=plan.metrics[metric].instance,
+        confidence=plan.study.confidence,
+        classes=classes,
+        complete=bool(fits[0]) and (draw is None or trial.splits_done(batch[0], draw) == len(draw)),
+        held_out=None if draw is None else trial.held_out(batch, draw, metric),
+        interval=plan.intervals[metric],
+        notices=trial.notices,
+        training=lambda: np.array([f.scores.get(metric, np.nan) if f else np.nan for f in fits]),
+        no_information=no_information,
+        tallied=tallied,
+    )
+
+
+def _criterion(
+    trial: Trial, candidates: Sequence[Candidate], key: str
+) -> dict[Candidate, Estimate]:
+    named = trial.plan.criteria[key]
+    context = CriterionContext(confidence=trial.plan.study.confidence, warn=trial.notices.warn)
+    fits = trial.all_rows
+    peers = [
+        fits[c].summary for c in trial.plan.candidates if c in fits and not trial.has_failed(c)
+    ]
+    try:
+        with trial.notices.guard(named):
+            criterion = named.instance.prepare(peers)
+    except NotApplicable as reason:
+        return dict.fromkeys(candidates, Estimate(None, note=str(reason)))
+
+    def score(candidate: Candidate) -> Estimate:
+        if candidate not in fits:
+            return Estimate(None)
+        try:
+            with trial.notices.guard(named):
+                value = finite(criterion.score(fits[candidate].summary, context))
+        except NotApplicable as reason:
+            return Estimate(None, note=str(reason))
+        return Estimate(value, note="undefined for this fit" if value is None else None)
+
+    return {candidate: score(candidate) for candidate in candidates}

@@ -1,0 +1,55 @@
+"""Which candidates the data cannot tell from the best."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from tui_eval._core.arrays import Bools
+from tui_eval._core.errors import NotApplicable
+from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION
+from tui_eval._engine.held_out import HeldOut
+from tui_eval._engine.plan import Candidate
+from tui_eval._engine.trial import Trial
+
+
+def no_worse_than(
+    trial: Trial, method: str, best: Candidate, others: Sequence[Candidate], *, comparisons: int
+) -> set[Candidate]:
+    """Paired one-sided t tests, with Bonferroni's correction for so many comparisons."""
+    draw, metric = trial.draws.get(method), trial.plan.metric_name
+    tied: set[Candidate] = set()
+    if draw is None or not others:
+        return tied
+    level = 1 - (1 - trial.plan.study.confidence) / comparisons
+    with contextlib.suppress(NotApplicable), trial.notices.guard(trial.plan.metrics[metric]):
+        comparison = _Comparison(trial.held_out([best], draw, metric), level)
+        for batch in trial.batches(others, draw):
+            close = comparison.is_close(trial.held_out(batch, draw, metric))
+            tied.update(candidate for candidate, holds in zip(batch, close, strict=True) if holds)
+    return tied
+
+
+class _Comparison:
+    def __init__(self, best: HeldOut, level: float) -> None:
+        self._best, self._level = best, level
+        self._reference = best.row_losses()[0] if best.has_losses else best.resampled_scores()
+
+    def is_close(self, others: HeldOut) -> Bools:
+        from scipy.special import stdtrit
+
+        if others.has_losses:
+            losses, rows = others.row_losses()
+            differences = others.summarise(losses - self._reference, rows)
+            gap, error, units = differences.mean, differences.standard_error, differences.units
+            rounding = 1e-10 * abs(self._reference.mean())
+        else:
+            gap = others.scores() - self._best.scores()
+            gap = -gap if others.metric.higher_is_better else gap
+            error = np.nanstd(others.resampled_scores() - self._reference, axis=-1, ddof=1)
+            units, rounding = float(others.draw.bins.max() + 1), 1e-10
+        margin = CROSS_VALIDATION_INFLATION * stdtrit(units - 1, self._level) * error
+        close: Bools = ~(gap > margin + rounding)
+        return close

@@ -1,0 +1,81 @@
+"""This process at first, and worker processes once the work repays starting them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any
+
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import describe
+from tui_eval._engine.perform import perform
+from tui_eval._engine.unit import Failure, Outcome, Unit
+from tui_eval._engine.workers import Workers, worker_process
+from tui_eval._engine.workers.threads import ONE_THREAD
+
+
+class LocalWorkers(Workers):
+    """Each worker is a pool of one, so that a crash names its unit and spares the others."""
+
+    def __init__(
+        self, dataset: Dataset, jobs: int, timeout: float | None, repays: Callable[[], bool]
+    ) -> None:
+        self._dataset, self._jobs, self._timeout, self._repays = dataset, jobs, timeout, repays
+        self._started = False
+        self._idle: list[Any] = []
+        self._busy: dict[Future[Outcome], Any] = {}
+
+    def capacity(self) -> int:
+        self._started = self._started or self._repays()
+        return self._jobs if self._started else 1
+
+    def submit(self, unit: Unit) -> Future[Outcome]:
+        if not self._started:
+            done: Future[Outcome] = Future()
+            done.set_result(perform(self._dataset, unit))
+            return done
+        pool = self._idle.pop() if self._idle else self._start()
+        try:
+            future: Future[Outcome] = pool.submit(worker_process.work, unit)
+        except BrokenExecutor:
+            # It was killed while idle, through no fault of this unit.
+            return self.submit(unit)
+        self._busy[future] = pool
+        return future
+
+    def outcome(self, finished: Future[Outcome]) -> Outcome:
+        pool = self._busy.pop(finished, None)
+        error = finished.exception()
+        if pool is not None and error is not None:
+            pool.shutdown(kill_workers=True)
+            return Outcome(results=Failure(self._reason(error), str(error)))
+        if pool is not None:
+            self._idle.append(pool)
+        return finished.result()
+
+    def close(self) -> None:
+        for pool in (*self._idle, *self._busy.values()):
+            pool.shutdown(kill_workers=True)
+
+    def _start(self) -> Any:
+        from loky import ProcessPoolExecutor
+
+        return ProcessPoolExecutor(
+            max_workers=1,
+            initializer=worker_process.start,
+            initargs=(self._dataset, self._timeout, os.getpid()),
+            env=ONE_THREAD,
+        )
+
+    def _reason(self, error: BaseException) -> str:
+        from loky.process_executor import TerminatedWorkerError
+
+        if not isinstance(error, TerminatedWorkerError):
+            return f"could not be sent to a worker or back ({describe(error)})"
+        # loky tells the exit code only in its message.
+        code = re.search(r"\{\w+\((-?\d+)\)\}", str(error))
+        if self._timeout and code and int(code[1]) == worker_process.TIMED_OUT:
+            return f"did not finish within the fit timeout of {self._timeout:g} s"
+        return "its worker crashed or ran out of memory"

@@ -1,0 +1,35 @@
+"""One thread for linear algebra everywhere, so that the place of a fit changes no digit."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+
+from threadpoolctl import ThreadpoolController
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+@contextlib.contextmanager
+def one_thread() -> Iterator[None]:
+    """threadpoolctl caps the libraries already loaded; the variables cap those loaded later."""
+    before = {name: os.environ.get(name) for name in ONE_THREAD}
+    os.environ.update(ONE_THREAD)
+    try:
+        with _controller(len(sys.modules)).limit(limits=1):
+            yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@lru_cache(maxsize=1)
+def _controller(modules_loaded: int) -> ThreadpoolController:
+    """Finding the libraries is slow, and only an import can add one."""
+    return ThreadpoolController()
