@@ -78,7 +78,7 @@ class KnownSoFar(Evidence):
         values = np.asarray(estimates.values, dtype=np.float64)
         bounds = np.full((2, candidates), np.nan)
         if estimates.bounds is not None:
-            bounds = np.clip(estimates.bounds, self.metric.lowest, self.metric.highest)
+            bounds = np.clip(estimates.bounds, *self.metric.limits(self.classes))
         if values.shape != (candidates,) or bounds.shape != (2, candidates):
             raise ValueError(f"an estimate needs one value per candidate, not {values.shape}")
         return [

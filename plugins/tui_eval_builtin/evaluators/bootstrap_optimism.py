@@ -26,5 +26,5 @@ class OptimismBootstrap(BootstrapEvaluator):
     def estimate(self, evidence: Evidence) -> Estimates:
         optimism = evidence.split_scores("all") - evidence.split_scores("training")
         corrected = evidence.training_scores() + mean_over_samples(optimism)
-        estimate = corrected.clip(evidence.metric.lowest, evidence.metric.highest)
+        estimate = corrected.clip(*evidence.metric.limits(evidence.classes))
         return Estimates(estimate, joined_bounds(evidence, estimate))

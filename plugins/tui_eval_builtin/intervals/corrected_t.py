@@ -28,7 +28,5 @@ class CorrectedT(Interval):
                 "add repeats, or choose another interval"
             )
         variance = (1 / np.maximum(splits, 1) + spread.test_to_train) * scores.var(axis=-1, ddof=1)
-        margin = student_quantile(spread.confidence, splits - 1) * np.sqrt(
-            variance.filled(np.nan)
-        )
+        margin = student_quantile(spread.confidence, splits - 1) * np.sqrt(variance.filled(np.nan))
         return spread.scores - margin, spread.scores + margin

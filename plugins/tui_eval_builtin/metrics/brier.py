@@ -22,6 +22,9 @@ class Brier(Metric):
     needs = "probabilities"
     highest = 2.0
 
+    def limits(self, classes: int) -> tuple[float, float]:
+        return self.lowest, 1.0 if classes == 2 else self.highest
+
     def losses(self, predictions: Predictions) -> Floats:
         truth, positive = predictions.truth, predictions.positive
         if positive is not None:

@@ -30,6 +30,10 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
         """Whether `losses` applies to a target with so many classes (0 for regression)."""
         return type(self).losses is not Metric.losses
 
+    def limits(self, classes: int) -> tuple[float, float]:
+        """The lowest and highest score. Override it where they depend on the classes."""
+        return self.lowest, self.highest
+
     def losses(self, predictions: Predictions) -> Floats:
         """(..., rows): each row's loss. Lower is better, whichever way the metric runs."""
         raise NotImplementedError
