@@ -1,0 +1,71 @@
+"""A child's main loop: one job at a time, until the app goes away."""
+
+import os
+import pickle
+import queue
+import signal
+import threading
+from typing import BinaryIO
+
+from tui_eval._core.errors import Cancelled, InputError, RunFailed, describe
+from tui_eval._tui.child.bench import Bench
+from tui_eval._tui.child.kill import kill_tree
+from tui_eval._tui.child.wire import CANCEL, HEADER_BYTES, Reply, Request, pack
+
+_Inbox = queue.SimpleQueue[tuple[bytes, threading.Event]]
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    incoming, outgoing = _take_pipes()
+    inbox: _Inbox = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, inbox), daemon=True).start()
+
+    def send(message: bytes) -> None:
+        outgoing.write(message)
+        outgoing.flush()
+
+    setup = pickle.loads(inbox.get()[0])
+    bench = Bench(setup, tell=lambda event: send(pack(Reply("event", event))))
+    while True:
+        request, cancelled = inbox.get()
+        bench.cancelled = cancelled.is_set
+        send(_perform(request, bench))
+
+
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Moves them off the standard streams, where a plugin might read or print."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return pipes
+
+
+def _listen(incoming: BinaryIO, inbox: _Inbox) -> None:
+    cancelled = threading.Event()
+    while header := incoming.read(HEADER_BYTES):
+        body = incoming.read(int.from_bytes(header))
+        if header + body == pack(CANCEL):
+            cancelled.set()
+        else:
+            cancelled = threading.Event()
+            inbox.put((body, cancelled))
+    # The pipe closes however the app ends, even by SIGKILL.
+    kill_tree(os.getpid())
+
+
+def _perform(body: bytes, bench: Bench) -> bytes:
+    try:
+        request: Request = pickle.loads(body)
+        return pack(Reply("returned", request.job(bench, *request.args)))
+    except (InputError, Cancelled) as error:
+        return pack(Reply("raised", error))
+    except RunFailed as error:
+        return pack(Reply("raised", RunFailed(str(error))))
+    except (Exception, SystemExit) as error:
+        return pack(Reply("raised", RunFailed(describe(error))))
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,58 @@
+"""All that the app knows, in one object outside the widgets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from tui_eval._core.events import Progress
+from tui_eval._core.result import Result
+from tui_eval._core.study import Study
+from tui_eval._tui.jobs.data import DataView
+from tui_eval._tui.jobs.inventory import Inventory
+
+Topic: TypeAlias = Literal["inventory", "study", "data", "plan", "rows", "result", "progress"]
+"""What changed. "rows" is a running table's update; "result" is a run's start, choice or end."""
+Phase: TypeAlias = Literal["idle", "running", "stopped", "failed", "done"]
+
+
+@dataclass
+class State:
+    study: Study
+    """As it is being edited."""
+    inventory: Inventory = field(default_factory=Inventory)
+    data: DataView | None = None
+
+    phase: Phase = "idle"
+    ran: Study | None = None
+    """The study that `result` is of."""
+    ran_data: DataView | None = None
+    result: Result | None = None
+    progress: Progress | None = None
+    failure: str | None = None
+
+    _listeners: list[Callable[[Topic], None]] = field(default_factory=list)
+
+    @property
+    def finished(self) -> Result | None:
+        """The result, once it has its winner and its final estimate."""
+        return self.result if self.phase == "done" else None
+
+    def why_no_result(self) -> str:
+        """For a tab that has nothing to show yet: what to do next."""
+        if self.study.data is None:
+            return "No data yet. Press 1 to open a file or a demo."
+        return {
+            "running": "The study is running. Press 3 to watch it, or s to stop.",
+            "stopped": "The run was stopped. Press r to go on: finished fits are kept.",
+            "failed": f"{self.failure}\nPress 2 to change the plan, then r to run again.",
+        }.get(self.phase, "Nothing has run yet. Press r to run, or 2 to see the plan first.")
+
+    def subscribe(self, listener: Callable[[Topic], None]) -> None:
+        self._listeners.append(listener)
+
+    def announce(self, *topics: Topic) -> None:
+        for topic in topics:
+            for listener in self._listeners:
+                listener(topic)

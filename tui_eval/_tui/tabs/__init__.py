@@ -1,0 +1,1 @@
+"""The six tabs, each imported when it is first shown."""

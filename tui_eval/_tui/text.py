@@ -1,0 +1,30 @@
+"""Text as it reaches the screen: never markup, never an escape code."""
+
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+from rich.text import Text
+
+from tui_eval._core.text import printable
+
+
+def plain(text: str, style: str | Style = "") -> Text:
+    """Users' or plugins' words, on one line, for any widget."""
+    return Text(printable(text), style)
+
+
+def paragraphs(text: str, style: str | Style = "") -> Text:
+    """As `plain`, keeping the line breaks."""
+    return Text("\n".join(map(printable, text.split("\n"))), style)
+
+
+def shorten(text: str, cells: int) -> str:
+    """Printable, and at most so many cells wide."""
+    text = printable(text)
+    if cell_len(text) <= cells:
+        return text
+    return set_cell_size(text, cells - 1) + "…" if cells > 0 else ""
+
+
+def fit(text: str, cells: int) -> str:
+    """Printable, and exactly so many cells wide."""
+    return set_cell_size(shorten(text, cells), max(cells, 0))
