@@ -84,5 +84,5 @@ class _Collector:
     def receive_fault(self, entry: str, failure: Failure) -> None:
         """Nothing is scored here, so no metric or evaluator can fail."""
 
-    def has_failed(self, candidate: Candidate) -> bool:
-        return bool(self.failures)
+    def still_needs(self, task: Task) -> bool:
+        return all(task.block.start < start for start, _ in self.failures)

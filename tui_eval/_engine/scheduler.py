@@ -25,7 +25,7 @@ class Recipient(Protocol):
 
     def receive_fault(self, entry: str, failure: Failure) -> None: ...
 
-    def has_failed(self, candidate: Candidate) -> bool: ...
+    def still_needs(self, task: Task) -> bool: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,10 +51,10 @@ class Scheduler:
             while any(queues.values()) and len(running) < self.workers.capacity():
                 waiting = (grid for grid, queue in queues.items() if queue)
                 task = queues[min(waiting, key=spent.__getitem__)].popleft()
-                if all(map(recipient.has_failed, task.candidates)):
-                    self.clock.count(task.grid, len(task.candidates) * len(task.block))
-                else:
+                if recipient.still_needs(task):
                     running[self.workers.submit(task.unit)] = task
+                else:
+                    self.clock.count(task.grid, len(task.candidates) * len(task.block))
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 task, outcome = running.pop(future), self.workers.outcome(future)
                 spent[task.grid] += round(outcome.seconds * 1e6)

@@ -64,9 +64,7 @@ class Trial:
     def receive(self, task: Task, candidate: Candidate, result: Record | Failure) -> None:
         self.changed.add(candidate)
         if isinstance(result, Failure):
-            # The earliest failure is reported, whichever finished first.
-            draw = -1 if task.draw is None else self._distinct_draws.index(task.draw)
-            failure = ((draw, task.block.start), result.reason)
+            failure = (self._place(task), result.reason)
             self._failures[candidate] = min(failure, self._failures.get(candidate, failure))
         elif task.draw is None:
             values = result[PREDICTIONS][np.newaxis]
@@ -79,6 +77,11 @@ class Trial:
 
     def receive_fault(self, entry: str, failure: Failure) -> None:
         self._faults[entry] = min(failure.reason, self._faults.get(entry, failure.reason))
+
+    def still_needs(self, task: Task) -> bool:
+        """The earliest failure is the one reported, whichever came to light first."""
+        failures = (self._failures.get(candidate) for candidate in task.candidates)
+        return any(failure is None or self._place(task) < failure[0] for failure in failures)
 
     def has_failed(self, candidate: Candidate) -> bool:
         return candidate in self._failures
@@ -155,6 +158,9 @@ class Trial:
             positive=self.scope.dataset.positive,
             threshold=None if thresholds[0] is None else np.array(thresholds),
         )
+
+    def _place(self, task: Task) -> tuple[int, int]:
+        return -1 if task.draw is None else self._distinct_draws.index(task.draw), task.block.start
 
     def _fixed_threshold(self, candidate: Candidate) -> float | None:
         if self.scope.dataset.positive is None or candidate.index < 0:
