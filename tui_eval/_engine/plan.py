@@ -18,6 +18,7 @@ from tui_eval._core.kinds.family import DataShape, Family, Traits
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
+from tui_eval._core.resamplings import KFold, TimeOrdered
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._engine.final_methods import FinalMethod
@@ -70,6 +71,11 @@ class Plan:
         """Whether the final estimate must train on the past only."""
         selecting = self.resamplings.get(self.select_by)
         return self.dataset.times is not None if selecting is None else selecting.ordered
+
+    def folds(self, count: int) -> Resampling:
+        """Folds to test the study's choice on, in time order where it keeps that."""
+        gap = getattr(self.resamplings.get(self.select_by), "gap", 0)
+        return TimeOrdered(count, gap) if self.keeps_order else KFold(count)
 
     def for_selection_only(self) -> Plan:
         """The same choice, to make again on other rows with splits drawn afresh."""

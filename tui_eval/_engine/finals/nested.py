@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from tui_eval._core.errors import InputError, NoAnswer
-from tui_eval._core.resamplings import KFold, TimeOrdered
 from tui_eval._core.result import Estimate
 from tui_eval._engine.draw import Draw
 from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION
@@ -21,8 +20,7 @@ from tui_eval._engine.trial import Trial
 
 
 def nested(plan: Plan, scope: Scope, folds: int, scheduler: Scheduler) -> dict[str, Estimate]:
-    gap = getattr(plan.resamplings.get(plan.select_by), "gap", 0)
-    resampling = TimeOrdered(folds, gap) if plan.keeps_order else KFold(folds)
+    resampling = plan.folds(folds)
     inner_plan = plan.for_selection_only()
     parts = []
     try:

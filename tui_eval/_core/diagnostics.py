@@ -1,0 +1,53 @@
+"""A classifier's outcomes, class by class or threshold by threshold.
+
+Outcomes are (..., 2, 2) counts: true classes in rows, predicted ones in columns, positive second.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.predictions import Predictions
+
+# One row of each outcome. Weighted by the counts, they score as the rows that they stand for.
+_ONE_OF_EACH = Predictions(
+    truth=np.array([0, 0, 1, 1]), values=np.eye(2)[[0, 1, 0, 1]], classes=2, positive=1
+)
+
+
+def outcomes_by_class(confusion: Ints) -> Ints:
+    """(classes, 2, 2): each class against the rest."""
+    found = np.diagonal(confusion)
+    missed, false_alarms = confusion.sum(axis=1) - found, confusion.sum(axis=0) - found
+    cleared = confusion.sum() - found - missed - false_alarms
+    return np.column_stack([cleared, false_alarms, missed, found]).reshape(-1, 2, 2)
+
+
+def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Floats) -> Ints:
+    """(thresholds, 2, 2): a row is called `code` when its value for it reaches the threshold."""
+    scores, actual = predictions.values[:, code], predictions.truth == code
+    counts = []
+    for own in (np.sort(scores[~actual]), np.sort(scores[actual])):
+        below = own.searchsorted(thresholds)
+        counts += [below, len(own) - below]
+    return np.column_stack(counts).reshape(-1, 2, 2)
+
+
+def score_outcomes(outcomes: Ints, metric: Metric) -> Floats:
+    """(...): for a metric that needs only labels."""
+    weights = outcomes.reshape(*outcomes.shape[:-2], 4).astype(np.float64)
+    return metric.scores(_ONE_OF_EACH, weights)
+
+
+def roc_curve(predictions: Predictions, code: int) -> tuple[Floats, Floats]:
+    """The false-alarm rate and the sensitivity for one class, from (0, 0) to (1, 1)."""
+    thresholds = np.append(np.inf, np.unique(predictions.values[:, code])[::-1])
+    return roc_points(outcomes_by_threshold(predictions, code, thresholds))
+
+
+def roc_points(outcomes: Ints) -> tuple[Floats, Floats]:
+    with np.errstate(invalid="ignore"):
+        called = outcomes[..., 1] / outcomes.sum(axis=-1)
+    return called[..., 0], called[..., 1]

@@ -1,0 +1,68 @@
+"""Do more folds, or more bootstrap samples, change the pick or its interval?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import Estimate
+from tui_eval._engine.explore.every_method import suitable_evaluators
+from tui_eval._engine.explore.variant import Runner, without_final
+from tui_eval._engine.plan import Plan
+from tui_eval._engine.planning import make_plan
+from tui_eval._engine.scope import Scope
+from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.spec_syntax import Spec, parse_spec
+
+Knob: TypeAlias = Literal["folds", "samples"]
+"""The option, of any evaluator, that says how many splits to draw."""
+
+COUNTS: dict[Knob, tuple[int, ...]] = {
+    "folds": (2, 3, 5, 10, 20, 40),
+    "samples": (10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffortPoint:
+    evaluator: str
+    count: int
+    winner: int
+    estimate: Estimate
+
+
+def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> Iterator[EffortPoint]:
+    """Raises `InputError` where no evaluator with that option suits the study."""
+    spec = _spec_with(knob, plan, catalogue)
+    units = Scope(without_final(plan).dataset, plan.study.seed).population.unit_count
+    for count in COUNTS[knob]:
+        if knob == "folds" and count >= units:
+            return
+        evaluator = str(Spec(spec.name, {**spec.options, knob: str(count)}))
+        study = replace(
+            plan.study,
+            evaluators=(evaluator,),
+            criteria=(),
+            select_by=None,
+            final="none",
+        )
+        varied = replace(make_plan(plan.dataset, study, catalogue), final=plan.final)
+        winner = run(without_final(varied).for_selection_only()).winner
+        assert winner is not None
+        estimate = winner.estimate(varied.select_by, plan.metric_name)
+        yield EffortPoint(evaluator=spec.name, count=count, winner=winner.index, estimate=estimate)
+
+
+def _spec_with(knob: Knob, plan: Plan, catalogue: Catalogue) -> Spec:
+    """The one that selects, or another of the study's, or else any that is not optimistic."""
+    own = sorted(plan.evaluators.items(), key=lambda item: item[0] != plan.select_by)
+    others = (e for e in suitable_evaluators(plan, catalogue) if not e.instance.optimistic)
+    for evaluator in (*(evaluator for _, evaluator in own), *others):
+        if knob in evaluator.params:
+            return parse_spec(evaluator.spec)
+    raise InputError(
+        f"No evaluator that draws {knob} suits this study: rows in time order must keep it.",
+        "evaluators",
+    )

@@ -1,0 +1,47 @@
+"""What a classifier gets right and wrong, by class and as its threshold moves. It fits nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.diagnostics import outcomes_by_threshold
+from tui_eval._core.result import HeldOutRows
+
+_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stops:
+    """Thresholds to step through, ascending."""
+
+    thresholds: Floats
+    outcomes: Ints
+    """(thresholds, 2, 2), with the positive class second."""
+    own: int
+    """The place of the study's threshold."""
+
+
+def threshold_stops(held_out: HeldOutRows) -> Stops | None:
+    """`None` unless there are two classes, and values to put a threshold on."""
+    predictions = held_out.predictions
+    if predictions.positive is None or held_out.output == "labels":
+        return None
+    scores = predictions.values[:, predictions.positive]
+    if predictions.threshold is None:
+        own = float(scores[predictions.labels == predictions.positive].min(initial=np.inf))
+    else:
+        own = float(predictions.threshold)
+    quantiles = np.quantile(scores, np.linspace(0, 1, _STEPS + 1))
+    steps = np.array([float(f"{value:.2g}") for value in quantiles])
+    if held_out.output == "probabilities":
+        # Hundredths, and finer steps below them for a class so rare that it needs them.
+        steps = np.append(steps[steps < 1 / _STEPS], np.arange(1, _STEPS) / _STEPS)
+    thresholds = np.unique(np.append(steps, own))
+    return Stops(
+        thresholds=thresholds,
+        outcomes=outcomes_by_threshold(predictions, predictions.positive, thresholds),
+        own=int(thresholds.searchsorted(own)),
+    )

@@ -1,0 +1,22 @@
+"""What every exploration starts from: the study's own selection, and a way to run a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+from tui_eval._core.result import Result
+from tui_eval._engine.final_methods import NoFinal
+from tui_eval._engine.finals.separate_rows import set_aside
+from tui_eval._engine.plan import Plan
+from tui_eval._host.specs import Configured
+
+Runner: TypeAlias = Callable[[Plan], Result]
+"""`run`, with its workers, journal and way to cancel already chosen."""
+
+
+def without_final(plan: Plan) -> Plan:
+    """Rows that the final estimate set aside stay unseen."""
+    scope, _ = set_aside(plan)
+    return replace(plan, dataset=scope.dataset, final=Configured("none", NoFinal(), {}), test=None)
