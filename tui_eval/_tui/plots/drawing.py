@@ -7,12 +7,11 @@ from itertools import cycle, groupby, islice, pairwise
 
 from rich.cells import cell_len
 
-from tui_eval._core.text import printable
 from tui_eval._tui.plots.canvas import Canvas, Point, Run
 from tui_eval._tui.plots.figure import Figure, Numbers, Series
 from tui_eval._tui.plots.glyphs import PENS, SHADES, Pen
-from tui_eval._tui.plots.picture import shortened
 from tui_eval._tui.plots.scale import Scale
+from tui_eval._tui.text import shorten
 
 # A terminal has no room to show more, so a longer series is thinned evenly.
 _MOST_POINTS = 4000
@@ -37,7 +36,7 @@ def draw(figure: Figure, width: int, height: int) -> list[list[Run]]:
         if point := _points([mark.x], [mark.y], x, y)[0]:
             row = min(max(canvas.row(point[1]), 0), rows - 1)
             canvas.put(canvas.column(point[0]), row, mark.glyph, "mark")
-    labels = {canvas.row(share): shortened(label, margin) for share, label in y_ticks}
+    labels = {canvas.row(share): shorten(label, margin) for share, label in y_ticks}
     body = [
         [(labels.get(row, "").rjust(margin) + ("┤" if row in labels else "│"), "axis"), *line]
         for row, line in enumerate(canvas.lines())
@@ -126,7 +125,7 @@ def _legend(figure: Figure, width: int) -> list[list[Run]]:
     lines: list[list[Run]] = [[]]
     for sample, ink, name in keys:
         if name:
-            words = " " + shortened(printable(name), max(width // 2, 12))
+            words = " " + shorten(name, max(width // 2, 12))
             used = sum(cell_len(text) for text, _ in lines[-1])
             if used and used + cell_len(sample + words) > width:
                 lines.append([])
@@ -137,11 +136,11 @@ def _legend(figure: Figure, width: int) -> list[list[Run]]:
 def _x_axis(x: Scale, canvas: Canvas, margin: int) -> tuple[str, str]:
     """The rule and its labels. The axis's own name closes the line of labels."""
     width = margin + 1 + canvas.width
-    name = shortened(printable(x.axis.label), width // 3)
+    name = shorten(x.axis.label, width // 3)
     room = width - cell_len(name) - 1 if name else width
     rule, labels = ["─"] * canvas.width, ""
     for share, label in x.ticks(max(2, canvas.width // 8)):
-        label, column = shortened(printable(label), 14), canvas.column(share)
+        label, column = shorten(label, 14), canvas.column(share)
         start = min(margin + 1 + column - cell_len(label) // 2, width - cell_len(label))
         gap = start - cell_len(labels)
         if gap >= bool(labels) and start + cell_len(label) <= room and 0 <= column < len(rule):

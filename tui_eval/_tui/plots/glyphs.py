@@ -1,4 +1,4 @@
-"""The characters that plots are made of, and their stand-ins where only ASCII will do."""
+"""The characters that plots are made of."""
 
 from dataclasses import dataclass
 
@@ -24,16 +24,3 @@ PENS = (
     Pen("----    ", "⠤ ", "×"),
     Pen("------  -  ", "⠤⠄", "△"),
 )
-
-
-def _stand_in(bits: int) -> str:
-    upper, lower = bits & 0x1B, bits & 0xE4
-    if upper and lower:
-        return ":"
-    return "'" if upper else "." if lower else " "
-
-
-TO_ASCII: dict[int, str] = {BRAILLE + bits: _stand_in(bits) for bits in range(256)} | {
-    ord(glyph): plain
-    for glyph, plain in zip("●○×△★◆░▒▓█│─┤┬┴└↑↓→…", "@ox^*#-+%#|-+--+^v>~", strict=True)
-}

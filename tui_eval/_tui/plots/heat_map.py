@@ -13,7 +13,8 @@ from rich.cells import cell_len, set_cell_size
 from tui_eval._core.text import printable
 from tui_eval._tui.plots.canvas import Run
 from tui_eval._tui.plots.glyphs import SHADES
-from tui_eval._tui.plots.picture import Picture, shortened
+from tui_eval._tui.plots.picture import Picture
+from tui_eval._tui.text import fit, shorten
 
 _WIDEST_CELL = 12
 
@@ -73,7 +74,7 @@ def draw(heat: Heat, width: int, height: int) -> list[list[Run]]:
         [(" " * margin + _header([column_names[c] for c in columns], cell, shows_numbers), "axis")],
     ]
     for row in rows:
-        name = set_cell_size(shortened(row_names[row], margin - 1), margin)
+        name = fit(row_names[row], margin - 1) + " "
         lines.append([(name, "axis"), *(run for column in columns for run in runs(row, column))])
     return lines
 
@@ -87,7 +88,7 @@ def _window(count: int, room: int, around: int) -> range:
 def _key(heat: Heat, rows: range, columns: range) -> list[Run]:
     def side(arrow: str, label: str, shown: range, count: int) -> str:
         part = f" ({shown.start + 1}-{shown.stop} of {count})" if len(shown) < count else ""
-        return f"{arrow} {shortened(printable(label), 20)}{part}  "
+        return f"{arrow} {shorten(label, 20)}{part}  "
 
     return [
         (side("↓", heat.row_label, rows, len(heat.row_names)), "label"),
@@ -100,10 +101,10 @@ def _key(heat: Heat, rows: range, columns: range) -> list[Run]:
 def _header(names: Sequence[str], cell: int, over_numbers: bool) -> str:
     """Over narrow cells, only as many names as fit."""
     if over_numbers:
-        fitted = (shortened(name, cell - 1) for name in names)
+        fitted = (shorten(name, cell - 1) for name in names)
         return "".join(" " * (cell - cell_len(name)) + name for name in fitted)
     header = ""
     for place, name in enumerate(names):
         if cell_len(header) <= place * cell:
-            header = set_cell_size(header, place * cell) + shortened(name, 8) + " "
+            header = set_cell_size(header, place * cell) + shorten(name, 8) + " "
     return header

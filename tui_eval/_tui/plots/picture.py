@@ -5,7 +5,6 @@ from __future__ import annotations
 import textwrap
 from typing import ClassVar, Generic, TypeVar
 
-from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region
@@ -74,8 +73,3 @@ class Picture(Widget, Generic[Subject]):
             self._lines = (*lines, *[[]] * height)[:height]
             self._drawn_for = self.size
         return self._lines
-
-
-def shortened(text: str, width: int) -> str:
-    """At most so many cells wide."""
-    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
