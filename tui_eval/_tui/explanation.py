@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+from rich.text import Text
+
 from tui_eval._core.options import Option, spell
 from tui_eval._tui.jobs.inventory import Offer
+from tui_eval._tui.text import paragraphs, plain
+
+_BREAK_IN_PROSE = re.compile(r"^(\S.*)\n(?=\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Explanation:
     title: str
     body: str
-    """Plain text, in paragraphs."""
+    """Plain text. Paragraphs are wrapped afresh; indented lines stay as they are."""
 
 
 @runtime_checkable
@@ -26,13 +33,24 @@ def explain_offers(*offers: Offer | None) -> list[Explanation]:
     return [
         Explanation(
             f"{offer.name} · {offer.kind} from {offer.origin}",
-            "\n\n".join([offer.help, *map(_option_line, offer.options)]),
+            "\n\n".join([offer.help, *map(option_line, offer.options)]),
         )
         for offer in offers
         if offer is not None
     ]
 
 
-def _option_line(option: Option) -> str:
+def option_line(option: Option) -> str:
     choices = f"{' or '.join(option.choices)}; " if option.choices else ""
     return f"{option.name}: {option.help} ({choices}default {spell(option.default)})"
+
+
+def typeset(sections: Sequence[Explanation]) -> Text:
+    return Text("\n\n").join(
+        Text.assemble(
+            plain(section.title, "bold cyan"),
+            "\n",
+            paragraphs(_BREAK_IN_PROSE.sub(r"\1 ", section.body)),
+        )
+        for section in sections
+    )

@@ -1,0 +1,66 @@
+"""What dialogs share: a titled box, a line of keys, and a text field that does not blink."""
+
+from __future__ import annotations
+
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.suggester import Suggester
+from textual.widgets import Input
+
+from tui_eval._core.text import printable
+from tui_eval._tui.text import plain
+
+_T = TypeVar("_T")
+
+
+class Dialog(ModalScreen[_T | None]):
+    """Escape dismisses it with `None`."""
+
+    KEYS: ClassVar[str] = "enter accept · esc cancel"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "close", show=False),
+        Binding("question_mark,f1", "app.explain", show=False),
+    ]
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._heading = title
+
+    def contents(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        box = Vertical(*self.contents(), classes="box")
+        box.border_title, box.border_subtitle = plain(self._heading), self.KEYS
+        yield box
+
+    def answer(self, value: _T | None) -> None:
+        # Keys that were typed ahead can arrive after it has closed.
+        if self.is_active:
+            self.dismiss(value)
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+
+class Field(Input):
+    def __init__(
+        self,
+        value: str = "",
+        placeholder: str = "",
+        *,
+        name: str | None = None,
+        suggester: Suggester | None = None,
+    ) -> None:
+        shown = printable(value), printable(placeholder)
+        super().__init__(*shown, name=name, suggester=suggester, compact=True)
+        # Blinking would keep an idle app sending.
+        self.cursor_blink = False
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        """All that is typed or pasted passes through here."""
+        super().replace(printable(text.replace("\t", " ")), start, end)

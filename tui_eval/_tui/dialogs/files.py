@@ -1,0 +1,59 @@
+"""Choosing a file: type a path, or walk the folders."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from rich.filesize import decimal
+
+from tui_eval._tui.dialogs.choice import Choice
+
+_MOST_FILES = 500
+_UP = f"..{os.sep}"
+
+
+def list_folder(folder: Path, part: str = "") -> dict[str, str]:
+    """The names that hold `part`, each with its size. A folder's name ends in a slash."""
+    part = part.casefold()
+    try:
+        paths = [path for path in folder.expanduser().iterdir() if part in path.name.casefold()]
+    except (OSError, RuntimeError):
+        return {}
+    paths = [path for path in paths if part.startswith(".") or not path.name.startswith(".")]
+    paths.sort(key=lambda path: (not path.name.casefold().startswith(part), path.name.casefold()))
+    listing = {}
+    for path in paths[:_MOST_FILES]:
+        try:
+            is_folder, size = path.is_dir(), path.stat().st_size
+        except OSError:
+            continue
+        listing[path.name + os.sep * is_folder] = "folder" if is_folder else decimal(size)
+    return listing
+
+
+class FilePicker(Choice):
+    """Answers with a path as it was typed, so that a relative one stays relative."""
+
+    KEYS = "type a path · ↑↓ move · enter open · esc cancel"
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title, {})
+
+    def matches(self, typed: str) -> Mapping[str, str]:
+        folder, part = os.path.split(typed)
+        up = {_UP: "folder above"} if part in ("", "..") else {}
+        return {**list_folder(Path(folder), part), **up}
+
+    def choose(self, option: str) -> None:
+        path = os.path.normpath(Path(os.path.split(self.field.value)[0], option))
+        if option.endswith(os.sep):
+            self.field.clear()
+            self.field.insert_text_at_cursor(path.rstrip(os.sep) + os.sep)
+        else:
+            self.answer(str(Path(path).expanduser()) if path.startswith(f"~{os.sep}") else path)
+
+
+def pick_file(title: str) -> FilePicker:
+    return FilePicker(title)
