@@ -1,11 +1,11 @@
 """Warnings about data that would make the estimates mislead."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.arrays import Ints
 from tui_eval._core.result import Notice
 from tui_eval._core.text import counted
 from tui_eval._data.numbers import GAP_WORDS
@@ -16,7 +16,8 @@ from tui_eval._data.target import Target
 _RARE_ROWS = 10
 _LEAK_SAMPLE_ROWS = 5_000
 _LEAK_FEWEST_ROWS = 20
-_LEAK_SHARES = {"classes": 0.02, "ranks": 0.002}
+_LEAK_SHARE_OF_CLASSES = 0.02
+_LEAK_SHARE_OF_RANKS = 0.002
 
 
 def rare_classes(target: Target) -> Iterator[Notice]:
@@ -66,7 +67,7 @@ def repeated_identifiers(features: Sequence[Column]) -> Iterator[Notice]:
         )
 
 
-def duplicate_rows(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[Notice]:
+def duplicate_rows(table: Table, columns: Iterable[Column], rows: Ints) -> Iterator[Notice]:
     """Rows that agree in all of `columns`, found by a 64-bit hash of each row."""
     hashes = np.zeros(len(table), dtype=np.uint64)
     for column in columns:
@@ -81,6 +82,16 @@ def duplicate_rows(table: Table, columns: Sequence[Column], rows: Ints) -> Itera
             f"{counted(len(copies), 'row repeats', 'rows repeat')} an earlier one, first on "
             f"{table.line_word} {table.lines[copies[0]]}. A copy on each side of a split makes "
             "the error look too low. Remove accidental copies, or keep them together with --group.",
+        )
+
+
+def total_row(table: Table, target: Target) -> Iterator[Notice]:
+    y = target.y
+    if not target.classes and len(y) > 5 and y[-1] and np.isclose(y[-1], y[:-1].sum(), 1e-5, 0):
+        yield Notice(
+            "total-row",
+            f"The target on {table.line_word} {table.lines[target.rows[-1]]} is the sum of those "
+            "above it. If that row is a total, remove it from the file.",
         )
 
 
@@ -99,15 +110,25 @@ def leakage(features: Sequence[Column], target: Target) -> Iterator[Notice]:
         y = np.searchsorted(np.sort(y), y)
         chance = 2 * len(y) * y.var()
 
-    def disorder(by: Floats) -> float:
-        steps = np.diff(y[np.argsort(by, kind="stable")])
+    def disorder(steps: Ints) -> float:
         return float(np.count_nonzero(steps) if target.classes else steps @ steps)
 
-    least = disorder(y)
+    least = disorder(np.diff(np.sort(y)))
     if len(y) < _LEAK_FEWEST_ROWS or chance - least < _LEAK_FEWEST_ROWS / 3:
         return
-    most = least + _LEAK_SHARES["classes" if target.classes else "ranks"] * (chance - least)
-    if names := [column.name for column in features if disorder(column.values[rows]) <= most]:
+    allowed = (_LEAK_SHARE_OF_CLASSES if target.classes else _LEAK_SHARE_OF_RANKS) * (
+        chance - least
+    )
+
+    def gives_away(column: Column) -> bool:
+        values = np.nan_to_num(column.values[rows], nan=np.inf)
+        order = np.argsort(values, kind="stable")
+        steps, tied = np.diff(y[order]), values[order[1:]] == values[order[:-1]]
+        if tied.mean() > 0.75:  # Labels have no order, so only rows that share one are compared.
+            return bool(disorder(steps[tied]) <= allowed)
+        return bool(disorder(steps) - least <= allowed)
+
+    if names := [column.name for column in features if gives_away(column)]:
         yield Notice(
             "leakage",
             f"The target follows almost exactly from {listed(names)}. If that is not known "

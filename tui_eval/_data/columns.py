@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from tui_eval._core.arrays import Bools, Floats, Ints
 from tui_eval._core.text import printable
 from tui_eval._data.dates import parse_dates
-from tui_eval._data.numbers import as_number, flags, gap_notes, is_gap_word, parse_numbers
+from tui_eval._data.numbers import as_number, gap_notes, is_gap_word, parse_numbers
 from tui_eval._data.table import Column, Kind, Problem, quoted
 
 _PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
@@ -43,6 +43,8 @@ class _Texts:
     levels: pa.Array
     codes: Ints
     """Each row's position in `levels`, or -1 for a gap."""
+    is_settled: bool = False
+    """Its kind is known beforehand, so any other text is a slip."""
 
     def per_row(self, per_level: Floats) -> Floats:
         return np.append(per_level, np.nan)[self.codes]
@@ -58,10 +60,12 @@ class _Texts:
         """Whether texts that did not parse are slips, and not what the column is made of."""
         rows = np.bincount(self.codes + 1, minlength=len(parsed) + 1)[1:]
         good, bad = np.isfinite(parsed), self.strays(parsed)
-        if bad.sum() <= 3 and good.sum() >= 10:
+        if self.is_settled or (bad.sum() <= 3 and good.sum() >= 10):
             return True
+        if not good.any():
+            return len(parsed) <= 1 and not bad.any()
         are_codes = bad.sum() > 20 and rows[bad].sum() > rows[good].sum() / 10
-        return bool(not bad.any() or (rows[good].sum() > rows[bad].sum() and not are_codes))
+        return bool(rows[good].sum() > rows[bad].sum() and not are_codes)
 
     def column(self, kind: Kind, parsed: Floats, notes: tuple[str, ...] = ()) -> Column:
         strays, problem = self.strays(parsed), None
@@ -112,13 +116,19 @@ def _labels(texts: _Texts) -> Column:
     )
 
 
-def typed_column(
-    name: str, cells: pa.Array, spelling: Spelling, date_order: str | None = None
-) -> Column:
+def typed_column(name: str, cells: pa.Array, spelling: Spelling) -> Column:
     texts = _distinct(name, cells, spelling.missing)
-    return (
-        _numbers(texts, spelling) or _booleans(texts) or _dates(texts, date_order) or _labels(texts)
-    )
+    return _numbers(texts, spelling) or _booleans(texts) or _dates(texts, None) or _labels(texts)
+
+
+def numeric_column(
+    name: str, cells: pa.Array, missing: tuple[str, ...], date_order: str | None
+) -> Column:
+    """The cells as numbers or, given the order to assume, as dates, whatever they look like."""
+    texts = replace(_distinct(name, cells, missing), is_settled=True)
+    column = _dates(texts, date_order) if date_order else _numbers(texts, Spelling(missing=missing))
+    assert column is not None
+    return column
 
 
 def _numbers(texts: _Texts, spelling: Spelling) -> Column | None:
@@ -145,9 +155,10 @@ def _numbers(texts: _Texts, spelling: Spelling) -> Column | None:
 
 def _booleans(texts: _Texts) -> Column | None:
     words = pc.index_in(pc.utf8_lower(texts.levels), _BOOLEANS)
-    if not (flags(words.is_valid()) | is_gap_word(texts.levels)).all():
+    truths = np.asarray(words, dtype=np.float64) % 2
+    if np.isnan(truths).all() or texts.strays(truths).any():
         return None
-    return texts.column("boolean", np.asarray(words, dtype=np.float64) % 2)
+    return texts.column("boolean", truths)
 
 
 def _dates(texts: _Texts, order: str | None) -> Column | None:

@@ -20,7 +20,7 @@ _TIME = (
     r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt|(?P<sign>[-+])(?P<zone>\d\d):?(?P<zone_minute>\d\d)?)?)?"
 )
 _PATTERNS = {
-    "ymd": rf"^(?P<year>\d{{4}})[-/.]{_MONTH}[-/.]{_DAY}{_TIME}$",
+    "ymd": rf"^(?P<year>\d{{4}})[-/.]{_MONTH}(?:[-/.]{_DAY}{_TIME})?$",
     "dmy": rf"^{_DAY}(?:[-/ ]|\. ?){_MONTH}(?:[-/]|[.,]? |\.){_YEAR}{_TIME}$",
     # No country writes the month first with points between the parts.
     "mdy": rf"^{_MONTH}(?:[-/]|\.? ){_DAY}(?:[-/]|,? ){_YEAR}{_TIME}$",
@@ -58,13 +58,13 @@ def _days(texts: pa.Array, pattern: str) -> Floats:
         return days
     found = found.filter(matched)
 
-    def part(name: str) -> Floats:
-        digits = pc.utf8_lpad(found.field(name), 1, "0")
+    def part(name: str, absent: str = "0") -> Floats:
+        digits = pc.utf8_lpad(found.field(name), 1, absent)
         return np.asarray(digits.cast(pa.float64()), dtype=np.float64)
 
     names = pc.utf8_slice_codeunits(found.field("month"), 0, 3)
     month = np.asarray(pc.index_in(names, _MONTH_NUMBERS).fill_null(-1))
-    year, day, hour = part("year"), part("day"), part("hour")
+    year, day, hour = part("year"), part("day", absent="1"), part("hour")
     year = year + np.select([year < _FIRST_SHORT_YEAR, year < 100], [2000, 1900], 0)
     months = ((year - 1970) * 12 + month % 12).astype(np.int64).astype("datetime64[M]")
     start, end = ((months + step).astype("datetime64[D]").astype(np.int64) for step in (0, 1))

@@ -16,6 +16,7 @@ from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.grid import Irregular, block_of, table_from_grid
 from tui_eval._data.layout import HEAD_ROWS, Layout, Record, find_layout
+from tui_eval._data.numbers import detect_decimal
 from tui_eval._data.separators import SEPARATORS, choose_separator
 from tui_eval._data.source import Source
 from tui_eval._data.table import Table, quoted
@@ -27,26 +28,28 @@ _TABS_OUTSIDE_QUOTES = re.compile(r'("[^"]*")|\t')
 
 def read_delimited(source: Source, study: Study) -> Table:
     encoding = choose_encoding(source, study)
-    with source.text(encoding) as stream:
-        head = list(islice(stream, HEAD_ROWS + max(0, study.header_row or 0)))
-    if "".join(head).count("\0") > len(head) * 100 or "\0" in "".join(head[:1]).strip("\0\n"):
+    with source.binary() as stream:
+        has_nulls = b"\0" in stream.readline(100).strip(b"\0\r\n")
+    if has_nulls and not study.encoding and not encoding.startswith("utf-16"):
         raise InputError(
             "The file is not text, Excel, Parquet or ARFF. Unpack it or save it as CSV; "
             "if it is text, pass --encoding.",
             "data",
         )
+    with source.text(encoding) as text:
+        head = list(islice(text, HEAD_ROWS + max(0, study.header_row or 0)))
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else "", re.IGNORECASE):
         head[0] = "\n"  # A line for Excel, which names the separator.
     separator = choose_separator(head, study, declared[1] if declared else None)
     layout = find_layout(list(_records(head, 1, separator, strict=False)), study)
-    notes = [f"{encoding} text", f"separated by {SEPARATORS.get(separator, quoted(separator))}"]
+    notes = [f"{encoding} text"]
+    if len(layout.header) > 1:
+        notes.append(f"separated by {SEPARATORS.get(separator, quoted(separator))}")
     # Semicolons are the habit of countries that write 1.234 for a thousand and more.
-    decimal = None if separator == ";" or _has_doubtful_comma(head, separator) else "."
-    return table_from_grid(_TextGrid(source, encoding, separator, layout), study, notes, decimal)
-
-
-def _has_doubtful_comma(head: list[str], separator: str) -> bool:
-    return separator != "," and any(re.search(r"\d,\d{3}\b", line) for line in head)
+    has_commas = separator != "," and any(re.search(r"\d,\d{3}\b", line) for line in head)
+    assumed = None if has_commas or (separator == ";" and len(layout.header) > 1) else "."
+    grid = _TextGrid(source, encoding, separator, layout)
+    return table_from_grid(grid, study, notes, lambda cells: detect_decimal(cells) or assumed)
 
 
 def choose_encoding(source: Source, study: Study) -> str:
@@ -55,7 +58,7 @@ def choose_encoding(source: Source, study: Study) -> str:
     with source.binary() as stream:
         pieces = iter(lambda: stream.read(2**20) + stream.readline(2**20), b"")
         first = next(pieces, b"")
-        raw = next((piece for piece in chain([first], pieces) if not piece.isascii()), b"")
+        raw = next((piece for piece in chain([first], pieces) if not piece.isascii()), first)
     found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) or 1)
     return (found["encoding"] or "utf-8").lower()
 
@@ -133,15 +136,10 @@ class _TextGrid:
 
     def _regular_block(self, lines: list[str], start: int, irregular: Irregular) -> pa.Table | None:
         """Lets Arrow split lines that are one full row each, many times faster than `csv` does."""
-        blank = self.separator + ' "\t\n'
-        filled = [index for index, line in enumerate(lines) if line.lstrip(blank)]
+        has_text = re.compile(f'[^{re.escape(self.separator)} "\t\n]').search
+        filled = [index for index, line in enumerate(lines) if has_text(line)]
         text = "".join([lines[index] for index in filled])
-        may_differ = (
-            ("#" in text and any(line.lstrip(blank).startswith("#") for line in lines))
-            or ('"' in text and (f'{self.separator} "' in text or lines[filled[-1]].count('"') % 2))
-            or (self.separator == " " and any(map(text.__contains__, ("  ", "\t", " \n", "\n "))))
-        )
-        if may_differ or not self.separator.isascii():
+        if not filled or lines[filled[-1]].count('"') % 2 or self._needs_care(text):
             return None
         names = [*map(str, range(len(self.layout.header)))]
         raw = text.encode()
@@ -160,3 +158,12 @@ class _TextGrid:
             return None
         irregular.empty += len(lines) - len(filled)
         return block.append_column("line", pa.array(np.array(filled) + start))
+
+    def _needs_care(self, text: str) -> bool:
+        """Whether the text has comments or padding, of which Arrow knows nothing."""
+        if "#" in text and re.search(r'^[ "]*#', text, re.MULTILINE):
+            return True
+        if self.separator == " ":
+            return any(padding in f"\n{text}" for padding in ("  ", "\t", " \n", "\n "))
+        is_padded = " " in text and '"' in text and f'{self.separator} "' in text
+        return is_padded or not self.separator.isascii()

@@ -1,7 +1,7 @@
 """From blocks of text cells, as a text file or a sheet gives them, to a table."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -10,18 +10,18 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.arrays import Floats
+from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
 from tui_eval._data.columns import Spelling, typed_column
-from tui_eval._data.layout import Layout, Record, is_comment, is_footer, unique_names
-from tui_eval._data.numbers import detect_decimal, gap_notes, plain_numbers
+from tui_eval._data.layout import Layout, Record, is_comment, is_footer
+from tui_eval._data.names import unique_names
+from tui_eval._data.numbers import gap_notes, plain_numbers
 from tui_eval._data.table import Column, Table, quoted
 
 _FOOTER_ROWS = 20
-_SAMPLE_CELLS = 20_000
 
 
 @dataclass
@@ -84,7 +84,6 @@ def _data_blocks(grid: Grid, irregular: Irregular) -> Iterator[pa.Table]:
             held = pa.concat_tables([held, block])
     *columns, lines = (column[-10 * _FOOTER_ROWS :].to_pylist() for column in held.columns)
     rows = [Record(line, cells) for line, *cells in zip(lines, *columns, strict=True)]
-    # Where rows often fill their first cell alone, one at the end is no note.
     while len(rows) > 1 and is_footer(rows[-1].cells, {row.filled[0] for row in rows[:-1]}):
         irregular.footer.insert(0, rows.pop())
     yield held[: len(held) - len(irregular.footer)]
@@ -100,24 +99,55 @@ def _reread(grid: Grid, rows: int, positions: list[int]) -> list[pa.Array]:
     return [column.combine_chunks() for column in pa.concat_tables(blocks).columns]
 
 
-def table_from_grid(grid: Grid, study: Study, notes: list[str], decimal: str | None) -> Table:
-    """`decimal` is the mark to assume if no cell shows which it is."""
+def table_from_grid(
+    grid: Grid,
+    study: Study,
+    notes: list[str],
+    guess_decimal: Callable[[list[pa.Array]], str | None],
+) -> Table:
+    """`guess_decimal` is given the first cells of each column, unless the study names the mark."""
     irregular = Irregular()
     blocks = _data_blocks(grid, irregular)
     first = next(blocks)
     heads = [column.combine_chunks() for column in first.columns[:-1]]
-    samples = [head[: max(10, _SAMPLE_CELLS // len(heads))] for head in heads]
-    decimal = study.decimal or detect_decimal(samples) or decimal
+    decimal = study.decimal or guess_decimal(heads)
     spelling = Spelling(decimal, study.decimal is not None, study.missing)
 
-    # Plain numbers, the bulk of any large file, are converted block by block and their text let go.
+    names, renamed = unique_names(grid.layout.header)
+    columns, lines = _read_columns(grid, chain([first], blocks), names, heads, spelling)
+    kept = [
+        position
+        for position, name in enumerate(grid.layout.header)
+        if name.strip() or columns[position].problem or not np.isnan(columns[position].values).all()
+    ]
+    notes = [*notes, *(["decimal comma"] if decimal == "," else []), *grid.layout.notes]
+    notes += renamed
+    return Table(
+        columns=tuple(columns[position] for position in kept),
+        lines=lines,
+        line_word=grid.line_word,
+        missing=study.missing,
+        reading=(*notes, *_skipped(irregular, grid.line_word)),
+        warnings=_short_rows(irregular),
+        reread=partial(_reread_kept, grid, len(lines), kept),
+    )
+
+
+def _read_columns(
+    grid: Grid,
+    blocks: Iterable[pa.Table],
+    names: list[str],
+    heads: list[pa.Array],
+    spelling: Spelling,
+) -> tuple[list[Column], Ints]:
+    """Plain numbers, the bulk of a large file, are converted by the block and their text let go."""
     numbers: dict[int, list[Floats]] = {position: [] for position in range(len(heads))}
     texts: dict[int, list[pa.Array]] = {}
     gap_words, line_blocks = defaultdict[int, set[str]](set), []
-    for block in chain([first], blocks):
+    for block in blocks:
         line_blocks.append(block["line"].to_numpy())
         for position in list(numbers):
-            if plain := plain_numbers(block.column(position).combine_chunks(), decimal):
+            if plain := plain_numbers(block.column(position).combine_chunks(), spelling.decimal):
                 numbers[position].append(plain[0])
                 gap_words[position].update(plain[1])
             elif not numbers.pop(position):
@@ -125,11 +155,9 @@ def table_from_grid(grid: Grid, study: Study, notes: list[str], decimal: str | N
         for position, chunks in texts.items():
             chunks.extend(block.column(position).chunks)
     lines = np.concatenate(line_blocks)
-    reread = partial(_reread, grid, len(lines))
     if late := [p for p in range(len(heads)) if p not in numbers and p not in texts]:
-        texts.update({p: [cells] for p, cells in zip(late, reread(late), strict=True)})
+        texts |= {p: [c] for p, c in zip(late, _reread(grid, len(lines), late), strict=True)}
 
-    names, renamed = unique_names(grid.layout.header)
     columns = []
     for position, name in enumerate(names):
         if position in texts:
@@ -138,26 +166,13 @@ def table_from_grid(grid: Grid, study: Study, notes: list[str], decimal: str | N
             values = spelling.without_missing(np.concatenate(numbers.pop(position)))
             gaps, head = gap_notes(gap_words[position]), heads[position]
             columns.append(Column(name=name, kind="number", values=values, cells=head, notes=gaps))
-        pa.default_memory_pool().release_unused()
-    kept = [
-        position
-        for position, name in enumerate(grid.layout.header)
-        if name.strip() or columns[position].problem or not np.isnan(columns[position].values).all()
-    ]
-    notes = [*notes, *(["decimal comma"] if decimal == "," else []), *grid.layout.notes, *renamed]
-    return Table(
-        columns=tuple(columns[position] for position in kept),
-        lines=lines,
-        line_word=grid.line_word,
-        missing=study.missing,
-        reading=(*notes, *_skipped(irregular, grid.line_word)),
-        warnings=_short_rows(irregular),
-        reread=partial(_reread_kept, reread, kept),
-    )
+        if len(line_blocks) > 1:
+            pa.default_memory_pool().release_unused()
+    return columns, lines
 
 
-def _reread_kept(reread: "partial[list[pa.Array]]", kept: list[int], position: int) -> pa.Array:
-    return reread([kept[position]])[0]
+def _reread_kept(grid: Grid, rows: int, kept: list[int], position: int) -> pa.Array:
+    return _reread(grid, rows, [kept[position]])[0]
 
 
 def _skipped(irregular: Irregular, line_word: str) -> Iterator[str]:

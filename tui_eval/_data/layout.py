@@ -2,27 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
-from tui_eval._core import limits
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
-from tui_eval._core.text import counted
+from tui_eval._data.names import check_width
 from tui_eval._data.numbers import GAP_WORDS, as_number
-from tui_eval._data.table import listed, loose
+from tui_eval._data.table import loose
 
 HEAD_ROWS = 200
 """How many rows are enough to see a file's layout."""
-ROW_NAMES = "row name"
-"""What a first column with no name is called."""
 
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[.,]?\d[-+\d.,:/'’\seET]*[%$€£)Z]?")
 _RULE = re.compile(r"[-=+:|\s]*[-=]{3}[-=+:|\s]*")
-_TOTAL = re.compile(
-    r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt|average|mean|moyenne"
-)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt")
+_MEAN = re.compile(r"average|mean|moyenne|mittelwert")
+_SEEN_COLUMNS = 200
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,10 @@ class Record:
     """Where it starts, counted from 1."""
     cells: list[str]
 
-    @property
+    def cell(self, position: int) -> str:
+        return self.cells[position].strip() if position < len(self.cells) else ""
+
+    @cached_property
     def filled(self) -> list[str]:
         return [text for cell in self.cells if (text := cell.strip())]
 
@@ -57,8 +57,12 @@ def is_footer(cells: list[str], earlier: set[str]) -> bool:
     label = filled[0]
     if label in earlier or len(cells) == 1:
         return False
-    is_note = len(filled) == 1 and label == cells[0].strip() and _is_word(label)
-    return is_note or bool(_TOTAL.fullmatch(loose(label).rstrip(" :")))
+    # Among a few labels, "average" is one more, and so is a word beside one empty cell.
+    stands_out = len(earlier) >= 10
+    if len(filled) == 1 and label == cells[0].strip() and _is_word(label):
+        return stands_out or len(cells) > 2
+    word = loose(label).rstrip(" :")
+    return bool(_TOTAL.fullmatch(word) or (stands_out and _MEAN.fullmatch(word)))
 
 
 def _is_word(cell: str) -> bool:
@@ -73,27 +77,27 @@ class _Shape:
     """What the rows of data look like, judged from the later rows of the file's head."""
 
     def __init__(self, records: list[Record]) -> None:
-        body = records[len(records) // 3 :][:60]
+        body = records[len(records) // 3 :][-60:]
         lengths = Counter(len(record.cells) for record in body)
         self.width = max(lengths, key=lambda length: (lengths[length], length))
-        columns = [
-            [text for r in body if i < len(r.cells) and (text := r.cells[i].strip())]
-            for i in range(self.width)
-        ]
-        self.used = [i for i, cells in enumerate(columns) if cells]
+        self.used = [i for i in range(self.width) if any(row.cell(i) for row in body)]
+        seen = self.used[:_SEEN_COLUMNS] + self.used[_SEEN_COLUMNS:][-1:]
+        self.values = {i: Counter(row.cell(i) for row in records) for i in seen}
         self.numeric = [
-            i
-            for i in self.used
-            if sum(map(_is_figure, columns[i])) > sum(map(_is_word, columns[i]))
+            i for i in seen if sum(_is_figure(r.cell(i)) - _is_word(r.cell(i)) for r in body) > 0
         ]
 
     def among_numbers(self, record: Record) -> list[str]:
-        return [record.cells[i] for i in self.numeric if i < len(record.cells)]
+        return [record.cell(i) for i in self.numeric]
 
     def spans(self, record: Record) -> bool:
         return 2 * len(record.filled) >= len(self.used) + (len(self.used) > 2)
 
     def is_data(self, record: Record) -> bool:
+        """Numbers stand where the others have them or, with no numbers at all, labels recur."""
+        if not self.numeric:
+            counts = [values[record.cell(i)] for i, values in self.values.items() if record.cell(i)]
+            return 2 * sum(count > 1 for count in counts) > len(counts)
         cells = self.among_numbers(record)
         return any(map(_is_figure, cells)) and not any(map(_is_word, cells))
 
@@ -134,16 +138,13 @@ def _guess_header(
     is_data = [shape.is_data(row) for row in spanning]
     start = next((i for i in range(len(is_data)) if all(is_data[i : i + 3])), len(is_data))
     above = [row for row, data in zip(spanning[:start], is_data, strict=False) if not data]
-    if not shape.numeric:
-        above = spanning[:10]
     gaps = [later.line for row, later in pairwise(records) if later.line > row.line + 1]
 
     def merit(row: Record) -> tuple[int, int]:
-        if not shape.numeric:
-            return min(len(row.filled) + (not row.cells[0].strip()), len(shape.used)), 0
-        cells = shape.among_numbers(row)
-        names = len(set(filter(_is_word, cells))) - sum(map(_is_figure, cells)) // len(shape.used)
-        return names + len(set(row.filled)), sum(line <= row.line for line in gaps)
+        names = (
+            len(set(row.filled)) + (not row.cell(0)) + sum(map(_is_word, shape.among_numbers(row)))
+        )
+        return names, sum(line <= row.line for line in gaps) if any(is_data) else 0
 
     first = spanning[0]
     if _are_numeric_names(first, shape, study):
@@ -161,7 +162,7 @@ def _are_numeric_names(row: Record, shape: _Shape, study: Study) -> bool:
     """Years, wavelengths and pandas' 0, 1, 2 rise in equal steps, as a row of data seldom does."""
     if not shape.is_data(row):
         return False
-    if study.target and loose(study.target) in map(loose, row.cells):
+    if study.target and loose(study.target) in map(loose, row.filled):
         return True
     numbers = [n for n in map(as_number, shape.among_numbers(row)) if n is not None]
     steps = {round(later - number, 6) for number, later in pairwise(numbers)}
@@ -182,7 +183,9 @@ def _below(
 ) -> Layout:
     names = _uncommented(header.cells, shape.width)
     notes = [f"header on {line_word} {header.line}"] if header.line > 1 else []
-    if len(names) == shape.width - 1 and shape.used[-1] == len(names):
+    if shape.numeric and shape.is_data(header):
+        notes.append("the header holds numbers")
+    if len(names) == shape.width - 1 and shape.used[-1:] == [len(names)]:
         labels = [row.cells[0] for row in rows]
         if len(set(labels)) == len(labels):  # R writes no name above its row names.
             names = ["", *names]
@@ -196,32 +199,7 @@ def _below(
 def _is_subheading(row: Record, shape: _Shape, study: Study) -> bool:
     """A row of units, or a line drawn under the names."""
     cells = shape.among_numbers(row)
-    words = [cell for cell in cells if _is_word(cell) and cell.strip() not in study.missing]
-    are_units = len(words) > 1 and not any(map(_is_figure, cells))
+    words = [cell for cell in cells if _is_word(cell) and cell not in study.missing]
+    is_lone_unit = len(words) == 1 and shape.width > 1 and set(row.filled) <= set(cells)
+    are_units = (len(words) > 1 or is_lone_unit) and not any(map(_is_figure, cells))
     return are_units or all(map(_RULE.fullmatch, row.filled))
-
-
-def check_width(columns: int) -> None:
-    if columns > limits.COLUMNS:
-        raise InputError(
-            f"The table has {counted(columns, 'column')}; the limit is {limits.COLUMNS:,}. "
-            "Check the separator, or keep fewer columns.",
-            "data",
-        )
-
-
-def unique_names(header: Iterable[str]) -> tuple[list[str], tuple[str, ...]]:
-    """A name for every column, and a note on those that had to be changed."""
-    given = [" ".join(name.replace("\ufeff", "").split()) for name in header]
-    taken, seen, names, renamed = set(given), Counter[str](), [], []
-    for position, name in enumerate(given):
-        if not name:
-            name = ROW_NAMES if position == 0 and any(given) else f"column{position + 1}"
-        seen[name] += 1
-        if seen[name] > 1:
-            while f"{name} ({seen[name]})" in taken:
-                seen[name] += 1
-            name = f"{name} ({seen[name]})"
-            renamed.append(name)
-        names.append(name)
-    return names, (f"repeated names became {listed(renamed)}",) if renamed else ()

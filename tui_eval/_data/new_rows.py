@@ -10,10 +10,9 @@ from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
 from tui_eval._core.text import counted
-from tui_eval._data.columns import Spelling, not_a, typed_column
+from tui_eval._data.columns import numeric_column
 from tui_eval._data.labels import match_labels, spelled_labels
 from tui_eval._data.matrix import lay_out
-from tui_eval._data.numbers import GAP_WORDS, as_number
 from tui_eval._data.table import Column, Problem, Table, listed, quoted
 from tui_eval._data.target import missing_target
 
@@ -92,29 +91,16 @@ def _encode(
 
 def _numbers(table: Table, column: Column, date_order: str | None = None) -> Floats:
     """A column that has to hold numbers or, given the order of their parts in training, dates."""
-    if date_order and column.kind == "date" and column.problem:
-        spelling = Spelling(missing=table.missing)
-        column = typed_column(column.name, table.cells(column), spelling, date_order)
-    is_wrong_kind = column.kind == "text" or (date_order and column.kind != "date")
-    if is_wrong_kind and len(column.distinct):
-        labels = spelled_labels(table, column)
-        is_stray = [
-            name.lower() not in GAP_WORDS and bool(date_order or as_number(name) is None)
-            for name in labels.names
-        ]
-        strays = np.flatnonzero(np.append(is_stray, False)[labels.codes])
-        if len(strays):
-            text = labels.names[labels.codes[strays[0]]]
-            raise table.error(column, not_a("date" if date_order else "number", strays[0], text))
-        numbers = [as_number(name) for name in labels.names]
-        return np.array([*numbers, None], dtype=np.float64)[labels.codes]
+    kinds = ("date",) if date_order else ("number", "boolean")
+    if column.kind not in kinds or (date_order and column.problem):
+        column = numeric_column(column.name, table.cells(column), table.missing, date_order)
     return table.checked(column)
 
 
 def _classes(table: Table, column: Column, classes: tuple[str, ...]) -> Ints:
     """Each row's class, or -1 where it has none."""
     labels = spelled_labels(table, column)
-    codes = np.array([*match_labels(labels.names, ("", *classes)), 0])[labels.codes]
+    codes: Ints = np.array([*match_labels(labels.names, ("", *classes)), 0])[labels.codes]
     if (codes < 0).any():
         row = int(np.argmax(codes < 0))
         complaint = (

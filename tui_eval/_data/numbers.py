@@ -20,6 +20,7 @@ GAP_WORDS = frozenset(
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
 _WORD_UNIT = r"[\p{L}°][\p{L}°/.²³]*"
 _MEASUREMENT_VALUES = 20
+_SAMPLE_CELLS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,8 @@ def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[Floats, list[st
         cells = pc.ascii_trim_whitespace(cells)
         gaps = pa.array(is_gap_word(cells))
         words = cells.filter(gaps).unique().to_pylist()
+        if gaps.false_count == 0 and sum(map(bool, words)) > 1:
+            return None  # With no number among them, "none" and "missing" may be labels.
         values = _cast(pc.if_else(gaps, None, cells))
     return None if values is None or np.isinf(values).any() else (values, words)
 
@@ -134,9 +137,10 @@ def _main_unit(units: pa.Array, others: int) -> str:
     return "" if is_label else str(unit)
 
 
-def detect_decimal(samples: list[pa.Array]) -> str | None:
+def detect_decimal(columns: list[pa.Array]) -> str | None:
     """The decimal mark that most cells show, if any does: 1,234 and 1.234 show none."""
-    texts = pc.utf8_trim_whitespace(pa.concat_arrays(samples))
+    rows = max(10, _SAMPLE_CELLS // len(columns))
+    texts = pc.utf8_trim_whitespace(pa.concat_arrays([cells[:rows] for cells in columns]))
     point, comma = looks_numeric(texts, "."), looks_numeric(texts, ",")
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
     return "," if commas > points else "." if points else None

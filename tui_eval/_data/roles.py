@@ -15,7 +15,7 @@ from tui_eval._data import checks
 from tui_eval._data.labels import labels_of
 from tui_eval._data.matrix import lay_out
 from tui_eval._data.numbers import GAP_WORDS
-from tui_eval._data.screening import is_identifier, reason_to_leave_out
+from tui_eval._data.screening import UNREADABLE_DATES, is_identifier, reason_to_leave_out
 from tui_eval._data.table import Column, Problem, Table, listed, quoted
 from tui_eval._data.target import Target, missing_target, read_target, target_column
 
@@ -178,13 +178,12 @@ def _warnings(
     for feature in features:
         yield from checks.similar_labels(feature.name, feature.levels or ())
     for column, reason in left_out.items():
-        if column.problem and column.kind == "date" and reason.endswith("dates"):
+        if reason == UNREADABLE_DATES and column.problem:
             yield Notice("unreadable-dates", f"Left out. {table.error(column, column.problem)}")
+    yield from checks.total_row(table, target)
     yield from checks.leakage(used, target)
     if not named.group:
         unasked = [c for c in used if c not in named.categorical and c not in named.features]
         yield from checks.repeated_identifiers(unasked)
-        compared = [
-            column for column in table.columns if not is_identifier(column, is_alone=column in used)
-        ]
-        yield from checks.duplicate_rows(table, [*compared, named.target], target.rows)
+        compared = {*used, named.target} | {c for c in table.columns if not is_identifier(c)}
+        yield from checks.duplicate_rows(table, compared, target.rows)

@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from tui_eval._core.arrays import Ints
-from tui_eval._data.layout import ROW_NAMES
+from tui_eval._data.names import ROW_NAMES
 from tui_eval._data.table import Column
 
-IDENTIFIER = "identifier"
-MOST_LEVELS = 100
+UNREADABLE_DATES = "unreadable dates"
+_MOST_LEVELS = 100
 
 _INDEX_NAME = re.compile(
     rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
@@ -51,9 +51,9 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
 def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | None:
     """Judged on `rows`, those that have a target."""
     if is_identifier(column, is_alone=is_alone):
-        return IDENTIFIER
+        return "identifier"
     if column.problem:
-        return "unreadable dates" if column.kind == "date" else None
+        return UNREADABLE_DATES if column.kind == "date" else None
     values = column.values if len(rows) == len(column.values) else column.values[rows]
     gaps = np.isnan(values)
     if gaps.all():
@@ -63,6 +63,6 @@ def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | 
         return "constant"
     if column.kind == "text":
         levels = len(np.unique(values[~gaps]))
-        if levels > min(MOST_LEVELS, max(10, len(rows) / 2)):
+        if levels > min(_MOST_LEVELS, max(10, len(rows) / 2)):
             return f"too many values ({levels:,})"
     return None

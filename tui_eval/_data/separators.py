@@ -1,17 +1,18 @@
 """Which character sets a text file's cells apart."""
 
 import re
+from collections import Counter
 
-import clevercsv
+import pyarrow as pa
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
+from tui_eval._data.numbers import is_gap_word, looks_numeric
 from tui_eval._data.table import quoted
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _NAMES = {name[:-1]: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
-_SAMPLE_CHARACTERS = 8_000
-_LONE_NUMBER = re.compile(r"-?\d+(,\d+)?\s*")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])")
 
 
 def choose_separator(head: list[str], study: Study, declared: str | None) -> str:
@@ -28,20 +29,37 @@ def choose_separator(head: list[str], study: Study, declared: str | None) -> str
 
 
 def _detect(head: list[str]) -> str:
-    lines = [line for line in head if line.strip() and not line.startswith("# ")][:60]
-    unquoted = [re.sub(r'"[^"]*"', "_", line).strip(" \n") for line in lines]
-    common = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in unquoted) > len(lines)]
-    if not common:
-        widths = [len(line.split()) for line in unquoted]
-        is_aligned = widths and min(widths[len(widths) // 2 :]) > 1
-        return " " if is_aligned else ";" if any("," in line for line in unquoted[1:]) else ","
-    if common == [","] and "," not in unquoted[0]:
-        if all(map(_LONE_NUMBER.fullmatch, unquoted[1:])):
-            return ";"  # One column of numbers with decimal commas.
-        if all(re.fullmatch(r"(-?\d+(,\d+)? +)+-?\d+(,\d+)?", line) for line in unquoted[1:]):
-            return " "
-    if len(common) == 1:
-        return common[0]
-    sample = "".join(line[: _SAMPLE_CHARACTERS // 4].rstrip("\n") + "\n" for line in lines)
-    dialect = clevercsv.Detector().detect(sample[:_SAMPLE_CHARACTERS], delimiters=common)
-    return str(dialect.delimiter) if dialect and dialect.delimiter else common[-1]
+    """The mark that most lines hold equally often. Titles and decimal commas must not count."""
+    lines = [re.sub(r'"[^"]*"', "_", line).strip(" \n") for line in head]
+    lines = [line for line in lines if line and not line.startswith("# ")]
+    if not lines or _is_one_column(lines):
+        return ";"
+    later = lines[len(lines) // 2 :]
+    marks = [m for m in "\t;|," if _most([m in x for x in lines]) or _most([m in x for x in later])]
+    is_spaced = _most([len(line.split()) > 1 for line in later])
+    if marks == ["\t"] and _most([bool(re.search(r"\d {2,}-?\d", line)) for line in later]):
+        return " "
+    if marks == [","] and is_spaced and not any("," in _DECIMAL_COMMA.sub("", x) for x in lines):
+        return " "
+    if len(marks) > 1:
+        lines = [_DECIMAL_COMMA.sub("", line) for line in lines]
+        return max(marks, key=lambda mark: _steadiness(mark, lines))
+    return marks[0] if marks else " " if is_spaced else ","
+
+
+def _most(truths: list[bool]) -> bool:
+    return 2 * sum(truths) > len(truths)
+
+
+def _steadiness(mark: str, lines: list[str]) -> int:
+    return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """One name above cells such as 1,5 or 1 234 or 2024-01-31 09:00, which seem to be two."""
+    if re.search(r"[\t;|,]", lines[0]) or len(lines) < 2:
+        return False
+    cells = pa.array(lines[1:])
+    are_numbers = looks_numeric(cells, ".") | looks_numeric(cells, ",") | is_gap_word(cells)
+    are_times = all(re.fullmatch(r"[-/.\d]+ [:\d]+:\d\d", line) for line in lines[1:])
+    return bool(are_numbers.all()) or (are_times and " " not in lines[0])

@@ -38,7 +38,7 @@ def target_column(table: Table, study: Study) -> Column:
 
 def read_target(table: Table, column: Column, study: Study, is_categorical: bool) -> Target:
     task, reason = _task(column, study, is_categorical)
-    notes = (f"{task}, as {reason}",) if reason else ()
+    notes: tuple[str, ...] = (f"{task}, as {reason}",) if reason else ()
     if task == "regression":
         if study.positive is not None:
             raise InputError("A regression has no positive class. Remove --positive.", "positive")

@@ -14,7 +14,7 @@ from tui_eval._core.errors import InputError, describe
 from tui_eval._core.study import Study
 from tui_eval._core.text import printable
 from tui_eval._data.columns import Spelling, not_a, text_column, typed_column
-from tui_eval._data.layout import ROW_NAMES, check_width, unique_names
+from tui_eval._data.names import ROW_NAMES, check_width, unique_names
 from tui_eval._data.source import Source
 from tui_eval._data.table import Column, Table
 
@@ -61,12 +61,8 @@ def read_frame(frame: pd.DataFrame, study: Study) -> Table:
 
 
 def _array(series: pd.Series[Any]) -> pa.Array:
-    if series.dtype.kind in "iuf" and isinstance(series.dtype, np.dtype):
-        return (
-            pa.array(series.to_numpy(), from_pandas=True)
-            if series.dtype.itemsize > 2
-            else (pa.array(series.to_numpy(np.float64), from_pandas=True))
-        )
+    if series.dtype == "category":
+        series = series.cat.rename_categories(str)
     try:
         array = pa.array(series, from_pandas=True)
         if not isinstance(array.type, pa.BaseExtensionType):

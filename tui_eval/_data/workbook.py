@@ -52,7 +52,7 @@ def read_workbook(source: Source, study: Study) -> Table:
     others = [other for other in book.sheet_names if other != name]
     note = f"sheet {quoted(name)}" + (f", not {listed(others)}" if others else "")
     grid = _SheetGrid(layout, block, skipped.empty, skipped.comments)
-    return table_from_grid(grid, study, [note], decimal)
+    return table_from_grid(grid, study, [note], lambda _: decimal)
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:

@@ -1,0 +1,168 @@
+import subprocess
+import sys
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from sklearn.datasets import load_breast_cancer
+
+from tests.data.files import table_of, values_of
+from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
+from tui_eval._data.demos import DEMOS, square_wave
+from tui_eval._data.profile import preview, profile_columns
+from tui_eval._data.reading import read_table, table_from_frame
+from tui_eval._data.roles import build_dataset
+
+COLUMNS = {
+    "area": [1.234, None, 1e-7],
+    "town": ["NA", "Lyon", None],
+    "sold": [True, False, True],
+    "day": [date(1970, 1, 2), date(1970, 2, 1), date(1971, 1, 1)],
+}
+VALUES = COLUMNS | {"day": [1, 31, 365]}
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sales, other = book.create_sheet("Sales"), book.create_sheet("Other")
+    for row in [["Sales"], [], list(COLUMNS), *zip(*COLUMNS.values(), strict=True)]:
+        sales.append([None, *row])
+    for row in [["a", "b"], [1, "2,5"], [2, "3,5"]]:
+        other.append(row)
+    book.save(tmp_path / "book.xlsx")
+    return str(tmp_path / "book.xlsx")
+
+
+def test_a_workbook_gives_its_first_sheet_with_a_table(workbook):
+    table = read_table(workbook, Study())
+    assert values_of(table) == VALUES
+    assert table.reading == ('sheet "Sales", not "Sheet", "Other"', "header on row 3")
+
+
+@pytest.mark.parametrize("sheet", ["other", "3"])
+def test_a_sheet_is_chosen_by_name_or_number(workbook, sheet):
+    assert values_of(read_table(workbook, Study(sheet=sheet))) == {"a": [1, 2], "b": [2.5, 3.5]}
+
+
+def test_an_unknown_sheet_gets_advice(workbook):
+    with pytest.raises(InputError, match='Did you mean "Sales"') as caught:
+        read_table(workbook, Study(sheet="Sale"))
+    assert caught.value.field == "sheet"
+
+
+def test_numeric_cells_of_a_sheet_do_not_follow_the_decimal_mark_of_its_text(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["a", "b"], [1.234, "2,5"], [2.345, "3,5"]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    table = read_table(str(tmp_path / "book.xlsx"), Study())
+    assert values_of(table) == {"a": [1.234, 2.345], "b": [2.5, 3.5]}
+
+
+def test_parquet_is_known_by_its_content(tmp_path):
+    assert values_of(table_of(tmp_path, pd.DataFrame(COLUMNS).to_parquet())) == VALUES
+
+
+def test_arff_keeps_its_declared_categories(tmp_path):
+    content = """% A comment
+        @RELATION flats
+        @ATTRIBUTE 'floor area' NUMERIC
+        @ATTRIBUTE zone {1,2}
+        @ATTRIBUTE day DATE "yyyy-MM-dd"
+        @DATA
+        1.5,2,1970-01-02
+        ?,1,?
+    """
+    table = table_of(tmp_path, content.replace("  ", ""))
+    assert values_of(table) == {"floor area": [1.5, None], "zone": ["2", "1"], "day": [1, None]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (pd.array([1, None], dtype="Int64"), [1, None]),
+        (np.array([1.5, np.nan], dtype=np.float16), [1.5, None]),
+        (pd.array([True, None], dtype="boolean"), [1, None]),
+        (pd.Categorical([10, None]), ["10", None]),
+        (pd.cut([1, 9], [0, 5, 10]), ["(0, 5]", "(5, 10]"]),
+        (pd.to_datetime(["1970-01-02 13:00", None]).tz_localize("Europe/Paris"), [1.5, None]),
+        (pd.to_timedelta(["1min", None]), [60, None]),
+        (pd.period_range("1970-01", periods=2, freq="M"), [0, 31]),
+        (pd.arrays.SparseArray([0, 2.0]), [0, 2]),
+        ([Decimal("1.5"), None], [1.5, None]),
+        ([1, "2.5"], [1, 2.5]),
+        ([10**30, 1], [1e30, 1]),
+        ([[1], [2, 3]], ["[1]", "[2, 3]"]),
+        ([None, None], [None, None]),
+    ],
+)
+def test_a_frame_may_hold_any_type(cells, expected):
+    assert values_of(table_from_frame(pd.DataFrame({0: cells}), Study())) == {"0": expected}
+
+
+def test_an_infinity_in_a_frame_is_refused_unless_it_means_missing():
+    frame = pd.DataFrame({"a": [1, np.inf]})
+    with pytest.raises(InputError, match='row 2: "inf" is not a finite number'):
+        values_of(table_from_frame(frame, Study()))
+    assert values_of(table_from_frame(frame, Study(missing=("inf",)))) == {"a": [1, None]}
+
+
+def demo(name, **options):
+    return build_dataset(read_table(f"demo:{name}", Study(**options)), Study(**options))
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "classes"),
+    list(zip(DEMOS, [80, 569, 442, 178, 1797], [0, 2, 0, 3, 10], strict=True)),
+)
+def test_each_demo_needs_no_option(name, rows, classes):
+    dataset = demo(name)
+    assert (len(dataset), len(dataset.classes), dataset.warnings) == (rows, classes, ())
+
+
+def test_a_demo_names_its_classes_rightly():
+    dataset = demo("breast-cancer")
+    assert dataset.classes[dataset.positive] == "malignant"
+    assert ((dataset.y == dataset.positive) == (load_breast_cancer().target == 0)).all()
+
+
+def test_the_square_wave_is_fixed_and_knows_its_truth():
+    dataset = demo("square-wave", seed=5)
+    assert dataset.fingerprint == square_wave().fingerprint
+    assert dataset.truth.x[[0, -1]] == pytest.approx([0.0025, 2.4975])
+    assert dataset.truth.mean.tolist() == np.repeat([0, 1, 0, 1, 0], 100).tolist()
+    assert demo("square-wave", target="x").truth is None
+
+
+def test_the_square_wave_has_its_stated_noise():
+    wave = square_wave(rows=20_000, seed=1)
+    noise = wave.y - np.isin(np.floor(wave.x[:, 0] / 0.5), [1, 3])
+    assert noise.var() == pytest.approx(wave.truth.noise_variance, rel=0.03)
+    assert noise.std() == pytest.approx(0.3, rel=0.02)
+
+
+def test_the_names_of_the_demos_load_nothing_heavy():
+    code = "import sys, tui_eval._data.demos; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_table_with_a_problem_can_still_be_shown(tmp_path):
+    table = table_of(tmp_path, "code,town,y\n007,b,1\nx,a,2\n9,b,\n8,b,4\n")
+    code, town, y = profile_columns(table, None)
+    assert preview(table, 2) == [("007", "b", "1"), ("x", "a", "2")]
+    assert 'line 3: "x"' in code.problem
+    assert (town.kind, town.distinct, town.histogram, y.gaps) == ("text", 2, (3, 1), 1)
+    dataset = build_dataset(table, Study(target="y", drop=("code",)))
+    assert [c.role for c in profile_columns(table, dataset)] == ["dropped", "feature", "target"]
+
+
+def test_a_histogram_agrees_with_numpy():
+    values = np.random.default_rng(0).normal(size=500)
+    [profile] = profile_columns(table_from_frame(pd.DataFrame({"a": values}), Study()), None)
+    assert list(profile.histogram) == np.histogram(values, 8)[0].tolist()
