@@ -1,0 +1,31 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import contextlib
+import shutil
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from tui_eval._core.result import Result
+from tui_eval._core.text import printable
+from tui_eval._report.result_json import json_text, to_document
+
+
+def say(message: str) -> None:
+    # After a dropped connection there is nobody to tell.
+    with contextlib.suppress(OSError):
+        print(printable(message), file=sys.stderr, flush=True)
+
+
+def print_json(document: Mapping[str, Any]) -> None:
+    sys.stdout.write(json_text(document))
+
+
+def print_result(result: Result, *, as_json: bool) -> None:
+    from tui_eval._report.terminal import WIDTH, result_text
+
+    if as_json:
+        print_json(to_document(result))
+    else:
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
+        sys.stdout.write(result_text(result, max(width, WIDTH // 2)))

@@ -1,0 +1,95 @@
+"""Numbers with the digits that they deserve. Imports nothing heavy."""
+
+import math
+
+from tui_eval._core.result import Estimate
+
+MISSING = "-"
+_PLAIN_EXPONENTS = range(-4, 7)
+_MOST_DIGITS = 12
+
+
+def number(value: float | None, digits: int | None = None) -> str:
+    """To so many significant digits: by default four, or three for a rate."""
+    if value is None or not math.isfinite(value):
+        return MISSING
+    return _to_place(value, _last_place(value, digits or _usual_digits(value)))
+
+
+def value_text(estimate: Estimate) -> str:
+    """The usual digits, or more where the interval is so narrow that they count."""
+    value = estimate.value
+    if value is None or estimate.low is None or estimate.high is None:
+        return number(value)
+    usual = _last_place(value, _usual_digits(value))
+    of_ends = _place_of_ends(estimate.low, estimate.high)
+    # A value near zero is known no better than its ends, however many zeros it starts with.
+    return _to_place(value, min(max(usual, of_ends - 2), of_ends) if value else of_ends)
+
+
+def interval_text(estimate: Estimate, joiner: str = "–") -> str:
+    """Both ends to the first digit of the margin. Empty where there is no interval."""
+    low, high = estimate.low, estimate.high
+    if low is None or high is None:
+        return ""
+    place = _place_of_ends(low, high)
+    # A dash beside a minus sign cannot be read.
+    return f"{_to_place(low, place)}{' to ' if low < 0 else joiner}{_to_place(high, place)}"
+
+
+def criterion_text(estimate: Estimate) -> str:
+    """Criteria are compared by their differences, which are small beside their size."""
+    return number(estimate.value, 6 if abs(estimate.value or 0) >= 100 else 4)
+
+
+def percent(share: float | None, margin: float = 1.0) -> str:
+    """In whole points, unless the margin, or the distance to 0% or 100%, is finer."""
+    if share is None or not math.isfinite(share):
+        return MISSING
+    nearest_end = min(abs(share), abs(1 - share))
+    sizes = [100 * size for size in (margin, nearest_end / 5) if size > 1e-9]
+    decimals = min(max([0, *(-_exponent(size) for size in sizes)]), 4)
+    return f"{100 * share:.{decimals}f}%"
+
+
+def level(confidence: float) -> str:
+    return f"{100 * confidence:.10g}%"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
+
+
+def _usual_digits(value: float) -> int:
+    return 3 if abs(value) <= 1 else 4
+
+
+def _exponent(value: float) -> int:
+    return math.floor(math.log10(abs(value))) if value else 0
+
+
+def _last_place(value: float, digits: int) -> int:
+    """The power of ten of the last of so many significant digits."""
+    return _exponent(float(f"{value:.{digits - 1}e}")) - digits + 1
+
+
+def _place_of_ends(low: float, high: float) -> int:
+    largest = max(abs(low), abs(high))
+    two_digits = _last_place(largest, 3 if largest == 1 else 2)
+    margin = high / 2 - low / 2
+    if margin <= largest * 10**-_MOST_DIGITS:
+        return _last_place(largest, _usual_digits(largest))
+    return min(two_digits, _exponent(margin))
+
+
+def _to_place(value: float, place: int) -> str:
+    rounded = round(value, -place) + 0.0
+    if not rounded:
+        return f"{0:.{-place}f}" if -5 < place < 0 else "0"
+    if _exponent(rounded) in _PLAIN_EXPONENTS:
+        separator = "," if abs(rounded) >= 10_000 else ""
+        return f"{rounded:{separator}.{max(-place, 0)}f}"
+    mantissa, exponent = f"{rounded:.{max(_exponent(rounded) - place, 0)}e}".split("e")
+    return f"{mantissa}e{int(exponent)}"

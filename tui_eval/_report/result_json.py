@@ -1,0 +1,190 @@
+"""A result as strict JSON, and back. It holds no time, date or path."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from tui_eval._core.formats import check_format
+from tui_eval._core.options import Value, spell
+from tui_eval._core.result import (
+    CandidateResult,
+    Confusion,
+    DataSummary,
+    Estimate,
+    FinalEstimate,
+    MetricSummary,
+    Notice,
+    Result,
+    Selected,
+)
+
+FORMAT = 1
+Document: TypeAlias = dict[str, Any]
+
+
+def json_text(document: Mapping[str, Any]) -> str:
+    """ASCII only, so that no terminal or locale can misread it."""
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def to_document(result: Result) -> Document:
+    data = result.data
+    return {
+        "format": FORMAT,
+        "task": result.task,
+        "metric": result.metric.name,
+        "select_by": result.select_by,
+        "rule": result.rule,
+        "confidence": result.confidence,
+        "seed": result.seed,
+        "metrics": [dict(vars(metric)) for metric in result.metrics],
+        "evaluators": dict(result.evaluators),
+        "criteria": dict(result.criteria),
+        "data": {
+            "rows": data.rows,
+            "target": data.target,
+            "features": list(data.features),
+            "left_out": dict(data.left_out),
+            "classes": list(data.classes),
+            "positive": data.positive,
+            "reading": list(data.reading),
+        },
+        "baseline": _row_document(result.baseline),
+        "candidates": [_row_document(row) for row in result.candidates],
+        "picks": dict(result.picks),
+        "selected": _selected_document(result),
+        "warnings": [{"code": w.code, "message": w.message} for w in result.warnings],
+    }
+
+
+def estimate_document(estimate: Estimate) -> Document:
+    ends = {key: _finite(getattr(estimate, key)) for key in ("value", "low", "high")}
+    return {**ends, "note": estimate.note} if estimate.note else ends
+
+
+def _finite(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def _params_document(params: Mapping[str, Value]) -> Document:
+    return {
+        key: spell(value) if isinstance(value, float) and not math.isfinite(value) else value
+        for key, value in params.items()
+    }
+
+
+def _estimates_document(estimates: Mapping[str, Estimate]) -> Document:
+    return {metric: estimate_document(estimate) for metric, estimate in estimates.items()}
+
+
+def _row_document(row: CandidateResult) -> Document:
+    where_given = {
+        "reason": row.reason,
+        "criteria_notes": {key: e.note for key, e in row.criteria.items() if e.note} or None,
+        "threshold": _finite(row.threshold),
+        "true_error": _finite(row.true_error),
+    }
+    return {
+        "family": row.family,
+        "params": _params_document(row.params),
+        "label": row.label,
+        "grid": row.grid,
+        "status": row.status,
+        "dof": _finite(row.dof),
+        "tied": row.tied,
+        "estimates": {key: _estimates_document(by) for key, by in row.estimates.items()},
+        "criteria": {key: _finite(estimate.value) for key, estimate in row.criteria.items()},
+        "training": {metric: _finite(score) for metric, score in row.training.items()},
+        **{key: value for key, value in where_given.items() if value is not None},
+    }
+
+
+def _selected_document(result: Result) -> Document | None:
+    selected, winner = result.selected, result.winner
+    if selected is None or winner is None:
+        return None
+    final, confusion = selected.final, selected.confusion
+    return {
+        "index": selected.index,
+        "family": winner.family,
+        "params": _params_document(winner.params),
+        "label": winner.label,
+        "final": final and {"method": final.method, "metrics": _estimates_document(final.metrics)},
+        "confusion": confusion
+        and {"labels": list(confusion.labels), "counts": list(map(list, confusion.counts))},
+    }
+
+
+def from_document(document: Document) -> Result:
+    """All but the arrays. A malformed document raises one of Python's own errors."""
+    check_format(document.get("format"), FORMAT, "The saved result")
+    data = document["data"]
+    return Result(
+        task=document["task"],
+        metrics=tuple(
+            MetricSummary(
+                name=m["name"], higher_is_better=m["higher_is_better"], is_share=m["is_share"]
+            )
+            for m in document["metrics"]
+        ),
+        evaluators=document["evaluators"],
+        criteria=document["criteria"],
+        select_by=document["select_by"],
+        rule=document["rule"],
+        confidence=document["confidence"],
+        seed=document["seed"],
+        data=DataSummary(
+            rows=data["rows"],
+            target=data["target"],
+            features=tuple(data["features"]),
+            left_out=data["left_out"],
+            classes=tuple(data["classes"]),
+            positive=data["positive"],
+            reading=tuple(data["reading"]),
+        ),
+        baseline=_row(-1, document["baseline"]),
+        candidates=tuple(_row(index, row) for index, row in enumerate(document["candidates"])),
+        selected=document["selected"] and _selected(document["selected"]),
+        picks=document["picks"],
+        warnings=tuple(Notice(w["code"], w["message"]) for w in document["warnings"]),
+    )
+
+
+def _estimates(document: Document) -> dict[str, Estimate]:
+    return {
+        metric: Estimate(found["value"], found["low"], found["high"], found.get("note"))
+        for metric, found in document.items()
+    }
+
+
+def _row(index: int, row: Document) -> CandidateResult:
+    notes = row.get("criteria_notes", {})
+    return CandidateResult(
+        index=index,
+        family=row["family"],
+        params={k: float(v) if v in ("inf", "-inf") else v for k, v in row["params"].items()},
+        label=row["label"],
+        grid=row["grid"],
+        status=row["status"],
+        reason=row.get("reason"),
+        dof=row["dof"],
+        tied=row["tied"],
+        estimates={key: _estimates(by_metric) for key, by_metric in row["estimates"].items()},
+        criteria={key: Estimate(v, note=notes.get(key)) for key, v in row["criteria"].items()},
+        training=row["training"],
+        threshold=row.get("threshold"),
+        true_error=row.get("true_error"),
+    )
+
+
+def _selected(selected: Document) -> Selected:
+    final, confusion = selected["final"], selected["confusion"]
+    return Selected(
+        index=selected["index"],
+        final=final and FinalEstimate(method=final["method"], metrics=_estimates(final["metrics"])),
+        confusion=confusion
+        and Confusion(
+            labels=tuple(confusion["labels"]), counts=tuple(map(tuple, confusion["counts"]))
+        ),
+    )

@@ -1,0 +1,105 @@
+"""A result in plain sentences, each empty where there is nothing to say. Imports nothing heavy.
+
+They are plain text, and may hold users' text: whoever shows one makes it safe for its medium.
+"""
+
+from tui_eval._core.result import DataSummary, Estimate, MetricSummary, Result
+from tui_eval._core.text import counted
+from tui_eval._report.numbers import (
+    criterion_text,
+    interval_text,
+    level,
+    number,
+    percent,
+    value_text,
+)
+
+_FINAL_SOURCES = {
+    "bias-corrected": "corrected for having picked the best",
+    "nested": "from repeating the whole selection inside outer folds",
+    "holdout": "from rows set aside before the selection",
+    "test": "from the test file",
+}
+
+
+def data_sentence(data: DataSummary) -> str:
+    task = "regression"
+    if data.classes:
+        task = f"{len(data.classes)} classes"
+    if data.positive is not None:
+        task += f', "{data.positive}" is positive'
+    features = counted(len(data.features), "feature")
+    return f'Predicting "{data.target}" ({task}) from {features} in {counted(data.rows, "row")}.'
+
+
+def final_sentence(result: Result) -> str:
+    """For example "Expect 22% error on new rows (95% interval 17% to 28%)."."""
+    final = result.selected.final if result.selected else None
+    if final is None:
+        return ""
+    metric = result.metric
+    estimate = final.metrics.get(metric.name, Estimate(None))
+    if estimate.value is None:
+        return f"There is no final estimate: {(estimate.note or 'it is undefined').rstrip('.')}."
+    value, ends = value_and_ends(estimate, metric)
+    expected = f"{value} {metric.name}" if metric.is_share else f"{metric.name} {value}"
+    interval = f" ({level(result.confidence)} interval {ends})" if ends else ""
+    return f"Expect {expected} on new rows{interval}."
+
+
+def selection_sentence(result: Result) -> str:
+    """Where the final estimate comes from, and how the score that selected differs from it."""
+    winner, metric = result.winner, result.metric
+    if winner is None or result.selected is None:
+        return ""
+    estimate = winner.estimate(result.select_by, metric.name)
+    if result.select_by in result.criteria:
+        score, flatters = f"{result.select_by} {criterion_text(estimate)}", ""
+    else:
+        score = f"{result.select_by} {metric.name} {value_and_ends(estimate, metric)[0]}"
+        flatters = ", which tends to flatter a winner"
+    final = result.selected.final
+    if sum(row.status == "ok" for row in result.candidates) == 1:
+        if final is not None and final.metrics.get(metric.name) == estimate:
+            return f"That is its {result.select_by} estimate: with one candidate, none was picked."
+        selected = f"It scored {score}."
+    else:
+        rule = "" if result.rule == "best" else f" under the rule {result.rule}"
+        selected = f"It was selected{rule} with {score}{flatters}."
+    if final is None:
+        return selected
+    return f"That estimate is {_FINAL_SOURCES.get(final.method, final.method)}. {selected}"
+
+
+def ties_sentence(result: Result) -> str:
+    if result.winner is None or sum(row.status == "ok" for row in result.candidates) < 2:
+        return ""
+    if others := sum(row.tied for row in result.candidates) - 1:
+        return f"{counted(others, 'other')} cannot be told apart from it."
+    return "No other candidate ties with it." if result.select_by in result.evaluators else ""
+
+
+def threshold_sentence(result: Result) -> str:
+    winner = result.winner
+    if winner is None or winner.threshold is None or winner.threshold == 0.5:
+        return ""
+    return (
+        f'It calls a row "{result.data.positive}" from a threshold of {number(winner.threshold)}.'
+    )
+
+
+def confusion_source(result: Result) -> str:
+    """The rows that the confusion matrix counts."""
+    final = result.selected.final if result.selected else None
+    return "test rows" if final and final.method in ("test", "holdout") else "held-out rows"
+
+
+def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]:
+    """As a sentence says them, with shares as percentages."""
+    if not metric.is_share:
+        return value_text(estimate), interval_text(estimate, " to ")
+    if estimate.low is None or estimate.high is None:
+        return percent(estimate.value), ""
+    margin = (estimate.high - estimate.low) / 2
+    ends = f"{percent(estimate.low, margin)} to {percent(estimate.high, margin)}"
+    return percent(estimate.value, margin), ends

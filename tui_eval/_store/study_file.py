@@ -1,0 +1,127 @@
+"""Study files: a study's options as TOML. Imports nothing heavy."""
+
+import os
+import tomllib
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from tui_eval._core.errors import InputError, suggest
+from tui_eval._core.formats import check_format
+from tui_eval._core.options import spell
+from tui_eval._core.study import Study, Task
+from tui_eval._store.files import read_text, write_file
+
+FORMAT = 1
+_PATH_FIELDS = ("data", "test", "splits")
+_TYPES = typing.get_type_hints(Study)
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    study: Study
+    plugin_files: tuple[str, ...] = ()
+
+
+def is_study_file(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
+def read_study(path: str | Path) -> StudyFile:
+    """Relative paths in it start from the file's own folder."""
+    path = Path(path).expanduser()
+    subject = f'The study file "{path}"'
+    try:
+        options = tomllib.loads(read_text(path, "study file"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{subject} is not valid TOML: {error}.") from None
+    check_format(options.pop("format", FORMAT), FORMAT, subject)
+    try:
+        plugin_files = _texts(options.pop("plugins", ()), "plugins")
+        saved = StudyFile(with_options(Study(), options), plugin_files)
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
+    folder = path.resolve().parent
+    return _with_paths(saved, lambda name: os.path.normpath(folder / Path(name).expanduser()))
+
+
+def write_study(path: str | Path, saved: StudyFile) -> None:
+    path = Path(path).expanduser()
+    write_file(path, study_bytes(saved, path.resolve().parent))
+
+
+def study_bytes(saved: StudyFile, folder: Path) -> bytes:
+    """The content of a study file in this folder."""
+    saved = _with_paths(saved, lambda name: _seen_from(folder.resolve(), name))
+    options = {name.replace("_", "-"): value for name, value in set_options(saved.study).items()}
+    plugins = {"plugins": saved.plugin_files} if saved.plugin_files else {}
+    return tomli_w.dumps({"format": FORMAT, **options, **plugins}).encode(errors="replace")
+
+
+def set_options(study: Study) -> dict[str, Any]:
+    """Those that differ from their defaults, by field."""
+    values = ((field, getattr(study, field.name)) for field in fields(study))
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def with_options(study: Study, options: Mapping[str, object]) -> Study:
+    """Sets options that a person wrote, where one value may stand for a list of one."""
+    checked = {}
+    for key, value in options.items():
+        name = key.replace("-", "_")
+        if name not in _TYPES:
+            raise InputError(f'There is no option "{key}". {suggest(name, _TYPES)}')
+        if value is not None:
+            checked[name] = _converted(value, _TYPES[name], key)
+    return replace(study, **checked)
+
+
+def _converted(value: object, hint: Any, key: str) -> Any:
+    kinds = typing.get_args(hint) or (hint,)
+    if typing.get_origin(hint) is tuple:
+        return _texts(value, key)
+    if str in kinds:
+        return _text(value, key)
+    if Task in kinds:
+        if value not in typing.get_args(Task):
+            raise InputError(f'"{key}" must be "regression" or "classification".')
+        return value
+    if isinstance(value, Integral if int in kinds else Real) and not isinstance(value, bool):
+        return kinds[0](value)
+    raise InputError(f'"{key}" must be a {"whole " if int in kinds else ""}number, not {value!r}.')
+
+
+def _texts(value: object, key: str) -> tuple[str, ...]:
+    is_many = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return tuple(_text(item, key) for item in (value if is_many else [value]))  # type: ignore[attr-defined]
+
+
+def _text(value: object, key: str) -> str:
+    if isinstance(value, bool):
+        return spell(value)
+    if isinstance(value, str | Real | os.PathLike):
+        return str(value)
+    raise InputError(f'"{key}" must be text, not {type(value).__name__}.')
+
+
+def _with_paths(saved: StudyFile, move: Callable[[str], str]) -> StudyFile:
+    names = {field: getattr(saved.study, field) for field in _PATH_FIELDS}
+    moved: dict[str, Any] = {
+        field: move(name)
+        for field, name in names.items()
+        if name and name != "-" and not name.startswith("demo:")
+    }
+    return StudyFile(replace(saved.study, **moved), tuple(map(move, saved.plugin_files)))
+
+
+def _seen_from(folder: Path, name: str) -> str:
+    """Relative where the two would be moved together: the file is in the folder or its parent."""
+    path = Path(name).expanduser()
+    path = path.parent.resolve() / path.name
+    is_near = path.is_relative_to(folder.parent if folder.parent.name else folder)
+    return Path(os.path.relpath(path, folder) if is_near else path).as_posix()

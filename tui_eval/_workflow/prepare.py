@@ -1,0 +1,70 @@
+"""From a study's words to a plan: reading its data, its test file and its splits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
+from tui_eval._data.new_rows import build_test_set
+from tui_eval._data.reading import read_table
+from tui_eval._data.roles import build_dataset
+from tui_eval._data.table import Table, loose
+from tui_eval._engine.plan import Plan
+from tui_eval._engine.planning import make_plan
+from tui_eval._host.catalogue import Catalogue
+from tui_eval._store.splits_file import read_splits
+
+
+def prepare(
+    study: Study, catalogue: Catalogue, table: Table | None = None, test: Table | None = None
+) -> Plan:
+    """The tables are those of `study.data` and `study.test`, where they are already read."""
+    if table is None:
+        if study.data is None:
+            raise InputError("Name a data file, or a demo such as demo:breast-cancer.", "data")
+        table = read_table(study.data, study)
+    study = with_whole_names(study, table)
+    dataset = build_dataset(table, study)
+    splits = read_splits(Path(study.splits).expanduser(), len(table)) if study.splits else None
+    return make_plan(dataset, study, catalogue, splits=splits, test=_test_set(study, dataset, test))
+
+
+def with_whole_names(study: Study, table: Table) -> Study:
+    """Joins again the pieces of a column's name that the command line cut at its commas."""
+    return replace(
+        study,
+        features=_rejoined(study.features, table),
+        drop=_rejoined(study.drop, table),
+        categorical=_rejoined(study.categorical, table),
+    )
+
+
+def _rejoined(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
+    by_pieces = {
+        tuple(filter(None, map(loose, name.split(",")))): name
+        for name in table.names
+        if "," in name
+    }
+    lengths = sorted({len(key) for key in by_pieces if key}, reverse=True)
+    names, start = [], 0
+    while start < len(pieces):
+        name, used = pieces[start], 1
+        for run in (pieces[start : start + length] for length in lengths):
+            whole = by_pieces.get(tuple(map(loose, run)))
+            if whole and not all(map(table.find, run)):
+                name, used = whole, len(run)
+                break
+        names.append(name)
+        start += used
+    return tuple(names)
+
+
+def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | None:
+    if table is None and study.test is not None:
+        try:
+            table = read_table(study.test, study)
+        except InputError as error:
+            raise InputError(f"In the test file: {error}", "test") from None
+    return None if table is None else build_test_set(table, train)
