@@ -50,7 +50,7 @@ SAME_TABLE = {
     "group names": "Place,Flat,Flat\n" + PLAIN,
     "units": f"{HEADER}\n,m²,€\n{ROWS}",
     "one unit": f"{HEADER}\n,-,$\n{ROWS}",
-    "empty rows": PLAIN.replace("\nParis,3", "\n\n,,\n   \nParis,3") + "\n\n",
+    "empty rows": PLAIN.replace("\nParis,3", "\n\n,,\n   \n\u00a0,,\nParis,3") + "\n\n",
     "footer": PLAIN + "Total,10.75,2020\n\nSource: the land registry\n",
     "trailing separators": PLAIN.replace("\n", ",\n"),
     "trailing separators in rows only": HEADER + "\n" + ROWS.replace("\n", ",\n"),
@@ -141,6 +141,7 @@ def test_short_rows_are_filled_with_gaps_and_a_warning(tmp_path):
     ("content", "options", "field", "message"),
     [
         ("", {}, "data", "empty"),
+        ("NA\n", {"header_row": 0}, "data", "only missing"),
         ("a,b\n", {}, "data", "no rows"),
         ("a,b\n1,2\n3,4,5\n6,7\n8,9\n", {}, "separator", "Line 3 has 3 cells"),
         ('a,b\n1,x\n2,"y\n3,z\n', {}, "data", "Line 3 opens a quote"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from math import isclose
 
 import numpy as np
 
@@ -86,8 +87,10 @@ def duplicate_rows(table: Table, columns: Iterable[Column], rows: Ints) -> Itera
 
 
 def total_row(table: Table, target: Target) -> Iterator[Notice]:
-    y = target.y
-    if not target.classes and len(y) > 5 and y[-1] and np.isclose(y[-1], y[:-1].sum(), 1e-5, 0):
+    if target.classes or len(target.y) < 6:
+        return
+    *above, last = target.y.tolist()
+    if last and isclose(last, sum(above), rel_tol=1e-5):
         yield Notice(
             "total-row",
             f"The target on {table.line_word} {table.lines[target.rows[-1]]} is the sum of those "

@@ -136,7 +136,7 @@ class _TextGrid:
 
     def _regular_block(self, lines: list[str], start: int, irregular: Irregular) -> pa.Table | None:
         """Lets Arrow split lines that are one full row each, many times faster than `csv` does."""
-        has_text = re.compile(f'[^{re.escape(self.separator)} "\t\n]').search
+        has_text = re.compile(rf'[^{re.escape(self.separator)}"\s]').search
         filled = [index for index, line in enumerate(lines) if has_text(line)]
         text = "".join([lines[index] for index in filled])
         if not filled or lines[filled[-1]].count('"') % 2 or self._needs_care(text):

@@ -30,7 +30,7 @@ _TARGETS = {
 }
 _CULTIVARS = ("Barolo", "Grignolino", "Barbera")
 _WAVE_END, _WAVE_NOISE, _WAVE_POINTS = 2.5, 0.3, 500
-_TYPICAL_SEED = 0
+_TYPICAL_SEED = 27  # Its cross-validated ν and errors are near the medians of 150 draws.
 
 
 def square_wave(rows: int = 80, seed: int = _TYPICAL_SEED) -> Dataset:

@@ -120,6 +120,8 @@ def table_from_grid(
         for position, name in enumerate(grid.layout.header)
         if name.strip() or columns[position].problem or not np.isnan(columns[position].values).all()
     ]
+    if not kept:
+        raise InputError("The file holds only missing values.", "data")
     notes = [*notes, *(["decimal comma"] if decimal == "," else []), *grid.layout.notes]
     notes += renamed
     return Table(
