@@ -46,6 +46,13 @@ def test_on_coin_flips_the_final_estimate_is_near_a_half_and_the_winners_score_i
     assert np.mean(finals) == pytest.approx(0.5, abs=0.05)
 
 
+def test_a_winner_that_made_no_error_is_not_promised_to_make_none():
+    apart = dataset_of(np.arange(144) % 2, np.arange(144) % 2, classes=2)
+    found = final(result_of(apart, "knn k=1,3"))
+    expected = stats.binomtest(0, 100).proportion_ci(method="wilson")
+    assert (found.value, found.low, found.high) == pytest.approx((0, *expected))
+
+
 def test_nested_leave_one_out_equals_a_plain_double_loop():
     y, shifts = generated(rows=9).y, np.array([-0.3, 0.05, 0.4])
     losses = []

@@ -101,6 +101,7 @@ class KnownSoFar(Evidence):
             losses=lambda: self._losses.moved_to(self.metric.to_loss(scores)),
             resampled_scores=resampled_scores,
             split_scores=self.split_scores,
+            units=self._resampled.unit_count,
             test_to_train=self._resampled.draw.test_to_train,
         )
 

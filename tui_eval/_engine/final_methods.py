@@ -12,6 +12,7 @@ class BiasCorrected:
     """Corrects the winner's score for having been chosen, with no refit.
 
     Resamples the held-out predictions, selects on each resample, and scores the rows left out.
+    The interval joins those scores' percentiles with the winner's own interval around their mean.
 
     Source: Tsamardinos, Greasidou and Borboudakis (2018).
 

@@ -57,6 +57,10 @@ class HeldOut(ABC):
         units = self.draw.units
         return summarise_losses(losses, None if units is None else units[rows], self._share())
 
+    def unit_count(self) -> float:
+        tested, units = self.draw.times_tested(self.splits_done) > 0, self.draw.units
+        return self._share() * int(tested.sum() if units is None else len(np.unique(units[tested])))
+
     def weighted_scores(self, weights: Floats) -> Floats:
         """(candidates, resamples), given (resamples, bins) weights as in `Draw.resamples`."""
         losses, rows = self.row_losses()

@@ -79,7 +79,7 @@ def _estimate(
             found |= dict.fromkeys(batch, Estimate(None))
             continue
         try:
-            evidence = _evidence(trial, batch, key, metric)
+            evidence = evidence_of(trial, batch, key, metric)
             evidence.gives_intervals = intervals
             with trial.notices.guard(evaluator):
                 estimates = evidence.finish(evaluator.instance.estimate(evidence), len(batch))
@@ -89,7 +89,7 @@ def _estimate(
     return found
 
 
-def _evidence(trial: Trial, batch: Sequence[Candidate], key: str, metric: str) -> KnownSoFar:
+def evidence_of(trial: Trial, batch: Sequence[Candidate], key: str, metric: str) -> KnownSoFar:
     plan, draw = trial.plan, trial.draws.get(key)
     classes = len(plan.dataset.classes)
     require_output(batch[0].traits.output, plan.metrics[metric].instance, classes)

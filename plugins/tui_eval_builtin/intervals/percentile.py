@@ -2,7 +2,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bounds, Interval, Spread
+from tui_eval.api import Bounds, Floats, Interval, Spread
+from tui_eval_builtin.intervals.wilson import score_interval
+
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,7 +15,10 @@ class Percentile(Interval):
     Resamples the held-out predictions, scores each resample, and keeps the middle 95% (or the
     confidence asked for). Under cross-validation both ends then move 1.2 times as far from the
     estimate. It is the default for metrics with no loss for each row, such as AUC, R² and F1. It
-    is too narrow when a class has few rows or the score is nearly perfect.
+    is too narrow when a class has few rows.
+
+    Resampling cannot show mistakes that were never seen. So where a score that runs from 0 to 1
+    has an end at either, the interval also covers Wilson's for that score on all the rows.
 
     Source: Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 13.
 
@@ -30,4 +36,15 @@ class Percentile(Interval):
         if scored.any():
             ends[:, scored] = quantile(resampled[scored], [tail, 1 - tail], axis=-1)
         low, high = spread.scores + spread.inflation * (ends - spread.scores)
+        if (spread.metric.lowest, spread.metric.highest) == (0, 1):
+            return _widened_at_the_limits(low, high, spread)
         return low, high
+
+
+def _widened_at_the_limits(low: Floats, high: Floats, spread: Spread) -> Bounds:
+    rows = spread.units() / spread.inflation**2
+    as_rate_low, as_rate_high = score_interval(spread.scores.clip(0, 1), rows, spread.confidence)
+    return (
+        np.where(high > 1 - _ROUNDING, np.minimum(low, as_rate_low), low),
+        np.where(low < _ROUNDING, np.maximum(high, as_rate_high), high),
+    )

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bounds, Interval, Spread
+from tui_eval.api import Bounds, Floats, Interval, Spread
 from tui_eval_builtin.intervals.binomial import rate_and_rows
 from tui_eval_builtin.intervals.quantiles import normal_quantile
 
@@ -23,10 +23,13 @@ class Wilson(Interval):
     """
 
     def bounds(self, spread: Spread) -> Bounds:
-        p, n = rate_and_rows(spread)
-        z = normal_quantile(spread.confidence)
-        centre = (p + z**2 / (2 * n)) / (1 + z**2 / n)
-        margin = z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-        # Rounding must not leave a rate of 0 or 1 outside its own interval.
-        low, high = np.minimum(centre - margin, p), np.maximum(centre + margin, p)
+        low, high = score_interval(*rate_and_rows(spread), spread.confidence)
         return spread.metric.from_loss(low), spread.metric.from_loss(high)
+
+
+def score_interval(p: Floats, n: Floats | float, confidence: float) -> Bounds:
+    z = normal_quantile(confidence)
+    centre = (p + z**2 / (2 * n)) / (1 + z**2 / n)
+    margin = z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+    # Rounding must not leave a rate of 0 or 1 outside its own interval.
+    return np.minimum(centre - margin, p), np.maximum(centre + margin, p)

@@ -28,6 +28,7 @@ def spread_of(losses, metric=MSE, *, units=None, inflation=1.0, confidence=0.95,
         losses=lambda: summary,
         resampled_scores=lambda: np.atleast_2d(scores),
         split_scores=lambda: np.atleast_2d(scores),
+        units=lambda: summary.units,
         test_to_train=1 / 9,
     )
 
@@ -133,6 +134,12 @@ def test_percentiles_stretch_by_the_inflation_and_skip_undefined_resamples():
     scores = [[*np.linspace(0, 100, 201), np.nan], [np.nan] * 202]
     low, high = Percentile().bounds(spread_of([[50, 50], [1, 1]], scores=scores, inflation=1.2))
     np.testing.assert_allclose([low, high], [[50 - 57, np.nan], [50 + 57, np.nan]])
+
+
+def test_a_perfect_score_gets_wilsons_interval_and_not_one_of_no_width():
+    expected = stats.binomtest(30, 30).proportion_ci(method="wilson")
+    found = ends(Percentile(), errors(0, 30), Accuracy(), scores=np.ones(500))
+    assert found == pytest.approx(list(expected))
 
 
 def test_hoeffding_gives_the_textbook_margin_times_the_range():

@@ -33,6 +33,8 @@ class Spread:
     """(candidates, resamples): how the score varies over resampled rows, around `scores`."""
     split_scores: Callable[[], Floats]
     """(candidates, splits): the score of each test part."""
+    units: Callable[[], float]
+    """How many independent rows, groups or blocks of time one repeat tests."""
     test_to_train: float
     """The size of a test part over that of a training part."""
 

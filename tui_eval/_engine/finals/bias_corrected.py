@@ -1,6 +1,10 @@
 """Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018).
 
 Resample the held-out rows, select on the resample, and score that choice on the rows left out.
+
+The percentiles of those scores cannot reach past the losses that were seen, so they cover too
+little when errors are few or losses skewed. The winner's own interval, moved to the corrected
+estimate, is therefore joined to them.
 """
 
 from __future__ import annotations
@@ -12,11 +16,14 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, chunks
 from tui_eval._core.errors import NotApplicable
+from tui_eval._core.kinds.evaluator import Estimates
 from tui_eval._core.result import Estimate
 from tui_eval._engine.draw import Draw
+from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION, KnownSoFar
 from tui_eval._engine.held_out import Pooled
 from tui_eval._engine.plan import Candidate
 from tui_eval._engine.selection import Selector
+from tui_eval._engine.table import evidence_of
 from tui_eval._engine.threshold import tune
 from tui_eval._engine.trial import Trial
 
@@ -31,26 +38,40 @@ def bias_corrected(trial: Trial, selector: Selector) -> dict[str, Estimate]:
             scores[[candidate.index for candidate in batch]] = in_bag
     choices = (selector.choose(column) for column in scores.T)
     winners = np.array([-1 if choice is None else choice for choice in choices])
-    return {name: _estimate(trial, draw, name, winners) for name in plan.metrics}
+    estimates, winner = {}, selector.winner()
+    for name, metric in plan.metrics.items():
+        try:
+            with trial.notices.guard(metric):
+                left_out = _left_out_scores(trial, draw, name, winners)
+                estimates[name] = _summarise(
+                    left_out, evidence_of(trial, [winner], plan.select_by, name)
+                )
+        except NotApplicable as reason:
+            estimates[name] = Estimate(None, note=str(reason))
+    return estimates
 
 
-def _estimate(trial: Trial, draw: Draw, metric: str, winners: Ints) -> Estimate:
-    left_out = np.full(len(winners), np.nan)
-    try:
-        with trial.notices.guard(trial.plan.metrics[metric]):
-            for winner in np.unique(winners[winners >= 0]):
-                drawn = draw.resamples[winners == winner]
-                batch = [trial.plan.candidates[winner]]
-                unseen = (drawn == 0).astype(np.float64)
-                left_out[winners == winner] = _scores(trial, batch, draw, metric, drawn, unseen)[0]
-    except NotApplicable as reason:
-        return Estimate(None, note=str(reason))
-    left_out = left_out[np.isfinite(left_out)]
-    if not len(left_out):
-        return Estimate(None, note="too few held-out rows to resample")
-    tail = (1 - trial.plan.study.confidence) / 2
-    low, high = np.quantile(left_out, [tail, 1 - tail]).tolist()
-    return Estimate(float(left_out.mean()), low, high)
+def _left_out_scores(trial: Trial, draw: Draw, metric: str, winners: Ints) -> Floats:
+    """The score of each resample's winner on the rows that the resample lacks."""
+    scores = np.full(len(winners), np.nan)
+    for winner in np.unique(winners[winners >= 0]):
+        drawn = draw.resamples[winners == winner]
+        batch = [trial.plan.candidates[winner]]
+        unseen = (drawn == 0).astype(np.float64)
+        scores[winners == winner] = _scores(trial, batch, draw, metric, drawn, unseen)[0]
+    defined: Floats = scores[np.isfinite(scores)]
+    if not len(defined):
+        raise NotApplicable("too few held-out rows to resample")
+    return defined
+
+
+def _summarise(left_out: Floats, winner: KnownSoFar) -> Estimate:
+    value = left_out.mean(keepdims=True)
+    tail = (1 - winner.confidence) / 2
+    low, high = np.quantile(left_out, [tail, 1 - tail])
+    own_low, own_high = winner.bounds(inflation=CROSS_VALIDATION_INFLATION, around=value)
+    joined = np.fmin(low, own_low), np.fmax(high, own_high)
+    return winner.finish(Estimates(value, joined), 1)[0]
 
 
 def _scores(
