@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints, Targets
+from tui_eval._core.arrays import Ints, Targets, read_only
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, slots=True)
@@ -20,6 +20,12 @@ class Split:
     test: Ints | None = None
     repeat: int = 0
     """Held-out predictions are pooled within a repeat, and scores averaged over repeats."""
+
+    def __post_init__(self) -> None:
+        # Every candidate and evaluator is handed the same arrays.
+        for name in ("train", "test"):
+            if (part := getattr(self, name)) is not None:
+                object.__setattr__(self, name, read_only(np.asarray(part)))
 
     def counts(self, rows: int) -> Ints:
         """How often each of the dataset's rows is in the training part."""

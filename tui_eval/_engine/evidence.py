@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
+from tui_eval._core.arrays import Floats, read_only
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Estimates, Evidence, Part
 from tui_eval._core.kinds.family import Output
@@ -96,7 +96,7 @@ class KnownSoFar(Evidence):
         return Spread(
             metric=self.metric,
             confidence=self.confidence,
-            scores=scores,
+            scores=read_only(scores),
             inflation=inflation,
             losses=lambda: self._losses.moved_to(self.metric.to_loss(scores)),
             resampled_scores=resampled_scores,

@@ -40,7 +40,7 @@ def perform(dataset: Dataset, unit: Unit, on_fit: Callable[[], None] = lambda: N
             else:
                 block = Block(dataset, unit.splits, unit.seeds, all_rows=unit.wanted.all_rows)
                 tallier = Tallier(dataset, block, unit)
-                for splits, values in _predict(block, unit, on_fit):
+                for splits, values in predict_block(block, unit, on_fit):
                     tallier.add(splits, values)
                 results = [record or NOT_FINITE for record in tallier.records()]
                 faults = tallier.faults
@@ -62,7 +62,7 @@ def silenced() -> Iterator[io.StringIO]:
         yield printed
 
 
-def _predict(
+def predict_block(
     block: Block, unit: Unit, on_fit: Callable[[], None]
 ) -> Iterator[tuple[range, Floats]]:
     """Runs of splits, each with its predictions."""

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from tui_eval._core.arrays import Bools, Floats
+from tui_eval._core.arrays import Bools, Floats, read_only
 from tui_eval._core.errors import NoAnswer, NotApplicable
 from tui_eval._core.kinds.rule import Standings
 from tui_eval._core.result import CandidateResult
@@ -33,7 +33,7 @@ class Selector:
         if np.isinf(losses).all():
             return None
         return Standings(
-            losses=losses, standard_error=self._standard_error, simplest=self._simplest
+            losses=read_only(losses), standard_error=self._standard_error, simplest=self._simplest
         )
 
     def choose(self, scores: Floats | None = None) -> int | None:

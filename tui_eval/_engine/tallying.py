@@ -69,7 +69,7 @@ class Tallier:
 
     def _predictions(self, truth: Floats, values: Floats, thresholds: Floats | None) -> Predictions:
         return Predictions(
-            truth=truth,
+            truth=read_only(truth),
             values=read_only(values),
             classes=self._block.classes,
             positive=self._dataset.positive,
@@ -120,7 +120,8 @@ class Tallier:
         asked = self._predictions(block.y[block.asked(split)], values, self._unit.thresholds)
         fit = Fit(block.splits[split], asked, None)
         if block.all_rows:
-            fit = Fit(fit.split, asked.on_rows(fit.split.held_out(len(block.y))), asked)
+            part = asked.on_rows(fit.split.held_out(len(block.y)))
+            fit = Fit(fit.split, self._predictions(part.truth, part.values, part.threshold), asked)
             if not self._wanted.overlapping:
                 self._keep(range(split, split + 1), fit.held_out.values)
         for evaluator in self._wanted.tallying:

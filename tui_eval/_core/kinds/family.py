@@ -133,6 +133,10 @@ class Ensemble(Family):
     """The spec of the base when the user names none."""
     base: Family
 
+    def traits(self) -> Traits:
+        """The base's tasks, and nothing more. Override it to declare more."""
+        return Traits(tasks=self.base.traits().tasks)
+
 
 def has_route(family: type[Family], route: Literal["fit_grid", "predict_splits"]) -> bool:
     """A family declares a route by overriding it."""
