@@ -55,6 +55,12 @@ def roughness(basis: int, penalty: Penalty) -> Floats:
     return np.asarray(matrix * (basis - 3) ** (2 * derivative - 1))
 
 
+def identity(basis: int) -> Floats:
+    """The coefficients of f(t) = t: the means of three knots in a row."""
+    knots = np.clip(np.arange(-2, basis) / (basis - 3), 0, 1)
+    return np.asarray((knots[:-2] + knots[1:-1] + knots[2:]) / 3)
+
+
 def unit_factor(width: Floats, penalty: Penalty) -> Floats:
     """Turns a penalty over [0, 1] into the penalty in the units of a feature of this range."""
     derivative = DERIVATIVE[penalty]

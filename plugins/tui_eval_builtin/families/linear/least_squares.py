@@ -1,15 +1,19 @@
 """Ordinary least squares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from tui_eval.api import Rows, Traits
+from tui_eval.api import Block, Floats, Rows, Traits
 from tui_eval_builtin.families.linear.factors import Axes
 from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.ridge import shrink, shrink_each
+from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
+from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,8 +34,21 @@ class Linear(GridFamily):
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Hyperplanes:
-        axes = Axes.of(rows, rows.columns.without_first_levels())
-        slopes = np.tile(axes.vectors @ (axes.cross / axes.values), (len(grid), 1))
-        return Hyperplanes(
-            axes.scaling, axes.mean, slopes, np.full(len(grid), 1 + len(axes.values))
-        )
+        return shrink(_axes(rows), np.zeros(len(grid)))
+
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        if not len(block.gappy_columns) and (parts := single_rows(block)):
+            return predict_left_out(grid, block, parts, _hat)
+        solve = partial(shrink_each, np.zeros(len(grid)))
+        return predict_from_sums(grid, block, solve, drop_first_levels=True)
+
+
+def _axes(rows: Rows) -> Axes:
+    return Axes.of(rows, rows.columns.without_first_levels())
+
+
+def _hat(rows: Rows, x: Floats) -> tuple[Floats, Floats]:
+    axes = _axes(rows)
+    whitened = axes.scaling.apply(x) @ axes.whitening
+    return shrink(axes, np.zeros(1)).predict(x), 1 / len(rows) + np.vecdot(whitened, whitened)

@@ -1,15 +1,17 @@
 """Polynomial regression."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Ints, Rows, Traits, option
+from tui_eval.api import Block, DataShape, Floats, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.polynomial_fit import Polynomials
+from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
+from tui_eval_builtin.families.linear.routes.polynomial_sums import predict_polynomials
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,16 @@ class Polynomial(GridFamily):
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Polynomials:
         return Polynomials.fit(_degrees(grid), rows)
+
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        def hat(rows: Rows, x: Floats) -> tuple[Floats, Floats]:
+            models = cls.fit_grid(grid, rows)
+            return models.predict(x), models.leverages(x)
+
+        if parts := single_rows(block):
+            return predict_left_out(grid, block, parts, hat)
+        return predict_polynomials(grid, _degrees(grid), block)
 
 
 def _degrees(grid: Sequence[Polynomial]) -> Ints:

@@ -1,16 +1,19 @@
 """Ridge regression."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Floats, Rows, Traits, option
+from tui_eval.api import Block, Bools, DataShape, Floats, Rows, Traits, option
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.factors import Axes
+from tui_eval_builtin.families.linear.factors import Axes, spectrum
 from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.moments import Moments
+from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,9 +45,21 @@ class Ridge(GridFamily):
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Hyperplanes:
         return shrink(Axes.of(rows), np.array([candidate.alpha for candidate in grid]))
 
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        alphas = np.array([candidate.alpha for candidate in grid])
+        return predict_from_sums(grid, block, partial(shrink_each, alphas))
+
 
 def shrink(axes: Axes, alphas: Floats) -> Hyperplanes:
     """With Z′WZ = VΛV′, w = V(Λ + α)⁻¹V′Z′Wy: one factorisation serves every α."""
     inverse = 1 / (axes.values + alphas[:, None])
     slopes = (inverse * axes.cross) @ axes.vectors.T
     return Hyperplanes(axes.scaling, axes.mean, slopes, 1 + inverse @ axes.values)
+
+
+def shrink_each(alphas: Floats, moments: Moments) -> tuple[Floats, Bools]:
+    """The same slopes for a stack of training parts, and which of them to trust."""
+    values, vectors, sound = spectrum(moments.gram, alphas.min())
+    along = moments.cross[:, None] @ vectors
+    return (along / (values[:, None] + alphas[:, None])) @ vectors.mT, sound

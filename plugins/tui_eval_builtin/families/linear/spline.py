@@ -1,15 +1,19 @@
 """Penalised additive splines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Floats, GridModel, Rows, Traits, option
+from tui_eval.api import Block, DataShape, Floats, GridModel, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.bsplines import Penalty
 from tui_eval_builtin.families.linear.decades import decades
 from tui_eval_builtin.families.linear.grid_family import GridFamily, Joined, places_by
+from tui_eval_builtin.families.linear.routes.layout import refit_each
+from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
+from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_curves
 from tui_eval_builtin.families.linear.spline_fit import SplineSystem
 
 
@@ -56,9 +60,30 @@ class Spline(GridFamily):
             ]
         )
 
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        if parts := single_rows(block):
+            return predict_left_out(grid, block, parts, partial(_hat, grid), _end_rows(block))
+        if block.columns.is_level.tolist() == [False]:
+            return predict_curves(grid, _shapes(grid), block)
+        # With several features hardly two parts have the same knots, so only the grid shares work.
+        return refit_each(grid, block)
 
-def _shapes(grid: Sequence[Spline]) -> list[tuple[int, Penalty, list[int], Floats]]:
-    """Each basis and penalty, with the places and the ν of the candidates that have them."""
+
+def _hat(grid: Sequence[Spline], rows: Rows, x: Floats) -> tuple[Floats, Floats]:
+    fitted, leverages = np.empty((2, len(grid), len(x)))
+    for basis, penalty, places, nus in _shapes(grid):
+        fitted[places], leverages[places] = SplineSystem(basis, penalty, rows).hat(nus, x)
+    return fitted, leverages
+
+
+def _end_rows(block: Block) -> Ints:
+    """The rows that alone hold a feature's lowest or highest value, and so set its knots."""
+    ends = np.hstack([block.x == end.reduce(block.x) for end in (np.fmin, np.fmax)])
+    return np.flatnonzero(ends[:, ends.sum(axis=0) == 1].any(axis=1))
+
+
+def _shapes(grid: Sequence[Spline]) -> list[Shape]:
     return [
         (basis, penalty, places, np.array([grid[place].nu for place in places]))
         for (basis, penalty), places in places_by(grid, lambda c: (c.basis, c.penalty)).items()

@@ -1,0 +1,75 @@
+"""The lasso."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from tui_eval.api import Block, Bools, DataShape, Floats, Ints, Rows, Traits, option
+from tui_eval_builtin.families.linear.decades import decades
+from tui_eval_builtin.families.linear.factors import scaling_of, target_mean
+from tui_eval_builtin.families.linear.grid_family import GridFamily
+from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.lasso_path import lasso_path
+from tui_eval_builtin.families.linear.moments import Moments
+from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lasso(GridFamily):
+    """Least squares that sets weak coefficients exactly to zero.
+
+    Minimises ‖y − b − Zw‖²/(2N) + α‖w‖₁, where Z holds the columns standardised on the training
+    part and the intercept b is free. α is in the target's units. Use it when only a few of many
+    columns are likely to matter. Its degrees of freedom are one plus the non-zero coefficients.
+
+    Source: Tibshirani (1996), Regression shrinkage and selection via the lasso.
+
+    French: lasso, régression à pénalité L1.
+    """
+
+    alpha: float = option(1.0, minimum=0, simpler="higher", help="Weight of the penalty")
+
+    def traits(self) -> Traits:
+        return Traits(tasks=("regression",), weights=True, likelihood=True)
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        # Every coefficient is zero by the time α reaches the target's deviation.
+        highest = data.target_deviation or 1.0
+        depth = 1e3 if data.rows < max(data.columns, 1_000) else 1e4
+        return f"alpha={decades(highest / depth, highest, 4)}"
+
+    @classmethod
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Hyperplanes:
+        if len(rows) > rows.x.shape[1]:
+            moments = Moments.of(rows)
+            scaling, mean = moments.scaling, float(moments.mean)
+            gram, cross = moments.gram / moments.total, moments.cross / moments.total
+            slopes = lasso_path(lambda chosen: gram[chosen], cross[None], _alphas(grid))[0]
+        else:
+            # The Gram matrix would be larger than the data, and few of its columns are needed.
+            scaling, mean = scaling_of(rows), target_mean(rows)
+            z, shares = scaling.apply(rows.x), rows.weights / rows.weights.sum()
+            cross = (shares * (rows.y - mean)) @ z
+            slopes = lasso_path(lambda j: (z.T[j] * shares) @ z, cross[None], _alphas(grid))[0]
+        return Hyperplanes(scaling, mean, slopes, 1 + np.count_nonzero(slopes, axis=1))
+
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        return predict_from_sums(grid, block, partial(_solve, _alphas(grid)))
+
+
+def _alphas(grid: Sequence[Lasso]) -> Floats:
+    return np.array([candidate.alpha for candidate in grid], dtype=float)
+
+
+def _solve(alphas: Floats, moments: Moments) -> tuple[Floats, Bools]:
+    total = moments.total[:, None]
+
+    def columns(chosen: Ints) -> Floats:
+        return moments.gram[np.arange(len(chosen)), chosen] / total
+
+    return lasso_path(columns, moments.cross / total, alphas), np.ones(len(total), dtype=bool)

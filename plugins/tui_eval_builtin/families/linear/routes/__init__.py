@@ -1,0 +1,1 @@
+"""Routes that serve many splits at once, and give what a refit on each would."""
