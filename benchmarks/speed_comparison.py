@@ -1,0 +1,91 @@
+"""One workload here and in scikit-learn: the times, and whether the answers agree."""
+
+import tracemalloc
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from speed_timing import Arrays, Row, duration, plan_for, table_for, timed
+from speed_workloads import Folds, Workload
+
+from tui_eval._core.splits import Split
+from tui_eval._engine.run import first_splits
+
+COLUMNS = (
+    "Workload",
+    "tui-eval",
+    "Peak memory",
+    "GridSearchCV",
+    "Ratio",
+    "Target",
+    "Expert's route",
+    "Scores differ by",
+)
+
+
+def compare(workload: Workload) -> Iterator[Row]:
+    data = x, y = workload.data()
+    study = (data, workload.model, workload.evaluator)
+    plan = plan_for(*study)
+    values = [candidate.family.params[workload.option] for candidate in plan.candidates]
+    splits = first_splits(plan)
+    share = splits[: workload.peer_splits]
+    folds, scale_up = _as_indices(share, len(y)), len(splits) / len(share)
+
+    # This run also pays for imports, which neither side is timed on.
+    rows = table_for(*study, splits=share).candidates
+    scores = np.array([row.estimate(plan.select_by, plan.metric_name).value for row in rows])
+    ours = timed(lambda: table_for(*study))
+    peer, peer_scores = _grid_search(workload, data, values, folds)
+    peer *= scale_up
+    gap = np.abs(scores - peer_scores) / (1 if plan.dataset.classes else peer_scores)
+
+    expert = ""
+    if workload.expert:
+        name, route = workload.expert
+        every_fold = _as_indices(splits, len(y))
+        seconds = timed(lambda: route(x, y, values, every_fold))
+        expert = f"{name}: {duration(seconds)}, {seconds / ours:.2g}× ours"
+
+    tracemalloc.start()
+    table_for(*study)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    scaled = f" (from {len(share)} of {len(splits):,} splits)" if scale_up > 1 else ""
+    cells = [
+        workload.title,
+        duration(ours),
+        f"{peak / 1e6:.0f} MB",
+        duration(peer) + scaled,
+        f"{peer / ours:,.{int(peer / ours < 20)}f}×",
+        f"{workload.target}×",
+        expert,
+        f"{gap.max():.1g} (at most {workload.tolerance:g})",
+    ]
+    yield Row(cells, bool(peer / ours >= workload.target and gap.max() <= workload.tolerance))
+
+
+def _as_indices(splits: list[Split], rows: int) -> Folds:
+    return [(np.repeat(np.arange(rows), s.counts(rows)), s.held_out(rows)) for s in splits]
+
+
+def _grid_search(
+    workload: Workload, data: Arrays, values: list, folds: Folds
+) -> tuple[float, np.ndarray]:
+    """The time, with no refit, and each candidate's error as the evaluator defines it."""
+    classifies = data[1].dtype.kind == "i"
+    pipeline = make_pipeline(*workload.steps)
+    search = GridSearchCV(
+        pipeline,
+        {f"{pipeline.steps[-1][0]}__{workload.parameter}": values},
+        scoring="accuracy" if classifies else "neg_mean_squared_error",
+        cv=folds,
+        refit=False,
+        error_score="raise",
+    )
+    seconds = timed(lambda: search.fit(*data))
+    by_split = [search.cv_results_[f"split{split}_test_score"] for split in range(len(folds))]
+    pooled = None if "bootstrap" in workload.evaluator else [len(test) for _, test in folds]
+    return seconds, classifies - np.average(by_split, axis=0, weights=pooled)

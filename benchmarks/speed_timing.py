@@ -1,0 +1,67 @@
+"""Running a study from arrays in memory, and timing it."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_eval._core.dataset import Dataset, Feature
+from tui_eval._core.result import Result
+from tui_eval._core.splits import Split
+from tui_eval._core.study import Compute, Study
+from tui_eval._engine.plan import Plan
+from tui_eval._engine.planning import make_plan
+from tui_eval._engine.run import run
+from tui_eval._host.loading import load_plugins
+
+CATALOGUE = load_plugins()
+Arrays = tuple[np.ndarray, np.ndarray]
+
+
+class Row(NamedTuple):
+    cells: Sequence[str]
+    met: bool | None
+    """`None` where there is no target."""
+
+
+def plan_for(
+    data: Arrays, model: str, evaluator: str, splits: Sequence[Split] | None = None
+) -> Plan:
+    """Whole-number targets are two classes. The first is positive: scikit-learn gives it ties."""
+    x, y = data
+    classifies = y.dtype.kind == "i"
+    dataset = Dataset(
+        x=x,
+        y=y,
+        features=tuple(Feature(f"x{column}") for column in range(x.shape[1])),
+        target="y",
+        positions=np.arange(len(y)),
+        classes=("a", "b") if classifies else (),
+        positive=0 if classifies else None,
+    )
+    study = Study(models=(model,), evaluators=(evaluator,), final="none")
+    return make_plan(dataset, study, CATALOGUE, splits=splits)
+
+
+def table_for(
+    data: Arrays, model: str, evaluator: str, splits: Sequence[Split] | None = None, jobs: int = 1
+) -> Result:
+    result = run(plan_for(data, model, evaluator, splits), Compute(jobs=jobs))
+    if failed := [row for row in result.candidates if row.status != "ok"]:
+        raise RuntimeError(f"{failed[0].label} failed: {failed[0].reason}")
+    return result
+
+
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    """The best of five runs, or of as many as start within two seconds."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def duration(seconds: float) -> str:
+    return f"{1000 * seconds:.0f} ms" if seconds < 1 else f"{seconds:.{int(seconds < 100)}f} s"
