@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+import operator
 import types
 import typing
 from dataclasses import dataclass
@@ -15,6 +16,12 @@ from tui_eval._core.errors import suggest
 Value: TypeAlias = int | float | str | bool | None
 _T = TypeVar("_T")
 _KEY = "tui_eval"
+_HOLDS = {
+    "at least": operator.ge,
+    "above": operator.gt,
+    "at most": operator.le,
+    "below": operator.lt,
+}
 
 
 def option(
@@ -66,6 +73,17 @@ class Option:
         """As a spec writes it."""
         return self.field.replace("_", "-")
 
+    @property
+    def limits(self) -> dict[str, float]:
+        """Those that are set, by the words that state them."""
+        every = {
+            "at least": self.minimum,
+            "above": self.above,
+            "at most": self.maximum,
+            "below": self.below,
+        }
+        return {words: bound for words, bound in every.items() if bound is not None}
+
     def convert(self, text: str) -> Value:
         """The value that `text` spells. Raises `ValueError` with the reason."""
         word = text.casefold()
@@ -94,13 +112,8 @@ class Option:
             raise ValueError(f'{self.name} must be a finite number, not "{text}".')
         if self.type is int and not number.is_integer():
             raise ValueError(f"{self.name} must be a whole number, not {text}.")
-        for words, bound, holds in (
-            ("at least", self.minimum, number.__ge__),
-            ("above", self.above, number.__gt__),
-            ("at most", self.maximum, number.__le__),
-            ("below", self.below, number.__lt__),
-        ):
-            if bound is not None and not holds(bound):
+        for words, bound in self.limits.items():
+            if not _HOLDS[words](number, bound):
                 raise ValueError(f"{self.name} must be {words} {bound:,.12g}, not {text}.")
         return int(number) if self.type is int else number
 

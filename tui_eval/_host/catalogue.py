@@ -34,7 +34,9 @@ class Component:
 
     @property
     def help(self) -> str:
-        return inspect.cleandoc(self.cls.__doc__ or "")
+        text = inspect.cleandoc(self.cls.__doc__ or "")
+        # A dataclass with no docstring is given its signature as one.
+        return "" if text.startswith(f"{self.cls.__name__}(") else text
 
     @property
     def summary(self) -> str:
@@ -63,13 +65,20 @@ class Catalogue:
 
     def find(self, name: str, *kinds: Kind) -> Component:
         """By name, in any case. "prefix:anything" finds the family registered as "prefix:"."""
-        prefix, colon, _ = name.partition(":")
-        known = {component.name: component for component in self.of_kind(*kinds)}
-        if found := known.get(prefix.casefold() + colon):
-            return found
         noun = "model" if "family" in kinds else " or ".join(kinds)
+        return self._named(name, self.of_kind(*kinds), noun)[0]
+
+    def named(self, name: str) -> list[Component]:
+        """Of any kind: a metric and a statistic, say, may have the same name."""
+        return self._named(name, self.components, "component")
+
+    def _named(self, name: str, among: list[Component], noun: str) -> list[Component]:
+        prefix, colon, _ = name.partition(":")
+        if found := [each for each in among if each.name == prefix.casefold() + colon]:
+            return found
+        advice = suggest(name, (each.name for each in among))
         hint = ' Some plugins failed to load: see "tui-eval plugins".' if self.failed else ""
-        raise InputError(f'There is no {noun} "{name}". {suggest(name, known)}{hint}')
+        raise InputError(f'There is no {noun} "{name}". {advice}{hint}')
 
     def merge(self, staged: list[Registration], origin: str, version: str) -> None:
         """Adds all of a plugin's components, or raises and adds none."""
@@ -93,7 +102,7 @@ def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
     if not _NAME.fullmatch(name):
         yield 'needs a name of lower-case letters, digits, ".", "_" and "-"'
     if not (isinstance(cls, type) and issubclass(cls, base)):
-        yield f"must be a subclass of tui_eval.api.{base.__name__}, not an instance"
+        yield f"must be a subclass of tui_eval.api.{base.__name__} (the class, not an instance)"
     if inspect.isabstract(cls):
         yield f"must define {', '.join(sorted(cls.__abstractmethods__))}"
     declared = vars(cls).get("__dataclass_params__")

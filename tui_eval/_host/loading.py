@@ -36,8 +36,13 @@ def load_plugins(files: Sequence[str] = ()) -> Catalogue:
     )
     for entry in installed:
         add_plugin(catalogue, entry.load, _origin(entry), entry.dist.version if entry.dist else "")
+    first_of_name = {module_name(path): path for path in reversed(paths)}
     for path in paths:
-        add_plugin(catalogue, partial(_import_file, path), path.name)
+        if first_of_name[module_name(path)] == path:
+            add_plugin(catalogue, partial(_import_file, path), path.name)
+        else:
+            reason = "another plugin file has the same name; rename one of them"
+            catalogue.failed.append(Problem(path.name, reason))
     return catalogue
 
 

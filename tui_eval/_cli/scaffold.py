@@ -1,0 +1,67 @@
+"""Writing a new plugin's folder from the template."""
+
+import re
+import shutil
+from importlib import metadata, resources
+from pathlib import Path
+from string import Template
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.registry import PROJECT
+from tui_eval._host.catalogue import Catalogue
+
+_NAME = re.compile(r"[a-z0-9]+([_-][a-z0-9]+)*")
+_LONGEST_NAME = 40
+
+
+def write_plugin(name: str, parent: Path, catalogue: Catalogue) -> Path:
+    """Returns the file that holds the evaluator."""
+    # With this prefix, no name can be a keyword or hide another module.
+    package = "tui_eval_" + name.replace("-", "_")
+    folder = parent / name
+    _check_spelling(name)
+    if folder.exists():
+        raise InputError(f'"{folder}" exists already. Choose another name, or move it away.')
+    _check_unused(name, package, catalogue)
+    places = {
+        "pyproject.toml": "pyproject.toml",
+        "README.md": "README.md",
+        "plugin.py": f"{package}/__init__.py",
+        "test_plugin.py": "tests/test_example.py",
+    }
+    try:
+        folder.mkdir()
+    except OSError as error:
+        raise InputError(f'Cannot make the folder "{folder}": {error.strerror}.') from error
+    try:
+        for template, place in places.items():
+            source = resources.files(__package__) / "plugin_template" / f"{template}.in"
+            text = Template(source.read_text("utf-8")).substitute(name=name, package=package)
+            (folder / place).parent.mkdir(exist_ok=True)
+            (folder / place).write_text(text, "utf-8")
+    except OSError:
+        shutil.rmtree(folder)
+        raise
+    return folder / places["plugin.py"]
+
+
+def _check_spelling(name: str) -> None:
+    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+        mended = "-".join(re.findall("[a-z0-9]+", name.lower()[:_LONGEST_NAME])) or "my-plugin"
+        raise InputError(
+            f'"{name}" cannot name a plugin. Use up to {_LONGEST_NAME} lower-case letters and '
+            f'digits, with "-" or "_" between words, such as "{mended}".'
+        )
+
+
+def _check_unused(name: str, package: str, catalogue: Catalogue) -> None:
+    """Installing the plugin may replace an earlier copy of it, but nothing else."""
+    namesakes = list(metadata.distributions(name=name))
+    if any(each.entry_points.select(group=PROJECT, value=package) for each in namesakes):
+        return
+    modules = {component.cls.__module__.partition(".")[0] for component in catalogue.components}
+    if namesakes or package in modules:
+        raise InputError(
+            f'An installed package uses the name "{name}", and the plugin would replace it. '
+            "Choose another name."
+        )

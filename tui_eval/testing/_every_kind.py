@@ -1,0 +1,101 @@
+"""The checks that every kind of component takes."""
+
+import pickle
+import sys
+
+import cloudpickle
+
+from tui_eval._core.options import spell
+from tui_eval.testing._check import (
+    Check,
+    Exercise,
+    Fault,
+    Skip,
+    Subject,
+    check,
+    during,
+    require_agreement,
+)
+from tui_eval.testing._samples import samples_for
+from tui_eval.testing._settings import candidates, methods
+
+_WRITE_REFUSED = ("read-only", "WRITEABLE")
+_PICKLING = (
+    "Define classes and functions at the top level of the module. Keep no lambda, generator, lock "
+    "or open file in a model, nor in a global of a --plugin file."
+)
+
+
+def instances(subject: Subject) -> list[object]:
+    if subject.component.kind in ("family", "ensemble"):
+        samples = samples_for(("regression", "classification"))
+        return [each.instance for sample in samples for each in candidates(subject, sample)]
+    return [each.instance for each in methods(subject)]
+
+
+@check(
+    "options",
+    "its defaults and its default grid are valid",
+    fix="Give each option a default within its own limits, and write grids as a spec does, "
+    'such as "1,2,5" or "log(0.01,100,5)".',
+    vital=True,
+)
+def options(subject: Subject) -> None:
+    for option in subject.component.options:
+        with during(f"The default of {option.name}"):
+            option.convert(spell(option.default))
+    subject.once(instances)
+
+
+def keeps_input(exercise: Exercise) -> Check:
+    @check(
+        "input",
+        "it leaves what it is given unchanged",
+        fix="Other candidates and methods share those arrays. Work on a copy: write "
+        "x = x - mean for x -= mean, and np.sort(x) for x.sort().",
+        vital=True,
+    )
+    def look(subject: Subject) -> None:
+        try:
+            subject.once(exercise)
+        except Fault as fault:
+            if any(words in str(fault) for words in _WRITE_REFUSED):
+                raise
+            raise Skip("it did not run to the end") from fault
+
+    return look
+
+
+def answers(exercise: Exercise, fix: str) -> Check:
+    @check("shape", "it runs, and answers in the right shape", fix=fix, vital=True)
+    def look(subject: Subject) -> None:
+        subject.once(exercise)
+
+    return look
+
+
+def repeats(exercise: Exercise, source: str = "a fixed seed") -> Check:
+    @check(
+        "repeatable",
+        "the same input and seed give the same answer",
+        fix=f"Draw random numbers only from {source}, never from np.random's functions, the "
+        "random module or the clock. Keep nothing from one call to the next.",
+        vital=True,
+    )
+    def look(subject: Subject) -> None:
+        again = exercise(subject)
+        for where, first in subject.once(exercise).items():
+            with during(where):
+                require_agreement(first, again.get(where, ()), "a second run differs", 1e-12)
+
+    return look
+
+
+@check("pickle", "it can be sent to a worker", fix=_PICKLING)
+def travels(subject: Subject) -> None:
+    for instance in subject.once(instances):
+        pickle.loads(pickle.dumps(instance))
+    if subject.component.origin.endswith(".py"):
+        # Workers cannot import a lone file, so they get its code and the globals that it uses.
+        cloudpickle.register_pickle_by_value(sys.modules[subject.component.cls.__module__])
+        cloudpickle.dumps(subject.once(instances))

@@ -1,0 +1,155 @@
+"""The checks of a family or an ensemble."""
+
+import pickle
+from dataclasses import replace
+
+import numpy as np
+
+from tui_eval._core.fitting import fit_models
+from tui_eval._core.kinds.family import has_route
+from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval.testing import _capabilities, _every_kind
+from tui_eval.testing._check import Skip, Subject, check, during, require_agreement
+from tui_eval.testing._fits import (
+    SOLVER_TOLERANCE,
+    PlainFit,
+    block_of,
+    by_split,
+    exercise,
+    grids,
+    plain_fits,
+    splits_of,
+)
+
+_SHAPES = (
+    "Model.predict returns (rows,) numbers or class codes, or (rows, rows.classes) scores, with a "
+    "column even for a class that the training part lacks. The faster routes put an axis over "
+    "the candidates first."
+)
+_RESAMPLINGS = (
+    (KFold(6), False),
+    (KFold(6), True),
+    (LeaveOneOut(), False),
+    (Holdout(0.2, 2), False),
+    (Bootstrap(3), True),
+    (TimeOrdered(5, 2), False),
+)
+"""Each with whether every row is asked about."""
+_SPLITS_COMPARED = 6
+
+
+@check(
+    "model-pickle",
+    "its fitted models can be saved",
+    fix="Define the model's class at the top level of the module, and keep arrays and plain "
+    "values in it, not a lambda, a generator or an open file.",
+)
+def model_pickles(subject: Subject) -> None:
+    for fit in plain_fits(subject):
+        asked = fit.sample.parts[1]
+        with during(fit.where):
+            restored = pickle.loads(pickle.dumps(fit.model)).predict(asked)
+            require_agreement(restored, fit.model.predict(asked), "a restored model differs")
+
+
+@check(
+    "leakage",
+    "it learns nothing from the rows that it is tested on",
+    fix="Learn every mean, scale and fill in fit, from the training rows. In predict_splits, "
+    "weight rows by block.counts(split) and fill gaps with block.fills(split).",
+)
+def leakage(subject: Subject) -> None:
+    for fit in plain_fits(subject):
+        asked = fit.sample.parts[1]
+        with during(fit.where):
+            require_agreement(
+                np.concatenate([fit.model.predict(part) for part in np.split(asked, [1, 3])]),
+                fit.model.predict(asked),
+                "a row's prediction depends on the other rows asked about",
+                SOLVER_TOLERANCE,
+            )
+    if has_route(subject.component.cls, "predict_splits"):
+        for together in grids(plain_fits(subject)):
+            with during(f"predict_splits, on {together[0].sample.title}"):
+                _ignores_held_out_rows(together)
+
+
+def _ignores_held_out_rows(together: list[PlainFit]) -> None:
+    """Spoils the first test part but for one row's features, whose predictions must stay."""
+    grid, dataset = [fit.family for fit in together], together[0].sample.dataset
+    for resampling in (KFold(6), LeaveOneOut()):
+        splits = splits_of(dataset, resampling)
+        tested = splits[0].held_out(len(dataset))
+        x, y = dataset.x.copy(), dataset.y.copy()
+        x[np.ix_(tested[1:], ~dataset.columns.is_level)] += 5
+        y[tested] = (y[tested] + 1) % len(dataset.classes) if dataset.classes else y[tested] + 5
+        require_agreement(
+            by_split(grid, replace(dataset, x=x, y=y), splits)[0][:, 0],
+            by_split(grid, dataset, splits)[0][:, 0],
+            f"under {resampling}, changing the held-out rows changed the fit",
+            SOLVER_TOLERANCE,
+        )
+
+
+@check(
+    "fit-grid",
+    "fit_grid agrees with fit",
+    fix="Return the candidates in the grid's order, each as fit gives it alone, with the same "
+    "facts. The grid may vary any option, and rows.weights may differ from 1.",
+)
+def grid_route(subject: Subject) -> None:
+    if not has_route(subject.component.cls, "fit_grid"):
+        raise Skip("it has no fit_grid")
+    for together in grids(plain_fits(subject)):
+        rows, asked = together[0].sample.parts
+        # Out of order and with weights, as a user's grid under the bootstrap may be.
+        together = [*together[1:], together[0]]
+        rows = rows.reweighted(np.resize([1, 2, 1, 3], len(rows)), seed=rows.seed)
+        grid = [fit.family for fit in together]
+        with during(f"On {together[0].sample.title}"):
+            fast, plain = fit_models(grid, rows), fit_models(grid, rows, plainly=True)
+            answers = zip(together, fast.predict(asked), plain.predict(asked), strict=True)
+        for place, (fit, ours, theirs) in enumerate(answers):
+            with during(fit.where):
+                require_agreement(ours, theirs, "the predictions differ", SOLVER_TOLERANCE)
+                dofs = np.array([fast.facts(place).dof, plain.facts(place).dof], dtype=np.float64)
+                require_agreement(dofs[0], dofs[1], "the values of dof differ", SOLVER_TOLERANCE)
+
+
+@check(
+    "predict-splits",
+    "predict_splits agrees with a plain fit on each split",
+    fix="Gaps, levels and scaling differ between training parts: see block.fills and "
+    "block.counts. For a split that the route cannot serve, yield refit(grid, block, split).",
+)
+def splits_route(subject: Subject) -> None:
+    if not has_route(subject.component.cls, "predict_splits"):
+        raise Skip("it has no predict_splits")
+    for together in grids(plain_fits(subject)):
+        grid, sample = [fit.family for fit in together], together[0].sample
+        for resampling, all_rows in _RESAMPLINGS:
+            splits = splits_of(sample.dataset, resampling)
+            block = block_of(sample.dataset, splits, all_rows=all_rows)
+            with during(f"Under {resampling}, on {sample.title}"):
+                fast = by_split(grid, sample.dataset, splits, all_rows=all_rows)
+                for split, ours in enumerate(fast[:_SPLITS_COMPARED]):
+                    rows, asked = block.prepared(split)
+                    theirs = fit_models(grid, rows, plainly=True).predict(asked)
+                    require_agreement(ours, theirs, f"split {split} differs", SOLVER_TOLERANCE)
+
+
+CHECKS = (
+    _every_kind.options,
+    _every_kind.keeps_input(exercise),
+    _capabilities.tasks,
+    _every_kind.answers(exercise, _SHAPES),
+    _every_kind.repeats(exercise, "np.random.default_rng(rows.seed)"),
+    _every_kind.travels,
+    model_pickles,
+    leakage,
+    _capabilities.probabilities,
+    _capabilities.weights,
+    _capabilities.likelihood,
+    grid_route,
+    splits_route,
+)

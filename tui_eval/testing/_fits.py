@@ -1,0 +1,127 @@
+"""A family's candidates fitted on each sample, plainly and by its faster routes."""
+
+import traceback
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.block import Block
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.fitting import FittedModel, fit_model, fit_models
+from tui_eval._core.kinds.family import Family, has_route
+from tui_eval._core.resamplings import Bootstrap, KFold
+from tui_eval._core.seeds import fingerprint
+from tui_eval._core.splits import Resampling, Split
+from tui_eval._engine.perform import predict_block
+from tui_eval._engine.scope import Scope
+from tui_eval._engine.unit import Unit, Wanted
+from tui_eval.testing._check import Fault, Subject, during
+from tui_eval.testing._samples import Sample, samples_for
+from tui_eval.testing._settings import candidates
+
+SOLVER_TOLERANCE = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class PlainFit:
+    where: str
+    sample: Sample
+    family: Family
+    model: FittedModel
+
+
+@dataclass(frozen=True, eq=False)
+class Attempts:
+    fits: list[PlainFit]
+    refusals: list[tuple[Sample, str]]
+    """Where `fit` raised `ValueError` on purpose, and why."""
+
+
+def attempt_fits(subject: Subject) -> Attempts:
+    """Each candidate on each sample of a task that it declares."""
+    attempts = Attempts([], [])
+    for sample in samples_for(("regression", "classification")):
+        rows = sample.parts[0]
+        before = fingerprint(rows.x, rows.y, rows.weights)
+        for candidate in candidates(subject, sample):
+            family, where = candidate.instance, f"{candidate.label}, on {sample.title}"
+            with during(where):
+                if sample.dataset.task not in family.traits().tasks:
+                    continue
+                try:
+                    attempts.fits.append(PlainFit(where, sample, family, fit_model(family, rows)))
+                except ValueError as error:
+                    if not is_refusal(error):
+                        raise
+                    attempts.refusals.append((sample, f"{where}: {error}"))
+                if fingerprint(rows.x, rows.y, rows.weights) != before:
+                    raise Fault("fit wrote to rows that were read-only")
+    return attempts
+
+
+def is_refusal(error: ValueError) -> bool:
+    """Arrays that do not broadcast raise `ValueError` too, but not from a `raise` statement."""
+    line = traceback.extract_tb(error.__traceback__)[-1].line or ""
+    return type(error) is ValueError and line.startswith("raise")
+
+
+def plain_fits(subject: Subject) -> list[PlainFit]:
+    return subject.once(attempt_fits).fits
+
+
+def grids(fits: Sequence[PlainFit]) -> Iterator[list[PlainFit]]:
+    """Those that a study would fit together."""
+    together: dict[object, list[PlainFit]] = {}
+    for fit in fits:
+        together.setdefault((fit.sample, fit.family.traits().output), []).append(fit)
+    yield from together.values()
+
+
+def splits_of(dataset: Dataset, resampling: Resampling) -> list[Split]:
+    return Scope(dataset, seed=0).draw(resampling).splits
+
+
+def by_split(
+    grid: Sequence[Family], dataset: Dataset, splits: Sequence[Split], *, all_rows: bool = False
+) -> list[Floats]:
+    """Each split's predictions, as the engine gets them from `predict_splits`."""
+    block = block_of(dataset, splits, all_rows=all_rows)
+    unit = Unit(rows=None, grid=tuple(grid), splits=splits, seeds=range(0), wanted=Wanted())
+    answers = [values for _, values in predict_block(block, unit, lambda: None)]
+    ends = np.cumsum([len(block.asked(split)) for split in range(len(block))])
+    return np.split(np.concatenate(answers, axis=1), ends[:-1], axis=1)
+
+
+def block_of(dataset: Dataset, splits: Sequence[Split], *, all_rows: bool) -> Block:
+    return Block(dataset, splits, range(len(splits)), all_rows=all_rows)
+
+
+def exercise(subject: Subject) -> dict[str, Floats]:
+    """Fits afresh by every route. All are fitted before any predicts, to expose shared state."""
+    fits = attempt_fits(subject).fits
+    answers = {}
+    for fit in fits:
+        with during(fit.where):
+            answers[fit.where] = fit.model.predict(fit.sample.parts[1])
+            if not np.isfinite(answers[fit.where]).all():
+                raise Fault("it predicted NaN or an infinite value")
+    for together in grids(fits):
+        answers |= _by_fast_routes([fit.family for fit in together], together[0].sample)
+    return answers
+
+
+def _by_fast_routes(grid: Sequence[Family], sample: Sample) -> dict[str, Floats]:
+    answers, family = {}, type(grid[0])
+    if has_route(family, "fit_grid"):
+        with during(where := f"fit_grid, on {sample.title}"):
+            rows, asked = sample.parts
+            answers[where] = fit_models(grid, rows).predict(asked)
+    if has_route(family, "predict_splits"):
+        for resampling in (KFold(6), Bootstrap(2)):
+            with during(where := f"predict_splits under {resampling}, on {sample.title}"):
+                splits = splits_of(sample.dataset, resampling)
+                each = by_split(grid, sample.dataset, splits, all_rows=resampling.overlapping)
+                answers[where] = np.concatenate(each, axis=1)
+    return answers

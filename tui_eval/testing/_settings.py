@@ -1,0 +1,62 @@
+"""The settings of its options under which a component is tried."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tui_eval._core.kinds.family import Family
+from tui_eval._core.options import spell
+from tui_eval._engine.plan import data_shape
+from tui_eval._host.spec_syntax import Spec, parse_spec
+from tui_eval._host.specs import Configured, build_grid, build_method
+from tui_eval.testing._check import Subject
+from tui_eval.testing._samples import Sample
+
+_FROM_DEFAULT_GRID = 3
+_FROM_GIVEN_GRID = 12
+# One for each task alone, and one that takes no weights.
+_BASES = ("ridge", "logistic", "knn")
+
+
+def methods(subject: Subject) -> list[Configured[Any]]:
+    """For any kind but a family or an ensemble."""
+    variants = (Spec(subject.spec, variant) for variant in _variants(subject))
+    specs = [subject.spec, *map(str, variants)]
+    return [build_method(spec, subject.component.kind, subject.catalogue) for spec in specs]
+
+
+def candidates(subject: Subject, sample: Sample) -> list[Configured[Family]]:
+    """A spread of the grid, whichever tasks they declare."""
+    shape = data_shape(sample.dataset)
+    grid = build_grid(subject.spec, subject.catalogue, shape)
+    if _names_options(subject):
+        return _spread(grid, _FROM_GIVEN_GRID)
+    first = {key: spell(grid[0].params[key]) for key in grid[0].named if "." not in key}
+    variants = (Spec(subject.spec, first | variant) for variant in _variants(subject))
+    others = [build_grid(str(spec), subject.catalogue, shape)[0] for spec in variants]
+    return [*_spread(grid, _FROM_DEFAULT_GRID), *others]
+
+
+def _names_options(subject: Subject) -> bool:
+    return bool(parse_spec(subject.spec).options)
+
+
+def _variants(subject: Subject) -> list[dict[str, str]]:
+    """Each other choice of each option that has a few, unless the spec settles the options."""
+    if _names_options(subject):
+        return []
+    settings = [
+        {option.name: choice}
+        for option in subject.component.options
+        for choice in (("true", "false") if option.type is bool else option.choices)
+        if choice != spell(option.default)
+    ]
+    if subject.component.kind == "ensemble":
+        settings += [{"base": base} for base in _BASES]
+    return settings
+
+
+def _spread(grid: Sequence[Configured[Family]], most: int) -> list[Configured[Family]]:
+    places = np.linspace(0, len(grid) - 1, min(most, len(grid))).round().astype(int)
+    return [grid[place] for place in places]

@@ -1,0 +1,63 @@
+"""Trying a method inside small studies, so that it is given just what a run gives it."""
+
+import contextlib
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.result import CandidateResult, Estimate
+from tui_eval._core.study import Compute, Study, Task
+from tui_eval._engine.planning import make_plan
+from tui_eval._engine.run import run
+from tui_eval.testing._check import Fault, Subject
+from tui_eval.testing._samples import Sample, generate
+
+GRIDS: dict[Task, tuple[str, str]] = {
+    "regression": ("ridge alpha=1,30,900", "ridge alpha=30"),
+    "classification": ("logistic c=1,0.1,0.01", "logistic c=0.1"),
+}
+"""A grid, and its second candidate alone."""
+# For each task, one with per-row losses and one without.
+_METRICS: dict[Task, tuple[str, ...]] = {
+    "regression": ("mse", "r2"),
+    "classification": ("error", "auc"),
+}
+
+
+def study_samples() -> list[Sample]:
+    return [
+        Sample("a numeric target", generate(rows=90, gaps=True)),
+        Sample("two classes", generate(classes=2, rows=90)),
+    ]
+
+
+def table(subject: Subject, dataset: Dataset, **options: Any) -> Sequence[CandidateResult]:
+    """Raises `Fault` where a plugin fails. The training error selects, as it always can."""
+    options = {"models": GRIDS[dataset.task][:1], "metrics": _METRICS[dataset.task], **options}
+    evaluators = ("resubstitution", *options.pop("evaluators", ()))
+    study = Study(**options, evaluators=evaluators, final="none")
+    with contextlib.redirect_stderr(io.StringIO()) as tracebacks:
+        result = run(make_plan(dataset, study, subject.catalogue), Compute(jobs=1, debug=True))
+    for warning in result.warnings:
+        if warning.code == "plugin-failed":
+            reason = warning.message.partition(" failed: ")[2].rpartition(". Pass --debug")[0]
+            raise Fault(reason) from RuntimeError(f"In the study:\n{tracebacks.getvalue()}")
+    return result.candidates
+
+
+def last_evaluator(rows: Sequence[CandidateResult]) -> Floats:
+    """(candidates, metrics, 3): the value and both ends, from the evaluator under test."""
+    return np.array([numbers(list(row.estimates.values())[-1].values()) for row in rows])
+
+
+def numbers(estimates: Iterable[Estimate]) -> Floats:
+    return np.array([(each.value, each.low, each.high) for each in estimates], dtype=np.float64)
+
+
+def require_some_answer(answers: Iterable[Floats]) -> None:
+    if not any(np.isfinite(answer).any() for answer in answers):
+        raise Fault("It gave no finite answer, for a numeric target or for two classes")
