@@ -1,1 +1,15 @@
-"""Built-in nonlinear."""
+"""Nonlinear families."""
+
+from tui_eval.api import Registry, hookimpl
+from tui_eval_builtin.families.nonlinear.forest import Forest
+from tui_eval_builtin.families.nonlinear.gradient_boosting import GradientBoosting
+from tui_eval_builtin.families.nonlinear.knn import Knn
+from tui_eval_builtin.families.nonlinear.tree import Tree
+
+
+@hookimpl
+def tui_eval_register(registry: Registry) -> None:
+    registry.add_family("knn", Knn)
+    registry.add_family("tree", Tree)
+    registry.add_family("forest", Forest)
+    registry.add_family("gradient-boosting", GradientBoosting)

@@ -1,0 +1,93 @@
+"""Gradient-boosted trees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from tui_eval.api import DataShape, Family, Floats, GridModel, Model, Rows, Traits, option
+from tui_eval_builtin.families.nonlinear.ranks import OnRanks
+from tui_eval_builtin.families.nonlinear.scikit_models import (
+    TargetUnits,
+    fit_quietly,
+    in_all_classes,
+)
+from tui_eval_builtin.shared_fits import Alone, fit_groups
+
+
+@dataclass(frozen=True, kw_only=True)
+class GradientBoosting(Family):
+    """Gradient boosting: small trees that each mend the errors so far.
+
+    F ← F + rate·tree, where each tree, of depth 3, takes a Newton step on the squared error or
+    the log-loss. It is often the most accurate family on large tables. A lower rate needs more
+    trees and usually ends a little better; too many trees overfit.
+
+    Source: Friedman (2001), Greedy function approximation: a gradient boosting machine.
+
+    French: boosting de gradient.
+    """
+
+    size: int = option(100, minimum=1, maximum=100_000, simpler="lower", help="Rounds of trees")
+    rate: float = option(0.1, above=0, simpler="lower", help="Share of each tree that is added")
+
+    def traits(self) -> Traits:
+        return Traits(output="probabilities", memorises=self.size * self.rate >= 10)
+
+    def fit(self, rows: Rows) -> Model:
+        return Alone(self.fit_grid([self], rows))
+
+    @classmethod
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        def fit_each_rate(ranked: Rows) -> GridModel:
+            return fit_groups(grid, lambda each: each.rate, lambda alike: _Stages.of(alike, ranked))
+
+        return OnRanks.fit(fit_each_rate, rows)
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        if data.rows * max(1, data.classes - 1) <= 20_000:
+            return "rate=0.03,0.1 size=10,25,50,100,200"
+        return "rate=0.3 size=10,25,50,100"
+
+
+@dataclass(frozen=True, eq=False)
+class _Stages(GridModel):
+    """No round depends on later ones, so each size is the start of the largest."""
+
+    booster: Any
+    sizes: Sequence[int]
+    classes: int
+    units: TargetUnits
+
+    @classmethod
+    def of(cls, grid: Sequence[GradientBoosting], rows: Rows) -> _Stages:
+        from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+        sizes = [candidate.size for candidate in grid]
+        rows, units = TargetUnits.standardise(rows)
+        kind = HistGradientBoostingClassifier if rows.classes else HistGradientBoostingRegressor
+        booster = kind(
+            max_iter=max(sizes),
+            learning_rate=grid[0].rate,
+            max_depth=3,
+            min_samples_leaf=5,
+            early_stopping=False,
+            random_state=rows.seed,
+        )
+        fit_quietly(booster, rows.x, rows.y)
+        return cls(booster, sizes, rows.classes, units)
+
+    def predict(self, x: Floats) -> Floats:
+        booster = self.booster
+        stages = booster.staged_predict_proba(x) if self.classes else booster.staged_predict(x)
+        by_size = {size: self._read(s) for size, s in enumerate(stages, 1) if size in self.sizes}
+        return np.stack([by_size[size] for size in self.sizes])
+
+    def _read(self, stage: Floats) -> Floats:
+        if self.classes:
+            return in_all_classes(stage, self.booster.classes_, self.classes)
+        return self.units.restore(stage)

@@ -1,0 +1,48 @@
+"""Nearest neighbours."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tui_eval.api import DataShape, Family, GridModel, Model, Rows, Traits, option
+from tui_eval_builtin.families.nonlinear.knn_search import Neighbours
+from tui_eval_builtin.shared_fits import Alone, fit_groups
+
+_USUAL_KS = (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 65, 101, 151, 201)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knn(Family):
+    """Nearest neighbours: predicts as the k most similar rows do.
+
+    The prediction is the mean target, or the class shares, of the k training rows at the least
+    Euclidean distance. Rows tied for the last places share them equally. Use it with few
+    features that all matter; with many, every row is about as far as any other.
+
+    Source: Cover and Hart (1967), Nearest neighbor pattern classification.
+
+    French: k plus proches voisins.
+    """
+
+    k: int = option(5, minimum=1, simpler="higher", help="Neighbours that vote")
+    scale: bool = option(True, help="Standardise the columns before measuring distances")
+
+    def traits(self) -> Traits:
+        return Traits(output="probabilities", memorises=self.k == 1)
+
+    def fit(self, rows: Rows) -> Model:
+        return Alone(self.fit_grid([self], rows))
+
+    @classmethod
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        return fit_groups(
+            grid,
+            lambda knn: knn.scale,
+            lambda alike: Neighbours.of(rows, [knn.k for knn in alike], alike[0].scale),
+        )
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        most = max(1, min(data.rows / 3, 4 * math.sqrt(data.rows)))
+        return "k=" + ",".join(str(k) for k in _USUAL_KS if k <= most)

@@ -1,0 +1,103 @@
+"""Fitting a scikit-learn estimator quietly, and reading it in the dataset's classes."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from tui_eval.api import Facts, Floats, Ints, Model, Rows, Scaling, Targets
+
+_SCORE_OF_ABSENT_CLASS = -1e30
+_DECIMALS = 6
+
+
+def fit_quietly(estimator: Any, x: Floats, y: Targets) -> bool:
+    """Fits in place, lets no warning out, and says whether the solver converged."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        estimator.fit(x, y)
+    return not any(issubclass(each.category, ConvergenceWarning) for each in caught)
+
+
+def in_all_classes(columns: Floats, seen: Ints, classes: int, absent: float = 0.0) -> Floats:
+    """Spreads one column for each class `seen` in training over all the dataset's classes."""
+    spread = np.full((len(columns), classes), absent)
+    spread[:, seen] = columns
+    return spread
+
+
+@dataclass(frozen=True, eq=False)
+class ScikitModel(Model):
+    estimator: Any
+    method: str
+    """The estimator's method that predicts."""
+    classes: int
+    converged: bool
+
+    @classmethod
+    def fit(cls, estimator: Any, rows: Rows, method: str) -> ScikitModel:
+        """`method` is the one to call for classes."""
+        converged = fit_quietly(estimator, rows.x, rows.y)
+        return cls(estimator, method if rows.classes else "predict", rows.classes, converged)
+
+    def predict(self, x: Floats) -> Floats:
+        with warnings.catch_warnings(action="ignore"):
+            answer = np.asarray(getattr(self.estimator, self.method)(x))
+        if self.method == "predict":
+            return answer.reshape(len(x))
+        if self.method == "predict_proba":
+            return in_all_classes(answer, self.estimator.classes_, self.classes)
+        scores = np.column_stack([-answer, answer]) if answer.ndim == 1 else answer
+        return in_all_classes(scores, self.estimator.classes_, self.classes, _SCORE_OF_ABSENT_CLASS)
+
+    def facts(self) -> Facts:
+        return Facts(converged=self.converged)
+
+
+@dataclass(frozen=True, eq=False)
+class TargetUnits:
+    """Standardises a numeric target, as tolerances and penalties assume. Classes pass through."""
+
+    centre: float = 0.0
+    scale: float = 1.0
+
+    @classmethod
+    def standardise(cls, rows: Rows) -> tuple[Rows, TargetUnits]:
+        if rows.classes:
+            return rows, cls()
+        y = rows.y[:, None]
+        scaling = Scaling.of(y, rows.weights)
+        scale = float(np.nan_to_num(scaling.scale[0], posinf=0.0))
+        return replace(rows, y=scaling.apply(y)[:, 0]), cls(float(scaling.centre[0]), scale)
+
+    def restore(self, predicted: Floats | Ints) -> Floats:
+        return self.centre + self.scale * predicted
+
+
+@dataclass(frozen=True, eq=False)
+class Standardised(Model):
+    """A model of standardised columns and target."""
+
+    scaling: Scaling
+    units: TargetUnits
+    model: Model
+
+    @classmethod
+    def fit(cls, fit: Callable[[Rows], Model], rows: Rows) -> Standardised:
+        scaling = Scaling.of(rows.x, rows.weights)
+        rows, units = TargetUnits.standardise(rows)
+        # An iterative solver magnifies the last digits, which depend on the columns' units.
+        x, y = scaling.apply(rows.x).round(_DECIMALS), rows.y.round(_DECIMALS)
+        return cls(scaling, units, fit(replace(rows, x=x, y=y)))
+
+    def predict(self, x: Floats) -> Floats:
+        return self.units.restore(self.model.predict(self.scaling.apply(x)))
+
+    def facts(self) -> Facts:
+        return self.model.facts()

@@ -1,0 +1,11 @@
+"""Targets in a form whose mean is the prediction, for numbers and classes alike."""
+
+import numpy as np
+
+from tui_eval.api import Floats, Rows
+
+
+def target_columns(rows: Rows) -> Floats:
+    """(1, rows) numbers, or (classes, rows) of 0 and 1."""
+    columns = rows.y == np.arange(rows.classes)[:, None] if rows.classes else rows.y[None]
+    return np.asarray(columns, dtype=np.float64)

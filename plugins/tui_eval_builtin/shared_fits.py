@@ -1,0 +1,61 @@
+"""A grid whose candidates fall into groups, each of which needs only one fit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from tui_eval.api import Facts, Floats, GridModel, Model
+
+_Candidate = TypeVar("_Candidate")
+
+
+def places_by(grid: Sequence[_Candidate], key: Callable[[_Candidate], object]) -> list[list[int]]:
+    """The places in the grid of the candidates that have each key."""
+    keys = [key(candidate) for candidate in grid]
+    groups: dict[int, list[int]] = {}
+    for place, each in enumerate(keys):
+        groups.setdefault(keys.index(each), []).append(place)
+    return list(groups.values())
+
+
+def fit_groups(
+    grid: Sequence[_Candidate],
+    key: Callable[[_Candidate], object],
+    fit: Callable[[Sequence[_Candidate]], GridModel],
+) -> GridModel:
+    """Calls `fit` once on the candidates that have each key, and answers in the grid's order."""
+    groups = places_by(grid, key)
+    fits = [fit([grid[place] for place in group]) for group in groups]
+    return fits[0] if len(fits) == 1 else _Groups(groups, fits)
+
+
+@dataclass(frozen=True, eq=False)
+class _Groups(GridModel):
+    places: Sequence[Sequence[int]]
+    fits: Sequence[GridModel]
+
+    def predict(self, x: Floats) -> Floats:
+        by_group: Floats = np.concatenate([fit.predict(x) for fit in self.fits])
+        return by_group[np.argsort(np.concatenate(self.places))]
+
+    def facts(self, candidate: int) -> Facts:
+        return next(
+            fit.facts(places.index(candidate))
+            for places, fit in zip(self.places, self.fits, strict=True)
+            if candidate in places
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Alone(Model):
+    """The model of a grid of one candidate."""
+
+    grid: GridModel
+
+    def predict(self, x: Floats) -> Floats:
+        return np.asarray(self.grid.predict(x)[0])
+
+    def facts(self) -> Facts:
+        return self.grid.facts(0)
