@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import click
 
 from tui_eval._core.study import Study, Task
-from tui_eval._store.study_file import StudyFile, is_study_file, read_study, with_options
+from tui_eval._store.study_file import StudyFile, open_study, with_options
 from tui_eval._workflow.command_line import COLUMN_LISTS, flag, split_names
 
 _Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -94,8 +94,7 @@ def study_from(
     source: str | None, options: Mapping[str, Any], plugin_files: Sequence[str] = ()
 ) -> StudyFile:
     """The study of a data file or of a study file, whose values the options replace."""
-    is_saved = source is not None and is_study_file(source)
-    saved = read_study(source) if source and is_saved else StudyFile(Study(data=source))
+    saved = open_study(source)
     given = {
         name: split_names(value) if name in COLUMN_LISTS else value
         for name, value in options.items()

@@ -17,6 +17,10 @@ def say(message: str) -> None:
         print(printable(message), file=sys.stderr, flush=True)
 
 
+def warn(message: str) -> None:
+    say(f"Warning: {message}")
+
+
 def print_json(document: Mapping[str, Any]) -> None:
     sys.stdout.write(json_text(document))
 

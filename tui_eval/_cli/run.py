@@ -4,30 +4,56 @@ from typing import Any
 
 import click
 
+from tui_eval._cli.catalogue import load_catalogue
+from tui_eval._cli.interruption import Interrupted, stop_requested
 from tui_eval._cli.options import json_option, study_from, study_options
+from tui_eval._cli.output import print_result, say
+from tui_eval._cli.progress import progress_bar
+from tui_eval._core.errors import Cancelled
+from tui_eval._core.study import Compute
+from tui_eval._workflow.prepare import prepare
+from tui_eval._workflow.saving import open_run, save_splits
 
 
 @click.command()
 @click.argument("source", metavar="DATA|STUDY.toml")
-@study_options
 @json_option
-@click.option("--save-splits", metavar="FILE")
+@click.option("--out", metavar="DIR", help="Save the run, its report and its winner; or resume.")
+@click.option("--save-splits", "splits_out", metavar="FILE", help="Write the splits as JSON.")
+@study_options
 def run(
     source: str,
-    jobs: Any,
-    cluster: Any,
-    plugin_files: Any,
-    debug: bool,
     as_json: bool,
-    save_splits: Any,
+    out: str | None,
+    splits_out: str | None,
+    jobs: int | None,
+    cluster: str | None,
+    plugin_files: tuple[str, ...],
+    debug: bool,
     **options: Any,
 ) -> None:
-    from tui_eval._cli.catalogue import load_catalogue
-    from tui_eval._cli.output import print_result
-    from tui_eval._core.study import Compute
-    from tui_eval._engine.run import run as run_plan
-    from tui_eval._workflow.prepare import prepare
+    """Compare models on DATA, pick one, and estimate its error on new rows.
 
+    DATA is a CSV, text, Excel, Parquet or ARFF file, - for standard input, or a demo such as
+    demo:breast-cancer. Options given beside a study file replace its own.
+    """
     saved = study_from(source, options, plugin_files)
     plan = prepare(saved.study, load_catalogue(saved.plugin_files, debug=debug))
-    print_result(run_plan(plan, Compute(jobs=jobs, cluster=cluster, debug=debug)), as_json=as_json)
+    compute = Compute(jobs=jobs, cluster=cluster, debug=debug)
+    with open_run(plan, out, say) as job:
+        if splits_out is not None:
+            save_splits(plan, splits_out, source)
+        try:
+            with progress_bar() as show:
+                result = job.run(compute, on_event=show, cancel=stop_requested.is_set)
+        except (Interrupted, Cancelled):
+            if out is not None:
+                say(f'The finished fits are kept in "{out}". The same command resumes.')
+            raise
+        # Saved first, as nobody may be reading; printed anyway, as the disk may be full.
+        try:
+            job.save(result)
+        except Exception:
+            print_result(result, as_json=as_json)
+            raise
+    print_result(result, as_json=as_json)

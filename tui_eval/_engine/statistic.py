@@ -26,6 +26,7 @@ _CACHED_CELLS = 250_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class StatisticResult:
+    rows: int
     value: float
     bias: float
     standard_error: float
@@ -65,6 +66,7 @@ def bootstrap_statistic(
     low, high = np.quantile(replicates, tails).tolist()
     acceleration = _acceleration(_jackknife(statistic, values, seed))
     return StatisticResult(
+        rows=rows,
         value=value,
         bias=float(replicates.mean() - value),
         standard_error=float(replicates.std(ddof=1)),

@@ -49,9 +49,9 @@ def _is_writable(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, shown_as: Path | None = None) -> Iterator[BinaryIO]:
     """A stream whose content becomes the file whole, or not at all."""
-    with writing_to(path):
+    with writing_to(shown_as or path):
         if path.exists() and not path.is_file():
             # A pipe or a device can be written to, but must not be replaced.
             with path.open("wb") as stream:
@@ -71,8 +71,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: bytes) -> None:
-    with replacing(path) as stream:
+def write_file(path: Path, content: bytes, shown_as: Path | None = None) -> None:
+    with replacing(path, shown_as) as stream:
         stream.write(content)
 
 

@@ -32,6 +32,11 @@ def is_study_file(name: str) -> bool:
     return name.lower().endswith(".toml")
 
 
+def open_study(source: str | None) -> StudyFile:
+    """A study file's study, or the default study of any other source."""
+    return read_study(source) if source and is_study_file(source) else StudyFile(Study(data=source))
+
+
 def read_study(path: str | Path) -> StudyFile:
     """Relative paths in it start from the file's own folder."""
     path = Path(path).expanduser()

@@ -32,16 +32,16 @@ def prepare(
 
 
 def with_whole_names(study: Study, table: Table) -> Study:
-    """Joins again the pieces of a column's name that the command line cut at its commas."""
     return replace(
         study,
-        features=_rejoined(study.features, table),
-        drop=_rejoined(study.drop, table),
-        categorical=_rejoined(study.categorical, table),
+        features=whole_names(study.features, table),
+        drop=whole_names(study.drop, table),
+        categorical=whole_names(study.categorical, table),
     )
 
 
-def _rejoined(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
+def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
+    """Joins again the pieces of a column's name that the command line cut at its commas."""
     by_pieces = {
         tuple(filter(None, map(loose, name.split(",")))): name
         for name in table.names

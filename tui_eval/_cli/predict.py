@@ -1,0 +1,53 @@
+"""`tui-eval predict`."""
+
+import sys
+from typing import Any
+
+import click
+
+from tui_eval._cli.catalogue import load_catalogue
+from tui_eval._cli.options import debug_option, plugin_option, reading_options, study_from
+from tui_eval._cli.output import say, warn
+from tui_eval._core.text import counted
+from tui_eval._report.spreadsheet import csv_pieces
+from tui_eval._workflow import predicting
+from tui_eval._workflow.command_line import split_names
+from tui_eval._workflow.prepare import whole_names
+
+
+@click.command()
+@click.argument("directory", metavar="DIR")
+@click.argument("data")
+@click.option("--keep", metavar="COL", multiple=True, help="Copy this column too. Repeats.")
+@click.option("--output", metavar="FILE", default="-", help="Default: standard output.")
+@reading_options
+@plugin_option
+@debug_option
+def predict(
+    directory: str,
+    data: str,
+    keep: tuple[str, ...],
+    output: str,
+    plugin_files: tuple[str, ...],
+    debug: bool,
+    **reading: Any,
+) -> None:
+    """Apply the winner saved in DIR to the rows of DATA, and write CSV.
+
+    The saved model is a pickle, and loading one can run any code: use only folders that you trust.
+    """
+    if plugin_files:
+        load_catalogue(plugin_files, debug=debug)
+    model = predicting.load_winner(directory, warn)
+    table = predicting.read_new_rows(model, data, study_from(None, reading).study)
+    predicted = predicting.predict_table(model, table, whole_names(split_names(keep), table))
+    for notice in predicted.warnings:
+        say(f"Warning ({notice.code}): {notice.message}")
+    if output != "-":
+        predicting.write_predictions(predicted, output, source=data)
+        say(f'Wrote {counted(len(table), "prediction")} of {model.winner.label} to "{output}".')
+    elif sys.stdout.isatty():
+        sys.stdout.writelines(csv_pieces(predicted.columns, for_terminal=True))
+    else:
+        # A file or a program gets UTF-8, whatever the locale.
+        sys.stdout.buffer.writelines(piece.encode() for piece in csv_pieces(predicted.columns))

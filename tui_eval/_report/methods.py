@@ -1,0 +1,174 @@
+"""The methods paragraph: what was done, as a paper would say it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from tui_eval._core.options import Value, spell
+from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.text import counted
+from tui_eval._report.numbers import level
+from tui_eval._report.sentences import value_and_ends
+
+# Prose for the names that have some. Any other method is called by its name and its options.
+_EVALUATORS = {
+    "resubstitution": "resubstitution",
+    "holdout": "a random holdout",
+    "kfold": "k-fold cross-validation",
+    "loo": "leave-one-out cross-validation",
+    "time-ordered": "forward validation on blocks in time order",
+    "bootstrap-direct": "the simple bootstrap",
+    "bootstrap-optimism": "the optimism-corrected bootstrap",
+    "bootstrap-oob": "the out-of-bag bootstrap",
+    "bootstrap-632": "the .632 bootstrap",
+    "bootstrap-632plus": "the .632+ bootstrap",
+}
+_METRICS = {
+    "mse": "mean squared error",
+    "rmse": "root mean squared error",
+    "mae": "mean absolute error",
+    "r2": "coefficient of determination",
+    "error": "error rate",
+    "auc": "area under the ROC curve",
+    "brier": "Brier score",
+}
+_RULES = {
+    "best": "The candidate with the best score was selected",
+    "one-se": "The simplest candidate within one standard error of the best was selected",
+}
+_FINALS = {
+    "bias-corrected": "by bootstrap bias correction of the held-out predictions",
+    "nested": "by repeating the whole selection inside outer folds",
+    "holdout": "on rows set aside before the selection",
+    "test": "on a separate test set, which took no part in the selection",
+}
+_CITATION = re.compile(r"\s*([^();]+?) \((\d{4})\)")
+_MOST_VALUES = 6
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    params: Mapping[str, Value]
+    source: str = ""
+    """The publication that its documentation names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Procedure:
+    """What a report says of a run that its result does not hold."""
+
+    selector: Method
+    rule: Method
+    interval: Method
+    final: Method
+    group: str | None
+    sensitivity: float | None
+    has_given_splits: bool
+    versions: Mapping[str, str]
+
+
+def methods_paragraph(result: Result, procedure: Procedure) -> str:
+    versions = ", ".join(f"{name} {version}" for name, version in procedure.versions.items())
+    sentences = [
+        *_on_candidates(result),
+        *_on_selection(result, procedure),
+        *_on_final_estimate(result, procedure),
+        f"The analysis used {versions}, with seed {result.seed}.",
+    ]
+    return " ".join(sentences)
+
+
+def references(procedure: Procedure) -> list[str]:
+    methods = (procedure.selector, procedure.interval, procedure.rule, procedure.final)
+    return list(dict.fromkeys(method.source for method in methods if method.source))
+
+
+def _on_candidates(result: Result) -> Iterator[str]:
+    data = result.data
+    grids = [_grid(list(rows)) for _, rows in groupby(result.candidates, lambda row: row.grid)]
+    classes = f" ({len(data.classes)} classes)" if data.classes else ""
+    if data.positive is not None:
+        classes = f' (positive class "{data.positive}")'
+    yield (
+        f"We evaluated {counted(len(result.candidates), 'candidate model')} for predicting "
+        f'"{data.target}"{classes} from {counted(len(data.features), "feature")} in '
+        f"{counted(data.rows, 'observation')}: {'; '.join(grids)}."
+    )
+    if failed := sum(row.status == "failed" for row in result.candidates):
+        yield f"Of these, {failed:,} could not be fitted and took no further part."
+    yield (
+        "Any categories were coded as indicators and any missing numbers replaced by medians, "
+        "with all preprocessing learnt on each training part alone."
+    )
+
+
+def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.winner is not None
+    selector = procedure.selector
+    if result.select_by in result.criteria:
+        yield f"Candidates were scored by the criterion {selector.name}{_aside(selector)}."
+    else:
+        how = _EVALUATORS.get(selector.name, f"the method {selector.name}")
+        yield f"The {_metric(result)} of each was estimated by {how}{_aside(selector)}."
+    if procedure.has_given_splits:
+        yield "The splits of the first resampling were supplied in a file, and not drawn."
+    if procedure.group is not None:
+        yield f'Observations that share a value of "{procedure.group}" were never split apart.'
+    if result.winner.estimate(result.select_by, result.metric.name).low is not None:
+        interval = procedure.interval
+        yield f"Confidence intervals build on the {interval.name} interval{_aside(interval)}."
+    if procedure.sensitivity is not None:
+        yield (
+            "Decision thresholds were tuned on held-out predictions, as part of the selection, "
+            f"to a sensitivity of {level(procedure.sensitivity)}."
+        )
+    elif result.winner.threshold is not None:
+        yield f"The decision threshold was {spell(result.winner.threshold)}."
+    if len(result.candidates) > 1:
+        rule = procedure.rule
+        chosen = _RULES.get(rule.name, f"The rule {rule.name} made the selection")
+        yield f"{chosen}{_aside(rule)}: {result.winner.label}."
+
+
+def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.selected is not None and result.winner is not None
+    final, metric = result.selected.final, result.metric
+    if final is None or (estimate := final.metrics[metric.name]).value is None:
+        yield "No estimate was made that allows for the selection."
+        return
+    value, ends = value_and_ends(estimate, metric)
+    interval = f" ({level(result.confidence)} confidence interval {ends})" if ends else ""
+    how = f", estimated {_FINALS[final.method]}{_aside(procedure.final)},"
+    if estimate == result.winner.estimate(result.select_by, metric.name):
+        how = ""
+    yield f"Its {_metric(result)} on new data{how} was {value}{interval}."
+
+
+def _metric(result: Result) -> str:
+    return _METRICS.get(result.metric.name, result.metric.name)
+
+
+def _aside(method: Method) -> str:
+    """For example " (folds = 10; Stone, 1974)"."""
+    options = [f"{key} = {spell(v, 3)}" for key, v in method.params.items() if v is not None]
+    cited = _CITATION.match(method.source)
+    notes = "; ".join(filter(None, [", ".join(options), cited and f"{cited[1]}, {cited[2]}"]))
+    return f" ({notes})" if notes else ""
+
+
+def _grid(rows: Sequence[CandidateResult]) -> str:
+    options = dict.fromkeys(key for row in rows for key in row.params)
+    tried = {
+        key: list(dict.fromkeys(r.params[key] for r in rows if key in r.params)) for key in options
+    }
+    axes = [_axis(key, values) for key, values in tried.items() if values != [None]]
+    return f"{rows[0].family} ({'; '.join(axes)})" if axes else rows[0].family
+
+
+def _axis(option: str, values: Sequence[Value]) -> str:
+    numbers = [value for value in values if isinstance(value, int | float)]
+    if len(values) > _MOST_VALUES and len(numbers) == len(values):
+        return f"{len(values)} values of {option} from {spell(min(numbers), 3)} to {spell(max(numbers), 3)}"
+    return f"{option} = {', '.join(spell(value, 3) for value in values)}"

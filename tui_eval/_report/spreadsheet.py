@@ -1,0 +1,116 @@
+"""Tables as columns, and as CSV in which no text can run as a formula."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_eval._core.arrays import chunks
+from tui_eval._core.kinds.family import Output
+from tui_eval._core.predictions import Predictions
+from tui_eval._core.result import Estimate, HeldOutRows, Result
+from tui_eval._core.text import printable
+
+Column: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]
+"""A heading and its cells. `None` and NaN are empty cells."""
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_HARMLESS = re.compile(r"\s*[+-](?:[\d.,]+(?:[eE][+-]?\d+)?%?)?\s*")
+_CELLS_AT_ONCE = 200_000
+
+
+def result_columns(result: Result) -> list[Column]:
+    """One row for each candidate, in the study's order, and then one for the baseline."""
+    rows, winner = (*result.candidates, result.baseline), result.winner
+    columns: list[Column] = [
+        ("model", [row.label for row in rows]),
+        ("family", [row.family if row.index >= 0 else "baseline" for row in rows]),
+        ("status", [row.status for row in rows]),
+        ("selected", [row is winner for row in rows]),
+        ("tied", [row.tied for row in rows]),
+    ]
+    for method in result.evaluators:
+        for metric in result.metrics:
+            estimates = [row.estimate(method, metric.name) for row in rows]
+            columns += _estimate_columns(f"{method}.{metric.name}", estimates)
+    for method in result.criteria:
+        columns.append((method, [row.criteria.get(method, Estimate(None)).value for row in rows]))
+    columns.append(("dof", [row.dof for row in rows]))
+    for option in dict.fromkeys(option for row in rows for option in row.params):
+        columns.append((f"params.{option}", [row.params.get(option) for row in rows]))
+    return [*columns, ("reason", [row.reason for row in rows])]
+
+
+def _estimate_columns(name: str, estimates: Sequence[Estimate]) -> list[Column]:
+    return [
+        (name, [estimate.value for estimate in estimates]),
+        (f"{name}.low", [estimate.low for estimate in estimates]),
+        (f"{name}.high", [estimate.high for estimate in estimates]),
+    ]
+
+
+def prediction_columns(
+    predictions: Predictions, classes: Sequence[str], output: Output
+) -> list[Column]:
+    """Scores and votes are not probabilities, so a model that has none leaves those empty."""
+    if not classes:
+        return [("prediction", predictions.values)]
+    values = predictions.values
+    probabilities = values if output == "probabilities" else np.full_like(values, np.nan)
+    return [
+        ("prediction", np.array(classes, dtype=object)[predictions.labels]),
+        *((f"p({label})", probabilities[:, code]) for code, label in enumerate(classes)),
+    ]
+
+
+def held_out_columns(held_out: HeldOutRows, classes: Sequence[str]) -> list[Column]:
+    truth = held_out.predictions.truth
+    return [
+        ("position", held_out.positions),
+        ("truth", np.array(classes, dtype=object)[truth] if classes else truth),
+        *prediction_columns(held_out.predictions, classes, held_out.output),
+    ]
+
+
+def csv_pieces(columns: Sequence[Column], *, for_terminal: bool = False) -> Iterator[str]:
+    """The header, and then the rows, many at a time."""
+    yield _lines([_cells([name for name, _ in columns], for_terminal)])
+    for part in chunks(len(columns[0][1]), len(columns), _CELLS_AT_ONCE):
+        cells = (_cells(values[part], for_terminal) for _, values in columns)
+        yield _lines(list(zip(*cells, strict=True)))
+
+
+def csv_bytes(columns: Sequence[Column]) -> bytes:
+    return "".join(csv_pieces(columns)).encode()
+
+
+def _cells(values: Sequence[Any] | NDArray[Any], for_terminal: bool) -> list[Any]:
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return list(np.where(np.isfinite(values), values.astype(object), None))
+    texts = {value for value in values if isinstance(value, str)}
+    safe = {text: _inert(printable(text) if for_terminal else text) for text in texts}
+    return [safe.get(value, value) for value in values]
+
+
+def _inert(text: str) -> str:
+    """Spreadsheets take a leading apostrophe to mean text. Signed numbers need none."""
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def _lines(rows: Sequence[Sequence[Any]]) -> str:
+    lines: list[str] = []
+
+    class Collector(io.TextIOBase):
+        def write(self, line: str) -> int:
+            lines.append(line.removesuffix("\r\n") + "\n")
+            return len(line)
+
+    # Before Python 3.13, only the characters of the line ending make the writer quote a cell.
+    csv.writer(Collector(), lineterminator="\r\n").writerows(rows)
+    return "".join(lines)

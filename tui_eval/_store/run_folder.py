@@ -1,0 +1,141 @@
+"""The folder of one run: its journal while it works, and its results once it is done."""
+
+from __future__ import annotations
+
+import contextlib
+import filecmp
+import itertools
+import json
+import shutil
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.formats import check_format
+from tui_eval._store.files import DRAFT_SUFFIX, read_text, write_file, writing_to
+from tui_eval._store.lock import try_lock
+
+FORMAT = 1
+STUDY = "study.toml"
+JOURNAL = "journal.sqlite"
+MODEL = "winner.model"
+RESULT = "result.json"
+"""Removed first and written last, so the other results belong to it whenever it is there."""
+
+_MANIFEST = ".tui-eval.json"
+_LOCK = ".tui-eval.lock"
+_EARLIER = "earlier"
+_HARMLESS = (_LOCK, DRAFT_SUFFIX, ".DS_Store")
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    """A folder that is ours, and locked."""
+
+    path: Path
+
+    def begin(self, study: bytes) -> None:
+        """Notes the study at once, unless that would mislabel the results of another."""
+        if not (self.path / RESULT).exists():
+            write_file(self.path / STUDY, study)
+
+    def finish(self, files: Mapping[str, bytes]) -> Path | None:
+        """Stores the results. Returns the place of earlier ones, if they differed."""
+        with writing_to(self.path), self._draft("new") as draft:
+            for name, content in files.items():
+                write_file(draft / name, content, shown_as=self.path / name)
+            present = {n for n in (*_listed(self.path), *files) if (self.path / n).is_file()}
+            # Equal models need not pickle to equal bytes.
+            compared = present - {MODEL}
+            same, _, _ = filecmp.cmpfiles(self.path, draft, compared, shallow=False)
+            earlier = self._keep_earlier(present) if compared.difference(same) else None
+            for name in (RESULT, *present.difference(files)):
+                (self.path / name).unlink(missing_ok=True)
+            _write_manifest(self.path, list(files))
+            for name in sorted(files, key=lambda name: name == RESULT):
+                (draft / name).replace(self.path / name)
+        return earlier
+
+    def _keep_earlier(self, names: set[str]) -> Path:
+        places = (self.path / _EARLIER / str(number) for number in itertools.count(1))
+        place = next(place for place in places if not place.exists())
+        with self._draft("old") as draft:
+            for name in (*names, _MANIFEST):
+                shutil.copy2(self.path / name, draft)
+            place.parent.mkdir(exist_ok=True)
+            return draft.rename(place)
+
+    @contextlib.contextmanager
+    def _draft(self, name: str) -> Iterator[Path]:
+        draft = self.path / f".{name}{DRAFT_SUFFIX}"
+        draft.mkdir()
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def claim(path: Path) -> Iterator[RunFolder]:
+    """Takes a folder that is new, empty or an earlier run's, and keeps other runs out of it."""
+    with contextlib.ExitStack() as held:
+        with writing_to(path):
+            _refuse_if_foreign(path)
+            path.mkdir(parents=True, exist_ok=True)
+            if not held.enter_context(try_lock(path / _LOCK)):
+                raise InputError(
+                    f'Another run is using "{path}". Wait for it, or choose another folder.'
+                )
+            _write_manifest(path, _listed(path))
+            for leftover in path.glob(f".*{DRAFT_SUFFIX}"):
+                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+        yield RunFolder(path)
+
+
+def finished_file(path: Path, name: str) -> Path:
+    """A file of a finished run, given its folder or any file in it."""
+    folder = path.parent if path.is_file() else path
+    _listed(folder)
+    if (folder / RESULT).is_file():
+        return folder / name
+    if (folder / _MANIFEST).exists():
+        raise InputError(
+            f'The run in "{folder}" has not finished. Resume it with the same command, or with '
+            f'"tui-eval run {folder / STUDY} --out {folder}".'
+        )
+    fault = f'"{path}" is not a saved run.' if path.exists() else f'There is no folder "{path}".'
+    raise InputError(f'{fault} Name a folder that "tui-eval run --out" wrote.')
+
+
+def _refuse_if_foreign(path: Path) -> None:
+    if not path.exists() or (path / _MANIFEST).exists():
+        return
+    if not path.is_dir():
+        raise InputError(f'"{path}" is a file. Name a new or empty folder.')
+    for entry in sorted(path.iterdir()):
+        if not entry.name.endswith(_HARMLESS):
+            raise InputError(
+                f'"{path}" holds other things, such as "{entry.name}", and is not a saved run. '
+                "Name a new or empty folder."
+            )
+
+
+def _listed(folder: Path) -> list[str]:
+    """The results that a run wrote there. Refuses the folder of a newer release."""
+    path = folder / _MANIFEST
+    if not path.exists():
+        return []
+    try:
+        manifest = json.loads(read_text(path, "list of files"))
+        check_format(manifest["format"], FORMAT, f'The run folder "{folder}"')
+        return [Path(name).name for name in manifest["files"]]
+    except (ValueError, LookupError, TypeError):
+        raise InputError(
+            f'"{path}" is damaged. Delete it to read the run; to run again, choose another folder.'
+        ) from None
+
+
+def _write_manifest(folder: Path, files: list[str]) -> None:
+    manifest = json.dumps({"format": FORMAT, "files": files})
+    write_file(folder / _MANIFEST, f"{manifest}\n".encode(), shown_as=folder)

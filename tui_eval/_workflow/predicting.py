@@ -1,0 +1,102 @@
+"""Applying a winner, saved or in memory, to new rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, chunks
+from tui_eval._core.errors import RunFailed, describe
+from tui_eval._core.predictions import Predictions
+from tui_eval._core.result import Notice, Result
+from tui_eval._core.study import Study
+from tui_eval._core.text import counted
+from tui_eval._core.winner import FittedWinner
+from tui_eval._data.new_rows import encode_features
+from tui_eval._data.reading import read_table
+from tui_eval._data.table import Table, listed
+from tui_eval._engine.perform import silenced
+from tui_eval._engine.plan import Plan
+from tui_eval._engine.refit import refit
+from tui_eval._engine.workers.threads import one_thread
+from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
+from tui_eval._store.files import refuse_to_overwrite, replacing
+from tui_eval._store.model_file import SavedModel, read_model
+from tui_eval._store.run_folder import MODEL, finished_file
+
+_DETECTED = Study()
+
+
+@dataclass(frozen=True)
+class Predicted:
+    columns: list[Column]
+    """Those that were kept, "prediction", and one for each class. Each has every row."""
+    warnings: tuple[Notice, ...]
+
+
+def fit_winner(plan: Plan, result: Result) -> SavedModel:
+    assert result.winner is not None
+    origin = plan.candidates[result.winner.index].family.origin
+    return SavedModel(refit(plan, result.winner), origin, plan.study.missing)
+
+
+def load_winner(
+    directory: str | Path, tell: Callable[[str], None] = lambda message: None
+) -> SavedModel:
+    return read_model(finished_file(Path(directory).expanduser(), MODEL), tell)
+
+
+def read_new_rows(model: SavedModel, source: str, reading: Study = _DETECTED) -> Table:
+    return read_table(source, replace(reading, missing=(*model.missing, *reading.missing)))
+
+
+def predict_table(model: SavedModel, table: Table, keep: Sequence[str] = ()) -> Predicted:
+    winner = model.winner
+    kept: list[Column] = [(table.column(name).name, table.spelled(name)) for name in keep]
+    x, notices = encode_features(table, winner.features)
+    predicted = prediction_columns(_predict(winner, x), winner.classes, winner.output)
+    return Predicted([*kept, *predicted], (*notices, *_cautions(winner, x)))
+
+
+def write_predictions(predicted: Predicted, path: str | Path, source: str | None = None) -> None:
+    """`source` is the file that the rows came from, which is never overwritten."""
+    path = Path(path).expanduser()
+    refuse_to_overwrite(path, [source])
+    with replacing(path) as stream:
+        stream.writelines(piece.encode() for piece in csv_pieces(predicted.columns))
+
+
+def _predict(winner: FittedWinner, x: Floats) -> Predictions:
+    try:
+        with one_thread(), silenced():
+            parts = [winner.predict(x[part]) for part in chunks(*x.shape)]
+    except Exception as error:
+        raise RunFailed(f"{winner.label} could not predict: {describe(error)}") from error
+    return replace(
+        parts[0],
+        truth=np.concatenate([part.truth for part in parts]),
+        values=np.concatenate([part.values for part in parts]),
+    )
+
+
+def _cautions(winner: FittedWinner, x: Floats) -> Iterator[Notice]:
+    widths = [1 if feature.levels is None else len(feature.levels) for feature in winner.features]
+    names = np.repeat(np.array([feature.name for feature in winner.features], object), widths)
+    is_number = np.repeat([feature.levels is None for feature in winner.features], widths)
+    outside = ((x < winner.lowest) | (x > winner.highest)) & is_number
+    for code, cells, what, consequence in (
+        ("out-of-range", outside, "values outside the training range", "Trust those less."),
+        ("missing-value", np.isnan(x), "gaps", "The training data's medians fill them."),
+    ):
+        if rows := int(cells.any(axis=1).sum()):
+            columns = listed(names[cells.any(axis=0)].tolist())
+            yield Notice(
+                code, f"There are {what} in {counted(rows, 'row')}, in {columns}. {consequence}"
+            )
+    if winner.classes and winner.output != "probabilities":
+        yield Notice(
+            "no-probabilities",
+            f"{winner.label} gives no probabilities, so their columns are empty. "
+            "If you need them, select by log-loss or brier.",
+        )

@@ -1,0 +1,30 @@
+"""What a report needs to know of a plan."""
+
+import inspect
+import re
+from typing import Any
+
+from tui_eval._engine.plan import Plan
+from tui_eval._host.specs import Configured
+from tui_eval._report.methods import Method, Procedure
+from tui_eval._store.model_file import library_versions
+
+_SOURCE = re.compile(r"^Source:(.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
+
+
+def procedure_of(plan: Plan) -> Procedure:
+    return Procedure(
+        selector=_method({**plan.evaluators, **plan.criteria}[plan.select_by]),
+        rule=_method(plan.rule),
+        interval=_method(plan.intervals[plan.metric_name]),
+        final=_method(plan.final),
+        group=plan.study.group,
+        sensitivity=plan.threshold.sensitivity,
+        has_given_splits=plan.given_splits is not None,
+        versions=library_versions(),
+    )
+
+
+def _method(configured: Configured[Any]) -> Method:
+    found = _SOURCE.search(inspect.cleandoc(type(configured.instance).__doc__ or ""))
+    return Method(configured.name, configured.params, " ".join(found[1].split()) if found else "")

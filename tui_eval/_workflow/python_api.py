@@ -1,0 +1,168 @@
+"""What `import tui_eval` offers to scripts and notebooks."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike, fspath
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+import pandas as pd
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import Result
+from tui_eval._core.study import Compute, Study
+from tui_eval._data.reading import table_from_frame
+from tui_eval._engine.plan import Plan
+from tui_eval._host.loading import load_plugins
+from tui_eval._report.result_json import to_document
+from tui_eval._report.spreadsheet import result_columns
+from tui_eval._report.terminal import result_text
+from tui_eval._store.model_file import SavedModel
+from tui_eval._store.study_file import StudyFile, open_study, with_options
+from tui_eval._workflow import predicting
+from tui_eval._workflow.prepare import prepare
+from tui_eval._workflow.saving import open_run, save_run
+
+_Path: TypeAlias = str | PathLike[str]
+_Texts: TypeAlias = str | Sequence[str]
+
+
+class _Options(TypedDict, total=False):
+    target: str
+    features: _Texts
+    drop: _Texts
+    categorical: _Texts
+    task: Literal["regression", "classification"]
+    positive: str | int | bool
+    group: str
+    time: str
+    models: _Texts
+    evaluators: _Texts
+    criteria: _Texts
+    metrics: _Texts
+    select_by: str
+    rule: str
+    interval: str
+    final: str
+    threshold: str | float
+    splits: _Path
+    seed: int
+    confidence: float
+    fit_timeout: float
+    missing: _Texts
+    sheet: str | int
+    separator: str
+    decimal: str
+    encoding: str
+    header_row: int
+
+
+def run(
+    data: pd.DataFrame | _Path,
+    *,
+    test: pd.DataFrame | _Path | None = None,
+    out: _Path | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    plugins: _Path | Sequence[_Path] = (),
+    **options: Unpack[_Options],
+) -> Comparison:
+    """Runs a study on a data frame, a data file, a demo or a study file, as `tui-eval run` does.
+
+    The options are the command line's, with `_` for `-`, and plural where they repeat:
+    `run(frame, target="price", models=["ridge", "knn k=1..20"], evaluators="loo")`.
+    """
+    saved = StudyFile(Study()) if isinstance(data, pd.DataFrame) else open_study(fspath(data))
+    study = with_options(saved.study, options)
+    if test is not None:
+        study = replace(study, test=None if isinstance(test, pd.DataFrame) else fspath(test))
+    files = [plugins] if isinstance(plugins, str | PathLike) else plugins
+    catalogue = load_plugins([*saved.plugin_files, *map(fspath, files)])
+    for problem in catalogue.failed:
+        _warn(f"The plugin {problem.origin} did not load: {problem.reason}")
+    tables = [
+        table_from_frame(t, study) if isinstance(t, pd.DataFrame) else None for t in (data, test)
+    ]
+    plan = prepare(study, catalogue, *tables)
+    del tables
+    with open_run(plan, None if out is None else fspath(out), _warn) as job:
+        result = job.run(Compute(jobs=jobs, cluster=cluster))
+        job.save(result)
+    return Comparison(plan, result)
+
+
+def load_winner(directory: _Path) -> Winner:
+    """The winner of a saved run. It is a pickle, so load only folders that you trust."""
+    return Winner(predicting.load_winner(fspath(directory), _warn))
+
+
+class Comparison:
+    """What `run` found. Printing it gives the text of `tui-eval run`."""
+
+    def __init__(self, plan: Plan, result: Result) -> None:
+        self._plan, self._result = plan, result
+
+    def __repr__(self) -> str:
+        return result_text(self._result).rstrip()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row for each candidate, in the study's order, and then one for the baseline."""
+        return pd.DataFrame(dict(result_columns(self._result)))
+
+    @cached_property
+    def winner(self) -> Winner:
+        """The selected candidate, refitted on all rows."""
+        return Winner(predicting.fit_winner(self._plan, self._result))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `tui-eval run --json` prints, with the final estimate and the warnings."""
+        return to_document(self._result)
+
+    def save(self, directory: _Path) -> None:
+        """Writes a run folder, with the report and the winner."""
+        save_run(fspath(directory), self._plan, self._result, _warn)
+
+
+class Winner:
+    """A fitted model, with the preprocessing, the labels and the threshold of its study."""
+
+    def __init__(self, model: SavedModel) -> None:
+        self._model = model
+
+    def __repr__(self) -> str:
+        return f"<Winner {self.label}>"
+
+    @property
+    def label(self) -> str:
+        """Its family and options, such as "knn k=7"."""
+        return self._model.winner.label
+
+    def predict(self, data: pd.DataFrame | _Path) -> pd.Series[Any]:
+        """A number or a class for each row. Unseen and out-of-range values raise warnings."""
+        return self._predict(data)["prediction"]
+
+    def predict_proba(self, data: pd.DataFrame | _Path) -> pd.DataFrame:
+        """Each row's probabilities, with one column for each class."""
+        winner = self._model.winner
+        if not winner.classes or winner.output != "probabilities":
+            raise InputError(f"{self.label} gives no probabilities here. Use predict.")
+        return self._predict(data).drop(columns="prediction").set_axis(list(winner.classes), axis=1)
+
+    def _predict(self, data: pd.DataFrame | _Path) -> pd.DataFrame:
+        if isinstance(data, pd.DataFrame):
+            table, index = table_from_frame(data, Study(missing=self._model.missing)), data.index
+        else:
+            table, index = predicting.read_new_rows(self._model, fspath(data)), None
+        predicted = predicting.predict_table(self._model, table)
+        for notice in predicted.warnings:
+            if notice.code != "no-probabilities":
+                _warn(notice.message, callers=2)
+        return pd.DataFrame(dict(predicted.columns), index=index)
+
+
+def _warn(message: str, callers: int = 1) -> None:
+    warnings.warn(message, stacklevel=2 + callers)

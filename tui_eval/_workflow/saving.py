@@ -1,0 +1,113 @@
+"""Running with an output folder, and saving what a run found."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tui_eval._core.errors import InputError, RunFailed
+from tui_eval._core.events import Event, Progress
+from tui_eval._core.result import Result
+from tui_eval._core.study import Compute
+from tui_eval._engine.plan import Plan
+from tui_eval._engine.run import first_splits, run
+from tui_eval._report.markdown import report_files
+from tui_eval._report.result_json import json_text, to_document
+from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns
+from tui_eval._store import run_folder
+from tui_eval._store.files import refuse_to_overwrite
+from tui_eval._store.journal import SqliteJournal
+from tui_eval._store.model_file import SavedModel, model_bytes
+from tui_eval._store.run_folder import RunFolder
+from tui_eval._store.splits_file import write_splits
+from tui_eval._store.study_file import StudyFile, study_bytes
+from tui_eval._workflow.predicting import fit_winner
+from tui_eval._workflow.procedure import procedure_of
+
+
+@dataclass(frozen=True)
+class Job:
+    """A plan, and the folder that keeps its fits and its results, if it has one."""
+
+    plan: Plan
+    folder: RunFolder | None
+    tell: Callable[[str], None]
+
+    def run(
+        self,
+        compute: Compute,
+        *,
+        on_event: Callable[[Event], None] = lambda event: None,
+        cancel: Callable[[], bool] = lambda: False,
+    ) -> Result:
+        """Fits only what the folder's journal lacks."""
+        if self.folder is None:
+            return run(self.plan, compute, on_event=on_event, cancel=cancel)
+        reused = 0
+
+        def listen(event: Event) -> None:
+            nonlocal reused
+            reused = event.fits_reused if isinstance(event, Progress) else reused
+            on_event(event)
+
+        path = self.folder.path / run_folder.JOURNAL
+        with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
+            self.folder.begin(self._study_file(self.folder))
+            result = run(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
+        if reused:
+            self.tell(f"Fits reused from the journal: {reused:,}.")
+        return result
+
+    def save(self, result: Result, model: SavedModel | None = None) -> None:
+        """`model` is the refitted winner, where the caller has it already."""
+        if self.folder is None:
+            return
+        files = {
+            run_folder.STUDY: self._study_file(self.folder),
+            run_folder.RESULT: json_text(to_document(result)).encode(),
+            "table.csv": csv_bytes(result_columns(result)),
+            **report_files(result, procedure_of(self.plan)),
+        }
+        if result.selected and (held_out := result.selected.held_out):
+            files["held-out.csv"] = csv_bytes(held_out_columns(held_out, result.data.classes))
+        try:
+            files[run_folder.MODEL] = model_bytes(model or fit_winner(self.plan, result))
+        except RunFailed as error:
+            self.tell(f"The run is saved without its model: {error}")
+        if earlier := self.folder.finish(files):
+            self.tell(f'The folder held other results, which are now in "{earlier}".')
+
+    def _study_file(self, folder: RunFolder) -> bytes:
+        return study_bytes(StudyFile(self.plan.study, self.plan.plugin_files), folder.path)
+
+
+@contextlib.contextmanager
+def open_run(
+    plan: Plan, directory: str | Path | None, tell: Callable[[str], None]
+) -> Iterator[Job]:
+    """Refuses a folder that is foreign, in use or read-only before anything is fitted."""
+    if directory == "":
+        raise InputError("The output folder has no name. Give it one.")
+    if directory is None:
+        yield Job(plan, None, tell)
+    else:
+        with run_folder.claim(Path(directory).expanduser()) as folder:
+            yield Job(plan, folder, tell)
+
+
+def save_run(
+    directory: str | Path,
+    plan: Plan,
+    result: Result,
+    tell: Callable[[str], None] = lambda message: None,
+    model: SavedModel | None = None,
+) -> None:
+    """Writes the folder of a run that finished without one."""
+    with open_run(plan, directory, tell) as job:
+        job.save(result, model)
+
+
+def save_splits(plan: Plan, file: str, study_file: str | None = None) -> None:
+    path = Path(file).expanduser()
+    refuse_to_overwrite(path, [plan.study.data, plan.study.test, study_file, *plan.plugin_files])
+    write_splits(path, first_splits(plan))
