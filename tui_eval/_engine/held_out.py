@@ -68,8 +68,9 @@ class HeldOut(ABC):
         sums = np.array([np.bincount(bins, own, count) for own in losses])
         return self.metric.from_loss(sums @ weights.T / (weights @ np.bincount(bins, None, count)))
 
+    @abstractmethod
     def resampled_scores(self) -> Floats:
-        return self.weighted_scores(self.draw.resamples)
+        """(candidates, resamples): how the score varies with the rows tested."""
 
     def standard_errors(self) -> Floats:
         """On the metric's scale."""
@@ -88,6 +89,11 @@ class Pooled(HeldOut):
 
     predictions: Predictions
     """(candidates, rows), laid out as `Draw.tested_rows`."""
+    remember: Callable[[Callable[[], Floats]], Floats] = lambda compute: compute()
+    """Intervals, ties and the final estimate all need the resampled scores, which are costly."""
+
+    def resampled_scores(self) -> Floats:
+        return self.remember(lambda: self.weighted_scores(self.draw.resamples))
 
     def scores(self) -> Floats:
         scores = [self.metric.scores(self.predictions.on_rows(run)) for run in self._repeats()]

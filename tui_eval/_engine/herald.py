@@ -41,7 +41,6 @@ class Herald:
 
     def _score(self, trial: Trial) -> None:
         changed, trial.changed = sorted(trial.changed, key=lambda c: c.index), set()
-        # What a partial table warns of need not hold for the finished one.
-        with trial.notices.discarded():
+        with trial.previewing():
             rows = score_rows(trial, changed)
         self._on_event(Scored(tuple(rows)))

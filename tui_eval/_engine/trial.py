@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,6 +45,7 @@ class Trial:
         self._distinct_draws = list(shared.values())
         self._failures: dict[Candidate, tuple[tuple[int, int], str]] = {}
         self._faults: dict[str, str] = {}
+        self._resampled: dict[Hashable, Floats] = {}
         shelf = Shelf()
         self._ledgers: dict[tuple[Candidate, Draw], Ledger] = defaultdict(lambda: Ledger(shelf))
 
@@ -130,7 +133,15 @@ class Trial:
         }
         if draw.overlapping:
             return OutOfBag(**common, entry=lambda what: self.entry(batch, draw, metric_name, what))
-        return Pooled(**common, predictions=self.pooled(batch, draw))
+        remember = partial(self._remember, [(each, draw, metric_name) for each in batch])
+        return Pooled(**common, predictions=self.pooled(batch, draw), remember=remember)
+
+    @contextlib.contextmanager
+    def previewing(self) -> Iterator[None]:
+        """Whatever is scored inside, on a partial table, leaves no trace in the result."""
+        with self.notices.discarded():
+            yield
+        self._resampled.clear()
 
     def pooled(self, batch: Sequence[Candidate], draw: Draw) -> Predictions:
         values = np.stack([self._ledgers[candidate, draw][PREDICTIONS] for candidate in batch])
@@ -158,6 +169,11 @@ class Trial:
             positive=self.scope.dataset.positive,
             threshold=None if thresholds[0] is None else np.array(thresholds),
         )
+
+    def _remember(self, keys: Sequence[Hashable], compute: Callable[[], Floats]) -> Floats:
+        if not all(key in self._resampled for key in keys):
+            self._resampled.update(zip(keys, compute(), strict=True))
+        return np.stack([self._resampled[key] for key in keys])
 
     def _place(self, task: Task) -> tuple[int, int]:
         return -1 if task.draw is None else self._distinct_draws.index(task.draw), task.block.start

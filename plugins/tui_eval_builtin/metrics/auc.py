@@ -65,7 +65,9 @@ def _wins(
     positives: Floats, negatives: Floats, positive_weights: Floats, negative_weights: Floats
 ) -> Floats:
     """The Mann-Whitney count: the weight of the pairs in the right order, and half of the ties."""
-    order = negatives.argsort()
+    # Searching for sorted values stays in the cache, which repays the second sort.
+    order, positive_order = negatives.argsort(), positives.argsort()
+    positives, positive_weights = positives[positive_order], positive_weights[positive_order]
     ascending = negatives[order]
     lowest = np.zeros((len(order) + 1, *negative_weights.shape[1:]))
     negative_weights[order].cumsum(axis=0, out=lowest[1:])

@@ -80,6 +80,8 @@ def _scores(
     """Under the weights `scored`, with any threshold tuned again under the weights `drawn`."""
     held_out, sensitivity = trial.held_out(batch, draw, metric), trial.plan.threshold.sensitivity
     if sensitivity is None or batch[0].traits.output == "labels":
+        if scored is draw.resamples and isinstance(held_out, Pooled):
+            return held_out.resampled_scores()
         return held_out.weighted_scores(scored)
     assert isinstance(held_out, Pooled)
     bins = draw.bins[draw.tested_rows]
