@@ -78,6 +78,13 @@ def test_numbers_outnumbered_by_one_word_are_still_numbers(read):
         values_of(read([*range(12), *["below"] * 40]))
 
 
+@pytest.mark.parametrize(
+    ("form", "kind"), [("${}", "number"), ("u{}", "text"), ("{}-01-31", "date")]
+)
+def test_a_column_of_many_values_is_typed_like_one_of_few(read, form, kind):
+    assert read(map(form.format, range(1000, 4000))).column("a").kind == kind
+
+
 def test_codes_of_which_many_have_letters_are_text(read):
     assert read([*range(100), *(f"PC {i}" for i in range(30))]).column("a").kind == "text"
 

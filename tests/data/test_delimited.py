@@ -54,6 +54,7 @@ SAME_TABLE = {
     "footer": PLAIN + "Total,10.75,2020\n\nSource: the land registry\n",
     "trailing separators": PLAIN.replace("\n", ",\n"),
     "trailing separators in rows only": HEADER + "\n" + ROWS.replace("\n", ",\n"),
+    "trailing separator in the header only": f"{HEADER},\n{ROWS}",
     "no final line end": PLAIN.rstrip(),
 }
 
@@ -116,6 +117,8 @@ def test_guesses_can_be_overruled(tmp_path, content, options, expected):
         ("a,,a,a (2)\n1,2,3,4\n5,6,7,9\n", ("a", "column2", "a (3)", "a (2)"), 2),
         ("a,,c\nx,u,p\ny,u,p\nx,v,p\n", ("a", "column2", "c"), 3),
         ("#,a\n1,5\n2,7\n", ("#", "a"), 2),
+        ("# of rooms,a\n1,5\n2,7\n", ("# of rooms", "a"), 2),
+        ("who,mass\nAl,5 kg\n\nBo,6 kg\nCy,7 kg\n", ("who", "mass"), 3),
         ("# a b\n1 5\n2 7\n", ("a", "b"), 2),
         ("hue,a\n#ff0000,5\n#00ff00,7\n", ("hue", "a"), 2),
         ("a,tags\n1,x;y\n2,x;z\n3,y;z\n", ("a", "tags"), 3),

@@ -56,13 +56,13 @@ def test_an_unknown_sheet_gets_advice(workbook):
     assert caught.value.field == "sheet"
 
 
-def test_numeric_cells_of_a_sheet_do_not_follow_the_decimal_mark_of_its_text(tmp_path):
+def test_only_the_text_cells_of_a_sheet_have_a_decimal_mark(tmp_path):
     book = openpyxl.Workbook()
-    for row in [["a", "b"], [1.234, "2,5"], [2.345, "3,5"]]:
+    for row in [["a", "b", "c"], [1.234, "2,5", "1.234"], [2.345, "3,5", 7]]:
         book.active.append(row)
     book.save(tmp_path / "book.xlsx")
     table = read_table(str(tmp_path / "book.xlsx"), Study())
-    assert values_of(table) == {"a": [1.234, 2.345], "b": [2.5, 3.5]}
+    assert values_of(table) == {"a": [1.234, 2.345], "b": [2.5, 3.5], "c": [1234, 7]}
 
 
 def test_parquet_is_known_by_its_content(tmp_path):

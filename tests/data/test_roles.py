@@ -89,6 +89,7 @@ def test_the_positive_class_is_the_rarer_unless_named(build):
         ("year", range(1950, 2010), None),
         ("t", range(ROWS), None),
         ("weight", sorted(RNG.permutation(5000)[:ROWS]), None),
+        ("Reynolds number", range(2000, 8000, 100), None),
         ("index", NOISE, None),
         ("humid", RNG.permutation(100)[:ROWS], None),
         ("ticked", cycle("x", ""), None),

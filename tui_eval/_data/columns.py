@@ -3,6 +3,7 @@
 import shlex
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,7 @@ from tui_eval._data.table import Column, Kind, Problem, quoted
 
 _PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
 _BOOLEANS = pa.array(["false", "true", "faux", "vrai", "falsch", "wahr"])
+_TRIAL_VALUES = 1_000
 _DATE_NOTES = {"ymd": (), "dmy": ("the day comes first",), "mdy": ("the month comes first",)}
 
 
@@ -118,7 +120,13 @@ def _labels(texts: _Texts) -> Column:
 
 def typed_column(name: str, cells: pa.Array, spelling: Spelling) -> Column:
     texts = _distinct(name, cells, spelling.missing)
-    return _numbers(texts, spelling) or _booleans(texts) or _dates(texts, None) or _labels(texts)
+    # A trial on a few values spares parsing a million names as numbers, and again as dates.
+    step = len(texts.levels) // _TRIAL_VALUES
+    trial = _distinct(name, texts.levels[::step], ()) if step > 1 else None
+    for read in (partial(_numbers, spelling=spelling), _booleans, partial(_dates, order=None)):
+        if (trial is None or read(trial)) and (column := read(texts)):
+            return column
+    return _labels(texts)
 
 
 def numeric_column(

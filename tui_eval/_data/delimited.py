@@ -1,7 +1,6 @@
 """Text files: CSV, TSV and columns set apart by spaces."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -41,15 +40,21 @@ def read_delimited(source: Source, study: Study) -> Table:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else "", re.IGNORECASE):
         head[0] = "\n"  # A line for Excel, which names the separator.
     separator = choose_separator(head, study, declared[1] if declared else None)
-    layout = find_layout(list(_records(head, 1, separator, strict=False)), study)
+    records = list(_records(head, 1, separator, strict=False))
+    layout = find_layout(records, study)
     notes = [f"{encoding} text"]
     if len(layout.header) > 1:
         notes.append(f"separated by {SEPARATORS.get(separator, quoted(separator))}")
-    # Semicolons are the habit of countries that write 1.234 for a thousand and more.
-    has_commas = separator != "," and any(re.search(r"\d,\d{3}\b", line) for line in head)
-    assumed = None if has_commas or (separator == ";" and len(layout.header) > 1) else "."
-    grid = _TextGrid(source, encoding, separator, layout)
-    return table_from_grid(grid, study, notes, lambda cells: detect_decimal(cells) or assumed)
+    cells = [cell for row in records if row.line >= layout.first_line for cell in row.cells]
+    decimal = study.decimal or detect_decimal(cells) or _usual_decimal(cells, separator, layout)
+    return table_from_grid(_TextGrid(source, encoding, separator, layout), study, notes, decimal)
+
+
+def _usual_decimal(cells: list[str], separator: str, layout: Layout) -> str | None:
+    """A point, unless the file may come from a country that writes 1.234 or 1,234 otherwise."""
+    if separator == ";" and len(layout.header) > 1:
+        return None
+    return None if separator != "," and any(map(re.compile(r"\d,\d").search, cells)) else "."
 
 
 def choose_encoding(source: Source, study: Study) -> str:
@@ -145,11 +150,11 @@ class _TextGrid:
         raw = text.encode()
         try:
             block = pyarrow.csv.read_csv(
-                io.BytesIO(raw),
+                pa.BufferReader(raw),
                 pyarrow.csv.ReadOptions(
                     use_threads=False, block_size=len(raw) + 1, column_names=names
                 ),
-                pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True),
+                pyarrow.csv.ParseOptions(delimiter=self.separator),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
             )
         except pa.ArrowInvalid:

@@ -1,7 +1,7 @@
 """From blocks of text cells, as a text file or a sheet gives them, to a table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -99,18 +99,11 @@ def _reread(grid: Grid, rows: int, positions: list[int]) -> list[pa.Array]:
     return [column.combine_chunks() for column in pa.concat_tables(blocks).columns]
 
 
-def table_from_grid(
-    grid: Grid,
-    study: Study,
-    notes: list[str],
-    guess_decimal: Callable[[list[pa.Array]], str | None],
-) -> Table:
-    """`guess_decimal` is given the first cells of each column, unless the study names the mark."""
+def table_from_grid(grid: Grid, study: Study, notes: list[str], decimal: str | None) -> Table:
     irregular = Irregular()
     blocks = _data_blocks(grid, irregular)
     first = next(blocks)
     heads = [column.combine_chunks() for column in first.columns[:-1]]
-    decimal = study.decimal or guess_decimal(heads)
     spelling = Spelling(decimal, study.decimal is not None, study.missing)
 
     names, renamed = unique_names(grid.layout.header)

@@ -140,11 +140,13 @@ def _guess_header(
     above = [row for row, data in zip(spanning[:start], is_data, strict=False) if not data]
     gaps = [later.line for row, later in pairwise(records) if later.line > row.line + 1]
 
+    if not shape.numeric and (len(above) > 5 or not any(is_data)):
+        gaps = []  # With nothing to tell rows from names, a gap may as well be among the data.
+
     def merit(row: Record) -> tuple[int, int]:
-        names = (
-            len(set(row.filled)) + (not row.cell(0)) + sum(map(_is_word, shape.among_numbers(row)))
-        )
-        return names, sum(line <= row.line for line in gaps) if any(is_data) else 0
+        names = len(set(row.filled)) + (not row.cell(0))
+        words_above_numbers = sum(map(_is_word, shape.among_numbers(row)))
+        return names + words_above_numbers, sum(line <= row.line for line in gaps)
 
     first = spanning[0]
     if _are_numeric_names(first, shape, study):
@@ -174,6 +176,8 @@ def _are_numeric_names(row: Record, shape: _Shape, study: Study) -> bool:
 def _uncommented(cells: list[str], width: int) -> list[str]:
     if not is_comment(cells, 0) and not (cells[0] == "#" and len(cells) > width):
         return cells
+    if cells[0].lower().startswith("# of "):
+        return cells
     first = cells[0].strip("# ")
     return [first, *cells[1:]] if first or len(cells) <= width else cells[1:]
 
@@ -182,6 +186,8 @@ def _below(
     header: Record, rows: list[Record], shape: _Shape, study: Study, line_word: str
 ) -> Layout:
     names = _uncommented(header.cells, shape.width)
+    while len(names) > shape.width and not names[-1].strip():
+        names = names[:-1]
     notes = [f"header on {line_word} {header.line}"] if header.line > 1 else []
     if shape.numeric and shape.is_data(header):
         notes.append("the header holds numbers")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -137,10 +138,9 @@ def _main_unit(units: pa.Array, others: int) -> str:
     return "" if is_label else str(unit)
 
 
-def detect_decimal(columns: list[pa.Array]) -> str | None:
+def detect_decimal(cells: Iterable[str]) -> str | None:
     """The decimal mark that most cells show, if any does: 1,234 and 1.234 show none."""
-    rows = max(10, _SAMPLE_CELLS // len(columns))
-    texts = pc.utf8_trim_whitespace(pa.concat_arrays([cells[:rows] for cells in columns]))
+    texts = pa.array([cell.strip() for cell in islice(cells, _SAMPLE_CELLS)], pa.string())
     point, comma = looks_numeric(texts, "."), looks_numeric(texts, ",")
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
     return "," if commas > points else "." if points else None

@@ -1,26 +1,12 @@
 """What the Data tab shows of a table."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tui_eval._core.dataset import Dataset
-from tui_eval._data.table import Column, Kind, Table
+from tui_eval._data.column_profile import ColumnProfile
+from tui_eval._data.table import Column, Table
 
 _BARS = 8
-
-
-@dataclass(frozen=True, kw_only=True)
-class ColumnProfile:
-    name: str
-    kind: Kind
-    role: str
-    """"target", "feature", the reason why it is left out, or "" while there is no dataset."""
-    gaps: int
-    distinct: int
-    histogram: tuple[int, ...]
-    """Rows in equal steps from the lowest value to the highest, or with each commonest label."""
-    problem: str | None
 
 
 def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfile, ...]:
@@ -32,19 +18,22 @@ def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfil
 
 
 def _profile(table: Table, column: Column, role: str) -> ColumnProfile:
-    known = column.values[~np.isnan(column.values)]
-    values, counts = np.unique(known, return_counts=True)
+    known = np.sort(column.values)
+    known = known[: np.searchsorted(known, np.nan)]
+    starts = np.flatnonzero(np.append(len(known) > 0, known[1:] != known[:-1]))
+    distinct = len(starts)
+    if column.kind != "text" and distinct > _BARS:
+        shares = np.arange(_BARS) / _BARS
+        starts = np.searchsorted(known, known[0] * (1 - shares) + known[-1] * shares)
+    counts = np.diff(starts, append=len(known))
     if column.kind == "text":
         counts = np.sort(counts)[::-1][:_BARS]
-    elif len(values) > _BARS:
-        shares = (values / 2 - values[0] / 2) / (values[-1] / 2 - values[0] / 2)
-        counts = np.bincount(np.minimum(shares * _BARS, _BARS - 1).astype(int), counts, _BARS)
     return ColumnProfile(
         name=column.name,
         kind=column.kind,
         role=role,
         gaps=len(table) - len(known),
-        distinct=len(values),
+        distinct=distinct,
         histogram=tuple(map(int, counts)),
         problem=str(table.error(column, column.problem)) if column.problem else None,
     )

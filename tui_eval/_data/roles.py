@@ -150,7 +150,7 @@ def _column_notes(named: _Named, used: list[Column], features: Sequence[Feature]
     """Each assumption once, with the columns that it was made for."""
     names = defaultdict(list)
     for column in dict.fromkeys(filter(None, [*used, named.target, named.time])):
-        for note in column.notes:
+        for note in () if column.problem else column.notes:
             names[note].append(column.name)
     for feature in features:
         if feature.date_order:

@@ -13,12 +13,14 @@ _MOST_LEVELS = 100
 
 _INDEX_NAME = re.compile(
     rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
-    r"|key|serial( no| number)?|no|nr|n°|#|s ?no|case|subject|patient|participant|sample"
+    r"|key|ref|serial( no| number)?|no|nr|n°|#|s ?no|case|subject|patient|participant|sample"
 )
 _ID_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*")
-_NUMBER_NAME = re.compile(r".+ (no|nr|number|key|code)")
+_NUMBER_NAME = re.compile(
+    r".+ (no|nr|key|code)|(account|customer|invoice|order|patient|phone|record|sample) number"
+)
 _AXIS_NAME = re.compile(
-    r"(.* )?([xt]|time|temps|year|month|week|day|hour|minute|second|period|age|dose)s?( .*)?"
+    r"(.* )?([xt]\d?|time|temps|year|month|week|day|hour|minute|second|period|age|dose)s?( .*)?"
 )
 
 
@@ -44,7 +46,7 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
         return len(column.distinct) == filled > len(values) / 2
     if _NUMBER_NAME.fullmatch(words) and len(column.distinct) == len(values) and column.is_whole:
         return True
-    counts_rows = values[0] in (0, 1) and (np.diff(values) == 1).all()
+    counts_rows = len(values) >= 10 and values[0] in (0, 1) and (np.diff(values) == 1).all()
     return bool(counts_rows and not is_alone and not _AXIS_NAME.fullmatch(words))
 
 

@@ -11,6 +11,7 @@ from tui_eval._core.study import Study
 from tui_eval._core.text import printable
 from tui_eval._data.grid import Irregular, block_of, table_from_grid
 from tui_eval._data.layout import HEAD_ROWS, Layout, Record, find_layout
+from tui_eval._data.numbers import detect_decimal
 from tui_eval._data.source import Source
 from tui_eval._data.table import Table, listed, loose, quoted
 
@@ -40,7 +41,9 @@ def read_workbook(source: Source, study: Study) -> Table:
             "If it is an archive, unpack it; otherwise save it again as .xlsx or CSV.",
             "data",
         ) from None
-    decimal = study.decimal or "."
+    # Numbers kept as text follow their author's habit, so true numbers are spelled to match.
+    texts = (cell for row in rows for cell in row if isinstance(cell, str) and cell)
+    decimal = study.decimal or detect_decimal(texts) or "."
 
     def records(start: int, stop: int | None = None) -> Iterator[Record]:
         for line, row in enumerate(rows[start - 1 : stop], start):
@@ -52,7 +55,7 @@ def read_workbook(source: Source, study: Study) -> Table:
     others = [other for other in book.sheet_names if other != name]
     note = f"sheet {quoted(name)}" + (f", not {listed(others)}" if others else "")
     grid = _SheetGrid(layout, block, skipped.empty, skipped.comments)
-    return table_from_grid(grid, study, [note], lambda _: decimal)
+    return table_from_grid(grid, study, [note], decimal)
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
