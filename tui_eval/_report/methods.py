@@ -118,7 +118,8 @@ def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
         yield f'Observations that share a value of "{procedure.group}" were never split apart.'
     if result.winner.estimate(result.select_by, result.metric.name).low is not None:
         interval = procedure.interval
-        yield f"Confidence intervals build on the {interval.name} interval{_aside(interval)}."
+        name = interval.name.title() if interval.name.title() in interval.source else interval.name
+        yield f"Confidence intervals were based on the {name} interval{_aside(interval)}."
     if procedure.sensitivity is not None:
         yield (
             "Decision thresholds were tuned on held-out predictions, as part of the selection, "
@@ -170,5 +171,6 @@ def _grid(rows: Sequence[CandidateResult]) -> str:
 def _axis(option: str, values: Sequence[Value]) -> str:
     numbers = [value for value in values if isinstance(value, int | float)]
     if len(values) > _MOST_VALUES and len(numbers) == len(values):
-        return f"{len(values)} values of {option} from {spell(min(numbers), 3)} to {spell(max(numbers), 3)}"
+        lowest, highest = spell(min(numbers), 3), spell(max(numbers), 3)
+        return f"{len(values)} values of {option} from {lowest} to {highest}"
     return f"{option} = {', '.join(spell(value, 3) for value in values)}"

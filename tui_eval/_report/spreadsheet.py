@@ -92,7 +92,9 @@ def csv_bytes(columns: Sequence[Column]) -> bytes:
 
 def _cells(values: Sequence[Any] | NDArray[Any], for_terminal: bool) -> list[Any]:
     if isinstance(values, np.ndarray) and values.dtype != object:
-        return list(np.where(np.isfinite(values), values.astype(object), None))
+        numbers = values.astype(object)
+        numbers[~np.isfinite(values)] = None
+        return list(numbers)
     texts = {value for value in values if isinstance(value, str)}
     safe = {text: _inert(printable(text) if for_terminal else text) for text in texts}
     return [safe.get(value, value) for value in values]

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from tui_eval._core.diagnostics import outcomes_by_class
 from tui_eval._core.result import CandidateResult, Confusion, Result
 from tui_eval._core.text import counted
-from tui_eval._report.classes import class_figures
 from tui_eval._report.numbers import criterion_text, interval_text, level, number, value_text
 from tui_eval._report.ranking import shortlist
 
@@ -110,11 +112,18 @@ def confusion_table(confusion: Confusion, source: str) -> TextTable | None:
 
 def class_table(confusion: Confusion, positive: str | None, source: str) -> TextTable:
     """Every class, or of two the positive one."""
-    rows = [
-        [f.label, f"{f.rows:,}", *map(number, (f.sensitivity, f.specificity, f.precision))]
-        for f in class_figures(confusion)
-        if positive in (None, f.label)
-    ]
+    rows = []
+    outcomes = outcomes_by_class(np.array(confusion.counts)).reshape(-1, 4).tolist()
+    for label, (cleared, false_alarms, missed, found) in zip(
+        confusion.labels, outcomes, strict=True
+    ):
+        if positive in (None, label):
+            rates = (_rate(found, missed), _rate(cleared, false_alarms), _rate(found, false_alarms))
+            rows.append([label, f"{found + missed:,}", *rates])
     subject = "Each class against the rest" if positive is None else "The positive class"
     header = ["class", "rows", "sensitivity", "specificity", "precision"]
     return TextTable(f"{subject}, on {source}", header, rows)
+
+
+def _rate(right: int, wrong: int) -> str:
+    return number(right / (right + wrong) if right + wrong else None)

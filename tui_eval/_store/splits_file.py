@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def _positions(given: object, part: str, rows: int) -> Ints | None:
     if given is None:
         return None
     # R writes a list of one as a bare number.
-    values = given if isinstance(given, list) else [given]
+    values: list[Any] = given if isinstance(given, list) else [given]
     if set(map(type, values)) != {int} and not all(map(_is_whole, values)):
         raise ValueError(f'"{part}" must be a list of whole numbers.')
     for value in (min(values, default=0), max(values, default=0)):

@@ -14,7 +14,7 @@ _SOURCE = re.compile(r"^Source:(.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 def procedure_of(plan: Plan) -> Procedure:
     return Procedure(
-        selector=_method({**plan.evaluators, **plan.criteria}[plan.select_by]),
+        selector=_method(plan.evaluators.get(plan.select_by) or plan.criteria[plan.select_by]),
         rule=_method(plan.rule),
         interval=_method(plan.intervals[plan.metric_name]),
         final=_method(plan.final),

@@ -80,7 +80,7 @@ def run(
     if test is not None:
         study = replace(study, test=None if isinstance(test, pd.DataFrame) else fspath(test))
     files = [plugins] if isinstance(plugins, str | PathLike) else plugins
-    catalogue = load_plugins([*saved.plugin_files, *map(fspath, files)])
+    catalogue = load_plugins([*saved.plugin_files, *(fspath(file) for file in files)])
     for problem in catalogue.failed:
         _warn(f"The plugin {problem.origin} did not load: {problem.reason}")
     tables = [
@@ -91,7 +91,7 @@ def run(
     with open_run(plan, None if out is None else fspath(out), _warn) as job:
         result = job.run(Compute(jobs=jobs, cluster=cluster))
         job.save(result)
-    return Comparison(plan, result)
+    return Comparison(plan, result, _has_text_target(data, plan.dataset.target))
 
 
 def load_winner(directory: _Path) -> Winner:
@@ -102,8 +102,8 @@ def load_winner(directory: _Path) -> Winner:
 class Comparison:
     """What `run` found. Printing it gives the text of `tui-eval run`."""
 
-    def __init__(self, plan: Plan, result: Result) -> None:
-        self._plan, self._result = plan, result
+    def __init__(self, plan: Plan, result: Result, has_text_target: bool) -> None:
+        self._plan, self._result, self._has_text_target = plan, result, has_text_target
 
     def __repr__(self) -> str:
         return result_text(self._result).rstrip()
@@ -116,7 +116,7 @@ class Comparison:
     @cached_property
     def winner(self) -> Winner:
         """The selected candidate, refitted on all rows."""
-        return Winner(predicting.fit_winner(self._plan, self._result))
+        return Winner(predicting.fit_winner(self._plan, self._result), self._has_text_target)
 
     def to_dict(self) -> dict[str, Any]:
         """What `tui-eval run --json` prints, with the final estimate and the warnings."""
@@ -130,8 +130,12 @@ class Comparison:
 class Winner:
     """A fitted model, with the preprocessing, the labels and the threshold of its study."""
 
-    def __init__(self, model: SavedModel) -> None:
+    def __init__(self, model: SavedModel, has_text_target: bool = False) -> None:
         self._model = model
+        classes = model.winner.classes
+        self._classes = dict(
+            zip(classes, classes if has_text_target else _typed(classes), strict=True)
+        )
 
     def __repr__(self) -> str:
         return f"<Winner {self.label}>"
@@ -143,14 +147,19 @@ class Winner:
 
     def predict(self, data: pd.DataFrame | _Path) -> pd.Series[Any]:
         """A number or a class for each row. Unseen and out-of-range values raise warnings."""
-        return self._predict(data)["prediction"]
+        predictions = self._predict(data)["prediction"]
+        return predictions.map(self._classes) if self._classes else predictions
 
     def predict_proba(self, data: pd.DataFrame | _Path) -> pd.DataFrame:
         """Each row's probabilities, with one column for each class."""
         winner = self._model.winner
         if not winner.classes or winner.output != "probabilities":
             raise InputError(f"{self.label} gives no probabilities here. Use predict.")
-        return self._predict(data).drop(columns="prediction").set_axis(list(winner.classes), axis=1)
+        return (
+            self._predict(data)
+            .drop(columns="prediction")
+            .set_axis(list(self._classes.values()), axis=1)
+        )
 
     def _predict(self, data: pd.DataFrame | _Path) -> pd.DataFrame:
         if isinstance(data, pd.DataFrame):
@@ -162,6 +171,22 @@ class Winner:
             if notice.code != "no-probabilities":
                 _warn(notice.message, callers=2)
         return pd.DataFrame(dict(predicted.columns), index=index)
+
+
+def _has_text_target(data: pd.DataFrame | _Path, target: str) -> bool:
+    columns = data.items() if isinstance(data, pd.DataFrame) else ()
+    return any(
+        str(name).strip() == target and isinstance(column.dropna().iloc[0], str)
+        for name, column in columns
+    )
+
+
+def _typed(classes: Sequence[str]) -> Sequence[Any]:
+    """As pandas reads such labels, so that predictions compare equal to the target column."""
+    if {label.lower() for label in classes} == {"true", "false"} and len(classes) == 2:
+        return [label.lower() == "true" for label in classes]
+    numbers = pd.to_numeric(pd.Series(classes, dtype=object), errors="coerce")
+    return numbers.tolist() if numbers.notna().all() and numbers.is_unique else classes
 
 
 def _warn(message: str, callers: int = 1) -> None:
