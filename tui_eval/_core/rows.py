@@ -56,6 +56,9 @@ class Rows:
             origin=self.origin[which],
         )
 
+    def take_columns(self, which: Bools | Ints) -> Rows:
+        return replace(self, x=self.x[:, which], columns=self.columns.take(which))
+
     def reweighted(self, weights: Floats | Ints, *, seed: int) -> Rows:
         """These rows under new weights, less those whose weight is zero."""
         rows = replace(self, weights=weights.astype(np.float64), seed=seed)
