@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from tui_eval._core.errors import InputError
-from tui_eval._core.result import Estimate
 from tui_eval._engine.explore.every_method import suitable_evaluators
+from tui_eval._engine.explore.findings import EffortPoint
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan import Plan
 from tui_eval._engine.planning import make_plan
@@ -19,25 +19,17 @@ from tui_eval._host.spec_syntax import Spec, parse_spec
 Knob: TypeAlias = Literal["folds", "samples"]
 """The option, of any evaluator, that says how many splits to draw."""
 
-COUNTS: dict[Knob, tuple[int, ...]] = {
+_COUNTS: dict[Knob, tuple[int, ...]] = {
     "folds": (2, 3, 5, 10, 20, 40),
-    "samples": (10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
+    "samples": (10, 30, 100, 300, 1000, 5000),
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class EffortPoint:
-    evaluator: str
-    count: int
-    winner: int
-    estimate: Estimate
 
 
 def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> Iterator[EffortPoint]:
     """Raises `InputError` where no evaluator with that option suits the study."""
     spec = _spec_with(knob, plan, catalogue)
     units = Scope(without_final(plan).dataset, plan.study.seed).population.unit_count
-    for count in COUNTS[knob]:
+    for count in _COUNTS[knob]:
         if knob == "folds" and count >= units:
             return
         evaluator = str(Spec(spec.name, {**spec.options, knob: str(count)}))

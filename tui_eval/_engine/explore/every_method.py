@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.options import spell
 from tui_eval._core.splits import Resampling
-from tui_eval._core.study import Study
+from tui_eval._engine.explore.findings import Widened
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan import Plan, blaming
 from tui_eval._engine.scope import Scope
@@ -18,15 +18,7 @@ from tui_eval._host.spec_syntax import Spec
 from tui_eval._host.specs import Configured, build_method
 
 # Leaving out each row of a large file would take far longer than everything else together.
-MOST_SPLITS = 1000
-
-
-@dataclass(frozen=True)
-class Widened:
-    study: Study
-    """It still selects as it did."""
-    left_out: Mapping[str, str]
-    """Each method that was not added, with the reason."""
+_MOST_SPLITS = 1000
 
 
 def with_every_method(plan: Plan, catalogue: Catalogue, run: Runner) -> Widened:
@@ -90,7 +82,7 @@ def _objection(resampling: Resampling, plan: Plan) -> str | None:
         return "the study has no time column"
     population = Scope(plan.dataset, plan.study.seed).population
     splits = resampling.count(population)
-    if splits > MOST_SPLITS and resampling not in plan.resamplings.values():
+    if splits > _MOST_SPLITS and resampling not in plan.resamplings.values():
         return f"it takes {splits:,} splits; add it in the Plan tab if you have the time"
     return None
 

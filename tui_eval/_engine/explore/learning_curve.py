@@ -16,10 +16,10 @@ from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.errors import NoAnswer
 from tui_eval._core.kinds.evaluator import Estimates, Evaluator, Evidence, Fit
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.result import Estimate
 from tui_eval._core.seeds import derive_rng
 from tui_eval._core.splits import Population, Resampling, Split
 from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION
+from tui_eval._engine.explore.findings import LearningPoint
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.given_splits import to_positions
 from tui_eval._engine.held_out import mean_of_defined
@@ -27,16 +27,8 @@ from tui_eval._engine.plan import Plan, blaming
 from tui_eval._engine.scope import Scope
 from tui_eval._host.specs import Configured
 
-SHARES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
+_SHARES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 _FOLDS = 10
-
-
-@dataclass(frozen=True, kw_only=True)
-class LearningPoint:
-    rows: float
-    """In a training part, on average."""
-    held_out: Estimate
-    training: float | None
 
 
 @dataclass(frozen=True)
@@ -86,7 +78,7 @@ def learning_curve(plan: Plan, candidate: int, run: Runner) -> Iterator[Learning
     if not resampling.ordered:
         preferred = derive_rng(scope.key, "learning curve").permutation(preferred)
     sizes = set()
-    for share in SHARES:
+    for share in _SHARES:
         splits = [_thinned(split, share, preferred, population) for split in whole]
         rows = float(np.mean([split.counts(len(population)).sum() for split in splits]))
         if rows in sizes:
@@ -95,7 +87,7 @@ def learning_curve(plan: Plan, candidate: int, run: Runner) -> Iterator[Learning
         try:
             result = run(replace(plan, given_splits=to_positions(splits, plan.dataset.positions)))
         except NoAnswer:
-            if share == SHARES[-1]:
+            if share == _SHARES[-1]:
                 raise
             continue
         held_out, training = (

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+import numpy as np
+
+from tui_eval._core.arrays import Floats
 from tui_eval._core.errors import InputError
+from tui_eval._core.result import Estimate
 from tui_eval._core.seeds import derive_seed, fingerprint
+from tui_eval._engine.explore.findings import Contender, Wins
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan import Plan
 from tui_eval._engine.scope import Scope
 
-ROUNDS = 20
+_ROUNDS = 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class Round:
-    winner: int
-    scores: tuple[float | None, ...]
-    """Of every candidate."""
-
-
-def reshuffle(plan: Plan, run: Runner, rounds: int = ROUNDS) -> Iterator[Round]:
-    """Raises `InputError` where the selection would be the same every time."""
+def reshuffle(plan: Plan, run: Runner) -> Iterator[Wins]:
+    """The tally after each round. Raises `InputError` where no split is random."""
     plan = without_final(plan).for_selection_only()
     if not plan.resamplings or _splits_under(plan, 0) == _splits_under(plan, 1):
         raise InputError(
@@ -30,12 +29,23 @@ def reshuffle(plan: Plan, run: Runner, rounds: int = ROUNDS) -> Iterator[Round]:
             "Select by an evaluator that does, in the Plan tab.",
             "select_by",
         )
-    for number in range(rounds):
+    wins, scores = Counter[int](), []
+    for number in range(_ROUNDS):
         seed = derive_seed(plan.study.seed, "reshuffle", number)
         result = run(replace(plan, study=replace(plan.study, seed=seed)))
         assert result.selected is not None
         estimates = (row.estimate(plan.select_by, plan.metric_name) for row in result.candidates)
-        yield Round(winner=result.selected.index, scores=tuple(e.value for e in estimates))
+        wins[result.selected.index] += 1
+        scores.append(np.array([estimate.value for estimate in estimates], dtype=np.float64))
+        contenders = (
+            Contender(candidate=index, wins=count, score=_spread(np.array(scores)[:, index]))
+            for index, count in wins.most_common()
+        )
+        yield Wins(rounds=number + 1, planned=_ROUNDS, contenders=tuple(contenders))
+
+
+def _spread(scores: Floats) -> Estimate:
+    return Estimate(float(np.nanmean(scores)), float(np.nanmin(scores)), float(np.nanmax(scores)))
 
 
 def _splits_under(plan: Plan, seed: int) -> str:

@@ -1,4 +1,4 @@
-"""What a classifier gets right and wrong, by class and as its threshold moves. It fits nothing."""
+"""What a classifier gets right and wrong as its threshold moves. It fits nothing."""
 
 from __future__ import annotations
 

@@ -34,6 +34,8 @@ class Heat:
     """Always in view, where the grid is larger than the widget."""
     strong: Literal["high", "low"] = "high"
     """Which values get the fullest shade."""
+    are_shares: bool = False
+    """Shades then run evenly from 0 to 1. Otherwise they follow ranks, despite outliers."""
 
 
 class HeatMap(Picture[Heat]):
@@ -42,7 +44,6 @@ class HeatMap(Picture[Heat]):
 
 
 def draw(heat: Heat, width: int, height: int) -> list[list[Run]]:
-    # Shades follow ranks, so that one wild value does not flatten the rest.
     levels = sorted({v for row in heat.values for v in row if v is not None and math.isfinite(v)})
     if not levels:
         return [[("Nothing to plot yet.", "axis")]]
@@ -60,7 +61,8 @@ def draw(heat: Heat, width: int, height: int) -> list[list[Run]]:
         shade = " "
         if value is not None and math.isfinite(value):
             rank = (bisect_left(levels, value) + 0.5) / len(levels)
-            shade = SHADES[1 + int(4 * (rank if heat.strong == "high" else 1 - rank))]
+            level = value if heat.are_shares else rank
+            shade = SHADES[min(1 + int(4 * (level if heat.strong == "high" else 1 - level)), 4)]
         sign = {heat.cursor: "◆", heat.marked: "★"}.get((row, column), "")
         ink = "cursor" if (row, column) == heat.cursor else "mark" if sign else "label"
         if not shows_numbers:

@@ -28,7 +28,7 @@ class Scale:
         start = min(known, default=0.0) if low is None else low
         end = max(known, default=1.0) if high is None else high
         if end - start <= max(1e-9 * abs(start), 1 / _LARGEST):
-            margin = abs(start) / 10 if abs(start) > 1 / _LARGEST else 1.0
+            margin = abs(start) / 10 if abs(start) > 1 / _LARGEST and not axis.log else 1.0
             start, end = start - margin * (low is None), start + margin
         return cls(axis, start, end)
 

@@ -1,0 +1,50 @@
+"""What the explorations find, as plain values. Imports nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tui_eval._core.result import Estimate
+from tui_eval._core.study import Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearningPoint:
+    rows: float
+    """In a training part, on average."""
+    held_out: Estimate
+    training: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contender:
+    candidate: int
+    wins: int
+    score: Estimate
+    """Its mean over the rounds, with the lowest and the highest."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wins:
+    rounds: int
+    planned: int
+    contenders: tuple[Contender, ...]
+    """Those that won a round, most often first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffortPoint:
+    evaluator: str
+    count: int
+    """Of folds or of samples."""
+    winner: int
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class Widened:
+    study: Study
+    """It still selects as it did."""
+    left_out: Mapping[str, str]
+    """Each method that was not added, with the reason."""

@@ -1,0 +1,46 @@
+"""Asking for the numbers that a calculation takes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from textual.dom import DOMNode
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.options import spell
+from tui_eval._tui.dialogs.prompt import Prompt
+
+
+def ask_number(
+    node: DOMNode,
+    title: str,
+    current: float,
+    *,
+    check: Callable[[float], object],
+    accept: Callable[[float], None],
+) -> None:
+    """`check` raises `InputError` for a number that will not do."""
+
+    async def objection(text: str) -> str | None:
+        try:
+            check(read_number(text))
+        except InputError as error:
+            return str(error)
+        return None
+
+    def answered(text: str | None) -> None:
+        if text is not None:
+            accept(read_number(text))
+
+    node.app.push_screen(Prompt(title, spell(float(current)), check=objection), answered)
+
+
+def read_number(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError("Give a number with no separators, such as 2000, 0.05 or 5%.")
+    return value

@@ -1,0 +1,59 @@
+"""The explorations that fit models. Each finding is told as it comes, and all share the journal."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tui_eval._core.study import Study
+from tui_eval._engine.explore.findings import Widened
+
+if TYPE_CHECKING:
+    from tui_eval._engine.explore.effort import Knob
+    from tui_eval._engine.explore.variant import Runner
+    from tui_eval._engine.plan import Plan
+    from tui_eval._tui.child.bench import Bench
+
+
+def trace_learning(bench: Bench, study: Study, candidate: int) -> None:
+    from tui_eval._engine.explore.learning_curve import learning_curve
+
+    with _exploring(bench, study) as (plan, run):
+        for point in learning_curve(plan, candidate, run):
+            bench.tell(point)
+
+
+def count_wins(bench: Bench, study: Study) -> None:
+    from tui_eval._engine.explore.reshuffle import reshuffle
+
+    with _exploring(bench, study) as (plan, run):
+        for wins in reshuffle(plan, run):
+            bench.tell(wins)
+
+
+def turn_knob(bench: Bench, study: Study, knob: Knob) -> None:
+    from tui_eval._engine.explore.effort import vary_effort
+
+    with _exploring(bench, study) as (plan, run):
+        for point in vary_effort(plan, knob, bench.catalogue, run):
+            bench.tell(point)
+
+
+def widen(bench: Bench, study: Study) -> Widened:
+    from tui_eval._engine.explore.every_method import with_every_method
+
+    with _exploring(bench, study) as (plan, run):
+        return with_every_method(plan, bench.catalogue, run)
+
+
+@contextlib.contextmanager
+def _exploring(bench: Bench, study: Study) -> Iterator[tuple[Plan, Runner]]:
+    from tui_eval._engine.run import run
+    from tui_eval._workflow.remembered import shared_journal
+
+    plan, setup = bench.plan(study), bench.setup
+    # The run itself has already reported any trouble with the journal.
+    with shared_journal(plan, lambda trouble: None, setup.state_folder) as journal:
+        yield plan, partial(run, compute=setup.compute, journal=journal, cancel=bench.cancelled)

@@ -1,0 +1,60 @@
+"""Applying the winner to a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui_eval._core.result import Notice, Result
+from tui_eval._core.study import Study
+
+if TYPE_CHECKING:
+    from tui_eval._store.model_file import SavedModel
+    from tui_eval._tui.child.bench import Bench
+
+_ROWS_PREVIEWED = 200
+_last_fitted: dict[object, SavedModel] = {}
+"""So that a preview, another file and the CSV cost one fit between them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preview:
+    rows: int
+    file_columns: tuple[str, ...]
+    columns: Sequence[tuple[str, Sequence[object]]]
+    """Those of the CSV, each with its first values."""
+    warnings: tuple[Notice, ...]
+
+
+def predict_file(
+    bench: Bench, study: Study, result: Result, source: str, keep: Sequence[str], output: str | None
+) -> Preview:
+    """Writes the CSV too, where `output` names one."""
+    from tui_eval._store.files import refuse_to_overwrite
+    from tui_eval._workflow.predicting import predict_table, read_new_rows, write_predictions
+
+    model = _fitted(bench, study, result)
+    table = read_new_rows(model, source)
+    predicted = predict_table(model, table, keep)
+    if output is not None:
+        refuse_to_overwrite(Path(output).expanduser(), [study.data, study.test, study.splits])
+        write_predictions(predicted, output, source)
+    return Preview(
+        rows=len(table),
+        file_columns=tuple(table.names),
+        columns=[(name, list(values[:_ROWS_PREVIEWED])) for name, values in predicted.columns],
+        warnings=predicted.warnings,
+    )
+
+
+def _fitted(bench: Bench, study: Study, result: Result) -> SavedModel:
+    from tui_eval._workflow.predicting import fit_winner
+
+    plan = bench.plan(study)
+    key = (study, plan.dataset.fingerprint)
+    if key not in _last_fitted:
+        _last_fitted.clear()
+        _last_fitted[key] = fit_winner(plan, result)
+    return _last_fitted[key]

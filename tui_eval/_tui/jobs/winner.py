@@ -1,0 +1,133 @@
+"""A closer look at the winner's held-out predictions. None of these jobs fits anything."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tui_eval._core.result import HeldOutRows
+from tui_eval._core.study import Study
+
+if TYPE_CHECKING:
+    from tui_eval._core.arrays import Floats, Ints
+    from tui_eval._engine.explore.thresholds import Stops
+    from tui_eval._tui.child.bench import Bench
+
+FIGURES = ("sensitivity", "specificity", "harmonic-mean", "precision", "error")
+"""The metrics that are shown for each class and each threshold."""
+_POINTS_DRAWN = 1000
+_HEAVIEST_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    false_alarms: Floats
+    sensitivity: Floats
+    area: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ByThreshold:
+    stops: Stops
+    figures: Mapping[str, Floats]
+    """By metric, at each stop."""
+    roc: Roc
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ByClass:
+    figures: Mapping[str, Floats]
+    """By metric, for each class against the rest."""
+    rocs: tuple[Roc, ...]
+    """Empty where the model gives only labels."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Residuals:
+    predicted: Floats
+    residuals: Floats
+    half_within: float
+    most_within: float
+    """The size that 95% of them stay under."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeavyRow:
+    position: int
+    target: str | float
+    times_average: float
+
+
+def by_threshold(bench: Bench, held_out: HeldOutRows) -> ByThreshold:
+    from tui_eval._engine.explore.thresholds import threshold_stops
+
+    stops, positive = threshold_stops(held_out), held_out.predictions.positive
+    assert stops is not None and positive is not None
+    roc = _roc(held_out, positive)
+    return ByThreshold(stops=stops, figures=_figures(bench, stops.outcomes), roc=roc)
+
+
+def by_class(bench: Bench, held_out: HeldOutRows) -> ByClass:
+    from tui_eval._core.diagnostics import outcomes_by_class
+
+    codes = range(0 if held_out.output == "labels" else held_out.predictions.classes)
+    return ByClass(
+        figures=_figures(bench, outcomes_by_class(held_out.predictions.confusion())),
+        rocs=tuple(_roc(held_out, code) for code in codes),
+    )
+
+
+def residuals(bench: Bench, held_out: HeldOutRows) -> Residuals:
+    import numpy as np
+
+    predicted = held_out.predictions.values
+    missed_by = held_out.predictions.truth - predicted
+    half, most = np.quantile(np.abs(missed_by), [0.5, 0.95])
+    drawn = _evenly(len(predicted))
+    return Residuals(
+        predicted=predicted[drawn], residuals=missed_by[drawn], half_within=half, most_within=most
+    )
+
+
+def heaviest_rows(bench: Bench, study: Study, weights: Floats) -> list[HeavyRow]:
+    from tui_eval._core.errors import InputError
+    from tui_eval._engine.finals.separate_rows import set_aside
+
+    dataset = set_aside(bench.plan(study))[0].dataset
+    if len(weights) != len(dataset):
+        raise InputError("These weights are not of the file's rows. If it changed, press r.")
+    average = weights.mean()
+    return [
+        HeavyRow(
+            position=int(dataset.positions[row]),
+            target=dataset.classes[dataset.y[row]] if dataset.classes else float(dataset.y[row]),
+            times_average=float(weights[row] / average),
+        )
+        for row in (-weights).argsort(kind="stable")[:_HEAVIEST_ROWS]
+    ]
+
+
+def _figures(bench: Bench, outcomes: Ints) -> dict[str, Floats]:
+    from tui_eval._core.diagnostics import score_outcomes
+
+    metrics = {name: bench.catalogue.find(name, "metric").cls() for name in FIGURES}
+    return {name: score_outcomes(outcomes, metric) for name, metric in metrics.items()}
+
+
+def _roc(held_out: HeldOutRows, code: int) -> Roc:
+    import numpy as np
+
+    from tui_eval._core.diagnostics import roc_curve
+
+    false_alarms, sensitivity = roc_curve(held_out.predictions, code)
+    drawn = _evenly(len(sensitivity))
+    area = float(np.trapezoid(sensitivity, false_alarms))
+    return Roc(false_alarms[drawn], sensitivity[drawn], area)
+
+
+def _evenly(count: int) -> Ints:
+    """Few enough places to draw, the first and the last among them."""
+    import numpy as np
+
+    return np.linspace(0, count - 1, min(count, _POINTS_DRAWN)).round().astype(np.intp)

@@ -1,0 +1,39 @@
+"""Figures, and parts of them, made from a run's results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tui_eval._core.result import CandidateResult, Estimate, Result
+from tui_eval._tui.jobs.data import Scatter
+from tui_eval._tui.plots.figure import Axis, Figure, Numbers, Series
+
+_RATIO_FOR_LOG = 30
+
+
+def estimate_series(name: str, x: Numbers, estimates: Sequence[Estimate]) -> Series:
+    low, high = [e.low for e in estimates], [e.high for e in estimates]
+    return Series(name, x, [e.value for e in estimates], low, high)
+
+
+def value_axis(label: str, values: Numbers) -> Axis:
+    """Logarithmic where one wild model would otherwise flatten the rest."""
+    known = [value for value in values if value is not None]
+    return Axis(label, log=bool(known) and 0 < _RATIO_FOR_LOG * min(known) < max(known))
+
+
+def fit_figure(result: Result, row: CandidateResult, scatter: Scatter) -> Figure:
+    """The axes follow the rows, so that they keep still from one candidate to the next."""
+    low, high = float(scatter.y.min()), float(scatter.y.max())
+    margin = (high - low) / 20
+    series = [
+        Series("fitted", scatter.curve_x, () if row.curve is None else row.curve),
+        Series("rows", scatter.x, scatter.y, joined=False),
+    ]
+    if scatter.truth is not None:
+        series.append(Series("truth", scatter.curve_x, scatter.truth))
+    return Figure(
+        series=tuple(series),
+        x=Axis(result.data.features[0]),
+        y=Axis(result.data.target, limits=(low - margin, high + margin)),
+    )

@@ -1,0 +1,27 @@
+"""The Methods tab. Each view is in a file of its own."""
+
+from __future__ import annotations
+
+from tui_eval._tui.tabs.methods.bounds import BoundsView
+from tui_eval._tui.tabs.methods.effort import FoldsView, SamplesView
+from tui_eval._tui.tabs.methods.picks import PicksView
+from tui_eval._tui.tabs.methods.reshuffle import ReshuffleView
+from tui_eval._tui.tabs.methods.statistic import StatisticView
+from tui_eval._tui.tabs.views import ViewsTab
+
+
+class MethodsTab(ViewsTab):
+    """Would another method, or other splits, choose otherwise?
+
+    A winner that every method picks, on every shuffle, is easy to defend. One that changes is no
+    worse for that: it means that several candidates are about as good, and the simplest will do.
+
+    The left and right arrows change the view. c copies it as text.
+    """
+
+    VIEWS = (PicksView, ReshuffleView, FoldsView, SamplesView, StatisticView, BoundsView)
+    AT_ONCE_WHEN_WIDE = 2
+    WATCHES = frozenset({"result", "data", "plan"})
+
+    def text_to_copy(self) -> str | None:
+        return self.current.as_text()

@@ -1,0 +1,124 @@
+"""The Hoeffding and VC calculator."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from tui_eval._core.bounds import hoeffding_margin, rows_needed, vc_margin
+from tui_eval._report.numbers import level, number
+from tui_eval._tui.dialogs.number import ask_number
+from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
+from tui_eval._tui.plots.plot import Plot
+from tui_eval._tui.tabs.views import View
+from tui_eval._tui.widgets.entries import Entries, Entry
+
+_LABELS = {
+    "rows": "Rows",
+    "margin": "Margin wanted",
+    "dimension": "VC dimension",
+    "confidence": "Confidence",
+}
+_ROWS_DRAWN = [10 ** (power / 8) for power in range(8, 57)]
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    rows: float = 1000
+    margin: float = 0.015
+    dimension: float = 3
+    confidence: float = 0.95
+
+
+class BoundsView(View):
+    """What a number of rows guarantees for an error rate, whatever the data.
+
+    Hoeffding's margin is for one model tested on independent rows. The VC margin is for the
+    training error of any model of a family, so it holds after choosing, and is far wider. Both are
+    worst cases, and much wider than the intervals in the other tabs.
+
+    The rows start as your file's, and the VC dimension as its features plus one, which is that of
+    a linear classifier. Enter changes the number under the cursor.
+
+    French: inégalité de Hoeffding, borne de Vapnik-Chervonenkis.
+    """
+
+    TITLE = "Bounds"
+    QUESTION = "What do so many rows guarantee?"
+    KEYS = "↑↓ move · enter change"
+
+    def contents(self) -> ComposeResult:
+        self._typed: dict[str, float] = {}
+        yield Horizontal(Entries(classes="inputs"), Plot())
+
+    @property
+    def _inputs(self) -> _Inputs:
+        inputs = _Inputs()
+        if summary := self.state.data and self.state.data.summary:
+            inputs = _Inputs(rows=summary.rows, dimension=len(summary.features) + 1)
+        return replace(inputs, **self._typed)
+
+    def revisit(self) -> None:
+        inputs = self._inputs
+        entries = [
+            Entry(label, f"{getattr(inputs, field):.12g}", partial(self._edit, field))
+            for field, label in _LABELS.items()
+        ]
+        self.query_one(Entries).show_entries(entries)
+        self.say(_sentences(inputs))
+        self.query_one(Plot).show(_figure(inputs))
+
+    def _edit(self, field: str) -> None:
+        def check(value: float) -> None:
+            inputs = replace(self._inputs, **{field: value})
+            _sentences(inputs)
+            _figure(inputs)
+
+        def accept(value: float) -> None:
+            self._typed[field] = value
+            self.revisit()
+
+        ask_number(self, _LABELS[field], getattr(self._inputs, field), check=check, accept=accept)
+
+    def explain(self) -> list[Explanation]:
+        find = self.state.inventory.find
+        offers = explain_offers(find("hoeffding", "interval"), find("vc", "criterion"))
+        return [*super().explain(), *offers]
+
+
+def _vc(rows: float, inputs: _Inputs) -> float | None:
+    return vc_margin(rows, inputs.dimension, inputs.confidence) if inputs.dimension < rows else None
+
+
+def _sentences(inputs: _Inputs) -> str:
+    rows, margin = f"{inputs.rows:,.0f}", hoeffding_margin(inputs.rows, inputs.confidence)
+    vc = "there is no bound unless the rows outnumber the dimension."
+    if (excess := _vc(inputs.rows, inputs)) is not None:
+        vc = f"on {rows} training rows, true error ≤ training error + {number(excess)}"
+        vc += ", which says nothing." if excess >= 1 else "."
+    return (
+        f"Hoeffding: {rows} test rows give an error rate to ±{number(margin)}, "
+        f"{level(inputs.confidence)} of the time.\n"
+        f"A margin of ±{inputs.margin:g} needs {rows_needed(inputs.margin, inputs.confidence):,} "
+        f"test rows.\nVC: {vc}"
+    )
+
+
+def _figure(inputs: _Inputs) -> Figure:
+    hoeffding = [hoeffding_margin(rows, inputs.confidence) for rows in _ROWS_DRAWN]
+    return Figure(
+        series=(
+            Series("Hoeffding", _ROWS_DRAWN, hoeffding),
+            Series("VC", _ROWS_DRAWN, [_vc(rows, inputs) for rows in _ROWS_DRAWN]),
+        ),
+        x=Axis("rows", log=True),
+        y=Axis("margin", log=True),
+        marks=(
+            Mark(inputs.rows, hoeffding_margin(inputs.rows, inputs.confidence), "yours", "◆"),
+            Mark(inputs.rows, _vc(inputs.rows, inputs), glyph="◆"),
+        ),
+    )

@@ -1,0 +1,150 @@
+"""The bootstrap bias and standard error of a column's statistic."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from tui_eval._core import limits
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import Estimate
+from tui_eval._report.numbers import interval_text, level, number, value_text
+from tui_eval._tui.dialogs.choice import Choice
+from tui_eval._tui.dialogs.number import ask_number
+from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.jobs.data import DataView
+from tui_eval._tui.jobs.statistic import Bootstrapped, bootstrap
+from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
+from tui_eval._tui.plots.plot import Plot
+from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
+from tui_eval._tui.tabs.views import View
+from tui_eval._tui.widgets.entries import Entries, Entry
+
+_STATISTIC, _COLUMN, _SECOND = "Statistic", "Column", "Second column"
+
+
+class StatisticView(View):
+    """The statistic θ is computed on many samples drawn, with replacement, from the column's rows.
+    The bias is the mean of those values less θ, and the standard error is their deviation: its
+    square is the variance. The plot is their histogram.
+
+    The percentile interval is their middle part. The basic one reflects it around θ. The bca one
+    corrects for bias and skew, and is the one to prefer. Rows with a gap are left out, and rows
+    are taken to be independent, whatever the study's groups. The second column serves only a
+    statistic of two, such as the correlation.
+
+    Source: Efron and Tibshirani (1993), An Introduction to the Bootstrap.
+
+    French: estimation bootstrap du biais et de la variance.
+    """
+
+    TITLE = "Statistic"
+    QUESTION = "How far off is a statistic of these rows?"
+    KEYS = "↑↓ move · enter change"
+    _data: DataView | None = None
+    _samples = 2000
+
+    def contents(self) -> ComposeResult:
+        self._chosen: dict[str, str] = {}
+        yield Horizontal(Entries(classes="inputs"), Plot())
+
+    def _options(self, label: str) -> Mapping[str, str]:
+        if label == _STATISTIC:
+            return {
+                offer.name: offer.summary for offer in self.state.inventory.of_kind("statistic")
+            }
+        columns = self.state.data.columns if self.state.data else ()
+        return {column.name: column.role for column in columns if column.kind == "number"}
+
+    def _value(self, label: str) -> str:
+        options = list(self._options(label))
+        if self._chosen.get(label) in options:
+            return self._chosen[label]
+        return options[min(label == _SECOND, len(options) - 1)]
+
+    def revisit(self) -> None:
+        is_possible = bool(self._options(_COLUMN) and self._options(_STATISTIC))
+        self.set_waiting(not is_possible)
+        if not is_possible:
+            self._data = None
+            self.say("This needs a column of numbers. Press 1 to open a file or a demo.")
+        elif self._data is not self.state.data:
+            self._data = self.state.data
+            self._show_inputs()
+            self.query_one(Plot).show("")
+            self.say("Choose a statistic and a column, then Compute.")
+
+    def _show_inputs(self) -> None:
+        entries = [
+            Entry(label, self._value(label), partial(self._choose, label))
+            for label in (_STATISTIC, _COLUMN, _SECOND)
+        ]
+        entries.append(Entry("Samples", f"{self._samples:,}", self._ask_samples))
+        self.query_one(Entries).show_entries([Entry("Compute", act=self._start), *entries])
+
+    def _choose(self, label: str) -> None:
+        def accept(value: str | None) -> None:
+            if value is not None:
+                self._chosen[label] = value
+                self._start()
+
+        if self._data is not None:
+            self.app.push_screen(Choice(label, self._options(label), self._value(label)), accept)
+
+    def _ask_samples(self) -> None:
+        def check(value: float) -> None:
+            if not (value.is_integer() and 2 <= value <= limits.SPLITS):
+                raise InputError(f"Give a whole number from 2 to {limits.SPLITS:,}.")
+
+        def accept(value: float) -> None:
+            self._samples = int(value)
+            self._start()
+
+        ask_number(self, "Samples", self._samples, check=check, accept=accept)
+
+    def _start(self) -> None:
+        if self._data is not None:
+            self._show_inputs()
+            columns = self._value(_COLUMN), self._value(_SECOND)
+            task = partial(self._compute, self._value(_STATISTIC), columns)
+            start_fitting(self, task, self.say)
+
+    async def _compute(self, statistic: str, columns: tuple[str, str]) -> None:
+        plot, study, data = self.query_one(Plot), self.state.study, self._data
+        plot.show("")
+        self.say(WORKING)
+        found = await self.session.ask(bootstrap, study, statistic, columns, self._samples)
+        if data is self._data:
+            self.say(_sentences(statistic, found, study.confidence))
+            plot.show(_histogram(statistic, found))
+
+    def explain(self) -> list[Explanation]:
+        chosen = self._value(_STATISTIC) if self._data else ""
+        return [*super().explain(), *explain_offers(self.state.inventory.find(chosen, "statistic"))]
+
+
+def _sentences(statistic: str, found: Bootstrapped, confidence: float) -> str:
+    def ends(estimate: Estimate) -> str:
+        return interval_text(estimate) or f"none ({estimate.note})"
+
+    intervals = ", ".join(f"{name} {ends(each)}" for name, each in found.intervals.items())
+    return (
+        f"The {statistic} of {' and '.join(found.columns)} is "
+        f"{value_text(found.intervals['percentile'])}.\n"
+        f"Bias {number(found.bias, 2)}, standard error {number(found.standard_error, 3)}.\n"
+        f"{level(confidence)} intervals: {intervals}."
+    )
+
+
+def _histogram(statistic: str, found: Bootstrapped) -> Figure:
+    edges = [edge for edge in found.bin_edges for _ in range(2)]
+    heights = [0, *(count for count in found.bin_counts for _ in range(2)), 0]
+    return Figure(
+        series=(Series("", edges, heights),),
+        x=Axis(statistic),
+        y=Axis("samples"),
+        marks=(Mark(found.value, 0, "on the file", "◆"),),
+    )

@@ -1,0 +1,185 @@
+"""The Predict tab."""
+
+from __future__ import annotations
+
+import math
+import os
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from tui_eval._core.result import Result
+from tui_eval._core.text import counted
+from tui_eval._report.numbers import number
+from tui_eval._report.sentences import final_sentence, threshold_sentence
+from tui_eval._tui.dialogs.choice import Choice
+from tui_eval._tui.dialogs.files import pick_file
+from tui_eval._tui.dialogs.prompt import Prompt
+from tui_eval._tui.jobs.predicting import Preview, predict_file
+from tui_eval._tui.tabs.base import Tab
+from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
+from tui_eval._tui.text import paragraphs, plain
+from tui_eval._tui.widgets.entries import Entries, Entry
+from tui_eval._tui.widgets.table import Table
+
+_APPLY, _KEEP, _WRITE = "Apply it to a file", "Keep its columns", "Write the predictions"
+_CELLS_PER_COLUMN = 12
+
+
+class PredictTab(Tab):
+    """Use the winner. It is fitted again on all rows, and keeps the training's preprocessing, the
+    original labels and the study's threshold.
+
+    Apply it to a file that has the same feature columns, in any order and any format that the Data
+    tab reads. The preview shows the first rows, and says what to distrust, such as unseen
+    categories or values outside the training range. Keep a column, such as an identifier, to have
+    it beside each prediction. Nothing is written until you write the CSV, and an existing file is
+    replaced only if you say so.
+
+    Saving writes a folder with the model, the study, the tables and a report. Use the model later
+    with: tui-eval predict FOLDER FILE
+    """
+
+    _result: Result | None = None
+    _source: str | None = None
+    _keep: tuple[str, ...] = ()
+    _preview: Preview | None = None
+    _status = ("", "", False)
+    """The step that it is about, its text, and whether that is an error."""
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="empty")
+        yield Static(id="verdict")
+        yield Entries("Use the winner")
+        yield Vertical(Static(classes="note"), Table(classes=""), id="preview", classes="panel")
+
+    def redraw(self) -> None:
+        result = self.state.finished
+        self.set_class(result is None, "-no-result")
+        self.query_one(".empty", Static).update(paragraphs(self.state.why_no_result()))
+        if result is not self._result:
+            self._result, self._preview, self._status = result, None, ("", "", False)
+        if result is not None and result.winner is not None:
+            lines = (final_sentence(result), threshold_sentence(result))
+            verdict = plain(f"★ {result.winner.label}", "bold") + "\n"
+            self.query_one("#verdict", Static).update(
+                verdict + plain(" ".join(filter(None, lines)))
+            )
+            self._show_steps()
+            self._show_preview()
+        if self.has_focus_within:
+            self.enter()
+
+    def enter(self) -> None:
+        (self.query_one(Entries) if self._result else self).focus()
+
+    def on_resize(self) -> None:
+        self._show_preview()
+
+    def _show_steps(self) -> None:
+        steps = {
+            _APPLY: (self._source, "choose a file of new rows", self._ask_source),
+            _KEEP: (", ".join(self._keep), "none", self._ask_keep),
+            _WRITE: (None, "as a CSV file", self._ask_output),
+            "Save it, with a report": (None, "model, study, tables and figures", self._export),
+        }
+        about, status, is_error = self._status
+        entries = []
+        for label, (value, hint, act) in steps.items():
+            error = status if label == about and is_error else None
+            value = status if label == about and not is_error else value
+            entries.append(Entry(label, value or hint, act, is_default=not value, error=error))
+        self.query_one(Entries).show_entries(entries)
+
+    def _show_preview(self) -> None:
+        panel, preview = self.query_one("#preview"), self._preview
+        note, table = panel.query_one(Static), panel.query_one(Table)
+        if preview is None:
+            panel.border_title = "Predictions"
+            note.update(f'None yet. Press enter on "{_APPLY}".')
+            note.display, table.visible = True, False
+            return
+        columns = preview.columns[: max(self.size.width // _CELLS_PER_COLUMN, len(self._keep) + 1)]
+        rows = list(zip(*(map(_cell, values) for _, values in columns), strict=True))
+        table.show_rows(
+            ["row", *(name for name, _ in columns)],
+            ">" * (len(columns) + 1),
+            [[str(place), *row] for place, row in enumerate(rows, 1)],
+        )
+        panel.border_title = f"Predictions for {counted(preview.rows, 'row')}"
+        if len(rows) < preview.rows or len(columns) < len(preview.columns):
+            panel.border_title += " (the CSV holds more than this preview)"
+        note.update(paragraphs("\n".join(f"! {notice.message}" for notice in preview.warnings)))
+        note.display = bool(preview.warnings)
+
+    def _tell(self, step: str, text: str, *, is_error: bool = False) -> None:
+        self._status = (step if text else "", text, is_error)
+        self.redraw()
+
+    def _export(self) -> None:
+        self.call_later(self.app.run_action, "export")
+
+    def _ask_source(self) -> None:
+        def accept(source: str | None) -> None:
+            if source is not None:
+                self._source, self._keep, self._preview = source, (), None
+                self._start(_APPLY)
+
+        self.app.push_screen(pick_file("File of new rows"), accept)
+
+    def _ask_keep(self) -> None:
+        def toggle(name: str | None) -> None:
+            if name is not None:
+                others = tuple(kept for kept in self._keep if kept != name)
+                self._keep = others if name in self._keep else (*others, name)
+                self._start(_KEEP)
+
+        if self._preview is None:
+            self._tell(_KEEP, "Apply the winner to a file first.", is_error=True)
+            return
+        options = {
+            name: "kept: choose it to drop it" if name in self._keep else ""
+            for name in self._preview.file_columns
+        }
+        self.app.push_screen(Choice("Column to keep", options), toggle)
+
+    def _ask_output(self) -> None:
+        if self._preview is None or self._source is None:
+            self._tell(_WRITE, "Apply the winner to a file first.", is_error=True)
+            return
+        proposed = f"{Path(self._source).stem}-predictions.csv"
+        self.app.push_screen(Prompt(_WRITE, proposed), self._write)
+
+    def _write(self, output: str | None) -> None:
+        def confirm(answer: str | None) -> None:
+            if answer == "Replace it":
+                self._start(_WRITE, output)
+
+        # Unlike pathlib's, these do not raise for a name that the system cannot hold.
+        if output and os.path.isfile(os.path.expanduser(output)):  # noqa: PTH111, PTH113
+            options = {"Keep it": "write nothing", "Replace it": "its contents are lost"}
+            self.app.push_screen(Choice(f"{output} exists", options), confirm)
+        elif output:
+            self._start(_WRITE, output)
+
+    def _start(self, step: str, output: str | None = None) -> None:
+        if self._result is not None:
+            start_fitting(self, partial(self._predict, step, output), partial(self._tell, step))
+
+    async def _predict(self, step: str, output: str | None) -> None:
+        result, study = self._result, self.state.ran
+        self._tell(step, WORKING)
+        preview = await self.session.ask(
+            predict_file, study, result, self._source, self._keep, output
+        )
+        self._preview = preview if result is self._result else None
+        self._tell(step, f"✓ {counted(preview.rows, 'row')} in {output}" if output else "")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return number(value) if math.isfinite(value) else ""
+    return "" if value is None else str(value)

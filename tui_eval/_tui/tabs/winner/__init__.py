@@ -1,0 +1,102 @@
+"""The Winner tab. Each view is in a file of its own."""
+
+from __future__ import annotations
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from tui_eval._core.result import Result
+from tui_eval._report import sentences
+from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.tabs.views import ViewsTab
+from tui_eval._tui.tabs.winner.classes import ClassesView, ConfusionView
+from tui_eval._tui.tabs.winner.extras import ExtrasView, HeaviestRowsView
+from tui_eval._tui.tabs.winner.learning import LearningView
+from tui_eval._tui.tabs.winner.regression import FittedCurveView, ResidualsView
+from tui_eval._tui.tabs.winner.threshold import ThresholdView
+from tui_eval._tui.text import paragraphs, plain
+
+
+class WinnerTab(ViewsTab):
+    """How wrong will the winner be on new rows?
+
+    Quote the final estimate, at the top. The score that selected the winner is too good, because
+    the best of many noisy scores is partly luck. The baseline ignores every feature: a model that
+    does not beat it has learnt nothing.
+
+    The left and right arrows change the view. c copies the sentences at the top.
+    """
+
+    VIEWS = (
+        ThresholdView,
+        ConfusionView,
+        ClassesView,
+        FittedCurveView,
+        ResidualsView,
+        LearningView,
+        ExtrasView,
+        HeaviestRowsView,
+    )
+    AT_ONCE_WHEN_WIDE = 4
+
+    def compose(self) -> ComposeResult:
+        yield Static(classes="empty")
+        yield Static(id="verdict")
+        yield from super().compose()
+
+    def redraw(self) -> None:
+        result = self.state.finished
+        self.set_class(result is None, "-no-result")
+        self.query_one(".empty", Static).update(paragraphs(self.state.why_no_result()))
+        if result is not None:
+            self.query_one("#verdict", Static).update(_verdict(result))
+        super().redraw()
+
+    def text_to_copy(self) -> str | None:
+        return _verdict(self.state.finished).plain if self.state.finished else None
+
+    def explain(self) -> list[Explanation]:
+        result, find = self.state.finished, self.state.inventory.find
+        if result is None or result.selected is None or result.winner is None:
+            return super().explain()
+        final = find(result.selected.final.method, "final") if result.selected.final else None
+        model = find(result.winner.family, "family", "ensemble")
+        return [*super().explain(), *explain_offers(final, model)]
+
+
+def _verdict(result: Result) -> Text:
+    assert result.winner is not None
+    expectation = sentences.final_sentence(result) or (
+        "No final estimate was asked for. Press 2 to choose one."
+    )
+    context = (sentences.selection_sentence(result), sentences.ties_sentence(result))
+    lines = [
+        plain(f"★ {result.winner.label}", "bold"),
+        plain(expectation, "bold"),
+        plain(_other_metrics(result)),
+        plain(" ".join(filter(None, (*context, _baseline(result)))), "dim"),
+    ]
+    return Text("\n").join(filter(None, lines))
+
+
+def _other_metrics(result: Result) -> str:
+    final = result.selected.final if result.selected else None
+    phrases = []
+    for metric in result.metrics[1:]:
+        if final is not None and final.metrics[metric.name].value is not None:
+            value, ends = sentences.value_and_ends(final.metrics[metric.name], metric)
+            phrases.append(f"{metric.name} {value}" + (f" ({ends})" if ends else ""))
+    return f"Expect {', '.join(phrases)}." if phrases else ""
+
+
+def _baseline(result: Result) -> str:
+    method = (
+        result.select_by if result.select_by in result.evaluators else next(iter(result.evaluators))
+    )
+    estimate = result.baseline.estimate(method, result.metric.name)
+    if estimate.value is None:
+        return ""
+    return (
+        f"The {result.baseline.label} has {sentences.value_and_ends(estimate, result.metric)[0]}."
+    )

@@ -1,0 +1,174 @@
+"""Two classes: the confusion matrix and the ROC curve, at a threshold that moves."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Static
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import HeldOutRows, Result
+from tui_eval._report.numbers import number, percent
+from tui_eval._report.sentences import confusion_source
+from tui_eval._tui.dialogs.number import read_number
+from tui_eval._tui.dialogs.prompt import Prompt
+from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, by_threshold
+from tui_eval._tui.plots.plot import Plot
+from tui_eval._tui.tabs.inquiry import QuickView
+from tui_eval._tui.tabs.winner.roc import roc_figure
+from tui_eval._tui.text import shorten
+from tui_eval._tui.widgets.table import aligned, column_widths
+
+_WIDTH = 33
+_TARGET_HINT = (
+    "Which share of the positive rows must be found? Every candidate gets the threshold that "
+    "reaches it, the study runs again, and the final estimate accounts for the tuning."
+)
+
+
+def held_out_of(result: Result | None) -> HeldOutRows | None:
+    return result.selected.held_out if result and result.selected else None
+
+
+def has_threshold(held_out: HeldOutRows) -> bool:
+    return held_out.predictions.positive is not None and held_out.output != "labels"
+
+
+class ThresholdView(QuickView[ByThreshold]):
+    """A row is called positive when its predicted probability reaches the threshold. Lower it to
+    find more of the positives, at the price of more false alarms. The ROC curve shows that trade at
+    every threshold: the diagonal is guessing, and the diamond is where you are. All of it comes
+    from predictions for rows that the model was not fitted on.
+
+    Up and down move the threshold, Page Up and Page Down move it faster, and Home goes back to the
+    study's. That changes only this view. Press a to adopt it: the study runs again with it, and
+    the saved model uses it.
+
+    To reach a sensitivity, press t instead. The threshold is then tuned as part of the selection,
+    so the final estimate accounts for it, which it cannot do for one picked by eye.
+
+    French: seuil de décision, matrice de confusion, courbe ROC.
+    """
+
+    TITLE = "Threshold"
+    QUESTION = "Which mistakes does it make?"
+    KEYS = "↑↓ move threshold · a adopt it · t target a sensitivity"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(1)", "Raise the threshold", show=False),
+        Binding("down,j", "move(-1)", "Lower the threshold", show=False),
+        Binding("pageup", "move(10)", show=False),
+        Binding("pagedown", "move(-10)", show=False),
+        Binding("home", "go_back", "Back to the study's threshold", show=False),
+        Binding("a", "adopt", "Adopt this threshold", show=False),
+        Binding("t", "target", "Target a sensitivity", show=False),
+    ]
+    _moved = 0
+    """Stops from the study's threshold."""
+
+    def contents(self) -> ComposeResult:
+        yield Horizontal(Static(id="outcomes"), Plot())
+
+    def applies(self) -> bool:
+        held_out = held_out_of(self.result)
+        return held_out is not None and has_threshold(held_out)
+
+    def renew(self) -> None:
+        self._moved = 0
+        self.consult(by_threshold, held_out_of(self.result))
+
+    def paint(self, answer: ByThreshold) -> None:
+        assert self.result is not None
+        place = answer.stops.own + self._moved
+        at_place = {name: float(values[place]) for name, values in answer.figures.items()}
+        is_on_test_rows = self._moved and confusion_source(self.result) == "test rows"
+        self.say("A threshold picked on test rows spoils them. Use t." if is_on_test_rows else "")
+        self.query_one("#outcomes", Static).update(self._outcomes(answer, place, at_place))
+        roc = roc_figure(answer.roc, at_place["sensitivity"], at_place["specificity"])
+        self.query_one(Plot).show(roc)
+
+    def _outcomes(self, answer: ByThreshold, place: int, figures: dict[str, float]) -> Text:
+        assert self.result is not None
+        positive = self.result.data.positive or ""
+        (negative,) = set(self.result.data.classes) - {positive}
+        (cleared, false_alarms), (missed, found) = answer.stops.outcomes[place].tolist()
+        matrix = [
+            ["true↓ called→", positive, negative],
+            [positive, f"{found:,}", f"{missed:,}"],
+            [negative, f"{false_alarms:,}", f"{cleared:,}"],
+        ]
+        widths = column_widths(matrix, _WIDTH)
+        header, *counts = (aligned(row, widths, "<>>") for row in matrix)
+        whose = "not adopted" if self._moved else "in use"
+        lines = [
+            Text(f"Threshold {number(float(answer.stops.thresholds[place]))} ({whose})", "bold"),
+            Text(shorten(f'for calling a row "{positive}"', _WIDTH), "dim"),
+            Text(header, "underline"),
+            *map(Text, counts),
+            Text(),
+            *(Text(f"{name:<14}{percent(value):>7}") for name, value in figures.items()),
+        ]
+        return Text("\n").join(lines)
+
+    def action_move(self, steps: int) -> None:
+        if self.answer is not None:
+            own, last = self.answer.stops.own, len(self.answer.stops.thresholds) - 1
+            self._moved = min(max(own + self._moved + steps, 0), last) - own
+            self.paint(self.answer)
+
+    def action_go_back(self) -> None:
+        self.action_move(-self._moved)
+
+    def action_adopt(self) -> None:
+        held_out = held_out_of(self.result)
+        if self.answer is None or held_out is None:
+            return
+        if held_out.output != "probabilities":
+            self.say("This model gives scores, not probabilities. Press t.", is_error=True)
+        elif not self._moved:
+            self.say("This threshold is in use already. Move it with ↑↓ first.")
+        else:
+            self._run_with(f"{self.answer.stops.thresholds[self.answer.stops.own + self._moved]:g}")
+
+    def action_target(self) -> None:
+        async def check(text: str) -> str | None:
+            try:
+                threshold = _sensitivity(text)
+            except InputError as error:
+                return str(error)
+            outcome = await self.session.try_out(**self._changes(threshold))
+            return str(outcome) if isinstance(outcome, InputError) else None
+
+        def adopt(text: str | None) -> None:
+            if text is not None:
+                self._run_with(_sensitivity(text))
+
+        prompt = Prompt("Sensitivity to reach", "90%", hint=_TARGET_HINT, check=check)
+        self.app.push_screen(prompt, adopt)
+
+    def _changes(self, threshold: str) -> dict[str, Any]:
+        """The two rates join the metrics, so that each gets a final estimate and an interval."""
+        selecting = (self.result.metric.name,) if self.result else ()
+        metrics = (*(self.state.study.metrics or selecting), "sensitivity", "specificity")
+        return {"threshold": threshold, "metrics": tuple(dict.fromkeys(metrics))}
+
+    def _run_with(self, threshold: str) -> None:
+        self.session.edit(**self._changes(threshold))
+        self.session.run()
+
+    def explain(self) -> list[Explanation]:
+        metrics = (self.state.inventory.find(name, "metric") for name in (*FIGURES, "auc"))
+        return [*super().explain(), *explain_offers(*metrics)]
+
+
+def _sensitivity(text: str) -> str:
+    """The study's spelling of "90%", "90" or "0.9"."""
+    value = read_number(text)
+    share = value / 100 if value > 1 and "%" not in text else value
+    if not 0 < share <= 1:
+        raise InputError("Give a percentage above 0 and at most 100, such as 90%.")
+    return f"sensitivity={share:g}"

@@ -1,0 +1,64 @@
+"""A small table of texts that never scrolls sideways."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from tui_eval._core.text import printable
+from tui_eval._tui.text import fit, shorten
+from tui_eval._tui.widgets.lines import Lines
+
+_GAP = "  "
+_NARROWEST = 6
+_BAR_CELLS = 20
+
+
+def column_widths(rows: Sequence[Sequence[str]], room: int) -> list[int]:
+    """The widest columns give way until all fit, or until no column can."""
+    widths = [
+        min(max(cell_len(printable(cell)) for cell in column), room)
+        for column in zip(*rows, strict=True)
+    ]
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > room and max(widths) > _NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+    return widths
+
+
+def aligned(cells: Sequence[str], widths: Sequence[int], sides: str) -> str:
+    """`sides` has "<" or ">" for each column."""
+    return _GAP.join(
+        fit(cell, width)
+        if side == "<"
+        else " " * (width - cell_len(text := shorten(cell, width))) + text
+        for cell, width, side in zip(cells, widths, sides, strict=True)
+    )
+
+
+class Table(Lines):
+    HEADINGS = 1
+    _rows: Sequence[Sequence[str]] = ((),)
+    _sides = ""
+    _widths: tuple[int, list[int]] | None = None
+    """With the room that they were found for."""
+
+    def show_rows(self, header: Sequence[str], sides: str, rows: Sequence[Sequence[str]]) -> None:
+        """With no rows, not even the header shows."""
+        self._rows, self._sides, self._widths = [header, *rows], sides, None
+        self.visible = bool(rows)
+        self.show(len(rows))
+
+    def as_text(self) -> str:
+        return "\n".join("\t".join(printable(cell).strip() for cell in row) for row in self._rows)
+
+    def draw(self, row: int, width: int) -> Text:
+        if self._widths is None or self._widths[0] != width:
+            self._widths = (width, column_widths(self._rows, width))
+        line = aligned(self._rows[row + 1], self._widths[1], self._sides)
+        return Text.assemble((line, "bold" if row < 0 else ""))
+
+
+def bar(share: float) -> str:
+    return "■" * round(_BAR_CELLS * share) if share > 0 else ""
