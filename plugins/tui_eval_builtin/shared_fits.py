@@ -1,6 +1,6 @@
 """A grid whose candidates fall into groups, each of which needs only one fit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -11,18 +11,17 @@ from tui_eval.api import Facts, Floats, GridModel, Model
 _Candidate = TypeVar("_Candidate")
 
 
-def places_by(grid: Sequence[_Candidate], key: Callable[[_Candidate], object]) -> list[list[int]]:
+def places_by(grid: Sequence[_Candidate], key: Callable[[_Candidate], Hashable]) -> list[list[int]]:
     """The places in the grid of the candidates that have each key."""
-    keys = [key(candidate) for candidate in grid]
-    groups: dict[int, list[int]] = {}
-    for place, each in enumerate(keys):
-        groups.setdefault(keys.index(each), []).append(place)
+    groups: dict[Hashable, list[int]] = {}
+    for place, candidate in enumerate(grid):
+        groups.setdefault(key(candidate), []).append(place)
     return list(groups.values())
 
 
 def fit_groups(
     grid: Sequence[_Candidate],
-    key: Callable[[_Candidate], object],
+    key: Callable[[_Candidate], Hashable],
     fit: Callable[[Sequence[_Candidate]], GridModel],
 ) -> GridModel:
     """Calls `fit` once on the candidates that have each key, and answers in the grid's order."""

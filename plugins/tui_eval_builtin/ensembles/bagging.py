@@ -60,7 +60,7 @@ class Bagging(Ensemble):
         # The parts of a partition change with their number, so those sizes share nothing.
         return fit_groups(
             grid,
-            lambda each: replace(each, size=1) if each.sampling == "bootstrap" else each,
+            lambda each: (repr(each.base), each.sampling == "disjoint" and each.size),
             lambda alike: _Bagged.of(alike, rows),
         )
 

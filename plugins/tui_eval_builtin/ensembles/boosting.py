@@ -62,7 +62,7 @@ class Boosting(Ensemble):
             rounds = boost(alike[0].base, rows, max(each.size for each in alike))
             return fit_groups(alike, lambda each: each.vote, lambda g: _Boosted(g, rounds, rows))
 
-        return fit_groups(grid, lambda each: each.base, boost_once)
+        return fit_groups(grid, lambda each: repr(each.base), boost_once)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

@@ -4,6 +4,10 @@ from tui_eval.api import Registry, hookimpl
 from tui_eval_builtin.families.nonlinear.forest import Forest
 from tui_eval_builtin.families.nonlinear.gradient_boosting import GradientBoosting
 from tui_eval_builtin.families.nonlinear.knn import Knn
+from tui_eval_builtin.families.nonlinear.mlp import Mlp
+from tui_eval_builtin.families.nonlinear.naive_bayes import NaiveBayes
+from tui_eval_builtin.families.nonlinear.scikit_learn import ScikitLearn
+from tui_eval_builtin.families.nonlinear.svm import Svm
 from tui_eval_builtin.families.nonlinear.tree import Tree
 
 
@@ -13,3 +17,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_family("tree", Tree)
     registry.add_family("forest", Forest)
     registry.add_family("gradient-boosting", GradientBoosting)
+    registry.add_family("mlp", Mlp)
+    registry.add_family("naive-bayes", NaiveBayes)
+    registry.add_family("svm", Svm)
+    registry.add_family("sklearn:", ScikitLearn)

@@ -1,11 +1,25 @@
 """Nearest neighbours."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tui_eval.api import DataShape, Family, GridModel, Model, Rows, Traits, option
+import numpy as np
+
+from tui_eval.api import (
+    Block,
+    DataShape,
+    Family,
+    Floats,
+    GridModel,
+    Model,
+    Rows,
+    Traits,
+    option,
+    refit,
+)
+from tui_eval_builtin.families.nonlinear.knn_left_out import lone_rows, predict_left_out
 from tui_eval_builtin.families.nonlinear.knn_search import Neighbours
 from tui_eval_builtin.shared_fits import Alone, fit_groups
 
@@ -41,6 +55,22 @@ class Knn(Family):
             lambda knn: knn.scale,
             lambda alike: Neighbours.of(rows, [knn.k for knn in alike], alike[0].scale),
         )
+
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        ks, scales = [knn.k for knn in grid], {knn.scale for knn in grid}
+        lone = lone_rows(block) if max(ks) < len(block.y) else None
+        by_scale = {
+            scale: predict_left_out(block, np.array(lone), ks, scale) if lone else {}
+            for scale in scales
+        }
+        is_scaled = np.array([knn.scale for knn in grid])
+        for split in range(len(block)):
+            if all(split in answers for answers in by_scale.values()):
+                both = np.array([by_scale[scale][split] for scale in (min(scales), max(scales))])
+                yield both[is_scaled.astype(int), np.arange(len(grid)), None]
+            else:
+                yield refit(grid, block, split)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

@@ -32,17 +32,21 @@ class Points:
     """(targets, points): the sum of the copies' targets, or their count in each class."""
     screen: Floats
     """(columns + 1, points): −2t above ‖t‖²."""
+    of_row: Ints
 
     @classmethod
     def of(cls, z: Floats, targets: Floats) -> Points:
         # Sorting along an arbitrary direction brings copies together.
         order = np.argsort(z @ np.cos(np.arange(z.shape[1])))
         z = z[order]
-        starts = np.flatnonzero(np.r_[True, (z[1:] != z[:-1]).any(axis=1)])
+        is_new = np.r_[True, (z[1:] != z[:-1]).any(axis=1)]
+        starts = np.flatnonzero(is_new)
+        of_row = np.empty_like(order)
+        of_row[order] = is_new.cumsum() - 1
         counts = np.diff(starts, append=len(z)).astype(np.float64)
         z = z[starts]
         sums = np.add.reduceat(targets[:, order], starts, axis=1)
-        return cls(z, counts, sums, np.vstack([-2 * z.T, np.vecdot(z, z)]))
+        return cls(z, counts, sums, np.vstack([-2 * z.T, np.vecdot(z, z)]), of_row)
 
     def batches(self, queries: int) -> list[slice]:
         step = max(_FEWEST_QUERIES, _CELLS // len(self.z))

@@ -1,0 +1,75 @@
+"""Leave-one-out for nearest neighbours, from one search of all rows.
+
+Leaving out row i changes only two things. First, each column's variance: with z standardised on
+all N rows, it is multiplied by N/(N − 1)·(1 − zᵢ²/(N − 1)). So that split's distances are those of
+all rows with the columns stretched, and its neighbours lie within (greatest stretch/least stretch)²
+of the unstretched squared reach. Second, the medians that fill gaps. They take few distinct values,
+and splits that agree on them share a search.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tui_eval.api import Block, Floats, Ints, Rows
+from tui_eval_builtin.families.nonlinear.knn_search import Neighbours, running_means
+from tui_eval_builtin.families.nonlinear.targets import target_columns
+from tui_eval_builtin.shared_fits import places_by
+
+_LEAST_VARIANCE_LEFT = 0.01
+
+
+def lone_rows(block: Block) -> list[int] | None:
+    """The row that each split leaves out, if each trains on all the others and tests only it."""
+    lone = []
+    for split in range(len(block)):
+        asked, counts = block.asked(split), block.counts(split)
+        if len(asked) != 1 or counts[asked[0]] or np.count_nonzero(counts != 1) != 1:
+            return None
+        lone.append(int(asked[0]))
+    return lone
+
+
+def predict_left_out(block: Block, lone: Ints, ks: list[int], scale: bool) -> dict[int, Floats]:
+    """Predictions by split, less the splits whose row holds nearly all of a column's variance."""
+    answers: dict[int, Floats] = {}
+    fills = [block.fills(split) for split in range(len(block))]
+    for places in places_by(fills, lambda each: each.tobytes()):
+        rows = _all_rows(block, fills[places[0]])
+        splits = np.array(places)
+        for served, predicted in _search(rows, lone[splits], ks, scale):
+            answers.update(zip(splits[served].tolist(), predicted.swapaxes(0, 1), strict=True))
+    return answers
+
+
+def _all_rows(block: Block, fills: Floats) -> Rows:
+    size = len(block.y)
+    return Rows(
+        x=np.where(np.isnan(block.x), fills, block.x),
+        y=block.y,
+        weights=np.ones(size),
+        classes=block.classes,
+        columns=block.columns,
+        origin=np.arange(size),
+        seed=0,
+    )
+
+
+def _search(rows: Rows, lone: Ints, ks: list[int], scale: bool) -> Iterator[tuple[Ints, Floats]]:
+    """Places in `lone` with their predictions."""
+    neighbours = Neighbours.of(rows, ks, scale)
+    points, z = neighbours.points, neighbours.scaling.apply(rows.x[lone])
+    variance_left = 1 - np.square(z) / (len(rows) - 1) if scale else np.ones_like(z)
+    safe = np.flatnonzero(variance_left.min(axis=1) >= _LEAST_VARIANCE_LEFT)
+    for batch in points.batches(len(safe)):
+        served = safe[batch]
+        queries, left = z[served], variance_left[served]
+        query, point = points.shortlist(queries, max(ks) + 1, left.max(axis=1) / left.min(axis=1))
+        distances = points.distances(queries, query, point, left**-0.5)
+        counts, sums = points.counts[point], points.sums.take(point, axis=1)
+        itself = np.flatnonzero(point == points.of_row[lone[served]][query])
+        counts[itself] -= 1
+        sums[:, itself] -= target_columns(rows.take(lone[served]))
+        kept = counts > 0
+        pairs = query[kept], distances[kept], counts[kept], sums[:, kept]
+        yield served, running_means(*pairs, neighbours.ks)

@@ -1,0 +1,55 @@
+"""A neural network with one hidden layer."""
+
+from dataclasses import dataclass
+
+from tui_eval.api import DataShape, Family, Model, Rows, Traits, option
+from tui_eval_builtin.families.nonlinear.scikit_models import ScikitModel, Standardised
+
+_MOST_ROWS_FOR_FULL_BATCHES = 10_000
+_MINIBATCH = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mlp(Family):
+    """Neural network: one hidden layer, with weight decay.
+
+    f(x) = b + Σ vⱼ·tanh(bⱼ + wⱼ·z) on standardised columns z, through a softmax for classes. It
+    minimises the summed log-loss, or half the squared error of the standardised target, plus
+    α/2 times the squared weights. Use it for smooth effects and interactions. Give it enough
+    neurons, and let α decide how closely it fits.
+
+    Source: Bishop (1995), Neural Networks for Pattern Recognition.
+
+    French: perceptron multicouche.
+    """
+
+    neurons: int = option(10, minimum=1, maximum=10_000, simpler="lower", help="Hidden units")
+    alpha: float = option(1.0, minimum=0, simpler="higher", help="Weight decay")
+
+    def traits(self) -> Traits:
+        return Traits(output="probabilities")
+
+    def fit(self, rows: Rows) -> Model:
+        return Standardised.fit(self._fit_network, rows)
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        if data.rows <= 2_000:
+            return "neurons=3,10 alpha=0.1,1,10"
+        return "neurons=5,20 alpha=0.1,10" if data.rows <= 10_000 else "neurons=5,20"
+
+    def _fit_network(self, rows: Rows) -> Model:
+        from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+        network = (MLPClassifier if rows.classes else MLPRegressor)(
+            hidden_layer_sizes=(self.neurons,), activation="tanh", random_state=rows.seed
+        )
+        if len(rows) <= _MOST_ROWS_FOR_FULL_BATCHES:
+            network.set_params(solver="lbfgs", alpha=self.alpha, max_iter=1_000, tol=1e-3)
+        else:
+            # scikit-learn applies the whole penalty to each batch.
+            alpha = self.alpha * _MINIBATCH / len(rows)
+            network.set_params(
+                alpha=alpha, batch_size=_MINIBATCH, learning_rate_init=0.005, n_iter_no_change=3
+            )
+        return ScikitModel.fit(network, rows, "predict_proba")

@@ -1,0 +1,80 @@
+"""Support vector machines."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from tui_eval.api import DataShape, Family, Model, Rows, Traits, option
+from tui_eval_builtin.families.nonlinear.scikit_models import ScikitModel, Standardised
+
+_MOST_EXACT_ROWS = 10_000
+_MOST_STEPS = 2_000_000
+_LANDMARKS = 200
+_EPSILON = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Svm(Family):
+    """Support vector machine: the widest margin between the classes.
+
+    It minimises ‖w‖²/2 + c·Σ hinge loss on standardised columns, in the space of a kernel: u·v,
+    (γu·v + 1)³ or exp(−γ‖u − v‖²). For numbers, errors under a tenth of the target's deviation
+    cost nothing. It gives scores, not probabilities. Use it on up to some thousands of rows; past
+    10,000 it squares the loss and approximates the kernel from 200 rows, to stay quick.
+
+    Source: Cortes and Vapnik (1995), Support-vector networks.
+
+    French: machine à vecteurs de support, séparateur à vaste marge.
+    """
+
+    c: float = option(1.0, above=0, simpler="lower", help="Cost of a row inside the margin")
+    kernel: Literal["linear", "poly", "rbf"] = option(
+        "rbf", simpler="lower", help="Linear, cubic or Gaussian"
+    )
+    gamma: float | None = option(
+        None, above=0, simpler="lower", help="The kernel's γ; none is 1/columns"
+    )
+
+    def traits(self) -> Traits:
+        return Traits(output="scores")
+
+    def fit(self, rows: Rows) -> Model:
+        return Standardised.fit(self._fit_machine, rows)
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        if data.rows > 2_000:
+            return "c=0.1,1,10" if data.rows <= 30_000 else "c=0.1,1"
+        gammas = ",".join(f"{factor / max(1, data.columns):.2g}" for factor in (0.1, 1, 5))
+        return f"c=0.1,1,10,100 gamma={gammas}"
+
+    def _fit_machine(self, rows: Rows) -> Model:
+        kernel = {
+            "kernel": self.kernel,
+            "gamma": self.gamma or 1 / rows.x.shape[1],
+            "degree": 3,
+            "coef0": 1.0,
+        }
+        build = self._exact if len(rows) <= _MOST_EXACT_ROWS else self._approximate
+        return ScikitModel.fit(build(kernel, rows), rows, "decision_function")
+
+    def _exact(self, kernel: dict[str, Any], rows: Rows) -> Any:
+        from sklearn.svm import SVC, SVR
+
+        machine = SVC() if rows.classes else SVR(epsilon=_EPSILON)
+        return machine.set_params(C=self.c, max_iter=_MOST_STEPS, **kernel)
+
+    def _approximate(self, kernel: dict[str, Any], rows: Rows) -> Any:
+        from sklearn.kernel_approximation import Nystroem
+        from sklearn.pipeline import make_pipeline
+        from sklearn.svm import LinearSVC, LinearSVR
+
+        machine = (
+            LinearSVC()
+            if rows.classes
+            else LinearSVR(epsilon=_EPSILON, loss="squared_epsilon_insensitive")
+        )
+        machine.set_params(C=self.c, dual=False, tol=1e-3, random_state=rows.seed)
+        if self.kernel == "linear":
+            return machine
+        features = Nystroem(n_components=_LANDMARKS, random_state=rows.seed, **kernel)
+        return make_pipeline(features, machine)
