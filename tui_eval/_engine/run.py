@@ -79,7 +79,9 @@ def run(
     return replace(result, warnings=(*result.warnings, *advice, *notices.collected()))
 
 
-def estimate_seconds(plan: Plan, compute: Compute = _ANY_CORES) -> float:
+def estimate_seconds(
+    plan: Plan, compute: Compute = _ANY_CORES, *, cancel: Callable[[], bool] = lambda: False
+) -> float:
     """How long a run would take, from timing the first fits of each grid."""
     started = time.perf_counter()
     left: list[float] = []
@@ -89,7 +91,9 @@ def estimate_seconds(plan: Plan, compute: Compute = _ANY_CORES) -> float:
             left.append(event.seconds_left)
 
     with contextlib.suppress(Cancelled):
-        run(plan, Compute(jobs=1), on_event=listen, cancel=lambda: bool(left))
+        run(plan, Compute(jobs=1), on_event=listen, cancel=lambda: bool(left) or cancel())
+    if not left:
+        raise Cancelled
     return time.perf_counter() - started + left[-1] / job_count(compute)
 
 

@@ -3,31 +3,58 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.app import App, ComposeResult
+from rich.traceback import Traceback
+from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.widgets import Footer, Static
+from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.widgets import Footer, Input
+from textual.worker import Worker
 
+from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Compute, Study
+from tui_eval._core.text import printable
+from tui_eval._tui import documents
+from tui_eval._tui.ascii_mode import AsciiFilter
 from tui_eval._tui.child.bench import Setup
-from tui_eval._tui.session import Session
-from tui_eval._tui.state import State
+from tui_eval._tui.commands import palette_commands
+from tui_eval._tui.dialogs.reader import Reader
+from tui_eval._tui.explanation import Explanation, explain_focus
+from tui_eval._tui.session import FAULTS, Session
+from tui_eval._tui.state import State, Topic
 from tui_eval._tui.tabs.base import Tab
+from tui_eval._tui.widgets.banner import Headline, TabBar
+from tui_eval._workflow.command_line import command_line
 
 TABS = ("data", "plan", "compare", "winner", "methods", "predict")
+_ASKING = "asking"
+"""The workers that wait for the user to answer a dialog."""
 
 
 class EvalApp(App[None]):
-    CSS_PATH = sorted((Path(__file__).parent / "styles").glob("*.tcss"))
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
+    TITLE = "tui-eval"
+    CSS_PATH: ClassVar = sorted((Path(__file__).parent / "styles").glob("*.tcss"))
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(n), f"show_tab('{name}')", show=False) for n, name in enumerate(TABS, 1)),
-        Binding("q", "quit", "Quit"),
+        Binding("r", "run", "Run"),
+        Binding("s", "stop", "Stop", show=False),
+        Binding("w", "warnings", "Warnings", show=False),
+        Binding("c", "copy", "Copy", show=False),
+        Binding("x", "export", "Export the run", show=False),
+        Binding("ctrl+o", "open", "Open data or a study", show=False),
+        Binding("ctrl+s", "save", "Save the study", show=False),
+        Binding("question_mark,f1", "explain", "Help"),
+        Binding("q,ctrl+c", "quit", "Quit"),
+        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True),
     ]
 
     def __init__(
@@ -37,36 +64,144 @@ class EvalApp(App[None]):
         compute: Compute | None = None,
         plugin_files: Sequence[str] = (),
         state_folder: Path | None = None,
+        ascii_only: bool = False,
     ) -> None:
         super().__init__()
+        self.animation_level = "none"
         self.state = State(study or Study())
         setup = Setup(compute or Compute(), tuple(plugin_files), state_folder)
-        self.session = Session(self.state, setup, self.run_worker)
+        self.session = Session(self.state, setup, self._spawn)
+        self._ascii = AsciiFilter(enabled=ascii_only)
+        self._headline, self._tab_bar = Headline(self.state), TabBar(self.state, TABS)
+        self._tab_area = Container(id="tabs")
         self._tabs: dict[str, Tab] = {}
+        self._has_started = False
 
     def compose(self) -> ComposeResult:
-        yield Static("tui-eval\n1 Data 2 Plan 3 Compare 4 Winner 5 Methods 6 Predict")
-        yield Container(id="tabs")
-        yield Footer()
+        yield from (self._headline, self._tab_bar, self._tab_area, Footer(compact=True))
 
-    def on_mount(self) -> None:
-        self.run_worker(self.session.start())
+    async def on_mount(self) -> None:
+        self.state.subscribe(self._hear)
+        self.state.is_reading = self.state.study.data is not None
+        await self.action_show_tab("data")
+        # Starting the children would hold up the first paint.
+        self.call_after_refresh(self._start)
 
     async def on_unmount(self) -> None:
         await self.session.close()
 
     async def settled(self) -> None:
-        """Returns once no reading, run or other job is under way."""
-        while any(not worker.is_finished for worker in self.workers):
+        """Returns once no reading, run or other job is under way, and the screen shows it."""
+        quiet = 0
+        while quiet < 3:
             await asyncio.sleep(0.02)
+            busy = any(not w.is_finished and w.group != _ASKING for w in self.workers)
+            quiet = 0 if busy or not self._has_started else quiet + 1
+
+    def tell(self, message: str) -> None:
+        self.notify(printable(message.replace("\n", " ")), markup=False)
+
+    def complain(self, message: str) -> None:
+        self.notify(printable(message), severity="error", timeout=15, markup=False)
 
     async def action_show_tab(self, name: str) -> None:
         if name not in self._tabs:
             module = importlib.import_module(f"tui_eval._tui.tabs.{name}")
             self._tabs[name] = getattr(module, f"{name.title()}Tab")(self.session)
-            await self.query_one("#tabs").mount(self._tabs[name])
             self.state.subscribe(self._tabs[name].hear)
+            await self._tab_area.mount(self._tabs[name])
         for other, tab in self._tabs.items():
             tab.display = other == name
         self._tabs[name].catch_up()
         self._tabs[name].enter()
+        self._tab_bar.current = name
+        self._tab_bar.refresh()
+
+    async def action_run(self) -> None:
+        if self.state.study.data is None:
+            self.tell("Open a file or a demo first.")
+            await self.action_show_tab("data")
+        else:
+            self.session.run()
+            await self.action_show_tab("compare")
+
+    def action_stop(self) -> None:
+        self.session.stop()
+
+    def action_open(self, source: str | None = None) -> None:
+        self._spawn(partial(documents.open_source, self, source), _ASKING)
+
+    def action_resume(self, label: str | None = None) -> None:
+        self._spawn(partial(documents.resume, self, label), _ASKING)
+
+    def action_save(self) -> None:
+        self._spawn(partial(documents.save_study, self), _ASKING)
+
+    def action_export(self) -> None:
+        self._spawn(partial(documents.export, self), _ASKING)
+
+    def action_copy(self) -> None:
+        if text := self._tabs[self._tab_bar.current].text_to_copy():
+            self.copy_to_clipboard(text)
+            self.tell("Copied.")
+        else:
+            self.action_copy_command()
+
+    def action_copy_command(self) -> None:
+        self.copy_to_clipboard(command_line(self.state.study, self.session.setup.plugin_files))
+        self.tell("Copied the command line.")
+
+    def action_explain(self) -> None:
+        self.push_screen(Reader("Help", explain_focus(self.screen)))
+
+    def action_warnings(self) -> None:
+        found = [Explanation(notice.code, notice.message) for notice in self.state.warnings]
+        none = Explanation("None", "Nothing about the data, the run or the plugins needs care.")
+        self.push_screen(Reader("Warnings", found or [none]))
+
+    def action_toggle_ascii(self) -> None:
+        self._ascii.enabled = not self._ascii.enabled
+        self.refresh_css()
+        for widget in self.screen_stack[0].walk_children():
+            widget.refresh()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *([self._ascii] if self._ascii.enabled else [])]
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
+        return palette_commands(self)
+
+    def on_descendant_focus(self) -> None:
+        # Textual's own fields, such as the palette's, blink, and would keep an idle app sending.
+        if isinstance(self.focused, Input):
+            self.focused.cursor_blink = False
+
+    def _spawn(
+        self, work: Callable[[], Coroutine[Any, Any, None]], group: str = ""
+    ) -> Worker[None]:
+        return self.run_worker(work, group=group)
+
+    def _start(self) -> None:
+        self._has_started = True
+        self._spawn(self._load_plugins)
+        if self.state.study.data is not None:
+            self._spawn(partial(documents.open_study, self, self.state.study))
+
+    async def _load_plugins(self) -> None:
+        with contextlib.suppress(Cancelled):
+            try:
+                await self.session.load_plugins()
+            except FAULTS as error:
+                self.complain(str(error))
+
+    def _hear(self, topic: Topic) -> None:
+        if topic != "rows":
+            self._headline.refresh()
+        if topic in ("inventory", "data", "result"):
+            self._tab_bar.refresh()
+        if topic == "result" and self.state.phase == "failed" and self.state.tab_at_fault:
+            self.call_later(self.action_show_tab, self.state.tab_at_fault)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which hold users' data."""
+        self.panic(Traceback(show_locals=False))

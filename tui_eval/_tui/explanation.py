@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from rich.text import Text
+from textual.screen import Screen
 
 from tui_eval._core.options import Option, spell
 from tui_eval._tui.jobs.inventory import Offer
@@ -54,3 +55,16 @@ def typeset(sections: Sequence[Explanation]) -> Text:
         )
         for section in sections
     )
+
+
+def explain_focus(screen: Screen[object]) -> list[Explanation]:
+    nodes = (screen.focused or screen).ancestors_with_self
+    found = [each for node in nodes if isinstance(node, Explains) for each in node.explain()]
+    keys: dict[str, str] = {}
+    for _, binding, _, _ in screen.active_bindings.values():
+        if binding.description and not binding.system:
+            keys.setdefault(
+                binding.tooltip or binding.description, screen.app.get_key_display(binding)
+            )
+    lines = (f"  {key:<10}{action}" for action, key in keys.items())
+    return [*found, Explanation("Keys", "\n".join(lines))]

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from tui_eval._core.errors import InputError
 from tui_eval._core.events import Progress
-from tui_eval._core.result import Result
+from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
 from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.inventory import Inventory
+from tui_eval._tui.jobs.plan import Menu, Outline
 
 Topic: TypeAlias = Literal["inventory", "study", "data", "plan", "rows", "result", "progress"]
 """What changed. "rows" is a running table's update; "result" is a run's start, choice or end."""
@@ -22,7 +24,12 @@ class State:
     study: Study
     """As it is being edited."""
     inventory: Inventory = field(default_factory=Inventory)
+    is_reading: bool = False
     data: DataView | None = None
+    menu: Menu | None = None
+    outline: Outline | None = None
+    error: InputError | None = None
+    """What keeps `study` from running."""
 
     phase: Phase = "idle"
     ran: Study | None = None
@@ -39,10 +46,27 @@ class State:
         """The result, once it has its winner and its final estimate."""
         return self.result if self.phase == "done" else None
 
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        of_data = self.data.warnings if self.data else ()
+        of_run = self.result.warnings if self.result else ()
+        return tuple(dict.fromkeys((*of_data, *of_run, *self.inventory.problems)))
+
+    @property
+    def tab_at_fault(self) -> str | None:
+        if self.study.data is None or (self.error and self.menu is None):
+            return "data"
+        return "plan" if self.error else None
+
+    def error_in(self, field: str) -> str | None:
+        return str(self.error) if self.error and self.error.field == field else None
+
     def why_no_result(self) -> str:
         """For a tab that has nothing to show yet: what to do next."""
         if self.study.data is None:
             return "No data yet. Press 1 to open a file or a demo."
+        if self.error and self.phase != "running":
+            return f"{self.error}\nPress {1 if self.tab_at_fault == 'data' else 2} to correct it."
         return {
             "running": "The study is running. Press 3 to watch it, or s to stop.",
             "stopped": "The run was stopped. Press r to go on: finished fits are kept.",
@@ -51,6 +75,9 @@ class State:
 
     def subscribe(self, listener: Callable[[Topic], None]) -> None:
         self._listeners.append(listener)
+
+    def unsubscribe(self, listener: Callable[[Topic], None]) -> None:
+        self._listeners.remove(listener)
 
     def announce(self, *topics: Topic) -> None:
         for topic in topics:

@@ -3,6 +3,7 @@
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
+from textual.widget import Widget
 
 from tui_eval._core.text import printable
 
@@ -28,3 +29,11 @@ def shorten(text: str, cells: int) -> str:
 def fit(text: str, cells: int) -> str:
     """Printable, and exactly so many cells wide."""
     return set_cell_size(shorten(text, cells), max(cells, 0))
+
+
+def entitle(widget: Widget, title: str, subtitle: str = "") -> None:
+    """Setting a border's title repaints the whole widget, so only a change is set."""
+    if (widget.border_title or "") != plain(title).markup:
+        widget.border_title = plain(title)
+    if (widget.border_subtitle or "") != plain(subtitle).markup:
+        widget.border_subtitle = plain(subtitle)

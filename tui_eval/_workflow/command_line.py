@@ -31,7 +31,7 @@ def command_line(study: Study, plugin_files: Sequence[str] = ()) -> str:
         words.append(f"./{data}" if data.startswith("-") and data != "-" else data)
     for field, value in options.items():
         if field in COLUMN_LISTS:
-            value = ",".join(map(_quoted_if_needed, value))
+            value = join_names(value)
         for each in value if isinstance(value, tuple) else [value]:
             words += [flag(field), spell(each)]
     for file in plugin_files:
@@ -45,6 +45,10 @@ def split_names(lists: Iterable[str]) -> tuple[str, ...]:
     return tuple(
         filter(None, (quoted.replace('""', '"') or bare.strip() for quoted, bare in found))
     )
+
+
+def join_names(names: Iterable[str]) -> str:
+    return ",".join(map(_quoted_if_needed, names))
 
 
 def _quoted_if_needed(name: str) -> str:

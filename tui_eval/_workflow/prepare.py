@@ -26,8 +26,14 @@ def prepare(
             raise InputError("Name a data file, or a demo such as demo:breast-cancer.", "data")
         table = read_table(study.data, study)
     study = with_whole_names(study, table)
-    dataset = build_dataset(table, study)
-    splits = read_splits(Path(study.splits).expanduser(), len(table)) if study.splits else None
+    return plan_dataset(build_dataset(table, study), len(table), study, catalogue, test)
+
+
+def plan_dataset(
+    dataset: Dataset, file_rows: int, study: Study, catalogue: Catalogue, test: Table | None = None
+) -> Plan:
+    """As `prepare`, for a dataset that is already built."""
+    splits = read_splits(Path(study.splits).expanduser(), file_rows) if study.splits else None
     return make_plan(dataset, study, catalogue, splits=splits, test=_test_set(study, dataset, test))
 
 

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from tui_eval._core.errors import InputError
 from tui_eval._core.study import Compute, Study
 
 if TYPE_CHECKING:
     from tui_eval._core.dataset import Dataset
+    from tui_eval._data.table import Table
     from tui_eval._engine.plan import Plan
     from tui_eval._host.catalogue import Catalogue
+
+_READING = ("data", "sheet", "separator", "decimal", "encoding", "header_row", "missing")
+_ROLES = ("target", "features", "drop", "categorical", "task", "positive", "group", "time")
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,9 @@ class Bench:
         """Sends a value to the job's `on_event` in the app."""
         self.cancelled: Callable[[], bool] = lambda: False
         """A job that heeds this spares the child from being killed."""
+        self._file_version: object = None
+        self._tables: dict[object, Table] = {}
+        self._datasets: dict[object, tuple[Dataset, int]] = {}
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -38,14 +47,54 @@ class Bench:
 
         return load_plugins(self.setup.plugin_files)
 
-    def dataset(self, study: Study) -> Dataset:
-        from tui_eval._data.reading import read_table
-        from tui_eval._data.roles import build_dataset
+    def look_again(self, study: Study) -> None:
+        """Notices a file that has changed. Questions about a finished run must not."""
+        self._file_version = None
+        with contextlib.suppress(OSError, ValueError, RuntimeError):
+            status = Path(study.data or "").expanduser().stat()
+            self._file_version = status.st_mtime_ns, status.st_size
 
-        assert study.data is not None
-        return build_dataset(read_table(study.data, study), study)
+    def stamp(self, study: Study) -> object:
+        """Changes whenever the dataset would."""
+        return self._file_stamp(study), _values(study, _ROLES)
+
+    def table(self, study: Study) -> Table:
+        """Keeps it for next time, which doubles the memory that the data takes."""
+        stamp = self._file_stamp(study)
+        if stamp not in self._tables:
+            self._tables.clear()
+            self._tables[stamp] = _read(study)
+        return self._tables[stamp]
+
+    def dataset(self, study: Study) -> Dataset:
+        return self._dataset_and_file_rows(study)[0]
 
     def plan(self, study: Study) -> Plan:
-        from tui_eval._engine.planning import make_plan
+        from tui_eval._workflow.prepare import plan_dataset
 
-        return make_plan(self.dataset(study), study, self.catalogue)
+        return plan_dataset(*self._dataset_and_file_rows(study), study, self.catalogue)
+
+    def _file_stamp(self, study: Study) -> object:
+        return self._file_version, _values(study, _READING)
+
+    def _dataset_and_file_rows(self, study: Study) -> tuple[Dataset, int]:
+        from tui_eval._data.roles import build_dataset
+
+        stamp = self.stamp(study)
+        if stamp not in self._datasets:
+            self._datasets.clear()
+            table = self._tables.get(self._file_stamp(study)) or _read(study)
+            self._datasets[stamp] = build_dataset(table, study), len(table)
+        return self._datasets[stamp]
+
+
+def _read(study: Study) -> Table:
+    from tui_eval._data.reading import read_table
+
+    if study.data is None:
+        raise InputError("Open a file or a demo first.", "data")
+    return read_table(study.data, study)
+
+
+def _values(study: Study, fields: tuple[str, ...]) -> tuple[Any, ...]:
+    return tuple(getattr(study, field) for field in fields)

@@ -23,7 +23,8 @@ _DIED = "The working process crashed or ran out of memory. Try again with a smal
 
 class Child:
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+        self.setup = setup
+        """A change takes effect after `close`."""
         self._process: Process | None = None
         self._turn = asyncio.Lock()
         self._exchange: asyncio.Task[Reply] | None = None
@@ -58,10 +59,10 @@ class Child:
             raise reply.value
         return reply.value
 
-    def stop(self) -> None:
+    def stop(self, *, urgently: bool = True) -> None:
         """Ends the current job and those that wait, killing the child if it does not listen."""
         self._stops += 1
-        self._interrupt(_SECONDS_TO_STOP)
+        self._interrupt(_SECONDS_TO_STOP if urgently else _SECONDS_TO_GIVE_WAY)
 
     async def close(self) -> None:
         self._stops += 1
@@ -95,6 +96,8 @@ class Child:
                 if reply.kind != "event":
                     return reply
                 relay(reply.value)
+                # Reading never waits while a backlog lasts, and keys must get their turn.
+                await asyncio.sleep(0)
         await self._bury()
         return Reply("raised", RunFailed(_DIED))
 
@@ -104,7 +107,7 @@ class Child:
         self._process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, limit=2**24
         )
-        self._send(self._setup)
+        self._send(self.setup)
 
     def _send(self, message: object) -> None:
         if self._process is not None and self._process.stdin is not None:

@@ -14,7 +14,7 @@ from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.widgets.entries import Entries, Entry
 
-_MOST_ROWS = 16
+MOST_ROWS = 16
 
 
 class Choice(Dialog[str]):
@@ -22,8 +22,8 @@ class Choice(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
-        Binding("pageup", f"move(-{_MOST_ROWS})", show=False),
-        Binding("pagedown", f"move({_MOST_ROWS})", show=False),
+        Binding("pageup", f"move(-{MOST_ROWS})", show=False),
+        Binding("pagedown", f"move({MOST_ROWS})", show=False),
         Binding("question_mark", "app.explain", show=False, priority=True),
     ]
 
@@ -40,7 +40,7 @@ class Choice(Dialog[str]):
         self.field = Field()
         self.entries = Entries(classes="")
         self.entries.can_focus = False
-        self.entries.styles.height = min(len(options), _MOST_ROWS) or _MOST_ROWS
+        self.entries.styles.height = min(len(options), MOST_ROWS) or 1
 
     def contents(self) -> ComposeResult:
         yield self.field

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from tui_eval._tui.dialogs.choice import Choice
+from tui_eval._tui.dialogs.choice import MOST_ROWS, Choice
 
 _MOST_FILES = 500
 _UP = f"..{os.sep}"
 
 
-def list_folder(folder: Path, part: str = "") -> dict[str, str]:
+def list_folder(folder: Path, part: str = "", suffixes: tuple[str, ...] = ("",)) -> dict[str, str]:
     """The names that hold `part`, each with its size. A folder's name ends in a slash."""
     part = part.casefold()
     try:
@@ -22,6 +22,7 @@ def list_folder(folder: Path, part: str = "") -> dict[str, str]:
     except (OSError, RuntimeError):
         return {}
     paths = [path for path in paths if part.startswith(".") or not path.name.startswith(".")]
+    paths = [path for path in paths if path.name.casefold().endswith(suffixes)]
     paths.sort(key=lambda path: (not path.name.casefold().startswith(part), path.name.casefold()))
     listing = {}
     for path in paths[:_MOST_FILES]:
@@ -38,13 +39,19 @@ class FilePicker(Choice):
 
     KEYS = "type a path · ↑↓ move · enter open · esc cancel"
 
-    def __init__(self, title: str) -> None:
-        super().__init__(title, {})
+    def __init__(self, title: str, besides: Mapping[str, str] | None = None) -> None:
+        """`besides` are offered after the files, each with its description."""
+        super().__init__(title, besides or {})
+        self.entries.styles.height = MOST_ROWS
 
     def matches(self, typed: str) -> Mapping[str, str]:
         folder, part = os.path.split(typed)
         up = {_UP: "folder above"} if part in ("", "..") else {}
-        return {**list_folder(Path(folder), part), **up}
+        return {
+            **list_folder(Path(folder), part),
+            **up,
+            **({} if folder else super().matches(typed)),
+        }
 
     def choose(self, option: str) -> None:
         path = os.path.normpath(Path(os.path.split(self.field.value)[0], option))

@@ -8,61 +8,73 @@ from typing import TypeAlias
 
 from textual import work
 from textual.app import ComposeResult
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
+from tui_eval._core.errors import Cancelled
 from tui_eval._tui.dialogs.dialog import Dialog, Field
+from tui_eval._tui.session import FAULTS
 from tui_eval._tui.text import paragraphs
 
 Check: TypeAlias = Callable[[str], Awaitable[str | None]]
-"""Says what is wrong with a text, if anything."""
+"""Returns or raises what is wrong with a text, if anything."""
 _SECONDS_OF_QUIET = 0.15
 
 
 class CheckedDialog(Dialog[str]):
     """Stays open, with what was typed, for as long as its check objects."""
 
-    def __init__(self, title: str, check: Check | None) -> None:
-        super().__init__(title)
-        self._check = check
-        self._is_accepting = False
+    _is_accepting = False
 
     @property
     def text(self) -> str:
         raise NotImplementedError
 
-    def report(self, objection: str | None) -> None:
-        error = self.query_one("#objection", Static)
-        error.update(paragraphs(f"✗ {objection}" if objection else ""))
+    async def objection(self, text: str, *, is_final: bool) -> str | None:
+        raise NotImplementedError
 
-    async def objection(self) -> str | None:
-        return await self._check(self.text) if self._check else None
+    def say(self, message: str, style: str = "") -> None:
+        self.query_one("#verdict", Static).update(paragraphs(message, style))
 
     def on_input_changed(self) -> None:
         if not self._is_accepting:
             self._review()
 
-    async def on_input_submitted(self) -> None:
-        self._is_accepting = True
-        self._review()
+    def on_input_submitted(self) -> None:
+        if not self._is_accepting:
+            self._is_accepting = True
+            self._review()
 
     @work(exclusive=True)
     async def _review(self) -> None:
         if not self._is_accepting:
             await asyncio.sleep(_SECONDS_OF_QUIET)
         text = self.text
-        objection = await self.objection()
-        self.report(objection)
-        if self._is_accepting and objection is None:
+        try:
+            objection = await self.objection(text, is_final=self._is_accepting)
+        except FAULTS as error:
+            objection = str(error)
+        except Cancelled:
+            objection = "It was stopped. Press enter to try again."
+        if objection is not None:
+            self.say(f"✗ {objection}" if objection else "", "red")
+        elif self._is_accepting:
             self.answer(text)
         self._is_accepting = False
 
 
 class Prompt(CheckedDialog):
     def __init__(
-        self, title: str, value: str = "", *, hint: str = "", check: Check | None = None
+        self,
+        title: str,
+        value: str = "",
+        *,
+        hint: str = "",
+        check: Check | None = None,
+        act: Check | None = None,
     ) -> None:
-        super().__init__(title, check)
-        self._field, self._hint = Field(value), hint
+        """`check` runs as one types. `act` runs on Enter only, and may object too."""
+        super().__init__(title)
+        self._field, self._hint, self._check, self._act = Field(value), hint, check, act
 
     @property
     def text(self) -> str:
@@ -72,4 +84,11 @@ class Prompt(CheckedDialog):
         if self._hint:
             yield Static(paragraphs(self._hint), classes="muted hint")
         yield self._field
-        yield Static(id="objection", classes="error")
+        yield Static(id="verdict")
+
+    async def objection(self, text: str, *, is_final: bool) -> str | None:
+        if self._check and (objection := await self._check(text)):
+            return objection
+        acts = is_final and self._act is not None
+        self.say("Working…" if acts else "", "yellow")
+        return await self._act(text) if is_final and self._act else None

@@ -1,4 +1,4 @@
-"""Reading the file, for the Data tab and the header."""
+"""The file as the Data tab and the header show it."""
 
 from __future__ import annotations
 
@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tui_eval._core.result import DataSummary, Notice
-from tui_eval._core.study import Study
+from tui_eval._data.column_profile import ColumnProfile
 
 if TYPE_CHECKING:
     from tui_eval._core.arrays import Floats
     from tui_eval._core.dataset import Dataset
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._data.table import Table
 
 _POINTS_DRAWN = 2000
+_ROWS_PREVIEWED = 20
+_LONGEST_CELL = 80
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,14 +32,34 @@ class Scatter:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DataView:
+    columns: tuple[ColumnProfile, ...]
+    preview: tuple[tuple[str, ...], ...]
+    reading: tuple[str, ...]
+    warnings: tuple[Notice, ...]
     summary: DataSummary | None = None
-    warnings: tuple[Notice, ...] = ()
+    """`None` where the file was read but its columns' roles are at fault."""
+    positive_share: float | None = None
     scatter: Scatter | None = None
 
 
-def view_data(bench: Bench, study: Study) -> DataView:
-    dataset = bench.dataset(study)
-    return DataView(summary=dataset.summary(), warnings=dataset.warnings, scatter=_scatter(dataset))
+def view_data(table: Table, dataset: Dataset | None) -> DataView:
+    from tui_eval._data.profile import preview, profile_columns
+
+    rows = preview(table, _ROWS_PREVIEWED)
+    known = table if dataset is None else dataset
+    return DataView(
+        columns=profile_columns(table, dataset),
+        preview=tuple(tuple(cell[:_LONGEST_CELL] for cell in row) for row in rows),
+        reading=known.reading,
+        warnings=known.warnings,
+        summary=None if dataset is None else dataset.summary(),
+        positive_share=None if dataset is None else _positive_share(dataset),
+        scatter=None if dataset is None else _scatter(dataset),
+    )
+
+
+def _positive_share(dataset: Dataset) -> float | None:
+    return None if dataset.positive is None else float((dataset.y == dataset.positive).mean())
 
 
 def _scatter(dataset: Dataset) -> Scatter | None:

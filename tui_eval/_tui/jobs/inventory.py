@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tui_eval._tui.child.bench import Bench
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Offer:
     """A component, or one of the final estimates, whose kind is "final"."""
 

@@ -1,18 +1,56 @@
-"""Running the study."""
+"""Running the study, and saving what it found."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_eval._core.result import Result
+from tui_eval._core.events import Event, Scored
+from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
     from tui_eval._tui.child.bench import Bench
 
+# The app cannot answer a key while it unpickles a message.
+_ROWS_PER_MESSAGE = 200
+
+
+def warm_up(bench: Bench) -> None:
+    """Imports what a run needs, while the file is being reviewed in the other child."""
+    import tui_eval._workflow.prepare
+    import tui_eval._workflow.remembered  # noqa: F401
+
+    assert bench.catalogue
+
 
 def run_study(bench: Bench, study: Study) -> Result:
-    from tui_eval._engine.run import run
+    from tui_eval._workflow.remembered import run_remembered
 
-    plan, compute = bench.plan(study), bench.setup.compute
-    return run(plan, compute, on_event=bench.tell, live=True, cancel=bench.cancelled)
+    def relay(event: Event) -> None:
+        if not isinstance(event, Scored):
+            return bench.tell(event)
+        for start in range(0, len(event.candidates), _ROWS_PER_MESSAGE):
+            bench.tell(Scored(event.candidates[start : start + _ROWS_PER_MESSAGE]))
+        return None
+
+    bench.look_again(study)
+    troubles: list[str] = []
+    result = run_remembered(
+        bench.plan(study),
+        bench.setup.compute,
+        on_event=relay,
+        live=True,
+        cancel=bench.cancelled,
+        tell=troubles.append,
+        folder=bench.setup.state_folder,
+    )
+    notices = (Notice("journal", trouble) for trouble in troubles)
+    return replace(result, warnings=(*result.warnings, *notices))
+
+
+def export_run(bench: Bench, study: Study, result: Result, folder: str) -> None:
+    from tui_eval._workflow.saving import save_run
+
+    save_run(Path(folder).expanduser(), bench.plan(study), result, tell=bench.tell)

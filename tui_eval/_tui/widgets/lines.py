@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -72,6 +74,15 @@ class Lines(ScrollView, can_focus=True):
         if self.cursor != before:
             self._reveal()
         self._repaint()
+
+    def ask(self, dialog: Screen[str | None], then: Callable[[str], object]) -> None:
+        """Opens a dialog, and passes on its answer unless it is cancelled."""
+
+        def hear(answer: str | None) -> None:
+            if answer is not None:
+                then(answer)
+
+        self.app.push_screen(dialog, hear)
 
     def render_line(self, y: int) -> Strip:
         self._painted[y] = self._strip(y)

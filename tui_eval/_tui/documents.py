@@ -1,0 +1,131 @@
+"""Files coming and going: opening data and studies, resuming, saving a study, exporting a run."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui_eval._core.errors import Cancelled
+from tui_eval._core.study import Study
+from tui_eval._data.demos import DEMOS
+from tui_eval._store.state import UnfinishedRun, unfinished_runs
+from tui_eval._store.study_file import StudyFile, is_study_file, read_study, write_study
+from tui_eval._tui.dialogs.choice import Choice
+from tui_eval._tui.dialogs.files import FilePicker
+from tui_eval._tui.dialogs.prompt import Prompt
+from tui_eval._tui.jobs.running import export_run
+from tui_eval._tui.session import FAULTS, Session
+
+if TYPE_CHECKING:
+    from tui_eval._tui.app import EvalApp
+
+DEMO_SOURCES = {f"demo:{name}": about for name, about in DEMOS.items()}
+
+
+async def open_study(app: EvalApp, study: Study, plugin_files: Sequence[str] = ()) -> None:
+    """With a known target the run starts at once. Otherwise the Data tab proposes one."""
+    with contextlib.suppress(Cancelled):
+        try:
+            if plugin_files:
+                await app.session.load_plugins(plugin_files)
+        except FAULTS as error:
+            app.complain(str(error))
+            return
+        app.session.open(study)
+        _offer_to_resume(app, study)
+        if study.target is None and study.data not in DEMO_SOURCES:
+            await app.action_show_tab("data")
+        else:
+            await app.action_run()
+
+
+async def open_source(app: EvalApp, source: str | None = None) -> None:
+    """A data file, a demo or a study file. With none, asks for one."""
+    source = source or await app.push_screen_wait(FilePicker("Open data or a study", DEMO_SOURCES))
+    if source is None:
+        return
+    # Options from the command line still wait for their file, unless one has been read.
+    options = Study() if app.state.data else app.state.study
+    try:
+        saved = read_study(source) if is_study_file(source) else None
+    except FAULTS as error:
+        app.complain(str(error))
+        return
+    saved = saved or StudyFile(replace(options, data=source))
+    await open_study(app, saved.study, saved.plugin_files)
+
+
+async def save_study(app: EvalApp) -> None:
+    saved = StudyFile(app.state.study, app.session.setup.plugin_files)
+
+    async def save(name: str) -> str | None:
+        if not is_study_file(name):
+            return "The name of a study file ends in .toml."
+        if os.path.lexists(os.path.expanduser(name)):  # noqa: PTH111 - it never raises
+            # An earlier study may be replaced. Any other file may not.
+            read_study(name)
+        write_study(name, saved)
+        return None
+
+    hint = 'It holds every choice made here. Open it again, or give it to "tui-eval run".'
+    usual = _free_name(app.state.study, "study", ".toml")
+    if name := await app.push_screen_wait(Prompt("Save the study as", usual, hint=hint, act=save)):
+        app.tell(f"Saved {name}.")
+
+
+async def export(app: EvalApp) -> None:
+    study, result = app.state.ran, app.state.finished
+    if study is None or result is None:
+        app.tell(f"There is nothing to export. {app.state.why_no_result()}")
+        return
+
+    async def save(folder: str) -> str | None:
+        if not folder:
+            return "Name a folder."
+        await app.session.ask(export_run, study, result, folder, on_event=app.tell)
+        return None
+
+    hint = "A folder with the report and its figures, the table, the predictions and the winner."
+    prompt = Prompt("Export the run to", _free_name(study, "run"), hint=hint, act=save)
+    if folder := await app.push_screen_wait(prompt):
+        app.tell(f"Exported. Start with {Path(folder, 'report.md')}.")
+
+
+def _offer_to_resume(app: EvalApp, study: Study) -> None:
+    """A plan that was made in the app is not on the command line that started it."""
+    source = study.data if study.data in DEMO_SOURCES else os.path.realpath(study.data or "")
+    for run in runs_to_resume(app.session).values():
+        is_same_data = source in (run.study.data, os.path.realpath(run.study.data or ""))
+        if is_same_data and run.study.models != study.models:
+            app.tell('A run on this data is unfinished. Press ctrl+p and choose "Resume".')
+
+
+def _free_name(study: Study, noun: str, suffix: str = "") -> str:
+    stem = f"{Path(study.data or 'new').stem.removeprefix('demo:')[:100]}-{noun}"
+    name, count = stem + suffix, 1
+    while os.path.lexists(name):
+        count += 1
+        name = f"{stem}-{count}{suffix}"
+    return name
+
+
+def runs_to_resume(session: Session) -> dict[str, UnfinishedRun]:
+    """Each under a line that tells it from the others."""
+    return {
+        f"{Path(run.study.data or '').name}, {run.started:%d %b %H:%M:%S}": run
+        for run in unfinished_runs(session.setup.state_folder)
+    }
+
+
+async def resume(app: EvalApp, label: str | None = None) -> None:
+    runs = runs_to_resume(app.session)
+    if not runs:
+        app.tell("No run is unfinished.")
+        return
+    options = {name: f"predicting {run.study.target}" for name, run in runs.items()}
+    if run := runs.get(label or await app.push_screen_wait(Choice("Resume", options)) or ""):
+        await open_study(app, run.study, run.plugin_files)

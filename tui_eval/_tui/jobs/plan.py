@@ -1,0 +1,98 @@
+"""The plan as the Plan tab shows it: what may be chosen, and what the choices come to."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
+
+if TYPE_CHECKING:
+    from tui_eval._core.dataset import Dataset
+    from tui_eval._host.catalogue import Catalogue
+    from tui_eval._tui.child.bench import Bench
+
+
+@dataclass(frozen=True, kw_only=True)
+class Menu:
+    """What suits this dataset."""
+
+    unsuitable: frozenset[str]
+    """The models and metrics that are for the other task."""
+    grids: Mapping[str, str]
+    """Each model's default options, as a spec writes them."""
+    defaults: Mapping[str, tuple[str, ...]]
+    """What an empty list of specs stands for, by field of the study."""
+    advice: str
+
+    def chosen(self, study: Study, field: str) -> tuple[str, ...]:
+        return getattr(study, field) or self.defaults.get(field, ())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outline:
+    """What will run."""
+
+    candidates: tuple[int, ...]
+    """How many each model has."""
+    fits: int
+    methods: tuple[str, ...]
+    """The keys of the evaluators and criteria."""
+    settled: Mapping[str, str]
+    """What the default comes to, by field of the study."""
+
+
+def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
+    from tui_eval._engine import defaults
+    from tui_eval._engine.advice import evaluator_advice
+    from tui_eval._engine.plan import blaming, data_shape
+    from tui_eval._engine.planning import default_models
+    from tui_eval._host.specs import build_grid
+
+    shape, grids = data_shape(dataset), {}
+    unsuitable = {c.name for c in catalogue.of_kind("metric") if dataset.task not in c.cls.tasks}
+    for model in catalogue.of_kind("family", "ensemble"):
+        # A faulty model stays on offer, and says what is wrong once it is chosen.
+        with contextlib.suppress(InputError), blaming("models"):
+            grids[model.name] = model.cls.default_grid(shape)
+            first = build_grid(model.name, catalogue, shape)[0]
+            if dataset.task not in first.instance.traits().tasks:
+                unsuitable.add(model.name)
+    return Menu(
+        unsuitable=frozenset(unsuitable),
+        grids=grids,
+        defaults={
+            "models": default_models(dataset),
+            "evaluators": (defaults.EVALUATOR,),
+            "metrics": (defaults.METRIC[dataset.task],),
+        },
+        advice=evaluator_advice(len(dataset)),
+    )
+
+
+def outline_plan(bench: Bench, study: Study) -> Outline:
+    from tui_eval._engine.size import fits_by_grid
+
+    plan = bench.plan(study)
+    return Outline(
+        candidates=tuple(Counter(candidate.grid for candidate in plan.candidates).values()),
+        fits=fits_by_grid(plan).total(),
+        methods=(*plan.evaluators, *plan.criteria),
+        settled={
+            "select_by": plan.select_by,
+            "rule": plan.rule.name,
+            "final": plan.final.name,
+            "interval": plan.intervals[plan.metric_name].name,
+        },
+    )
+
+
+def time_plan(bench: Bench, study: Study) -> float:
+    from tui_eval._engine.run import estimate_seconds
+
+    bench.look_again(study)
+    return estimate_seconds(bench.plan(study), bench.setup.compute, cancel=bench.cancelled)

@@ -1,0 +1,64 @@
+"""Intervals drawn on one scale, so that their overlap can be seen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tui_eval._core.result import Estimate
+from tui_eval._report.numbers import number
+
+# One wild candidate would squeeze all the others' bars into a cell.
+_WIDTHS_OF_THE_BEST = 4
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, best_first: Sequence[Estimate]) -> Scale | None:
+        known = [estimate for estimate in best_first if estimate.value is not None]
+        leading = next((e for e in known if e.low is not None and e.high is not None), None)
+        if leading is None:
+            known = known[: max(len(known) * 3 // 4, 5)]
+        ends = [end for e in known for end in (e.value, e.low, e.high) if end is not None]
+        if not ends:
+            return None
+        low, high = min(ends), max(ends)
+        if leading and leading.low is not None and leading.high is not None:
+            reach = _WIDTHS_OF_THE_BEST * (leading.high - leading.low) or high - low
+            low, high = max(low, leading.high - reach), min(high, leading.low + reach)
+        return cls(low, high) if high - low > 1e-9 * abs(high) else None
+
+    def ticks(self, cells: int) -> str:
+        digits = next((n for n in range(2, 12) if self._tells_ends_apart(n)), 12)
+        first, last = number(self.low, digits), number(self.high, digits)
+        return first + last.rjust(cells - len(first)) if len(first + last) < cells else ""
+
+    def bar(self, estimate: Estimate, cells: int) -> str:
+        """An arrow stands for what lies beyond the scale."""
+        if estimate.value is None:
+            return ""
+        line = [" "] * cells
+
+        def cell(value: float) -> int:
+            share = min(max((value - self.low) / (self.high - self.low), 0), 1)
+            return round(share * (cells - 1))
+
+        def draw(value: float, glyph: str) -> None:
+            line[cell(value)] = "←" if value < self.low else "→" if value > self.high else glyph
+
+        if estimate.low is not None and estimate.high is not None:
+            for place in range(cell(estimate.low), cell(estimate.high)):
+                line[place] = "─"
+            draw(estimate.low, "├")
+            draw(estimate.high, "┤")
+        draw(estimate.value, "●")
+        return "".join(line)
+
+    def _tells_ends_apart(self, digits: int) -> bool:
+        return (
+            max(abs(self.low), abs(self.high)) * 10.0 ** (1 - digits) <= (self.high - self.low) / 2
+        )

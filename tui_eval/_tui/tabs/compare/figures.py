@@ -1,0 +1,128 @@
+"""The plots beside the table, each about the candidate under the cursor."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tui_eval._core.options import Value, spell
+from tui_eval._core.result import CandidateResult, Result
+from tui_eval._report.numbers import number
+from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
+from tui_eval._tui.plots.heat_map import Heat
+from tui_eval._tui.plots.model_figures import estimate_series
+from tui_eval._tui.tabs.compare.view import Scores
+
+_MOST_POINTS = 120
+_MOST_CELLS_A_SIDE = 30
+_RATIO_FOR_A_LOG_AXIS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The candidates of one model: it holds for as long as the run does."""
+
+    members: Sequence[CandidateResult]
+
+    @cached_property
+    def axes(self) -> dict[str, list[Value]]:
+        """The options that vary, the one with most values first."""
+        values = {
+            name: list(dict.fromkeys(row.params.get(name) for row in self.members))
+            for name in self.members[0].params
+        }
+        varying = [(name, found) for name, found in values.items() if len(found) > 1]
+        return dict(sorted(varying, key=lambda axis: -len(axis[1])))
+
+    def through(self, row: CandidateResult, *names: str) -> list[int]:
+        """The candidates that differ from this one in those options alone."""
+        members = self.members
+        for held in self.axes.keys() - names:
+            members = [m for m in members if m.params.get(held) == row.params.get(held)]
+        return [member.index for member in members]
+
+
+def grids_of(result: Result) -> dict[int, Grid]:
+    members: dict[int, list[CandidateResult]] = {}
+    for row in result.candidates:
+        members.setdefault(row.grid, []).append(row)
+    return {grid: Grid(rows) for grid, rows in members.items()}
+
+
+def curve(scores: Scores, grid: Grid, row: CandidateResult, name: str) -> Figure:
+    """The score against one option, with its interval, the training score and the true error."""
+    result, line, values = scores.result, grid.through(row, name), grid.axes[name]
+    axis = _axis(name, values)
+
+    def place(candidate: CandidateResult) -> float:
+        value = candidate.params.get(name)
+        return values.index(value) if axis.names else float(value or 0)
+
+    rows = sorted((result.candidates[i] for i in line[:: len(line) // _MOST_POINTS + 1]), key=place)
+    x, estimates = [place(r) for r in rows], [scores.estimate(r) for r in rows]
+    series = [estimate_series(scores.method, x, estimates)]
+    if not scores.is_criterion:
+        series.append(Series("training", x, [r.training.get(scores.name) for r in rows]))
+    if scores.name == "mse" and any(r.true_error is not None for r in rows):
+        series.append(Series("true", x, [r.true_error for r in rows]))
+    marks = [Mark(place(row), scores.estimate(row).value, glyph="◆")]
+    if (winner := result.winner) and winner.index in line:
+        marks.append(Mark(place(winner), scores.estimate(winner).value))
+    limits = _limits(scores, [v for e in estimates for v in (e.value, e.low, e.high)])
+    return Figure(series=tuple(series), x=axis, y=Axis(scores.name, limits=limits), marks=(*marks,))
+
+
+def _axis(name: str, values: Sequence[Value]) -> Axis:
+    numbers = [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)]
+    if len(numbers) < len(values) or not all(map(math.isfinite, numbers)):
+        return Axis(name, names=tuple(spell(value, 3) for value in values))
+    return Axis(name, log=0 < min(numbers) * _RATIO_FOR_A_LOG_AXIS <= max(numbers))
+
+
+def _limits(scores: Scores, values: Sequence[float | None]) -> tuple[float | None, float | None]:
+    """Cut off somewhat past the baseline, where only wild candidates go."""
+    known = [value for value in values if value is not None]
+    baseline = scores.estimate(scores.result.baseline).value
+    if baseline is None or not known:
+        return None, None
+    best, worst = (max(known), min(known)) if scores.higher_is_better else (min(known), max(known))
+    if (baseline - best) * (worst - best) <= 0 or abs(worst - best) < 2 * abs(baseline - best):
+        return None, None
+    end = best + 1.5 * (baseline - best)
+    return (end, None) if scores.higher_is_better else (None, end)
+
+
+def heat(scores: Scores, grid: Grid, row: CandidateResult) -> Heat:
+    """The score against the two options with most values."""
+    down, across = list(grid.axes)[:2]
+    result = scores.result
+    ys, xs = (_around(grid.axes[name], row.params.get(name)) for name in (down, across))
+    plane = (result.candidates[index] for index in grid.through(row, down, across))
+    at = {(r.params.get(down), r.params.get(across)): r for r in plane}
+    cells = [[at.get((y, x)) for x in xs] for y in ys]
+
+    def place(wanted: CandidateResult | None) -> tuple[int, int] | None:
+        found = ((y, x) for y, line in enumerate(cells) for x, r in enumerate(line) if r is wanted)
+        return next(found, None) if wanted else None
+
+    values = [[scores.estimate(r).value if r else None for r in line] for line in cells]
+    return Heat(
+        values,
+        [spell(y, 3) for y in ys],
+        [spell(x, 3) for x in xs],
+        down,
+        across,
+        texts=[
+            [number(value, 4 if scores.is_criterion else 3) for value in line] for line in values
+        ],
+        marked=place(result.winner),
+        cursor=place(row),
+        strong="high" if scores.higher_is_better else "low",
+    )
+
+
+def _around(values: list[Value], value: Value) -> list[Value]:
+    start = min(values.index(value) - _MOST_CELLS_A_SIDE // 2, len(values) - _MOST_CELLS_A_SIDE)
+    return values[max(start, 0) :][:_MOST_CELLS_A_SIDE]

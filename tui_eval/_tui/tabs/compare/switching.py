@@ -1,0 +1,59 @@
+"""Changing the metric or the method on view. What the run lacks is added, from the known fits."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from tui_eval._tui.dialogs.choice import Choice
+from tui_eval._tui.explanation import explain_offers
+from tui_eval._tui.session import Session
+from tui_eval._tui.state import State
+from tui_eval._tui.tabs.compare.view import Scores
+
+_FIELDS = {"metric": "metrics", "evaluator": "evaluators", "criterion": "criteria"}
+
+
+def choose_metric(state: State, scores: Scores) -> Choice:
+    known = [metric.name for metric in scores.result.metrics]
+    return _choice("Metric on view", state, known, scores.metric.name, "metric")
+
+
+def choose_method(state: State, scores: Scores) -> Choice:
+    known = [*scores.result.evaluators, *scores.result.criteria]
+    title = "Evaluator or criterion on view"
+    return _choice(title, state, known, scores.method, "evaluator", "criterion")
+
+
+def add_if_new(session: Session, name: str, *kinds: str) -> None:
+    state, result = session.state, session.state.result
+    offer = state.inventory.find(name, *kinds)
+    if result is None or state.menu is None or offer is None:
+        return
+    if name in (*result.evaluators, *result.criteria, *(m.name for m in result.metrics)):
+        return
+    field = _FIELDS[offer.kind]
+    specs = state.menu.chosen(state.study, field)
+    if all(state.inventory.find(spec, *kinds) is not offer for spec in specs):
+        session.edit(**{field: (*specs, name)})
+    session.run()
+
+
+def select_by(session: Session, scores: Scores) -> None:
+    state = session.state
+    if state.menu is not None:
+        metrics = state.menu.chosen(state.study, "metrics")
+        first = sorted(metrics, key=lambda spec: spec.partition(" ")[0] != scores.metric.name)
+        session.edit(select_by=scores.method, metrics=tuple(first))
+        session.run()
+
+
+def _choice(title: str, state: State, known: Collection[str], current: str, *kinds: str) -> Choice:
+    unsuitable = state.menu.unsuitable if state.menu else frozenset()
+    options = dict.fromkeys(known, "in this run") | {
+        offer.name: f"add: {offer.summary}"
+        for offer in state.inventory.of_kind(*kinds)
+        if offer.name not in known and offer.name not in unsuitable
+    }
+    return Choice(
+        title, options, current, lambda name: explain_offers(state.inventory.find(name, *kinds))
+    )

@@ -1,0 +1,174 @@
+"""Which is best, and is the gap real?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input, Static
+
+from tui_eval._tui.dialogs.dialog import Field
+from tui_eval._tui.dialogs.reader import Reader
+from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.session import Session
+from tui_eval._tui.state import Topic
+from tui_eval._tui.tabs.base import Tab
+from tui_eval._tui.tabs.compare import words
+from tui_eval._tui.tabs.compare.side import Side
+from tui_eval._tui.tabs.compare.switching import add_if_new, choose_method, choose_metric, select_by
+from tui_eval._tui.tabs.compare.table import MARKS, Standings
+from tui_eval._tui.tabs.compare.view import Scores, View, arrange, with_next_order
+from tui_eval._tui.text import entitle, paragraphs
+
+
+class CompareTab(Tab):
+    """Which is best, and is the gap real?
+
+    Each row is a candidate, with its estimated score on new rows and an interval. A tie is judged
+    on the same rows for both, so it says more than whether two bars overlap. The baseline, at the
+    bottom, ignores the features.
+
+    The winner's score here is flattered by its having been picked. Quote the estimate under the
+    table instead.
+    """
+
+    WATCHES = frozenset({"rows", "result", "plan"})
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("m", "metric", "Metric"),
+        Binding("e", "method", "Evaluator", tooltip="Evaluator or criterion"),
+        Binding("v", "plot", "Plot", tooltip="Next plot"),
+        Binding("slash", "filter", "Filter", tooltip="Filter, by words or by tied or failed"),
+        Binding("o", "order", "Next order", show=False),
+        Binding("b", "best_per_family", "Best of each family", show=False),
+        Binding("f", "select_by_view", "Select the winner by what is on view", show=False),
+        Binding("escape", "unfilter", show=False),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._view, self._table, self._side = View(), Standings(), Side()
+        self._scores: Scores | None = None
+        self._viewed_data: str | None = None
+        self._filter = Field(placeholder="words of a model, or tied, or failed")
+        self._filter.display = False
+        self._verdict, self._empty = Static(id="compare-verdict"), Static(classes="empty")
+        self._body = Vertical(Horizontal(self._table, self._side), self._filter, self._verdict)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._empty, self._body)
+
+    def hear(self, topic: Topic) -> None:
+        if topic == "result" and self.state.result is None:
+            self._scores = self._table.followed = None
+            self._side.forget_run()
+        super().hear(topic)
+
+    def redraw(self) -> None:
+        state, result, was_shown = self.state, self.state.result, self._body.display
+        self._body.display, self._empty.display = result is not None, result is None
+        if was_shown != self._body.display:
+            self.enter()
+        if result is None:
+            is_starting = state.phase == "running"
+            self._empty.update(paragraphs("Starting…" if is_starting else state.why_no_result()))
+            return
+        if state.study.data != self._viewed_data:
+            self._start_afresh()
+        self._scores = scores = Scores.of(result, self._view)
+        best_first = scores.ranked()
+        rows = arrange(best_first, self._view)
+        self._table.show_rows(scores, best_first, rows)
+        entitle(self._table, words.title(scores), words.subtitle(self._view, len(rows), result))
+        self._verdict.update(words.verdict(state, result, best_first), layout=False)
+        self._update_side(is_live=state.phase == "running")
+
+    def enter(self) -> None:
+        (self._table if self._body.display else self).focus()
+
+    def explain(self) -> list[Explanation]:
+        scores, row, find = self._scores, self._table.current, self.state.inventory.find
+        if scores is None or row is None:
+            return super().explain()
+        offers = find(row.family, "family", "ensemble"), find(scores.metric.name, "metric")
+        method = find(scores.method, "evaluator", "criterion")
+        return [*explain_offers(*offers, method), *super().explain(), Explanation("Marks", MARKS)]
+
+    def text_to_copy(self) -> str | None:
+        return words.as_tsv(self._scores, self._table.rows) if self._scores else None
+
+    def on_lines_moved(self) -> None:
+        self._update_side()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._update_side)
+
+    def on_lines_selected(self) -> None:
+        if self._scores and (row := self._table.current):
+            self.app.push_screen(Reader("Candidate", [words.details(row, self._scores.result)]))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._look(filter=event.value)
+
+    def on_input_submitted(self) -> None:
+        self._filter.display = bool(self._filter.value)
+        self.enter()
+
+    def action_filter(self) -> None:
+        self._filter.display = True
+        self._filter.focus()
+
+    def action_unfilter(self) -> None:
+        self._filter.value = ""
+        self.on_input_submitted()
+
+    def action_metric(self) -> None:
+        if self._scores:
+            self._table.ask(choose_metric(self.state, self._scores), self._show_metric)
+
+    def action_method(self) -> None:
+        if self._scores:
+            self._table.ask(choose_method(self.state, self._scores), self._show_method)
+
+    def action_order(self) -> None:
+        if self._scores:
+            self._look(order=with_next_order(self._view, self._scores.result).order)
+
+    def action_best_per_family(self) -> None:
+        self._look(best_per_family=not self._view.best_per_family)
+
+    def action_select_by_view(self) -> None:
+        if self._scores:
+            select_by(self.session, self._scores)
+
+    def action_plot(self) -> None:
+        self._side.turn()
+        self._update_side()
+
+    def _show_metric(self, name: str) -> None:
+        self._look(metric=name)
+        add_if_new(self.session, name, "metric")
+
+    def _show_method(self, name: str) -> None:
+        self._look(method=name)
+        add_if_new(self.session, name, "evaluator", "criterion")
+
+    def _look(self, **changes: Any) -> None:
+        self._view = replace(self._view, **changes)
+        self.redraw()
+        self._update_side()
+
+    def _start_afresh(self) -> None:
+        """Generated data is a lesson: its fits go by in order, beside the truth."""
+        data = self.state.ran_data
+        is_lesson = bool(data and data.scatter and data.scatter.truth is not None)
+        self._viewed_data, self._filter.value = self.state.study.data, ""
+        self._view = View(order="plan order" if is_lesson else None)
+        self._side.place = 0 if is_lesson else None
+
+    def _update_side(self, *, is_live: bool = False) -> None:
+        row, data = self._table.current, self.state.ran_data
+        if self._scores and row:
+            self._side.follow(self._scores, row, data.scatter if data else None, is_live=is_live)

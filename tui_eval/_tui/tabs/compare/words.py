@@ -1,0 +1,81 @@
+"""What is said around the table: its title, the verdict, and a candidate's details."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from tui_eval._core.options import spell
+from tui_eval._core.result import CandidateResult, Result
+from tui_eval._report import sentences
+from tui_eval._report.numbers import criterion_text, interval_text, level, number, value_text
+from tui_eval._tui.explanation import Explanation
+from tui_eval._tui.state import State
+from tui_eval._tui.tabs.compare.view import ORDERS, Scores, View
+from tui_eval._tui.text import plain
+
+
+def title(scores: Scores) -> str:
+    direction = f"{'higher' if scores.higher_is_better else 'lower'} is better"
+    if scores.is_criterion:
+        return f"{scores.method} · {direction}"
+    intervals = f"{level(scores.result.confidence)} intervals"
+    return f"{scores.metric.name} · {scores.method} · {direction} · {intervals}"
+
+
+def subtitle(view: View, shown: int, result: Result) -> str:
+    total = len(result.candidates)
+    count = f"{total:,}" if shown == total else f"{shown:,} of {total:,}"
+    families = "b best per family" if view.best_per_family else "b all"
+    return f"{count} · o {view.order or ORDERS[0]} · {families}"
+
+
+def verdict(state: State, result: Result, best_first: Sequence[CandidateResult]) -> Text:
+    """Two lines."""
+    winner = result.winner
+    if winner is not None:
+        first = plain(f"★ {winner.label} wins. ", "bold")
+        first += plain(sentences.ties_sentence(result))
+    else:
+        leader = next((row for row in best_first if row.status == "ok"), None)
+        first = plain(f"Leading so far: {leader.label}." if leader else "No candidate is complete.")
+    if state.phase == "running":
+        waiting = "Estimating its error on new rows…" if winner else "Rows with … are partial."
+        second = Text(f"{waiting} Press s to stop.", "dim")
+    elif state.phase != "done":
+        style = "red" if state.phase == "failed" else "yellow"
+        second = plain(state.why_no_result().replace("\n", " "), style)
+    elif state.ran != state.study:
+        second = Text("The plan has changed since this run. Press r to run it.", "yellow")
+    else:
+        said = sentences.final_sentence(result) or sentences.selection_sentence(result)
+        second = plain(said) + Text(" 4 tells more.", "dim")
+    return Text("\n").join([first, second])
+
+
+def details(row: CandidateResult, result: Result) -> Explanation:
+    facts = [("options", " ".join(f"{key}={spell(v, 6)}" for key, v in row.params.items()))]
+    for method, by_metric in row.estimates.items():
+        for metric, e in by_metric.items():
+            said = f"{value_text(e)}  {interval_text(e)}  {e.note or ''}"
+            facts.append((f"{metric}, {method}", said.strip()))
+    facts += [(name, e.note or criterion_text(e)) for name, e in row.criteria.items()]
+    facts += [(f"{metric}, training", number(v)) for metric, v in row.training.items()]
+    figures = {"true mse": row.true_error, "degrees of freedom": row.dof}
+    if result.data.positive is not None:
+        figures["threshold"] = row.threshold
+    facts += [(name, number(value)) for name, value in figures.items() if value is not None]
+    facts += [("failed", row.reason or "")]
+    facts += [("picked by", ", ".join(m for m, pick in result.picks.items() if pick == row.index))]
+    width = max(len(name) for name, said in facts if said) if row.params or row.estimates else 0
+    return Explanation(row.label, "\n".join(f" {n:<{width}}  {said}" for n, said in facts if said))
+
+
+def as_tsv(scores: Scores, rows: Sequence[CandidateResult]) -> str:
+    lines = [("model", scores.name, "low", "high")]
+    for row in (*rows, scores.result.baseline):
+        e = scores.estimate(row)
+        value, low, high = ("" if v is None else repr(v) for v in (e.value, e.low, e.high))
+        lines.append((row.label, value, low, high))
+    return "\n".join("\t".join(plain(cell).plain for cell in line) for line in lines)

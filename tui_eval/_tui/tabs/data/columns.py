@@ -1,0 +1,104 @@
+"""Each column's type, role, gaps and histogram."""
+
+from __future__ import annotations
+
+import math
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from tui_eval._core.text import counted
+from tui_eval._data.column_profile import ColumnProfile
+from tui_eval._tui.dialogs.choice import Choice
+from tui_eval._tui.explanation import Explanation
+from tui_eval._tui.session import Session
+from tui_eval._tui.tabs.data.roles import ROLES, with_role
+from tui_eval._tui.text import fit
+from tui_eval._tui.widgets.lines import Lines
+
+_BARS = " ▁▂▃▄▅▆▇"
+_ROLE_STYLES = {"target": "bold green", "feature": ""}
+_ROOM_FOR_MORE = 76
+
+
+class Columns(Lines):
+    HEADINGS = 1
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "give('target')", "Target"),
+        Binding("space", "use_or_drop", "Use/drop"),
+        Binding("o", "give('only feature')", "Only", tooltip="Predict from this column alone"),
+        Binding("enter", "select", "Role", key_display="enter"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Columns")
+        self._session, self._state = session, session.state
+        self._columns: tuple[ColumnProfile, ...] = ()
+        self._features: tuple[str, ...] = ()
+
+    def redraw(self) -> None:
+        data = self._state.data
+        self._columns = data.columns if data else ()
+        self._features = data.summary.features if data and data.summary else ()
+        self.border_title = f"{counted(len(self._columns), 'column')}, " + counted(
+            len(self._features), "feature"
+        )
+        self.show(len(self._columns))
+
+    def draw(self, row: int, width: int) -> Text:
+        is_roomy = width >= _ROOM_FOR_MORE
+        if row < 0:
+            cells, style = ("name", "type", "role", "gaps", "values", "spread"), "bold"
+        else:
+            column = self._columns[row]
+            is_code = column.name in self._state.study.categorical
+            kind = ("!" if column.problem else "") + ("codes" if is_code else column.kind)
+            role = column.role.replace("not among the features", "unused")
+            counts = f"{column.gaps:,}" if column.gaps else "", f"{column.distinct:,}"
+            cells = (column.name, kind, role, *counts, _histogram(column.histogram))
+            style = _ROLE_STYLES.get(column.role, "dim")
+        name, kind, role, gaps, distinct, spread = cells
+        rest = f" {kind:<7} {fit(role, 20 if is_roomy else 8)}{gaps:>5}"
+        rest += f"{distinct:>9}  {spread:<8}" if is_roomy else f" {spread:<8}"
+        return Text(fit(name, width - len(rest)) + rest, style)
+
+    def action_give(self, role: str) -> None:
+        if not self._columns:
+            return
+        name, study = self._columns[self.cursor].name, self._state.study
+        if name == study.target and role not in ("target", "category", "number"):
+            self.notify("That is the target. First press t on another column.")
+        elif self._features == (name,) and role in ("leave out", "group", "time"):
+            self.notify("That is the last feature. First add another.")
+        else:
+            self._session.edit(**vars(with_role(study, self._features, name, role)))
+
+    def action_use_or_drop(self) -> None:
+        if self._columns:
+            name, study = self._columns[self.cursor].name, self._state.study
+            is_used = name in (study.features or self._features) or not self._features
+            self.action_give("leave out" if is_used and name not in study.drop else "feature")
+
+    def action_select(self) -> None:
+        if self._columns:
+            column = self._columns[self.cursor]
+            self.ask(Choice(f"Role of {column.name}", ROLES, column.role), self.action_give)
+
+    def explain(self) -> list[Explanation]:
+        if not self._columns:
+            return []
+        column = self._columns[self.cursor]
+        role = column.role if column.role in (*_ROLE_STYLES, "") else f"left out ({column.role})"
+        body = (
+            f"Type: {column.kind}. Role: {role or 'not settled'}. It has "
+            f"{counted(column.distinct, 'distinct value')} and {counted(column.gaps, 'gap')}.\n\n"
+            "The spread counts rows from the lowest value to the highest, or with each of the "
+            f"commonest labels.\n\n{column.problem or ''}"
+        )
+        return [Explanation(column.name, body.strip())]
+
+
+def _histogram(counts: tuple[int, ...]) -> str:
+    tallest = max(counts, default=0) or 1
+    return "".join(_BARS[math.ceil(count / tallest * (len(_BARS) - 1))] for count in counts)

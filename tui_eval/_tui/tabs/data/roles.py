@@ -1,0 +1,55 @@
+"""How a study changes when a column is given a role."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tui_eval._core.study import Study
+
+ROLES = {
+    "target": "The column to predict",
+    "feature": "Predict from it",
+    "only feature": "Predict from it alone",
+    "leave out": "Do not use it",
+    "category": "Its numbers are codes, not amounts",
+    "number": "Its numbers are amounts",
+    "group": "Rows that share its value stay on one side of each split",
+    "time": "It orders the rows, so that no model trains on the future",
+}
+
+
+def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> Study:
+    """`features` are those in use now."""
+    if role in ("category", "number"):
+        others = _without(study.categorical, name)
+        return replace(study, categorical=(*others, name) if role == "category" else others)
+    if name == study.target:
+        return study
+    freed = replace(
+        study,
+        features=_without(study.features, name),
+        drop=_without(study.drop, name),
+        group=None if study.group == name else study.group,
+        time=None if study.time == name else study.time,
+    )
+    match role:
+        case "target":
+            return replace(freed, target=name, task=None, positive=None, threshold=None)
+        case "only feature":
+            return replace(freed, features=(name,), drop=())
+        case "feature" if name in features:
+            return study
+        case "feature" if study.features or freed == study:
+            # What was left out as an identifier or a constant is used only once it is named.
+            return replace(freed, features=(*(freed.features or features), name))
+        case "leave out" if not freed.features:
+            return replace(freed, drop=(*freed.drop, name))
+        case "group":
+            return replace(freed, group=name)
+        case "time":
+            return replace(freed, time=name)
+    return freed
+
+
+def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(other for other in names if other != name)

@@ -1,0 +1,162 @@
+"""A form made from a component's declared options, which writes its spec."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import ClassVar, TypeAlias
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Static
+
+from tui_eval._core.options import Option, spell
+from tui_eval._host.spec_syntax import Spec, expand_values, parse_spec
+from tui_eval._tui.dialogs.dialog import Dialog, Field
+from tui_eval._tui.dialogs.prompt import CheckedDialog, Prompt
+from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.jobs.inventory import Inventory, Offer
+from tui_eval._tui.text import plain
+
+Appraise: TypeAlias = Callable[[str], Awaitable[str]]
+"""Says what a spec comes to, or raises `InputError`."""
+_BASE = "base"
+_GRID_HINT = "Several values: 1,2,5 or 1..10 or log(1e-3,1e3,13) or lin(0,1,11)"
+_FREE_HINT = "A name and its options, as in: sklearn:sklearn.svm.SVC C=1,10"
+
+
+def spec_dialog(
+    offer: Offer | None, spec: str, inventory: Inventory, appraise: Appraise
+) -> Dialog[str]:
+    """A form, or one line of text where the options are not declared or not understood."""
+    if offer is not None and (given := _given_options(offer, spec)) is not None:
+        return SpecForm(offer, given, inventory, appraise)
+
+    async def check(text: str) -> None:
+        await appraise(text)
+
+    return Prompt("Spec", spec, hint=_FREE_HINT, check=check)
+
+
+def _given_options(offer: Offer, spec: str) -> dict[str, str] | None:
+    try:
+        given = dict(parse_spec(spec).options)
+    except ValueError:
+        return None
+    declared = {option.name for option in offer.options} | {_BASE}
+    is_known = all(key.partition(".")[0] in declared for key in given)
+    return given if is_known and not offer.name.endswith(":") else None
+
+
+class _OptionRow(Vertical):
+    def __init__(self, key: str, option: Option, text: str, default: str) -> None:
+        super().__init__()
+        self.key, self._option = key, option
+        self.field, self._note = Field(text, default, name=key), Static(classes="note")
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(Static(plain(self.key), classes="key"), self.field)
+        yield self._note
+
+    def on_mount(self) -> None:
+        self.validate()
+
+    def validate(self) -> bool:
+        option, text = self._option, self.field.value.replace(" ", "")
+        try:
+            for value in expand_values(text, whole=option.type is int) if text else ():
+                option.convert(value)
+        except ValueError as error:
+            self._note.update(plain(f"✗ {error}", "red"))
+            return False
+        choices = ("true", "false") if option.type is bool else option.choices
+        self._note.update(
+            plain(option.help + (f" ({', '.join(choices)})" if choices else ""), "dim")
+        )
+        return True
+
+
+class SpecForm(CheckedDialog):
+    KEYS = "↑↓ move · enter accept · f1 help · esc cancel"
+    AUTO_FOCUS = "Field"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", show=False, priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
+        Binding("question_mark", "app.explain", show=False, priority=True),
+    ]
+
+    def __init__(
+        self, offer: Offer, given: dict[str, str], inventory: Inventory, appraise: Appraise
+    ) -> None:
+        super().__init__(offer.name)
+        self._offer, self._given = offer, given
+        self._inventory, self._appraise = inventory, appraise
+        self._own_rows = [self._row(option.name, option) for option in offer.options]
+        self._base_rows: list[_OptionRow] = []
+        self._base: Offer | None = None
+        if offer.default_base is not None:
+            self._own_rows.append(self._row(_BASE, _base_option(offer.default_base)))
+            self._follow_base()
+        self._list = VerticalScroll(*self._own_rows, *self._base_rows, can_focus=False)
+
+    @property
+    def text(self) -> str:
+        typed = {r.key: r.field.value.replace(" ", "") for r in (*self._own_rows, *self._base_rows)}
+        # The order of the options is the order of the candidates, so it is kept.
+        keys = dict.fromkeys((*self._given, *typed))
+        return str(Spec(self._offer.name, {key: typed[key] for key in keys if typed.get(key)}))
+
+    def contents(self) -> ComposeResult:
+        is_model = self._offer.kind in ("family", "ensemble")
+        yield Static(plain(self._offer.summary), classes="hint")
+        yield self._list
+        if is_model:
+            yield Static(_GRID_HINT, classes="muted")
+        yield Static(id="verdict")
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    async def objection(self, text: str, *, is_final: bool) -> str | None:
+        old_rows = self._base_rows
+        if self._offer.default_base is not None and self._follow_base():
+            self._list.remove_children(old_rows)
+            self._list.mount_all(self._base_rows)
+            text = self.text
+        # Every row is validated, so that each fault shows beside its field.
+        if sum(not row.validate() for row in (*self._own_rows, *self._base_rows)):
+            return ""
+        self.say(" · ".join(filter(None, (text, await self._appraise(text)))), "green")
+        return None
+
+    def explain(self) -> list[Explanation]:
+        return explain_offers(self._offer, self._base)
+
+    def _row(self, key: str, option: Option, default: str | None = None) -> _OptionRow:
+        return _OptionRow(key, option, self._given.get(key, ""), default or spell(option.default))
+
+    def _follow_base(self) -> bool:
+        """Makes rows for the options of the base that is named. Says whether it has changed."""
+        usual = parse_spec(self._offer.default_base or "")
+        name = self._own_rows[-1].field.value.partition(",")[0].strip() or usual.name
+        base = self._inventory.find(name, "family", "ensemble")
+        if base is None or base is self._base:
+            return False
+        self._base, inherited = base, usual.options if base.name == usual.name else {}
+        options = {option.name: option for option in base.options}
+        if base.name.endswith(":"):
+            named = (key.partition(".")[2] for key in self._given if "." in key)
+            options = {name: _text_option(name, "", "An option of the base") for name in named}
+        self._base_rows = [
+            self._row(f"{_BASE}.{name}", option, inherited.get(name))
+            for name, option in options.items()
+        ]
+        return True
+
+
+def _base_option(default_base: str) -> Option:
+    return _text_option(_BASE, parse_spec(default_base).name, "The family of the members")
+
+
+def _text_option(name: str, default: str, help: str) -> Option:
+    return Option(field=name, type=str, default=default, optional=False, choices=(), help=help)
