@@ -11,6 +11,7 @@ class ColumnProfile:
     """"target", "feature", the reason why it is left out, or "" while there is no dataset."""
     gaps: int
     distinct: int
+    """For numbers, counted like the histogram: on at most 100,000 evenly spread rows."""
     histogram: tuple[int, ...]
     """Rows in equal steps from the lowest value to the highest, or with each commonest label."""
     problem: str | None

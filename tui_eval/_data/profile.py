@@ -1,5 +1,7 @@
 """What the Data tab shows of a table."""
 
+import math
+
 import numpy as np
 
 from tui_eval._core.dataset import Dataset
@@ -7,6 +9,7 @@ from tui_eval._data.column_profile import ColumnProfile
 from tui_eval._data.table import Column, Table
 
 _BARS = 8
+_SAMPLE_ROWS = 100_000
 
 
 def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfile, ...]:
@@ -18,7 +21,7 @@ def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfil
 
 
 def _profile(table: Table, column: Column, role: str) -> ColumnProfile:
-    known = np.sort(column.values)
+    known = np.sort(column.values[:: math.ceil(len(table) / _SAMPLE_ROWS)])
     known = known[: np.searchsorted(known, np.nan)]
     starts = np.flatnonzero(np.append(len(known) > 0, known[1:] != known[:-1]))
     distinct = len(starts)
@@ -32,8 +35,8 @@ def _profile(table: Table, column: Column, role: str) -> ColumnProfile:
         name=column.name,
         kind=column.kind,
         role=role,
-        gaps=len(table) - len(known),
-        distinct=distinct,
+        gaps=int(np.isnan(column.values).sum()),
+        distinct=distinct if column.levels is None else len(column.levels),
         histogram=tuple(map(int, counts)),
         problem=str(table.error(column, column.problem)) if column.problem else None,
     )
