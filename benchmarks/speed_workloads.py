@@ -44,6 +44,8 @@ class Workload:
     """How many of the splits scikit-learn is timed on."""
     tolerance: float = 1e-8
     """On the scores: relative for squared errors, absolute for error rates."""
+    iterative: bool = False
+    """scikit-learn is timed at its default tolerance, but its scores come from a tight one."""
     expert: tuple[str, Expert] | None = None
 
 
@@ -163,7 +165,8 @@ WORKLOADS = {
         steps=[StandardScaler(), Lasso()],
         parameter="alpha",
         peer_splits=2,
-        tolerance=1e-3,
+        tolerance=1e-6,
+        iterative=True,
         expert=("LassoCV", lasso_cv),
     ),
     "knn": Workload(
@@ -184,7 +187,7 @@ WORKLOADS = {
         target=8,
         steps=[StandardScaler(), LogisticRegression()],
         parameter="C",
-        tolerance=2e-3,
+        iterative=True,
         expert=("LogisticRegressionCV", logistic_cv),
     ),
     "boosting": ensemble(

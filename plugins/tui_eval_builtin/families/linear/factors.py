@@ -8,7 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval.api import Bools, Floats, Rows, Scaling
-from tui_eval_builtin.families.linear.moments import Moments, weighted_pieces
+from tui_eval_builtin.families.linear.moments import (
+    moments_of,
+    scaling_of,
+    target_mean,
+    weighted_pieces,
+)
 
 ALIASED = 1e-7
 """A direction this much shorter than the longest is rounding error. R's lm has the same bound."""
@@ -18,17 +23,17 @@ WORST_CONDITION = 1e6
 
 def triangle(pieces: Iterable[Floats]) -> Floats:
     """R of the QR factorisation of a tall matrix that comes in pieces."""
-    remaining = iter(pieces)
-    factor: Floats = np.linalg.qr(next(remaining), mode="r")
-    for piece in remaining:
-        factor = np.linalg.qr(np.vstack([factor, piece]), mode="r")
-    return factor
+    factors: list[Floats] = []
+    for piece in pieces:
+        factors = [np.asarray(np.linalg.qr(np.vstack([*factors, piece]), mode="r"))]
+    return factors[0]
 
 
 def standardised_triangle(rows: Rows, scaling: Scaling, mean: float) -> Floats:
     """R of √W·[Z, y − mean]. Least squares on its few rows equals least squares on them all."""
     factor = triangle(weighted_pieces(rows, scaling.centre, mean))[1:, 1:]
-    return factor / np.append(scaling.scale, 1)
+    factor[:, :-1] /= scaling.scale
+    return factor
 
 
 def spectrum(gram: Floats, penalty: float = 0) -> tuple[Floats, Floats, Bools]:
@@ -58,8 +63,7 @@ class Axes:
     @classmethod
     def of(cls, rows: Rows, usable: Bools | bool = True) -> Axes:
         if len(rows) > rows.x.shape[1] > 0:
-            moments = Moments.of(rows, usable)
-            scaling, mean = moments.scaling, float(moments.mean)
+            moments, scaling, mean = moments_of(rows, usable)
             values, vectors, sound = spectrum(moments.gram)
             if sound:
                 real = np.isfinite(values)
@@ -77,13 +81,3 @@ class Axes:
     def whitening(self) -> Floats:
         """The matrix that makes the standardised columns orthonormal under the weights."""
         return np.asarray(self.vectors / np.sqrt(self.values))
-
-
-def scaling_of(rows: Rows, usable: Bools | bool = True) -> Scaling:
-    """Standardises the usable columns, and turns the others into 0."""
-    scaling = Scaling.of(rows.x, rows.weights)
-    return Scaling(scaling.centre, np.where(usable, scaling.scale, np.inf))
-
-
-def target_mean(rows: Rows) -> float:
-    return float(np.average(rows.y, weights=rows.weights))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval.api import Facts, Floats, GridModel, Ints, Scaling
+from tui_eval_builtin.families.linear.moments import row_chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,9 @@ class Hyperplanes(GridModel):
     dof: Floats | Ints
 
     def predict(self, x: Floats) -> Floats:
-        predicted = self.slopes @ self.scaling.apply(x).T
+        predicted = np.empty((len(self.slopes), len(x)))
+        for chunk in row_chunks(*x.shape):
+            np.matmul(self.slopes, self.scaling.apply(x[chunk]).T, out=predicted[:, chunk])
         predicted += self.mean
         return predicted
 

@@ -9,11 +9,10 @@ import numpy as np
 
 from tui_eval.api import Block, Bools, DataShape, Floats, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.factors import scaling_of, target_mean
 from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.lasso_path import lasso_path
-from tui_eval_builtin.families.linear.moments import Moments
+from tui_eval_builtin.families.linear.moments import Moments, moments_of, scaling_of, target_mean
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
 
 
@@ -45,8 +44,7 @@ class Lasso(GridFamily):
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Hyperplanes:
         if len(rows) > rows.x.shape[1]:
-            moments = Moments.of(rows)
-            scaling, mean = moments.scaling, float(moments.mean)
+            moments, scaling, mean = moments_of(rows)
             gram, cross = moments.gram / moments.total, moments.cross / moments.total
             slopes = lasso_path(lambda chosen: gram[chosen], cross[None], _alphas(grid))[0]
         else:

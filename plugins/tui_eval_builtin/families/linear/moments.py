@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +16,20 @@ CACHE_CELLS = 250_000
 def row_chunks(rows: int, width: int) -> list[slice]:
     """Slices of rows that fit in the cache, yet are tall enough for fast matrix products."""
     return chunks(rows, width, max(CACHE_CELLS, 4 * min(width, 2_000) ** 2))
+
+
+@dataclass(frozen=True, eq=False)
+class ExactScaling(Scaling):
+    """Under a huge offset the mean falls between two floats, which an intercept would feel."""
+
+    remainder: Floats
+    """The mean less `centre`."""
+
+    def apply(self, x: Floats) -> Floats:
+        standardised = x - self.centre
+        standardised -= self.remainder
+        standardised /= self.scale
+        return standardised
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,20 +65,28 @@ class Moments:
             cross=scatter[..., :-1, -1] / scale,
         )
 
-    @classmethod
-    def of(cls, rows: Rows, usable: Bools | bool = True) -> Moments:
-        # Measuring from a row keeps digits under a huge offset, and makes a constant exactly 0.
-        shares = rows.weights / rows.weights.sum()
-        pieces = row_chunks(*rows.x.shape)
-        centre = rows.x[0] + sum(shares[piece] @ (rows.x[piece] - rows.x[0]) for piece in pieces)
-        mean = rows.y[0] + shares @ (rows.y - rows.y[0])
-        sums = sum(piece.T @ piece for piece in weighted_pieces(rows, centre, mean))
-        moments = cls.from_sums(np.asarray(sums), usable)
-        return replace(moments, centre=centre + moments.centre, mean=mean + moments.mean)
 
-    @property
-    def scaling(self) -> Scaling:
-        return Scaling(self.centre, self.scale)
+def moments_of(rows: Rows, usable: Bools | bool = True) -> tuple[Moments, Scaling, float]:
+    """With the scaling of the columns and the mean of the target."""
+    # Measuring from near the mean keeps digits under a huge offset, and makes a constant exactly 0.
+    reached = np.cumsum(rows.weights)
+    typical = rows.x[np.searchsorted(reached, np.linspace(0.01, 0.99, 50) * reached[-1])]
+    centre = typical[0] + np.mean(typical - typical[0], axis=0)
+    mean = target_mean(rows)
+    sums = sum(piece.T @ piece for piece in weighted_pieces(rows, centre, mean))
+    moments = Moments.from_sums(np.asarray(sums), usable)
+    return moments, ExactScaling(centre, moments.scale, moments.centre), mean
+
+
+def scaling_of(rows: Rows, usable: Bools | bool = True) -> Scaling:
+    """Standardises the usable columns, and turns the others into 0."""
+    scaling = Scaling.of(rows.x, rows.weights)
+    remainder = rows.weights @ (rows.x - scaling.centre) / rows.weights.sum()
+    return ExactScaling(scaling.centre, np.where(usable, scaling.scale, np.inf), remainder)
+
+
+def target_mean(rows: Rows) -> float:
+    return float(rows.y[0] + np.average(rows.y - rows.y[0], weights=rows.weights))
 
 
 def weighted_pieces(rows: Rows, centre: Floats, mean: Floats | float) -> Iterator[Floats]:

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval.api import Bools, Facts, Floats, GridModel, Ints, Rows
-from tui_eval_builtin.families.linear.factors import ALIASED, target_mean, triangle
-from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.families.linear.factors import ALIASED, triangle
+from tui_eval_builtin.families.linear.moments import row_chunks, target_mean
 from tui_eval_builtin.families.linear.monomials import Monomials
 
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from tui_eval.api import Columns, DataShape, Facts, Floats, GridModel, Rows, Scaling, Traits, option
 from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.grid_family import GridFamily, Joined, places_by
+from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.ridge import shrink
+from tui_eval_builtin.shared_fits import fit_groups
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,16 +56,14 @@ class Rbf(GridFamily):
                 return distinct[np.random.default_rng(rows.seed).permutation(len(distinct))[:count]]
             return _k_means(z, count, rows.seed)
 
-        groups: list[tuple[list[int], GridModel]] = []
-        by_units = places_by(grid, lambda c: (c.centres, c.placement, c.width))
-        for (count, placement, width), places in by_units.items():
-            centres = place(count, placement)
-            units = _Units(scaling, centres, width * _spacing(centres, z))
+        def fit(alike: Sequence[Self]) -> GridModel:
+            centres = place(alike[0].centres, alike[0].placement)
+            units = _Units(scaling, centres, alike[0].width * _spacing(centres, z))
             columns = Columns(np.arange(len(centres)), np.zeros(len(centres), dtype=bool))
             axes = Axes.of(replace(rows, x=units.respond(rows.x), columns=columns))
-            alphas = np.array([grid[candidate].alpha for candidate in places])
-            groups.append((places, _Networks(units, shrink(axes, alphas))))
-        return Joined(groups)
+            return _Networks(units, shrink(axes, np.array([each.alpha for each in alike])))
+
+        return fit_groups(grid, lambda each: (each.centres, each.placement, each.width), fit)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,12 @@ import numpy as np
 from tui_eval.api import Block, DataShape, Floats, GridModel, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.bsplines import Penalty
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.grid_family import GridFamily, Joined, places_by
+from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_curves
 from tui_eval_builtin.families.linear.spline_fit import SplineSystem
+from tui_eval_builtin.shared_fits import fit_groups, places_by
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,12 +54,10 @@ class Spline(GridFamily):
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
-        return Joined(
-            [
-                (places, SplineSystem(basis, penalty, rows).fit(nus))
-                for basis, penalty, places, nus in _shapes(grid)
-            ]
-        )
+        def fit(alike: Sequence[Self]) -> GridModel:
+            return SplineSystem(*_shape(alike[0]), rows).fit(np.array([each.nu for each in alike]))
+
+        return fit_groups(grid, _shape, fit)
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
@@ -83,8 +82,12 @@ def _end_rows(block: Block) -> Ints:
     return np.flatnonzero(ends[:, ends.sum(axis=0) == 1].any(axis=1))
 
 
+def _shape(candidate: Spline) -> tuple[int, Penalty]:
+    return candidate.basis, candidate.penalty
+
+
 def _shapes(grid: Sequence[Spline]) -> list[Shape]:
     return [
-        (basis, penalty, places, np.array([grid[place].nu for place in places]))
-        for (basis, penalty), places in places_by(grid, lambda c: (c.basis, c.penalty)).items()
+        (*_shape(grid[places[0]]), places, np.array([grid[place].nu for place in places]))
+        for places in places_by(grid, _shape)
     ]

@@ -15,8 +15,8 @@ import numpy as np
 
 from tui_eval.api import Facts, Floats, GridModel, Rows
 from tui_eval_builtin.families.linear.bsplines import Penalty
-from tui_eval_builtin.families.linear.factors import WORST_CONDITION, target_mean, triangle
-from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.families.linear.factors import WORST_CONDITION, triangle
+from tui_eval_builtin.families.linear.moments import row_chunks, target_mean
 from tui_eval_builtin.families.linear.spline_terms import SplineTerms
 
 _NEGLIGIBLE_LENGTH = 1e-10

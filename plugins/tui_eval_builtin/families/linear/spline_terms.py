@@ -49,7 +49,7 @@ class SplineTerms:
         """The diagonal of the penalty, in the features' own units."""
         units = bsplines.unit_factor((self.high - self.low)[self.curved], self.penalty)
         curves = np.outer(units, _rotation(self.basis, self.penalty)[0]).ravel()
-        return np.r_[np.zeros(1 + len(self.free.values)), np.ones(self.shrunk.sum()), curves]
+        return np.hstack([np.zeros(1 + len(self.free.values)), np.ones(self.shrunk.sum()), curves])
 
     def expand(self, x: Floats) -> Floats:
         straight = self.free.scaling.apply(x.clip(self.low, self.high)) @ self.free.whitening

@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import DataShape, Rows, Traits, option
-from tui_eval_builtin.families.linear.factors import scaling_of, standardised_triangle, target_mean
+from tui_eval_builtin.families.linear.factors import standardised_triangle
 from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.moments import scaling_of, target_mean
 from tui_eval_builtin.families.linear.subset_search import best_subsets
 
 _MOST_COLUMNS = 200

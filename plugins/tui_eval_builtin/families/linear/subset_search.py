@@ -2,9 +2,9 @@
 
 A node has decided the first columns. It holds R, the triangular factor of the undecided ones and y
 once the kept ones are projected out (Gatu and Kontoghiorghes 2006). Keeping the next column strips
-R's first row and column; dropping it strips the column, and rotations restore the triangle. R's last
-entry, squared, is the RSS with every undecided column kept. Nothing below the node beats that, so a
-node that cannot improve on any size within its reach is cut. Thousands of nodes advance together.
+the first row and column; dropping it strips the column, and rotations restore the triangle. The
+last entry, squared, is the RSS with every undecided column kept. Nothing below the node beats that,
+so a node that cannot improve on any size in its reach is cut. Thousands of nodes advance together.
 """
 
 from __future__ import annotations

@@ -10,8 +10,8 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from tui_eval.api import Block, Floats, Ints, chunks
-from tui_eval_builtin.families.linear.grid_family import places_by
 from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.shared_fits import places_by
 
 Design: TypeAlias = Callable[[Ints | slice], Floats]
 """Some rows of a matrix that may be too large to hold."""
@@ -161,7 +161,7 @@ def samples(block: Block, start: int, most: int) -> Samples:
 
 def equal_fills(fills: Floats) -> list[list[int]]:
     """The parts in groups that fill their gaps alike, and so share a design."""
-    return list(places_by(list(fills), lambda row: row.tobytes()).values())
+    return places_by(list(fills), lambda row: row.tobytes())
 
 
 def filled(x: Floats, fills: Floats) -> Floats:

@@ -1,9 +1,9 @@
 """Polynomials of every degree on any splits, from each training part's sums of products.
 
 A least-squares fit depends on the span of its terms, not on their basis, so the basis of all rows
-serves every part. From a part's Gram matrix, Gram–Schmidt gives the triangular T that makes the terms
-orthonormal, and each degree's fit is a partial sum of its columns. Parts that fill their gaps alike
-share their sums.
+serves every part. From a part's Gram matrix, Gram–Schmidt gives the triangular T that makes the
+terms orthonormal, and each degree's fit is a partial sum of its columns. Parts that fill their gaps
+alike share their sums.
 """
 
 from collections.abc import Iterator, Sequence

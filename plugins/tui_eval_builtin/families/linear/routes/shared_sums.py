@@ -46,7 +46,7 @@ def predict_from_sums(
 class _Table:
     """[m, 1, x₀, y], measured from a middle value of each column.
 
-    That keeps digits under a huge offset, and makes a nearly constant column exactly 0 on most rows.
+    That keeps digits under a huge offset, and makes a nearly constant column mostly exact zeros.
     """
 
     def __init__(self, block: Block) -> None:
@@ -111,6 +111,6 @@ def _predict(
 def _first_levels(block: Block, present: Bools) -> Bools:
     """(parts, columns): the first level of each category that each part shows."""
     feature = block.columns.feature
-    earlier = np.cumsum(present, axis=1) - present
-    first = earlier == earlier[:, np.searchsorted(feature, feature)]
-    return np.asarray(block.columns.is_level & first)
+    earlier: Ints = np.cumsum(present, axis=1) - present
+    first: Bools = earlier == earlier[:, np.searchsorted(feature, feature)]
+    return block.columns.is_level & first
