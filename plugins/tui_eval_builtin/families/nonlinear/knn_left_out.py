@@ -64,7 +64,8 @@ def _search(rows: Rows, lone: Ints, ks: list[int], scale: bool) -> Iterator[tupl
     for batch in points.batches(len(safe)):
         served = safe[batch]
         queries, left = z[served], variance_left[served]
-        query, point = points.shortlist(queries, max(ks) + 1, left.max(axis=1) / left.min(axis=1))
+        widening = left.max(axis=1) / left.min(axis=1)
+        query, point = points.screen.shortlist(queries, max(ks) + 1, widening)
         distances = points.distances(queries, query, point, left**-0.5)
         counts, sums = points.counts[point], points.sums.take(point, axis=1)
         itself = np.flatnonzero(point == points.of_row[lone[served]][query])

@@ -1,8 +1,6 @@
 """One search for the nearest rows, which serves every k.
 
-A matrix product gives ‖t‖² − 2q·t, which ranks the training rows t by their distance from a query
-q, quickly but with rounding. It only draws up a shortlist, with a margin for that rounding. The
-shortlist's distances are then computed from differences, and sorted. Rows at one distance share
+The distances of a shortlist are computed from differences, and sorted. Rows at one distance share
 their places: each of those places holds their mean target. The prediction for k is the running
 mean of the first k places, so it does not depend on the order of the rows.
 """
@@ -14,11 +12,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling
+from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling, chunks
+from tui_eval_builtin.families.nonlinear.knn_screen import Screen
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 
 _EQUAL_DISTANCES = 1e-9
-_CELLS = 300_000
+_CELLS = 600_000
+_CELLS_IN_CACHE = 15_000
 _FEWEST_QUERIES = 32
 
 
@@ -30,9 +30,8 @@ class Points:
     counts: Floats
     sums: Floats
     """(targets, points): the sum of the copies' targets, or their count in each class."""
-    screen: Floats
-    """(columns + 1, points): −2t above ‖t‖²."""
     of_row: Ints
+    screen: Screen
 
     @classmethod
     def of(cls, z: Floats, targets: Floats) -> Points:
@@ -46,36 +45,17 @@ class Points:
         counts = np.diff(starts, append=len(z)).astype(np.float64)
         z = z[starts]
         sums = np.add.reduceat(targets[:, order], starts, axis=1)
-        return cls(z, counts, sums, np.vstack([-2 * z.T, np.vecdot(z, z)]), of_row)
+        return cls(z, counts, sums, of_row, Screen.of(z))
 
     def batches(self, queries: int) -> list[slice]:
-        step = max(_FEWEST_QUERIES, _CELLS // len(self.z))
-        return [slice(start, start + step) for start in range(0, queries, step)]
-
-    def shortlist(
-        self, queries: Floats, k: int, widening: Floats | float = 1.0
-    ) -> tuple[Ints, Ints]:
-        """(query, point) pairs, with all points within `widening` × the k-th squared distance."""
-        size, columns = self.z.shape
-        ranks = np.column_stack([queries, np.ones(len(queries))]) @ self.screen
-        # The k-th lowest of some sets' minima is at least the k-th lowest of all, and is cheaper.
-        sets = min(size, max(10 * k, size // 64))
-        minima = ranks[:, : size - size % sets].reshape(len(queries), -1, sets).min(axis=1)
-        last = min(k, sets) - 1
-        norms = np.vecdot(queries, queries)
-        reach = np.partition(minima, last, axis=1)[:, last] + norms
-        rounding = 16 * (columns + 2) * np.finfo(float).eps * (norms + np.abs(reach))
-        limit = (reach + rounding) * (widening + 100 * _EQUAL_DISTANCES) - norms
-        return np.divmod(np.flatnonzero(ranks <= limit[:, None]), size)
+        return chunks(queries, len(self.z), max(_CELLS, _FEWEST_QUERIES * len(self.z)))
 
     def distances(
         self, queries: Floats, query: Ints, point: Ints, stretch: Floats | None = None
     ) -> Floats:
         """The squared distance of each pair, with each query's columns multiplied by `stretch`."""
         squares = np.empty(len(query))
-        step = 1 + _CELLS // self.z.shape[1]
-        for start in range(0, len(query), step):
-            some = slice(start, start + step)
+        for some in chunks(len(query), self.z.shape[1], _CELLS_IN_CACHE):
             gaps = self.z.take(point[some], axis=0)
             gaps -= queries.take(query[some], axis=0)
             if stretch is not None:
@@ -131,7 +111,7 @@ class Neighbours(GridModel):
         points, z = self.points, self.scaling.apply(x)
         answers = []
         for batch in points.batches(len(z)):
-            query, point = points.shortlist(z[batch], int(self.ks.max()))
+            query, point = points.screen.shortlist(z[batch], int(self.ks.max()))
             distances = points.distances(z[batch], query, point)
             counts, sums = points.counts[point], points.sums.take(point, axis=1)
             answers.append(running_means(query, distances, counts, sums, self.ks))

@@ -6,6 +6,8 @@ targets to S. The two sides' means are S/W and −S/(1 − W), so the cut remove
 ‖S‖²/(W(1 − W)) of the node's variance. The variance of 0/1 columns is the Gini impurity.
 
 S returns to 0 at the end of each node, so one running sum serves all nodes laid end to end.
+Neither W nor S can pass 1, so they are summed in fixed point: integers add several times faster
+than floats do, and give the same total in any order.
 """
 
 from __future__ import annotations
@@ -14,13 +16,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Floats, Ints, Rows
+from tui_eval.api import Bools, Floats, Ints, Rows, chunks
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 
+_ONE = 2**60
 _EQUAL_GAINS = 1e-9
-_LEAST_BALANCE = 1e-12
+_LEAST_BALANCE = 1e-14 * _ONE**2
+_TINY = 1e-300
 _NO_CUT = -1.0
-_CELLS_IN_CACHE = 40_000
+_CELLS_IN_CACHE = 12_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,7 @@ class SortedRows:
     """(columns, rows)"""
     order: Ints
     """(columns, rows): the rows by rising value."""
-    has_ties: list[bool]
+    has_ties: Bools
     """Whether each column repeats a value."""
     targets: Floats
     """(1, rows) numbers, or (classes, rows) of 0 and 1."""
@@ -41,7 +45,7 @@ class SortedRows:
         values = np.ascontiguousarray(rows.x.T)
         order = np.argsort(values, axis=1)
         rising = np.take_along_axis(values, order, axis=1)
-        has_ties = (rising[:, 1:] == rising[:, :-1]).any(axis=1).tolist()
+        has_ties = (rising[:, 1:] == rising[:, :-1]).any(axis=1)
         return cls(values, order, has_ties, target_columns(rows))
 
 
@@ -70,34 +74,27 @@ class Level:
         self._equal_weights = bool((shares == shares[0]).all())
         totals = self._spread(np.add.reduceat(shares, self._starts))
         shares /= totals
-        self._least_share = (min_leaf - 1e-3) / totals if min_leaf > 1 else None
-        self._terms = np.empty((1 + len(residuals := self._residuals(rows, shares)), len(weights)))
-        self._terms[0, rows] = shares
-        self._terms[1:, rows] = residuals
+        self._least_share = (min_leaf - 1e-3) * _ONE / totals if min_leaf > 1 else None
+        terms = [shares, *self._residuals(rows, shares)]
+        self._terms = np.empty((len(terms), len(weights)), np.int64)
+        for by_row, term in zip(self._terms, terms, strict=True):
+            by_row[rows] = (term * _ONE).astype(np.int64)
 
     def best_cuts(self, preference: Ints) -> Cuts:
         """Of equal gains, takes the column that is first in `preference`, then the lowest cut."""
-        order, table = self._order, self._table
-        step = max(1, _CELLS_IN_CACHE // order.shape[1])
-        best = np.empty((len(order), len(self._sizes)))
-        for first in range(0, len(order), step):
-            some = slice(first, first + step)
-            gains = self._gains(order[some])
-            for column, column_gains in enumerate(gains, first):
-                if table.has_ties[column]:
-                    _forbid_ties(column_gains, table.values[column].take(order[column]))
-            best[some] = np.maximum.reduceat(gains, self._starts, axis=1)
+        order, starts = self._order, self._starts
+        columns, size = order.shape
+        gains = np.empty(order.shape)
+        for some in chunks(columns, size, _CELLS_IN_CACHE):
+            self._write_gains(some, gains[some])
+        gains[:, self._ends] = _NO_CUT
+        best = np.maximum.reduceat(gains, starts, axis=1)
         enough = best.max(axis=0) - _EQUAL_GAINS
-        columns = preference[(best[preference] >= enough).argmax(axis=0)]
-
-        own_column = columns.repeat(self._sizes)
-        line = order[own_column, np.arange(order.shape[1])]
-        gains = self._gains(line[None])[0]
-        _forbid_ties(gains, table.values[own_column, line])
-        enough = np.maximum.reduceat(gains, self._starts) - _EQUAL_GAINS
-        good = np.flatnonzero(gains >= self._spread(enough))
-        left_sizes = good[good.searchsorted(self._starts)] - self._starts + 1
-        return Cuts(columns, np.where(enough > _NO_CUT, left_sizes, 0), line)
+        chosen = preference[(best[preference] >= enough).argmax(axis=0)]
+        cells = (chosen * size).repeat(self._sizes) + np.arange(size)
+        good = (gains.take(cells) >= self._spread(enough)).nonzero()[0]
+        left_sizes = good[good.searchsorted(starts)] - starts + 1
+        return Cuts(chosen, left_sizes * (enough > _NO_CUT), order.take(cells))
 
     def _residuals(self, rows: Ints, shares: Floats) -> Floats:
         """The standardised targets times their weights."""
@@ -108,35 +105,30 @@ class Level:
         residuals -= self._spread(np.add.reduceat(residuals * shares, self._starts, axis=1))
         weighted: Floats = residuals * shares
         variance = np.add.reduceat(weighted * residuals, self._starts, axis=1).sum(axis=0)
-        weighted /= self._spread(np.sqrt(variance + np.finfo(float).tiny))
+        weighted /= self._spread(np.sqrt(variance + _TINY))
         return weighted
 
-    def _gains(self, lines: Ints) -> Floats:
+    def _write_gains(self, columns: slice, gains: Floats) -> None:
         """The share of its node's variance that a cut after each row removes."""
-        shares, first, *others = self._terms
-        left = shares.take(lines[:1] if self._equal_weights else lines)
-        left[:, self._starts[1:]] -= 1
-        left.cumsum(axis=1, out=left)
-        balance = 1 - left
-        balance *= left
-        gains = _squared_sums(first, lines)
-        for residuals in others:
-            gains += _squared_sums(residuals, lines)
-        gains /= np.maximum(balance, _LEAST_BALANCE, out=balance)
+        lines, table = self._order[columns], self._table
+        shares = self._terms[0].take(lines[:1] if self._equal_weights else lines)
+        shares[:, self._starts[1:]] -= _ONE
+        left = _running_sums(shares)
+        right = float(_ONE) - left
+        np.square(_running_sums(self._terms[1].take(lines)), out=gains)
+        for residuals in self._terms[2:]:
+            gains += np.square(_running_sums(residuals.take(lines)))
+        gains /= np.maximum(left * right, _LEAST_BALANCE)
         if self._least_share is not None:
-            np.copyto(gains, _NO_CUT, where=np.minimum(left, 1 - left) < self._least_share)
-        gains[:, self._ends] = _NO_CUT
-        return gains
+            np.copyto(gains, _NO_CUT, where=np.minimum(left, right) < self._least_share)
+        if table.has_ties[columns].any():
+            values = table.values[columns]
+            rising = values.take(lines + values.shape[1] * np.arange(len(lines))[:, None])
+            np.copyto(gains[:, :-1], _NO_CUT, where=rising[:, 1:] == rising[:, :-1])
 
     def _spread(self, by_node: Floats) -> Floats:
         return by_node.repeat(self._sizes, axis=-1)
 
 
-def _squared_sums(terms: Floats, lines: Ints) -> Floats:
-    sums = terms.take(lines)
-    sums.cumsum(axis=1, out=sums)
-    return np.square(sums, out=sums)
-
-
-def _forbid_ties(gains: Floats, values: Floats) -> None:
-    np.putmask(gains[:-1], values[1:] == values[:-1], _NO_CUT)
+def _running_sums(terms: Ints) -> Floats:
+    return terms.cumsum(axis=1).astype(np.float64)
