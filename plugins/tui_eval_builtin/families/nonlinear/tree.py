@@ -8,6 +8,7 @@ from typing import Self
 from tui_eval.api import DataShape, Family, Floats, GridModel, Model, Rows, Traits, option
 from tui_eval_builtin.families.nonlinear.tree_growth import grow
 from tui_eval_builtin.families.nonlinear.tree_splits import SortedRows
+from tui_eval_builtin.families.nonlinear.tree_stumps import Stumps
 from tui_eval_builtin.shared_fits import Alone, fit_groups
 
 _DEPTH_THAT_MEMORISES = 10
@@ -36,10 +37,13 @@ class Tree(Family):
         return Traits(output="probabilities", weights=True, memorises=deep and self.min_leaf == 1)
 
     def fit(self, rows: Rows) -> Model:
-        return self.refitter(rows)(rows.weights, rows.seed)
+        return Alone(self.fit_grid([self], rows))
 
     def refitter(self, rows: Rows) -> Callable[[Floats, int], Model]:
         table = SortedRows.of(rows)
+        if self.depth == self.min_leaf == 1:
+            stumps = Stumps(table)
+            return lambda weights, seed: Alone(stumps.fit(weights, seed))
         return lambda weights, seed: Alone(grow(table, weights, [self.depth], self.min_leaf, seed))
 
     @classmethod

@@ -126,10 +126,14 @@ def _those(order: Ints, chosen: Bools) -> Ints:
 
 
 def _thresholds(table: SortedRows, cuts: Cuts, sizes: Ints) -> Floats:
-    """Halfway between the two sides. A value just there goes left, however its units round."""
     first_right = sizes.cumsum() - sizes + cuts.left_sizes
     low = table.values[cuts.columns, cuts.line[first_right - 1]]
     high = table.values[cuts.columns, cuts.line[first_right]]
+    return halfway(low, high)
+
+
+def halfway(low: Floats, high: Floats) -> Floats:
+    """The threshold between two values. One just halfway goes left, however its units round."""
     middle = low + (high - low) * (0.5 + 1e-9)
     middle += 2 * np.spacing(np.abs(middle))
     return np.asarray(np.where(middle < high, middle, low))

@@ -19,12 +19,12 @@ import numpy as np
 from tui_eval.api import Bools, Floats, Ints, Rows, chunks
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 
+EQUAL_GAINS = 1e-9
+NO_CUT = -1.0
+CELLS_IN_CACHE = 15_000
 _ONE = 2**60
-_EQUAL_GAINS = 1e-9
 _LEAST_BALANCE = 1e-14 * _ONE**2
 _TINY = 1e-300
-_NO_CUT = -1.0
-_CELLS_IN_CACHE = 12_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,11 @@ class SortedRows:
         rising = np.take_along_axis(values, order, axis=1)
         has_ties = (rising[:, 1:] == rising[:, :-1]).any(axis=1)
         return cls(values, order, has_ties, target_columns(rows))
+
+    @property
+    def distinct_targets(self) -> Floats:
+        """Of two classes, one column says all."""
+        return self.targets[1:] if len(self.targets) == 2 else self.targets
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,29 +83,27 @@ class Level:
         terms = [shares, *self._residuals(rows, shares)]
         self._terms = np.empty((len(terms), len(weights)), np.int64)
         for by_row, term in zip(self._terms, terms, strict=True):
-            by_row[rows] = (term * _ONE).astype(np.int64)
+            by_row[rows] = fixed_point(term)
 
     def best_cuts(self, preference: Ints) -> Cuts:
         """Of equal gains, takes the column that is first in `preference`, then the lowest cut."""
         order, starts = self._order, self._starts
         columns, size = order.shape
         gains = np.empty(order.shape)
-        for some in chunks(columns, size, _CELLS_IN_CACHE):
-            self._write_gains(some, gains[some])
-        gains[:, self._ends] = _NO_CUT
+        for some in chunks(columns, size, CELLS_IN_CACHE):
+            self._score_columns(some, gains[some])
+        gains[:, self._ends] = NO_CUT
         best = np.maximum.reduceat(gains, starts, axis=1)
-        enough = best.max(axis=0) - _EQUAL_GAINS
+        enough = best.max(axis=0) - EQUAL_GAINS
         chosen = preference[(best[preference] >= enough).argmax(axis=0)]
         cells = (chosen * size).repeat(self._sizes) + np.arange(size)
         good = (gains.take(cells) >= self._spread(enough)).nonzero()[0]
         left_sizes = good[good.searchsorted(starts)] - starts + 1
-        return Cuts(chosen, left_sizes * (enough > _NO_CUT), order.take(cells))
+        return Cuts(chosen, left_sizes * (enough > NO_CUT), order.take(cells))
 
     def _residuals(self, rows: Ints, shares: Floats) -> Floats:
         """The standardised targets times their weights."""
-        targets = self._table.targets
-        # Of two classes, one column says all.
-        residuals = (targets[1:] if len(targets) == 2 else targets).take(rows, axis=1)
+        residuals = self._table.distinct_targets.take(rows, axis=1)
         residuals -= self._spread(residuals[:, self._starts])  # Keeps digits under an offset.
         residuals -= self._spread(np.add.reduceat(residuals * shares, self._starts, axis=1))
         weighted: Floats = residuals * shares
@@ -108,27 +111,36 @@ class Level:
         weighted /= self._spread(np.sqrt(variance + _TINY))
         return weighted
 
-    def _write_gains(self, columns: slice, gains: Floats) -> None:
-        """The share of its node's variance that a cut after each row removes."""
+    def _score_columns(self, columns: slice, gains: Floats) -> None:
         lines, table = self._order[columns], self._table
         shares = self._terms[0].take(lines[:1] if self._equal_weights else lines)
         shares[:, self._starts[1:]] -= _ONE
-        left = _running_sums(shares)
-        right = float(_ONE) - left
-        np.square(_running_sums(self._terms[1].take(lines)), out=gains)
-        for residuals in self._terms[2:]:
-            gains += np.square(_running_sums(residuals.take(lines)))
-        gains /= np.maximum(left * right, _LEAST_BALANCE)
+        left = running_sums(shares)
+        write_gains(left, self._terms[1:], lines, gains)
         if self._least_share is not None:
-            np.copyto(gains, _NO_CUT, where=np.minimum(left, right) < self._least_share)
+            np.copyto(gains, NO_CUT, where=np.minimum(left, _ONE - left) < self._least_share)
         if table.has_ties[columns].any():
             values = table.values[columns]
             rising = values.take(lines + values.shape[1] * np.arange(len(lines))[:, None])
-            np.copyto(gains[:, :-1], _NO_CUT, where=rising[:, 1:] == rising[:, :-1])
+            np.copyto(gains[:, :-1], NO_CUT, where=rising[:, 1:] == rising[:, :-1])
 
     def _spread(self, by_node: Floats) -> Floats:
         return by_node.repeat(self._sizes, axis=-1)
 
 
-def _running_sums(terms: Ints) -> Floats:
+def write_gains(left: Floats, terms: Ints, lines: Ints, gains: Floats) -> None:
+    """‖S‖²/(W(1 − W)) after each row of `lines`, from W and the weighted targets by row."""
+    np.square(running_sums(terms[0].take(lines)), out=gains)
+    for term in terms[1:]:
+        gains += np.square(running_sums(term.take(lines)))
+    balance = float(_ONE) - left
+    balance *= left
+    gains /= np.maximum(balance, _LEAST_BALANCE, out=balance)
+
+
+def fixed_point(fractions: Floats) -> Ints:
+    return (fractions * float(_ONE)).astype(np.int64)
+
+
+def running_sums(terms: Ints) -> Floats:
     return terms.cumsum(axis=1).astype(np.float64)

@@ -64,3 +64,15 @@ def test_refitting_sorted_rows_equals_the_plain_fit(seed, classes):
         member_fitter(tree, rows)(weights, seed).predict(asked),
         fit_model(tree, rows.reweighted(weights, seed=seed)).predict(asked),
     )
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("seed", range(6))
+def test_stumps_under_many_weights_equal_the_plain_fits(seed, classes):
+    rows, asked = with_gaps_filled(awkward(seed, classes))
+    rng, stump = np.random.default_rng(seed), Tree(depth=1)
+    fit = member_fitter(stump, rows)
+    for spread in (0, 0.1, 1, 4):
+        weights = rng.lognormal(sigma=spread, size=len(rows))
+        expected = fit_model(stump, rows.reweighted(weights, seed=seed)).predict(asked)
+        np.testing.assert_allclose(fit(weights, seed).predict(asked), expected, atol=1e-12)

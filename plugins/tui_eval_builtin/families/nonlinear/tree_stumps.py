@@ -1,0 +1,66 @@
+"""Stumps under many weights, as boosting asks for them.
+
+The gains are those of `tree_splits`. With a single node that holds every row, the places where a
+cut is allowed never change, and there are no nodes to keep apart. What is left for each new set of
+weights is a running sum of the weights and one of each target, along the sorted columns.
+"""
+
+import numpy as np
+
+from tui_eval.api import Floats, Ints, chunks
+from tui_eval_builtin.families.nonlinear.tree_growth import CutTree, Nodes, grow, halfway
+from tui_eval_builtin.families.nonlinear.tree_splits import (
+    CELLS_IN_CACHE,
+    EQUAL_GAINS,
+    NO_CUT,
+    SortedRows,
+    fixed_point,
+    running_sums,
+    write_gains,
+)
+
+
+class Stumps:
+    def __init__(self, table: SortedRows) -> None:
+        self._table = table
+        self._rising = np.take_along_axis(table.values, table.order, axis=1)
+        no_cut = np.diff(self._rising, append=self._rising[:, -1:]) == 0
+        self._forbidden = np.flatnonzero(no_cut)
+        self._batches = chunks(*table.order.shape, CELLS_IN_CACHE)
+        self._targets = table.distinct_targets - table.distinct_targets[:, :1]
+        self._can_cut = bool(self._targets.any() and not no_cut.all())
+        self._gains = np.empty(table.order.shape)
+
+    def fit(self, weights: Floats, seed: int) -> CutTree:
+        table = self._table
+        if not (self._can_cut and weights.all()):
+            return grow(table, weights, [1], 1, seed)
+        column, last_left = self._best_cut(weights / weights.sum(), seed)
+        low, high = self._rising[column, last_left : last_left + 2]
+        goes_left = table.values[column] <= low
+        in_node = np.array([weights, weights * goes_left, weights * ~goes_left])
+        nodes = Nodes(
+            means=table.targets @ in_node.T / in_node.sum(axis=1),
+            columns=np.array([column, 0, 0]),
+            thresholds=np.array([halfway(low, high), np.inf, np.inf]),
+            lefts=np.array([1, 1, 2]),
+        )
+        return CutTree(nodes, [1])
+
+    def _best_cut(self, shares: Floats, seed: int) -> tuple[int, int]:
+        order, gains = self._table.order, self._gains
+        residuals = self._targets - (self._targets @ shares)[:, None]
+        weighted = residuals * shares
+        terms = fixed_point(weighted / np.sqrt(np.vdot(weighted, residuals)))
+        fixed_shares = fixed_point(shares)
+        for some in self._batches:
+            left = running_sums(fixed_shares.take(order[some]))
+            write_gains(left, terms, order[some], gains[some])
+        gains.put(self._forbidden, NO_CUT)
+        best = gains.max(axis=1)
+        enough = best.max() - EQUAL_GAINS
+        columns: Ints = np.flatnonzero(best >= enough)
+        if len(columns) > 1:
+            preference = np.random.default_rng(seed).permutation(len(best))
+            columns = preference[best[preference] >= enough]
+        return int(columns[0]), int((gains[columns[0]] >= enough).argmax())
