@@ -18,7 +18,7 @@ _ROWS_FOR_ONE_REPEAT = 500
 def evaluator_advice(rows: int) -> str:
     """What suits a file of this size."""
     if rows < _ROWS_FOR_ONE_REPEAT:
-        return "With few rows, resample: repeated folds or a bootstrap. A holdout would waste them."
+        return "With few rows, use repeated folds or a bootstrap: a holdout would waste them."
     if rows < _ROWS_FOR_A_HOLDOUT:
         return "10 folds suit this size. If that is too slow, use a criterion, or else a holdout."
     return "With this many rows a holdout is precise enough, should folds take too long."

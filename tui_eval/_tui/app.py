@@ -26,6 +26,7 @@ from tui_eval._tui import documents
 from tui_eval._tui.ascii_mode import AsciiFilter
 from tui_eval._tui.child.bench import Setup
 from tui_eval._tui.commands import palette_commands
+from tui_eval._tui.dialogs.dialog import Dialog
 from tui_eval._tui.dialogs.reader import Reader
 from tui_eval._tui.explanation import Explanation, explain_focus
 from tui_eval._tui.session import FAULTS, Session
@@ -46,6 +47,8 @@ class EvalApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(n), f"show_tab('{name}')", show=False) for n, name in enumerate(TABS, 1)),
         Binding("r", "run", "Run"),
+        # The footer offers it during a run, but it stops any other job too.
+        Binding("s", "stop_run", "Stop"),
         Binding("s", "stop", "Stop", show=False),
         Binding("w", "warnings", "Warnings", show=False),
         Binding("c", "copy", "Copy", show=False),
@@ -128,6 +131,14 @@ class EvalApp(App[None]):
     def action_stop(self) -> None:
         self.session.stop()
 
+    def action_stop_run(self) -> None:
+        self.action_stop()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "command_palette":
+            return not isinstance(self.screen, Dialog)
+        return action != "stop_run" or self.state.phase == "running"
+
     def action_open(self, source: str | None = None) -> None:
         self._spawn(partial(documents.open_source, self, source), _ASKING)
 
@@ -199,6 +210,8 @@ class EvalApp(App[None]):
             self._headline.refresh()
         if topic in ("inventory", "data", "result"):
             self._tab_bar.refresh()
+        if topic == "result":
+            self.refresh_bindings()
         if topic == "result" and self.state.phase == "failed" and self.state.tab_at_fault:
             self.call_later(self.action_show_tab, self.state.tab_at_fault)
 

@@ -11,7 +11,7 @@ from textual.filter import LineFilter
 _LOOKALIKES = {
     "-": "─╌┄╴╶–—−▔‑░",
     "=": "━═╸╺≈",
-    "|": "│┃║├┤┊╎▏▎▕▊▌▐▍▋▉",
+    "|": "│┃║‖├┤┊╎▏▎▕▊▌▐▍▋▉",
     "*": "★☆•◆",
     "o": "○◉◦◇",
     "@": "●",
@@ -26,9 +26,11 @@ _LOOKALIKES = {
     "#": "▅▆▇█▀■",
     "%": "▓",
     "~": "…",
-    "'": "‘’",
-    '"': "“”",
+    "'": "‘’′",
+    '"': "“”″",
     "+": "±",
+    "S": "∫Σ∑",
+    "V": "√",
 }
 _BY_GLYPH = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in glyphs}
 _BRAILLE_UPPER, _BRAILLE_LOWER = 0b00011011, 0b11100100

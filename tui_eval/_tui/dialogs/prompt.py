@@ -33,7 +33,7 @@ class CheckedDialog(Dialog[str]):
         raise NotImplementedError
 
     def say(self, message: str, style: str = "") -> None:
-        self.query_one("#verdict", Static).update(paragraphs(message, style))
+        self.query_one("#objection", Static).update(paragraphs(message, style))
 
     def on_input_changed(self) -> None:
         if not self._is_accepting:
@@ -84,7 +84,7 @@ class Prompt(CheckedDialog):
         if self._hint:
             yield Static(paragraphs(self._hint), classes="muted hint")
         yield self._field
-        yield Static(id="verdict")
+        yield Static(id="objection")
 
     async def objection(self, text: str, *, is_final: bool) -> str | None:
         if self._check and (objection := await self._check(text)):

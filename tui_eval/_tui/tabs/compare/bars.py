@@ -10,6 +10,7 @@ from tui_eval._report.numbers import number
 
 # One wild candidate would squeeze all the others' bars into a cell.
 _WIDTHS_OF_THE_BEST = 4
+_FEWEST_POINTS = 5
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,13 @@ class Scale:
     @classmethod
     def around(cls, best_first: Sequence[Estimate]) -> Scale | None:
         known = [estimate for estimate in best_first if estimate.value is not None]
-        leading = next((e for e in known if e.low is not None and e.high is not None), None)
-        if leading is None:
-            known = known[: max(len(known) * 3 // 4, 5)]
-        ends = [end for e in known for end in (e.value, e.low, e.high) if end is not None]
-        if not ends:
-            return None
-        low, high = min(ends), max(ends)
-        if leading and leading.low is not None and leading.high is not None:
-            reach = _WIDTHS_OF_THE_BEST * (leading.high - leading.low) or high - low
-            low, high = max(low, leading.high - reach), min(high, leading.low + reach)
+        spans = [(e.low, e.high) for e in known if e.low is not None and e.high is not None]
+        if spans and (reach := _WIDTHS_OF_THE_BEST * (spans[0][1] - spans[0][0])):
+            near = (s for s in spans if spans[0][1] - reach <= s[0] and s[1] <= spans[0][0] + reach)
+            ends = [end for span in near for end in span]
+        else:
+            ends = [e.value or 0 for e in known[: max(len(known) * 3 // 4, _FEWEST_POINTS)]]
+        low, high = min(ends, default=0), max(ends, default=0)
         return cls(low, high) if high - low > 1e-9 * abs(high) else None
 
     def ticks(self, cells: int) -> str:

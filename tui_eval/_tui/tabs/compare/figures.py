@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from tui_eval._core.options import Value, spell
-from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.result import CandidateResult
 from tui_eval._report.numbers import number
 from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.heat_map import Heat
@@ -20,40 +18,10 @@ _MOST_CELLS_A_SIDE = 30
 _RATIO_FOR_A_LOG_AXIS = 100
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
-    """The candidates of one model: it holds for as long as the run does."""
-
-    members: Sequence[CandidateResult]
-
-    @cached_property
-    def axes(self) -> dict[str, list[Value]]:
-        """The options that vary, the one with most values first."""
-        values = {
-            name: list(dict.fromkeys(row.params.get(name) for row in self.members))
-            for name in self.members[0].params
-        }
-        varying = [(name, found) for name, found in values.items() if len(found) > 1]
-        return dict(sorted(varying, key=lambda axis: -len(axis[1])))
-
-    def through(self, row: CandidateResult, *names: str) -> list[int]:
-        """The candidates that differ from this one in those options alone."""
-        members = self.members
-        for held in self.axes.keys() - names:
-            members = [m for m in members if m.params.get(held) == row.params.get(held)]
-        return [member.index for member in members]
-
-
-def grids_of(result: Result) -> dict[int, Grid]:
-    members: dict[int, list[CandidateResult]] = {}
-    for row in result.candidates:
-        members.setdefault(row.grid, []).append(row)
-    return {grid: Grid(rows) for grid, rows in members.items()}
-
-
-def curve(scores: Scores, grid: Grid, row: CandidateResult, name: str) -> Figure:
+def curve(scores: Scores, row: CandidateResult, name: str) -> Figure:
     """The score against one option, with its interval, the training score and the true error."""
-    result, line, values = scores.result, grid.through(row, name), grid.axes[name]
+    result, grid = scores.result, scores.grids[row.grid]
+    line, values = grid.through(row, name), grid.axes[name]
     axis = _axis(name, values)
 
     def place(candidate: CandidateResult) -> float:
@@ -94,10 +62,10 @@ def _limits(scores: Scores, values: Sequence[float | None]) -> tuple[float | Non
     return (end, None) if scores.higher_is_better else (None, end)
 
 
-def heat(scores: Scores, grid: Grid, row: CandidateResult) -> Heat:
+def heat(scores: Scores, row: CandidateResult) -> Heat:
     """The score against the two options with most values."""
+    result, grid = scores.result, scores.grids[row.grid]
     down, across = list(grid.axes)[:2]
-    result = scores.result
     ys, xs = (_around(grid.axes[name], row.params.get(name)) for name in (down, across))
     plane = (result.candidates[index] for index in grid.through(row, down, across))
     at = {(r.params.get(down), r.params.get(across)): r for r in plane}

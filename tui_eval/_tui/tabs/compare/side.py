@@ -16,7 +16,7 @@ from tui_eval._tui.plots.figure import Figure
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
 from tui_eval._tui.plots.model_figures import fit_figure
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.compare.figures import Grid, curve, grids_of, heat
+from tui_eval._tui.tabs.compare.figures import curve, heat
 from tui_eval._tui.tabs.compare.view import Scores
 from tui_eval._tui.tabs.compare.words import details
 from tui_eval._tui.text import entitle
@@ -24,6 +24,7 @@ from tui_eval._tui.text import entitle
 # An option's name stands for its curve, and no option has a space in its name.
 _FIT, _HEAT = "the fit", "the heat map"
 _SECONDS_BEFORE_PLOTTING, _SECONDS_BETWEEN_LIVE_PLOTS = 0.04, 2.0
+_MOVE = "↑↓ other fits"
 _NO_GRID = "This model has no grid, and so no curve. Move to one that has."
 
 
@@ -51,7 +52,6 @@ class Side(Vertical):
         self._upper, self._lower = _PlotPanel(), _PlotPanel()
         self._details = Static(classes="panel")
         self._subject: tuple[Scores, CandidateResult, Scatter | None] | None = None
-        self._grids: dict[int, Grid] = {}
         self._due: set[float] = set()
         self.place: int | None = None
         """Among the plots of the cursor's candidate. `None` until one is asked for."""
@@ -60,14 +60,13 @@ class Side(Vertical):
         yield from (self._upper, self._lower, self._details)
 
     def forget_run(self) -> None:
-        self._grids, self._subject = {}, None
+        self._subject = None
 
     def follow(
         self, scores: Scores, row: CandidateResult, scatter: Scatter | None, *, is_live: bool
     ) -> None:
         """It draws a little later, so that the cursor moves at once and held keys queue nothing."""
         is_first, self._subject = self._subject is None, (scores, row, scatter)
-        self._grids = self._grids or grids_of(scores.result)
         self.display = self._is_wide or self.place is not None
         wait = _SECONDS_BETWEEN_LIVE_PLOTS if is_live and not is_first else _SECONDS_BEFORE_PLOTTING
         if self.display and wait not in self._due:
@@ -87,8 +86,8 @@ class Side(Vertical):
     def _plots(self) -> list[str]:
         if self._subject is None:
             return []
-        _, row, scatter = self._subject
-        axes = self._grids[row.grid].axes
+        scores, row, scatter = self._subject
+        axes = scores.grids[row.grid].axes
         fit = [_FIT] if scatter is not None and not self._is_wide else []
         return [*fit, *([_HEAT] if len(axes) > 1 else []), *axes]
 
@@ -100,21 +99,25 @@ class Side(Vertical):
             self._draw(*self._subject)
 
     def _draw(self, scores: Scores, row: CandidateResult, scatter: Scatter | None) -> None:
-        plots, grid = self._plots(), self._grids[row.grid]
+        plots = self._plots()
         place = min(self.place or 0, len(plots) - 1)
         keys = f"v plot {place + 1} of {len(plots)}" if len(plots) > 1 else ""
         if not plots:
             self._upper.show(row.label, _NO_GRID)
         elif plots[place] == _FIT and scatter is not None:
-            self._upper.show(row.label, fit_figure(scores.result, row, scatter), keys)
+            self._upper.show(
+                row.label,
+                fit_figure(scores.result, row, scatter),
+                " · ".join(filter(None, (_MOVE, keys))),
+            )
         elif plots[place] == _HEAT:
-            self._upper.show(f"{row.family}: fuller is better", heat(scores, grid, row), keys)
+            self._upper.show(f"{row.family}: fuller is better", heat(scores, row), keys)
         else:
             title = f"{row.family}: {scores.name} against {plots[place]}"
-            self._upper.show(title, curve(scores, grid, row, plots[place]), keys)
+            self._upper.show(title, curve(scores, row, plots[place]), keys)
         self._lower.display = self._is_wide and scatter is not None
         self._details.display = self._is_wide and scatter is None
         if self._lower.display and scatter is not None:
-            self._lower.show(row.label, fit_figure(scores.result, row, scatter))
+            self._lower.show(row.label, fit_figure(scores.result, row, scatter), _MOVE)
         if self._details.display:
             self._details.update(typeset([details(row, scores.result)]), layout=False)

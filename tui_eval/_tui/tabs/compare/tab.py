@@ -17,6 +17,7 @@ from tui_eval._tui.session import Session
 from tui_eval._tui.state import Topic
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.compare import words
+from tui_eval._tui.tabs.compare.grid import grids_of
 from tui_eval._tui.tabs.compare.side import Side
 from tui_eval._tui.tabs.compare.switching import add_if_new, choose_method, choose_metric, select_by
 from tui_eval._tui.tabs.compare.table import MARKS, Standings
@@ -77,11 +78,14 @@ class CompareTab(Tab):
             return
         if state.study.data != self._viewed_data:
             self._start_afresh()
-        self._scores = scores = Scores.of(result, self._view)
+        grids = self._scores.grids if self._scores else grids_of(result)
+        self._scores = scores = Scores.of(result, grids, self._view)
         best_first = scores.ranked()
         rows = arrange(best_first, self._view)
         self._table.show_rows(scores, best_first, rows)
-        entitle(self._table, words.title(scores), words.subtitle(self._view, len(rows), result))
+        is_cramped = self._side.place is not None and not self.screen.has_class("-wide")
+        subtitle = words.subtitle(self._view, len(rows), result, briefly=is_cramped)
+        entitle(self._table, words.title(scores, briefly=is_cramped), subtitle)
         self._verdict.update(words.verdict(state, result, best_first), layout=False)
         self._update_side(is_live=state.phase == "running")
 
@@ -103,7 +107,7 @@ class CompareTab(Tab):
         self._update_side()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._update_side)
+        self.call_after_refresh(self._look)
 
     def on_lines_selected(self) -> None:
         if self._scores and (row := self._table.current):
@@ -145,7 +149,7 @@ class CompareTab(Tab):
 
     def action_plot(self) -> None:
         self._side.turn()
-        self._update_side()
+        self._look()
 
     def _show_metric(self, name: str) -> None:
         self._look(metric=name)

@@ -12,12 +12,14 @@ from tui_eval._core.text import printable
 from tui_eval._report.numbers import interval_text, number
 from tui_eval._tui.tabs.compare.bars import Scale
 from tui_eval._tui.tabs.compare.view import Scores
-from tui_eval._tui.text import fit
+from tui_eval._tui.text import fit, shorten
 from tui_eval._tui.widgets.lines import Lines
 
 MARKS = "★ winner, = tied with it, ☆ pick of the method on view, … partial, ✗ failed"
+_TIED = "green"
 _ROWS_MEASURED = 60
-_NARROWEST_BAR, _NARROWEST_LABEL, _USUAL_LABEL = 12, 12, 36
+_NARROWEST_BAR, _NARROWEST_LABEL, _LABEL_BESIDE_A_BAR = 14, 12, 26
+_SHORTEST_NAME = 6
 _VALUE_CELLS, _TRUTH_CELLS = 8, 9
 
 
@@ -75,7 +77,10 @@ class Standings(Lines):
         else:
             candidate = self._rows[row] if row < len(self._rows) else scores.result.baseline
             mark, style = _mark(candidate, scores)
-            name = f"{mark} {_abridged(candidate.label, label_cells)}"
+            label = candidate.label
+            if self._label_cells > label_cells and candidate is not scores.result.baseline:
+                label = scores.grids[candidate.grid].brief_label(candidate)
+            name = f"{mark} {_abridged(label, label_cells)}"
             estimate = scores.estimate(candidate)
             if why := candidate.reason or (estimate.note if estimate.value is None else None):
                 failed = "failed: " if candidate.status == "failed" else ""
@@ -89,18 +94,25 @@ class Standings(Lines):
         line = f"{name} {value:>{_VALUE_CELLS}}"
         line += f"  {interval:<{interval_cells}}" if interval_cells else ""
         line += f"{truth:>{_TRUTH_CELLS}}" if self._shows_truth else ""
-        return Text(f"{line}  {bar}" if bar_cells else line, style)
+        line += f"  {bar}" if bar_cells else ""
+        if style != _TIED:
+            return Text(line, style)
+        text = Text(line)
+        text.stylize(style, 0, 1)
+        text.stylize(style, len(line) - len(bar))
+        return text
 
     def _share_out(self, width: int) -> tuple[int, int, int]:
         """Cells for the label, the interval and the bar. The bar goes first, then the interval."""
-        room = width - 3 - _VALUE_CELLS - (_TRUTH_CELLS if self._shows_truth else 0)
+        room = width - 4 - _VALUE_CELLS - (_TRUTH_CELLS if self._shows_truth else 0)
         interval = max(self._interval_cells, len("interval")) if self._interval_cells else 0
         if room - interval - 2 < _NARROWEST_LABEL:
             interval = 0
         room -= interval + 2 if interval else 0
-        label = min(self._label_cells, max(_USUAL_LABEL, room // 2))
-        bar = room - label - 3
-        return (label, interval, bar) if bar >= _NARROWEST_BAR else (room, interval, 0)
+        label = min(self._label_cells, room - 2 - _NARROWEST_BAR)
+        if label < min(self._label_cells, _LABEL_BESIDE_A_BAR):
+            return room, interval, 0
+        return label, interval, room - label - 2
 
 
 def _mark(row: CandidateResult, scores: Scores) -> tuple[str, str]:
@@ -112,7 +124,7 @@ def _mark(row: CandidateResult, scores: Scores) -> tuple[str, str]:
         return ("✗", "red") if row.status == "failed" else ("…", "dim")
     if scores.method != result.select_by and row.index == result.picks.get(scores.method):
         return "☆", "yellow"
-    return ("=", "green") if row.tied else (" ", "italic" if row is result.baseline else "")
+    return ("=", _TIED) if row.tied else (" ", "italic" if row is result.baseline else "")
 
 
 def _how_far(row: CandidateResult) -> str:
@@ -120,11 +132,10 @@ def _how_far(row: CandidateResult) -> str:
 
 
 def _abridged(label: str, cells: int) -> str:
-    """Cut in the middle, as the options at the end tell a grid's candidates apart."""
-    label = printable(label)
-    first, *rest = label.split(" ")
-    if cell_len(label) > cells and "=" in label:
-        tails = (" ".join(rest[start:]) for start in range(1, len(rest)))
-        shorter = [*(f"{first} … {tail}" for tail in tails), f"{first[:3]}… {rest[-1]}", rest[-1]]
-        label = next((text for text in shorter if cell_len(text) <= cells), rest[-1])
-    return fit(label, cells)
+    """Cuts the name first, as it is the options that tell a grid's candidates apart."""
+    name, space, options = printable(label).partition(" ")
+    if cell_len(label) > cells and "=" in options:
+        name = shorten(name, max(cells - cell_len(options) - 1, _SHORTEST_NAME))
+        if (excess := cell_len(f"{name} {options}") - cells) > 0:
+            options = f"…{options[excess + 1 :]}"
+    return fit(name + space + options, cells)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from tui_eval._core.result import CandidateResult, Estimate, MetricSummary, Result
 from tui_eval._report.numbers import criterion_text, value_text
 from tui_eval._report.ranking import ranked
+from tui_eval._tui.tabs.compare.grid import Grid
 
 ORDERS = ("best first", "plan order", "simplest first", "true error")
 
@@ -27,14 +29,16 @@ class Scores:
     """A result through a view."""
 
     result: Result
+    grids: Mapping[int, Grid]
     method: str
     metric: MetricSummary
 
     @classmethod
-    def of(cls, result: Result, view: View) -> Scores:
+    def of(cls, result: Result, grids: Mapping[int, Grid], view: View) -> Scores:
         is_known = view.method in result.evaluators or view.method in result.criteria
         metric = next((m for m in result.metrics if m.name == view.metric), result.metric)
-        return cls(result, view.method if view.method and is_known else result.select_by, metric)
+        method = view.method if view.method and is_known else result.select_by
+        return cls(result, grids, method, metric)
 
     @property
     def is_criterion(self) -> bool:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from tui_eval._core.options import spell
 from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.text import counted
 from tui_eval._report import sentences
 from tui_eval._report.numbers import criterion_text, interval_text, level, number, value_text
 from tui_eval._tui.explanation import Explanation
@@ -16,19 +17,19 @@ from tui_eval._tui.tabs.compare.view import ORDERS, Scores, View
 from tui_eval._tui.text import plain
 
 
-def title(scores: Scores) -> str:
-    direction = f"{'higher' if scores.higher_is_better else 'lower'} is better"
-    if scores.is_criterion:
-        return f"{scores.method} · {direction}"
-    intervals = f"{level(scores.result.confidence)} intervals"
-    return f"{scores.metric.name} · {scores.method} · {direction} · {intervals}"
+def title(scores: Scores, *, briefly: bool) -> str:
+    parts = [scores.method, f"{'higher' if scores.higher_is_better else 'lower'} is better"]
+    if not scores.is_criterion:
+        intervals = [] if briefly else [f"{level(scores.result.confidence)} intervals"]
+        parts = [scores.metric.name, *parts, *intervals]
+    return " · ".join(parts)
 
 
-def subtitle(view: View, shown: int, result: Result) -> str:
+def subtitle(view: View, shown: int, result: Result, *, briefly: bool) -> str:
     total = len(result.candidates)
-    count = f"{total:,}" if shown == total else f"{shown:,} of {total:,}"
-    families = "b best per family" if view.best_per_family else "b all"
-    return f"{count} · o {view.order or ORDERS[0]} · {families}"
+    count = counted(total, "candidate") if shown == total else f"{shown:,} of {total:,}"
+    families = "b show all" if view.best_per_family else "b best per family"
+    return f"{count} · o {view.order or ORDERS[0]}" + ("" if briefly else f" · {families}")
 
 
 def verdict(state: State, result: Result, best_first: Sequence[CandidateResult]) -> Text:
@@ -50,7 +51,7 @@ def verdict(state: State, result: Result, best_first: Sequence[CandidateResult])
         second = Text("The plan has changed since this run. Press r to run it.", "yellow")
     else:
         said = sentences.final_sentence(result) or sentences.selection_sentence(result)
-        second = plain(said) + Text(" 4 tells more.", "dim")
+        second = plain(said) + Text(" More in tab 4.", "dim")
     return Text("\n").join([first, second])
 
 

@@ -26,7 +26,7 @@ class Columns(Lines):
     HEADINGS = 1
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "give('target')", "Target"),
-        Binding("space", "use_or_drop", "Use/drop"),
+        Binding("space", "use_or_drop", "Use", tooltip="Use it or leave it out"),
         Binding("o", "give('only feature')", "Only", tooltip="Predict from this column alone"),
         Binding("enter", "select", "Role", key_display="enter"),
     ]

@@ -103,7 +103,6 @@ class Checklist(Entries):
         aside = ""
         if self._field == "models" and item.place is not None:
             options = options or menu.grids.get(name, "")
-            summary = ""
             if outline and len(outline.candidates) == len(self._specs):
                 aside = f"{outline.candidates[item.place]:,}"
         elif item.place == 0 and len(self._specs) > 1 and self._field != "criteria":

@@ -34,7 +34,7 @@ class EvaluationSettings(Settings):
     def settings(self) -> dict[str, Entry]:
         methods = dict.fromkeys(self.state.outline.methods if self.state.outline else (), "")
         select_by = self._settled("select_by")
-        return {
+        entries = {
             **{field: self._several(field) for field in ("evaluators", "criteria", "metrics")},
             "select_by": self.chosen("select_by", select_by, _ABOUT["select_by"], methods),
             **{field: self._one(field) for field in ("rule", "final")},
@@ -45,6 +45,10 @@ class EvaluationSettings(Settings):
             **{field: self.file(field, _ABOUT[field]) for field in ("test", "splits")},
             "fit_timeout": self.typed("fit_timeout", "none", _ABOUT["fit_timeout"], float),
         }
+        summary = self.state.data.summary if self.state.data else None
+        if summary and summary.positive is None and self.state.study.threshold is None:
+            del entries["threshold"]
+        return entries
 
     def _settled(self, field: str) -> str:
         outline = self.state.outline

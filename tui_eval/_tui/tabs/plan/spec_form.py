@@ -112,7 +112,7 @@ class SpecForm(CheckedDialog):
         yield self._list
         if is_model:
             yield Static(_GRID_HINT, classes="muted")
-        yield Static(id="verdict")
+        yield Static(id="objection")
 
     def on_mount(self) -> None:
         self.on_input_changed()

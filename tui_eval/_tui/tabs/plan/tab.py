@@ -55,8 +55,8 @@ class PlanTab(Tab):
         self._about.border_title = "About"
         self._size_line, self._advice = Static(id="plan-size"), Static(id="plan-advice")
         self._command, self._empty = Static(id="plan-command"), Static(classes="empty")
-        lists = Horizontal(self._models, Vertical(self._settings, self._about, id="plan-side"))
-        self._form = Vertical(lists, self._size_line, self._advice, self._command)
+        lists = Horizontal(self._models, self._settings)
+        self._form = Vertical(lists, self._about, self._size_line, self._advice, self._command)
         self._timed: tuple[Study, float] | None = None
 
     def compose(self) -> ComposeResult:
@@ -113,7 +113,7 @@ class PlanTab(Tab):
             parts.append(
                 f"about {duration(seconds)}" if seconds > _A_FEW_SECONDS else "a few seconds"
             )
-        self._size_line.update(Text.assemble((" · ".join(parts), "bold"), ". Press r to run."))
+        self._size_line.update(Text.assemble((" · ".join(parts) + ".", "bold"), " Press r to run."))
 
     @work(exclusive=True)
     async def _time(self) -> None:
