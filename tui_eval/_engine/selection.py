@@ -36,20 +36,16 @@ class Selector:
             losses=read_only(losses), standard_error=self._standard_error, simplest=self._simplest
         )
 
-    def choose(self, scores: Floats | None = None) -> int | None:
-        """By these scores, or by the method's own."""
-        standings = self.standings(self.scores if scores is None else scores)
-        if standings is None:
-            return None
-        rule = self._trial.plan.rule
+    def choose(self) -> int | None:
+        return self.choose_each(self.scores[np.newaxis])[0]
+
+    def choose_each(self, scores: Floats) -> list[int | None]:
+        """The choice by each row of (tables, candidates) scores."""
         try:
-            with self._trial.notices.guard(rule):
-                chosen = int(rule.instance.choose(standings))
-                if chosen < 0 or np.isinf(standings.losses[chosen]):
-                    raise ValueError("it chose a candidate that has no score")
+            with self._trial.notices.guard(self._trial.plan.rule):
+                return [self._apply_rule(self.standings(table)) for table in scores]
         except NotApplicable as reason:
             raise NoAnswer(f"No winner could be chosen: {reason}.") from reason
-        return chosen
 
     def winner(self) -> Candidate:
         if (chosen := self.choose()) is not None:
@@ -63,6 +59,14 @@ class Selector:
             f"No candidate has a score by {self._method} and {metric}: "
             f"{sound[0].estimate(self._method, metric).note}. Select in another way."
         )
+
+    def _apply_rule(self, standings: Standings | None) -> int | None:
+        if standings is None:
+            return None
+        chosen = int(self._trial.plan.rule.instance.choose(standings))
+        if chosen < 0 or np.isinf(standings.losses[chosen]):
+            raise ValueError("it chose a candidate that has no score")
+        return chosen
 
     def _standard_error_of(self, index: int) -> float:
         trial = self._trial

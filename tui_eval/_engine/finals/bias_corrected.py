@@ -36,7 +36,7 @@ def bias_corrected(trial: Trial, selector: Selector) -> dict[str, Estimate]:
         for batch in trial.batches(contenders, draw):
             in_bag = _scores(trial, batch, draw, plan.metric_name, draw.resamples, draw.resamples)
             scores[[candidate.index for candidate in batch]] = in_bag
-    choices = (selector.choose(column) for column in scores.T)
+    choices = selector.choose_each(scores.T)
     winners = np.array([-1 if choice is None else choice for choice in choices])
     estimates, winner = {}, selector.winner()
     for name, metric in plan.metrics.items():
