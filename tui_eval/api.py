@@ -3,10 +3,17 @@
 from tui_eval._core.arrays import Bools, Floats, Ints, Targets, chunks
 from tui_eval._core.block import Block
 from tui_eval._core.bounds import hoeffding_margin, vc_margin
-from tui_eval._core.errors import NotApplicable
+from tui_eval._core.errors import NotApplicable, suggest
 from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
-from tui_eval._core.kinds.evaluator import Estimates, Evaluator, Evidence, Fit, SimpleEvaluator
+from tui_eval._core.kinds.evaluator import (
+    CROSS_VALIDATION_INFLATION,
+    Estimates,
+    Evaluator,
+    Evidence,
+    Fit,
+    SimpleEvaluator,
+)
 from tui_eval._core.kinds.family import DataShape, Ensemble, Facts, Family, GridModel, Model, Traits
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
@@ -23,6 +30,7 @@ from tui_eval._core.splits import Population, Resampling, Split
 
 __all__ = [
     "API_VERSION",
+    "CROSS_VALIDATION_INFLATION",
     "Block",
     "Bools",
     "Bootstrap",
@@ -75,6 +83,7 @@ __all__ = [
     "member_fitter",
     "option",
     "refit",
+    "suggest",
     "vc_margin",
     "weighted_mean",
 ]

@@ -64,7 +64,7 @@ class _RandomTree(Family):
             random_state=rows.seed,
         )
         with sklearn.config_context(skip_parameter_validation=True):
-            tree.fit(rows.x, rows.y, rows.weights, check_input=False)
+            tree.fit(rows.x.astype(np.float32), rows.y, rows.weights, check_input=False)
         return _FittedTree(tree, rows.classes, units)
 
 
@@ -75,7 +75,7 @@ class _FittedTree(Model):
     units: TargetUnits
 
     def predict(self, x: Floats) -> Floats:
-        means = self.tree.tree_.predict(np.ascontiguousarray(x))
+        means = self.tree.tree_.predict(x.astype(np.float32))
         if self.classes:
             return in_all_classes(means, self.tree.classes_, self.classes)
         return self.units.restore(means[:, 0])

@@ -34,7 +34,8 @@ class OnRanks(GridModel):
 
 def _ranks(x: Floats, levels: Sequence[Floats]) -> Floats:
     """A new value lies between its neighbours' ranks, rounded so that halfway stays halfway."""
-    ranks = np.empty(x.shape, np.float32)
-    for column, known in enumerate(levels):
-        ranks[:, column] = np.interp(x[:, column], known, np.arange(len(known))).round(3)
-    return ranks  # type: ignore[return-value]
+    ranks = [
+        np.interp(values, known, np.arange(len(known)))
+        for values, known in zip(x.T, levels, strict=True)
+    ]
+    return np.column_stack(ranks).round(3)

@@ -4,7 +4,7 @@ import ast
 import importlib
 import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from tui_eval.api import Family, Model, Rows, Traits, Value
+from tui_eval.api import Family, Model, Rows, Traits, Value, suggest
 from tui_eval_builtin.families.nonlinear.scikit_models import ScikitModel
 
 _EXAMPLE = "sklearn:sklearn.svm.SVC"
@@ -45,8 +45,7 @@ class ScikitLearn(Family):
         known = _default_estimator(suffix).get_params()
         for name in options:
             if name not in known:
-                advice = _nearest(name, known) or f"Choose from: {', '.join(known) or 'none'}."
-                raise ValueError(f'{suffix} has no parameter "{name}". {advice}')
+                raise ValueError(f'{suffix} has no parameter "{name}". {suggest(name, known)}')
         parameters = tuple((name, _with_tuples(value)) for name, value in options.items())
         return cls(path=suffix, parameters=parameters)
 
@@ -127,12 +126,6 @@ def _bundled_paths() -> dict[str, str]:
         name.casefold(): ".".join([*found.__module__.split(".")[:2], name])
         for name, found in all_estimators(["classifier", "regressor"])
     }
-
-
-def _nearest(word: str, known: Iterable[str]) -> str:
-    names = {name.casefold(): name for name in known}
-    close = get_close_matches(word.casefold(), names, n=1)
-    return f'Did you mean "{names[close[0]]}"?' if close else ""
 
 
 def _with_tuples(value: Value) -> Any:

@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 from tui_eval_builtin.families.nonlinear import knn
 from tui_eval_builtin.families.nonlinear.knn import Knn
 
-from tests.builtin.awkward import awkward
+from tests.builtin.families.nonlinear.tied_tables import awkward
 from tests.samples import block_of, dataset_of, generated, rows_of
 from tui_eval.api import Bootstrap, KFold, LeaveOneOut, fit_model, refit
 

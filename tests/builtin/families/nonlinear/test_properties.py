@@ -6,7 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.builtin.awkward import assert_grid_equals_plain_fits, awkward, with_gaps_filled
+from tests.builtin.families.nonlinear.tied_tables import (
+    assert_grid_equals_plain_fits,
+    awkward,
+    with_gaps_filled,
+)
 from tests.samples import dataset_of, generated, rows_of
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid

@@ -3,7 +3,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tui_eval_builtin.families.nonlinear.tree import Tree
 
-from tests.builtin.awkward import awkward, with_gaps_filled
+from tests.builtin.families.nonlinear.tied_tables import awkward, with_gaps_filled
 from tests.samples import dataset_of, generated, rows_of
 from tui_eval.api import fit_model, member_fitter
 
