@@ -29,7 +29,7 @@ class Cell:
     rows: int
     models: tuple[str, ...]
     shown: tuple[str, ...]
-    """The labels of the candidates to report, besides the winner of a cell with a final estimate."""
+    """The labels of the candidates to report, besides the winner if there is a final estimate."""
     evaluators: tuple[str, ...]
     final: str = "none"
     metrics: tuple[str, ...] = ()

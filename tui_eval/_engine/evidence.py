@@ -21,7 +21,6 @@ from tui_eval._engine.held_out import HeldOut, mean_of_defined
 from tui_eval._engine.notices import Notices
 from tui_eval._host.specs import Configured
 
-CROSS_VALIDATION_INFLATION = 1.2
 _OUTPUTS: tuple[Output, ...] = ("labels", "scores", "probabilities")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Bools
 from tui_eval._core.errors import NotApplicable
-from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._engine.held_out import HeldOut
 from tui_eval._engine.plan import Candidate
 from tui_eval._engine.trial import Trial

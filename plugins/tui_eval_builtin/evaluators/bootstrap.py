@@ -4,8 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bootstrap, Bounds, Evaluator, Evidence, Floats, option, weighted_mean
-from tui_eval_builtin.evaluators.inflation import SHARED_TRAINING_ROWS
+from tui_eval.api import (
+    CROSS_VALIDATION_INFLATION,
+    Bootstrap,
+    Bounds,
+    Evaluator,
+    Evidence,
+    Floats,
+    option,
+    weighted_mean,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +35,10 @@ def joined_bounds(evidence: Evidence, *estimates: Floats) -> Bounds:
 
     The first is pessimistic and the others may be optimistic, so between them they hold the truth.
     """
-    low, high = evidence.bounds(inflation=SHARED_TRAINING_ROWS)
+    low, high = evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
     for estimate in estimates:
-        other_low, other_high = evidence.bounds(inflation=SHARED_TRAINING_ROWS, around=estimate)
+        other_low, other_high = evidence.bounds(
+            inflation=CROSS_VALIDATION_INFLATION, around=estimate
+        )
         low, high = np.fmin(low, other_low), np.fmax(high, other_high)
     return low, high

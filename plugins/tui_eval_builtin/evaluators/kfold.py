@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 
-from tui_eval.api import Estimates, Evaluator, Evidence, KFold, option
-from tui_eval_builtin.evaluators.inflation import SHARED_TRAINING_ROWS
+from tui_eval.api import CROSS_VALIDATION_INFLATION, Estimates, Evaluator, Evidence, KFold, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,5 +26,5 @@ class CrossValidation(Evaluator):
 
     def estimate(self, evidence: Evidence) -> Estimates:
         return Estimates(
-            evidence.held_out_scores(), evidence.bounds(inflation=SHARED_TRAINING_ROWS)
+            evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
         )

@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 
-from tui_eval.api import Estimates, Evaluator, Evidence, LeaveOneOut
-from tui_eval_builtin.evaluators.inflation import SHARED_TRAINING_ROWS
+from tui_eval.api import CROSS_VALIDATION_INFLATION, Estimates, Evaluator, Evidence, LeaveOneOut
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,5 +28,5 @@ class LeaveOneOutValidation(Evaluator):
                 "Use kfold to estimate AUC.",
             )
         return Estimates(
-            evidence.held_out_scores(), evidence.bounds(inflation=SHARED_TRAINING_ROWS)
+            evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
         )

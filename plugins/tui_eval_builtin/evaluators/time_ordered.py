@@ -1,7 +1,13 @@
 from dataclasses import dataclass
 
-from tui_eval.api import Estimates, Evaluator, Evidence, TimeOrdered, option
-from tui_eval_builtin.evaluators.inflation import SHARED_TRAINING_ROWS
+from tui_eval.api import (
+    CROSS_VALIDATION_INFLATION,
+    Estimates,
+    Evaluator,
+    Evidence,
+    TimeOrdered,
+    option,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,5 +32,5 @@ class TimeOrderedValidation(Evaluator):
 
     def estimate(self, evidence: Evidence) -> Estimates:
         return Estimates(
-            evidence.held_out_scores(), evidence.bounds(inflation=SHARED_TRAINING_ROWS)
+            evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
         )

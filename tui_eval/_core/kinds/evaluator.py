@@ -18,6 +18,12 @@ from tui_eval._core.splits import Resampling, Split
 
 Part: TypeAlias = Literal["held-out", "training", "all"]
 
+CROSS_VALIDATION_INFLATION = 1.2
+"""How much wider than on test rows an interval must be when fits share training rows.
+
+Their held-out losses are then correlated. The factor comes from simulation: `docs/coverage.md`.
+"""
+
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
@@ -89,7 +95,7 @@ class Evidence(ABC):
     def bounds(self, *, inflation: float = 1.0, around: Floats | None = None) -> Bounds:
         """The study's interval around `held_out_scores`, or moved to other scores.
 
-        An `inflation` of 1 suits independent test rows; cross-validation needs about 1.2.
+        An `inflation` of 1 suits independent test rows; others need `CROSS_VALIDATION_INFLATION`.
         """
 
     @abstractmethod

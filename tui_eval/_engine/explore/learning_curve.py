@@ -14,11 +14,16 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.errors import NoAnswer
-from tui_eval._core.kinds.evaluator import Estimates, Evaluator, Evidence, Fit
+from tui_eval._core.kinds.evaluator import (
+    CROSS_VALIDATION_INFLATION,
+    Estimates,
+    Evaluator,
+    Evidence,
+    Fit,
+)
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.seeds import derive_rng
 from tui_eval._core.splits import Population, Resampling, Split
-from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION
 from tui_eval._engine.explore.findings import LearningPoint
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.given_splits import to_positions

@@ -16,10 +16,10 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, chunks
 from tui_eval._core.errors import NotApplicable
-from tui_eval._core.kinds.evaluator import Estimates
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION, Estimates
 from tui_eval._core.result import Estimate
 from tui_eval._engine.draw import Draw
-from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION, KnownSoFar
+from tui_eval._engine.evidence import KnownSoFar
 from tui_eval._engine.held_out import Pooled
 from tui_eval._engine.plan import Candidate
 from tui_eval._engine.selection import Selector

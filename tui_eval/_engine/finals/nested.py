@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from tui_eval._core.errors import InputError, NoAnswer
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.result import Estimate
 from tui_eval._engine.draw import Draw
-from tui_eval._engine.evidence import CROSS_VALIDATION_INFLATION
 from tui_eval._engine.finals.fresh_rows import Tested, estimate_on
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan import Plan
