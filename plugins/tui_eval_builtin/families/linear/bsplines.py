@@ -11,6 +11,7 @@ Penalty: TypeAlias = Literal["second", "first", "weights"]
 DERIVATIVE: dict[Penalty, int] = {"second": 2, "first": 1, "weights": 0}
 ORDER = 4
 """How many cubic B-splines are non-zero at a point."""
+_LEAST_PENALTY = 1e-9
 
 
 def positions(x: Floats, low: Floats, high: Floats) -> Floats:
@@ -61,10 +62,15 @@ def identity(basis: int) -> Floats:
     return np.asarray((knots[:-2] + knots[1:-1] + knots[2:]) / 3)
 
 
-def unit_factor(width: Floats, penalty: Penalty) -> Floats:
-    """Turns a penalty over [0, 1] into the penalty in the units of a feature of this range."""
+def strength(nu: Floats | float, width: Floats, basis: int, penalty: Penalty) -> Floats:
+    """The weight of `roughness` that gives ν·P in the units of a feature of this range.
+
+    It never falls to where rounding error would decide the curve between the rows. So ν = 0 gives
+    the smoothest of the least-squares fits.
+    """
     derivative = DERIVATIVE[penalty]
-    return width ** (1.0 - 2 * derivative) if derivative else np.ones_like(width)
+    units = width ** (1.0 - 2 * derivative) if derivative else np.ones_like(width)
+    return np.maximum(nu * units, _LEAST_PENALTY / roughness(basis, penalty)[0, 0])
 
 
 @lru_cache(maxsize=32)

@@ -50,13 +50,15 @@ class Logistic(GridFamily):
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
-        """Each split starts from the last one's fits. The minimum is unique, so none leaks."""
+        """Splits start from an early one's fits and Hessians. The minimum is unique: none leaks."""
         cs = np.array([candidate.c for candidate in grid])
-        models = None
+        near = None
         for split in range(len(block)):
             rows, asked = block.prepared(split)
             if (rows.y == rows.y[0]).all():
                 yield refit(grid, block, split)
             else:
-                models = LogisticFit(cs, rows, near=models).models
-                yield models.predict(asked)
+                fit = LogisticFit(cs, rows, near)
+                if near is None or fit.shape > near.shape:
+                    near = fit
+                yield fit.models.predict(asked)

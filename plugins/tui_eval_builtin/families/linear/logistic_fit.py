@@ -11,6 +11,8 @@ point that depends neither on the start nor on the rest of the grid.
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from tui_eval.api import Facts, Floats, Rows, chunks
@@ -18,21 +20,28 @@ from tui_eval_builtin.families.linear.factors import Axes
 from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
 from tui_eval_builtin.families.linear.log_loss import LogLoss
 from tui_eval_builtin.families.linear.moments import row_chunks
-from tui_eval_builtin.families.linear.newton import LARGEST_HESSIAN, minimise
+from tui_eval_builtin.families.linear.newton import (
+    LARGEST_HESSIAN,
+    USUAL_CURVATURE,
+    inverse_hessians,
+    minimise,
+)
 
 _FLOOR = 1e-11
 _HELD_BY_FLOOR = 1e-3
 """Degrees of freedom that the floor takes away when it, not the data, holds a coefficient."""
+_MOST_KEPT_CELLS = 10_000_000
 
 
 class LogisticFit:
-    def __init__(self, cs: Floats, rows: Rows, near: Softmaxes | None = None) -> None:
+    def __init__(self, cs: Floats, rows: Rows, near: LogisticFit | None = None) -> None:
         """`near` holds the same candidates, fitted on similar rows, to start from."""
         self._rows = rows
         self._axes = axes = Axes.of(rows)
         self._seen = np.flatnonzero(np.bincount(rows.y))
         total = rows.weights.sum()
-        self._rotation = axes.whitening * np.sqrt(total)
+        self._variances = axes.values / total
+        self._rotation = axes.vectors / np.sqrt(self._variances)
         design = np.ones((1 + len(axes.values), len(rows)))
         for chunk in row_chunks(*rows.x.shape):
             design[1:, chunk] = self._rotation.T @ axes.scaling.apply(rows.x[chunk]).T
@@ -43,16 +52,26 @@ class LogisticFit:
         self._asked = np.tile(penalties, len(self._seen) - 1)
         self._penalties = self._asked.clip(min=_FLOOR)
         self._floored = np.asarray((penalties[:, 1:] < _FLOOR).any(axis=1))
-        self._coefficients = self._start(near)
+        self._coefficients, inverses = self._start(near)
         self._settled = np.empty(len(cs), dtype=bool)
         size = self._asked.shape[1]
         cells = len(rows) * len(self._seen) + min(size, LARGEST_HESSIAN) ** 2
         for exactly in (False, True):
             alike = np.flatnonzero(self._floored == exactly)
             for some in (alike[chunk] for chunk in chunks(len(alike), cells)):
+                guesses = None if inverses is None or exactly else inverses[some]
                 self._coefficients[some], self._settled[some] = minimise(
-                    self._loss, self._penalties[some], self._coefficients[some], exactly=exactly
+                    self._loss,
+                    self._penalties[some],
+                    self._coefficients[some],
+                    guesses,
+                    exactly=exactly,
                 )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """How many classes and columns the training part shows."""
+        return len(self._seen), self._rows.x.shape[1]
 
     @property
     def models(self) -> Softmaxes:
@@ -72,8 +91,8 @@ class LogisticFit:
         dof = None if asked.any() else float(size)
         if size <= LARGEST_HESSIAN:
             penalties = self._penalties[candidate]
-            hessian = self._loss.hessian(self._coefficients[candidate])
-            variances = np.diag(np.linalg.inv(hessian + np.diag(penalties)))
+            point = self._coefficients[candidate]
+            variances = np.diag(inverse_hessians(self._loss, penalties[None], point[None])[0])
             dof = float(size - asked @ variances)
             if self._floored[candidate]:
                 converged &= bool((penalties - asked) @ variances < _HELD_BY_FLOOR)
@@ -82,14 +101,33 @@ class LogisticFit:
         vc_dimension = len(self._loss.design) if self._rows.classes == 2 else None
         return Facts(dof=dof, vc_dimension=vc_dimension, converged=converged)
 
-    def _start(self, near: Softmaxes | None) -> Floats:
-        if near is None or not np.array_equal(near.seen, self._seen):
-            return np.zeros_like(self._asked)
-        axes = self._axes
-        if near.slopes.shape[-1] != len(axes.vectors):
-            return np.zeros_like(self._asked)
-        slopes = near.slopes @ axes.vectors * np.sqrt(axes.values / self._rows.weights.sum())
-        by_class = np.concatenate([near.intercepts[..., None], slopes], axis=-1)
-        start = (np.linalg.pinv(self._loss.contrasts) @ by_class).reshape(self._asked.shape)
+    def _start(self, near: LogisticFit | None) -> tuple[Floats, Floats | None]:
+        """A nearby fit's coefficients and inverse Hessians, carried over to these axes."""
+        if near is None or near.shape != self.shape:
+            return np.zeros_like(self._asked), None
+        candidates, free = len(self._asked), len(self._seen) - 1
+        overlap = self._axes.vectors.T @ near._axes.vectors
+        carry = np.zeros((len(self._loss.design), len(near._loss.design)))
+        carry[0, 0] = 1
+        carry[1:, 1:] = overlap * np.sqrt(self._variances[:, None] / near._variances)
+
+        def carried(array: Floats) -> Floats:
+            return (array.reshape(-1, carry.shape[1]) @ carry.T).reshape(*array.shape[:-1], -1)
+
         # Coefficients that separate other rows are a worse start than none.
-        return np.where(self._floored[:, None], 0, start)
+        start = np.where(self._floored[:, None], 0, carried(near._coefficients))
+        if near._inverses is None:
+            return start, None
+        inverses = carried(carried(near._inverses).mT)
+        # An axis that the nearby fit lacks must be able to move too.
+        new = np.tile(np.append(0, 1 - np.vecdot(overlap, overlap)), free)
+        diagonals = inverses.reshape(candidates, -1)[:, :: len(new) + 1]
+        diagonals += new / (USUAL_CURVATURE + self._penalties)
+        return start, inverses
+
+    @cached_property
+    def _inverses(self) -> Floats | None:
+        size = self._asked.shape[1]
+        if size > LARGEST_HESSIAN or self._asked.size * size > _MOST_KEPT_CELLS:
+            return None
+        return inverse_hessians(self._loss, self._penalties, self._coefficients)

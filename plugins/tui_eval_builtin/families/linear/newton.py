@@ -16,6 +16,8 @@ from tui_eval_builtin.families.linear.log_loss import LogLoss
 
 LARGEST_HESSIAN = 1_500
 """With more coefficients than this, no Hessian is formed."""
+USUAL_CURVATURE = 0.15
+"""p(1 − p) on an ordinary row."""
 _TOLERANCE = 1e-9
 _MOST_STEPS = 2_000
 _MOST_HALVINGS = 60
@@ -23,18 +25,19 @@ _MEMORY = 8
 
 
 def minimise(
-    loss: LogLoss, penalties: Floats, start: Floats, *, exactly: bool = False
+    loss: LogLoss, penalties: Floats, start: Floats, inverses: Floats | None, *, exactly: bool
 ) -> tuple[Floats, Bools]:
     """The coefficients, and whether each candidate settled.
 
-    `exactly` takes a fresh Hessian at every step, which a nearly flat loss needs.
+    `inverses` are guesses at the inverse Hessians. `exactly` takes a fresh Hessian at every step,
+    which a nearly flat loss needs.
     """
     solution, size = start.copy(), start.shape[1]
     period = 1 if exactly else 12 + size // 8
     moving = np.arange(len(start))
     point = start
     value, gradient = _objective(loss, penalties, point)
-    curvature = _Curvature(penalties, np.full((len(start), 1), 0.15))
+    curvature = _Curvature(penalties, np.full((len(start), 1), USUAL_CURVATURE), inverses)
     for step in range(1, _MOST_STEPS + 1):
         if step % period == 0 and size <= LARGEST_HESSIAN:
             curvature.measure(loss, point)
@@ -52,6 +55,11 @@ def minimise(
         curvature.learn(move, reached - gradient)
         point, gradient = point + move, reached
     return solution, ~np.isin(np.arange(len(start)), moving)
+
+
+def inverse_hessians(loss: LogLoss, penalties: Floats, points: Floats) -> Floats:
+    hessians = [loss.hessian(w) + np.diag(d) for w, d in zip(points, penalties, strict=True)]
+    return np.asarray(np.linalg.inv(hessians))
 
 
 def _objective(loss: LogLoss, penalties: Floats, point: Floats) -> tuple[Floats, Floats]:
@@ -81,15 +89,14 @@ class _Curvature:
     penalties: Floats
     level: Floats
     """h, from the last move."""
-    inverses: list[Floats] = field(default_factory=list)
+    inverses: Floats | None
     history: deque[tuple[Floats, Floats, Floats]] = field(
         default_factory=lambda: deque(maxlen=_MEMORY)
     )
     """Moves, the changes of gradient that they caused, and 1 over their products."""
 
     def measure(self, loss: LogLoss, point: Floats) -> None:
-        pairs = zip(point, self.penalties, strict=True)
-        self.inverses = [np.linalg.inv(loss.hessian(w) + np.diag(d)) for w, d in pairs]
+        self.inverses = inverse_hessians(loss, self.penalties, point)
         self.history.clear()
 
     def learn(self, move: Floats, change: Floats) -> None:
@@ -101,7 +108,7 @@ class _Curvature:
 
     def keep(self, which: Bools) -> None:
         self.penalties, self.level = self.penalties[which], self.level[which]
-        self.inverses = [inverse for inverse, k in zip(self.inverses, which, strict=False) if k]
+        self.inverses = None if self.inverses is None else self.inverses[which]
         self.history = deque(((s[which], y[which], r[which]) for s, y, r in self.history), _MEMORY)
 
     def solve(self, gradient: Floats) -> Floats:
@@ -110,8 +117,8 @@ class _Curvature:
         for move, change, inverse_product in reversed(self.history):
             weights.append(inverse_product * np.vecdot(move, result)[:, None])
             result -= weights[-1] * change
-        if self.inverses:
-            result = np.array([m @ g for m, g in zip(self.inverses, result, strict=True)])
+        if self.inverses is not None:
+            result = (self.inverses @ result[..., None])[..., 0]
         else:
             result /= self.level + self.penalties
         for move, change, inverse_product in self.history:

@@ -42,7 +42,7 @@ class Rbf(GridFamily):
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
         counts = [count for count in (5, 10, 20, 40, 80) if count <= data.rows / 2] or [2]
-        return f"centres={','.join(map(str, counts))} width=1,2,4 alpha=0.001,0.1,10"
+        return f"centres={','.join(map(str, counts))} width=1,2,4,8 alpha=log(1e-4,1e2,4)"
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:

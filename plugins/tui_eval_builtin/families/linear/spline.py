@@ -46,9 +46,9 @@ class Spline(GridFamily):
         ranges = data.ranges[data.ranges > 0]
         if not len(ranges):
             return "nu=1"
-        basis = int(np.clip(min(data.rows // 2, 300) // len(ranges), 6, 40))
+        basis = int(np.clip(min(data.rows // 2, 100) // len(ranges), 6, 40))
         # A wave of k half-periods over a range r is halved at ν = rows·r³/(πk)⁴.
-        low = data.rows * ranges.min() ** 3 / (np.pi * basis) ** 4 / 10
+        low = data.rows * float(np.median(ranges)) ** 3 / (np.pi * basis) ** 4 / 10
         high = data.rows * ranges.max() ** 3 / 10
         return f"basis={basis} nu={decades(low, high, 2 if high < 1e15 * low else 1)}"
 

@@ -1,8 +1,9 @@
 """Additive splines for many ν from one pass over the rows.
 
-With X the design and D its diagonal penalty, w = (X′WX + νD)⁻¹X′Wy. Scaled to a unit diagonal, that
-matrix stays well conditioned however large ν is and however much the features' ranges differ. A
-tiny ν can leave it nearly singular, and then w comes from the SVD of √W·X stacked on √(νD).
+With X the design and D its diagonal penalty, w = (X′WX + νD)⁻¹X′Wy. Cholesky's factorisation is
+blind to the scale of a column, so it stays accurate however large ν is and however much the
+features' ranges differ. A tiny ν can leave the matrix nearly singular, and then its factor comes
+from the QR factorisation of √W·X stacked on √(νD).
 """
 
 from __future__ import annotations
@@ -18,8 +19,6 @@ from tui_eval_builtin.families.linear.bsplines import Penalty
 from tui_eval_builtin.families.linear.factors import WORST_CONDITION, triangle
 from tui_eval_builtin.families.linear.moments import row_chunks, target_mean
 from tui_eval_builtin.families.linear.spline_terms import SplineTerms
-
-_NEGLIGIBLE_LENGTH = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +44,11 @@ class SplineSystem:
         self._rows = rows
         self._mean = target_mean(rows)
         self._terms = SplineTerms.of(basis, penalty, rows)
-        self._penalties = self._terms.penalties
+        self._width = len(self._terms.penalties(1))
         self._sums = np.asarray(sum(piece.T @ piece for piece in self._pieces()))
 
     def fit(self, nus: Floats) -> Splines:
-        coefficients, dof = np.empty((len(nus), len(self._penalties))), np.empty(len(nus))
+        coefficients, dof = np.empty((len(nus), self._width)), np.empty(len(nus))
         for place, nu in enumerate(nus):
             _, coefficients[place], dof[place] = self._solve(nu)
         coefficients[:, 0] += self._mean
@@ -67,30 +66,28 @@ class SplineSystem:
 
     def _solve(self, nu: float) -> tuple[Floats, Floats, float]:
         """T such that TT′ inverts X′WX + νD; the coefficients; the trace of the hat matrix."""
-        from scipy.linalg.lapack import dpotrf, dtrtri
+        from scipy.linalg.lapack import dpotrf, dtpqrt, dtrtri
 
-        penalties = nu * self._penalties
+        penalties = self._terms.penalties(nu)
         system = self._sums[:-1, :-1] + np.diag(penalties)
-        lengths = np.sqrt(np.diag(system)).clip(min=_NEGLIGIBLE_LENGTH)
-        factor, singular = dpotrf(system / np.outer(lengths, lengths))
+        factor, singular = dpotrf(system)
         root = factor if singular else dtrtri(factor)[0]
-        if singular or np.abs(root).max() ** 2 > WORST_CONDITION:
-            stacked = np.vstack([self._triangle[:, :-1], np.diag(np.sqrt(penalties))]) / lengths
-            left, values, right = np.linalg.svd(stacked, full_matrices=False)
-            real = values > _NEGLIGIBLE_LENGTH
-            root = right[real].T / values[real]
-            effects = self._triangle[:, -1] @ left[: len(self._triangle), real]
+        if singular or np.max(np.vecdot(root, root) * np.diag(system)) > WORST_CONDITION:
+            below = np.diag(np.sqrt(np.append(penalties, 0)))
+            factor = dtpqrt(len(below), min(len(below), 16), self._triangle, below)[0]
+            root, effects = dtrtri(factor[:-1, :-1])[0], factor[:-1, -1]
         else:
-            effects = (self._sums[-1, :-1] / lengths) @ root
-        root = root / lengths[:, None]
-        return root, root @ effects, root.shape[1] - penalties @ np.vecdot(root, root)
+            effects = self._sums[-1, :-1] @ root
+        return root, root @ effects, len(root) - penalties @ np.vecdot(root, root)
 
     @cached_property
     def _triangle(self) -> Floats:
-        return triangle(self._pieces())
+        """Square, even with fewer rows than terms."""
+        factor = triangle(self._pieces())
+        return np.pad(factor, [(0, self._width + 1 - len(factor)), (0, 0)])
 
     def _pieces(self) -> Iterator[Floats]:
         rows = self._rows
-        for chunk in row_chunks(len(rows), len(self._penalties)):
+        for chunk in row_chunks(len(rows), self._width):
             piece = np.column_stack([self._terms.expand(rows.x[chunk]), rows.y[chunk] - self._mean])
             yield piece * np.sqrt(rows.weights[chunk, None])

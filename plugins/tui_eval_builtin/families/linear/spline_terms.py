@@ -44,12 +44,13 @@ class SplineTerms:
         free = Axes.of(rows, (is_level & ~shrunk) | (penalty == "second"))
         return cls(basis, penalty, low, high, curved, shrunk, free)
 
-    @property
-    def penalties(self) -> Floats:
-        """The diagonal of the penalty, in the features' own units."""
-        units = bsplines.unit_factor((self.high - self.low)[self.curved], self.penalty)
-        curves = np.outer(units, _rotation(self.basis, self.penalty)[0]).ravel()
-        return np.hstack([np.zeros(1 + len(self.free.values)), np.ones(self.shrunk.sum()), curves])
+    def penalties(self, nu: float) -> Floats:
+        """The diagonal of ν·P."""
+        widths = (self.high - self.low)[self.curved]
+        strengths = bsplines.strength(nu, widths, self.basis, self.penalty)
+        curves = np.outer(strengths, _rotation(self.basis, self.penalty)[0]).ravel()
+        levels = bsplines.strength(nu, np.ones(self.shrunk.sum()), self.basis, self.penalty)
+        return np.hstack([np.zeros(1 + len(self.free.values)), levels, curves])
 
     def expand(self, x: Floats) -> Floats:
         straight = self.free.scaling.apply(x.clip(self.low, self.high)) @ self.free.whitening

@@ -45,7 +45,7 @@ def _predict(
     widths = np.where(sound, (high - low)[:, 0], 1)
     coefficients = []
     for basis, penalty, _, nus in shapes:
-        strengths = np.outer(nus, bsplines.unit_factor(widths, penalty))
+        strengths = bsplines.strength(nus[:, None], widths, basis, penalty)
         with np.errstate(all="ignore"):  # A singular system is reported by `solved`.
             solution, solved = _fit(basis, penalty, strengths, positions, block.y, parts.counts)
         coefficients.append(np.where(solved[:, None, None], solution.T, 0).copy())
