@@ -48,11 +48,12 @@ def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> It
 
 
 def _spec_with(knob: Knob, plan: Plan, catalogue: Catalogue) -> Spec:
-    """The one that selects, or another of the study's, or else any that is not optimistic."""
-    own = sorted(plan.evaluators.items(), key=lambda item: item[0] != plan.select_by)
-    others = (e for e in suitable_evaluators(plan, catalogue) if not e.instance.optimistic)
-    for evaluator in (*(evaluator for _, evaluator in own), *others):
-        if knob in evaluator.params:
+    """The one that selects, or else the first that is not optimistic, the study's own first."""
+    selecting = plan.evaluators.get(plan.select_by)
+    for evaluator in (selecting, *plan.evaluators.values(), *suitable_evaluators(plan, catalogue)):
+        if evaluator is None or knob not in evaluator.params:
+            continue
+        if evaluator is selecting or not evaluator.instance.optimistic:
             return parse_spec(evaluator.spec)
     raise InputError(
         f"No evaluator that draws {knob} suits this study: rows in time order must keep it.",

@@ -22,12 +22,8 @@ def ask_number(
 ) -> None:
     """`check` raises `InputError` for a number that will not do."""
 
-    async def objection(text: str) -> str | None:
-        try:
-            check(read_number(text))
-        except InputError as error:
-            return str(error)
-        return None
+    async def objection(text: str) -> None:
+        check(read_number(text))
 
     def answered(text: str | None) -> None:
         if text is not None:

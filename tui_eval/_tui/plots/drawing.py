@@ -31,6 +31,8 @@ def draw(figure: Figure, width: int, height: int) -> list[list[Run]]:
     y_ticks = y.ticks(max(2, (rows + 1) // 2))
     margin = min(max((cell_len(label) for _, label in y_ticks), default=0), width // 3)
     canvas = Canvas(width - margin - 1, rows)
+    if guide := figure.guide:
+        canvas.line([p for p in _points(guide.x, guide.y, x, y) if p], "-  ", "axis")
     _paint(canvas, series, x, y)
     for mark in figure.marks:
         if point := _points([mark.x], [mark.y], x, y)[0]:
@@ -134,17 +136,17 @@ def _legend(figure: Figure, width: int) -> list[list[Run]]:
 
 
 def _x_axis(x: Scale, canvas: Canvas, margin: int) -> tuple[str, str]:
-    """The rule and its labels. The axis's own name closes the line of labels."""
+    """The rule and its labels. The axis's own name closes the rule."""
     width = margin + 1 + canvas.width
-    name = shorten(x.axis.label, width // 3)
-    room = width - cell_len(name) - 1 if name else width
+    name = shorten(x.axis.label, width // 2)
     rule, labels = ["─"] * canvas.width, ""
-    for share, label in x.ticks(max(2, canvas.width // 8)):
+    for share, label in x.ticks(max(3, canvas.width // 8)):
         label, column = shorten(label, 14), canvas.column(share)
         start = min(margin + 1 + column - cell_len(label) // 2, width - cell_len(label))
         gap = start - cell_len(labels)
-        if gap >= bool(labels) and start + cell_len(label) <= room and 0 <= column < len(rule):
+        if gap >= bool(labels) and 0 <= column < len(rule):
             rule[column] = "┬"
             labels += " " * gap + label
-    padding = " " * (width - cell_len(labels) - cell_len(name))
-    return " " * margin + "└" + "".join(rule), labels + padding + name
+    if name:
+        rule[-cell_len(name) - 1 :] = f" {name}"
+    return " " * margin + "└" + "".join(rule), labels

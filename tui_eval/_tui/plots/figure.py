@@ -47,3 +47,5 @@ class Figure:
     x: Axis = Axis()
     y: Axis = Axis()
     marks: tuple[Mark, ...] = ()
+    guide: Series | None = None
+    """A faint line to read the others against, such as zero."""

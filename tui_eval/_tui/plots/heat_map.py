@@ -51,7 +51,9 @@ def draw(heat: Heat, width: int, height: int) -> list[list[Run]]:
     row_names, column_names = ([*map(printable, n)] for n in (heat.row_names, heat.column_names))
     margin = min(max(map(cell_len, row_names)), width // 4) + 1
     cell = min(max((width - margin) // len(column_names), 2), _WIDEST_CELL)
-    shows_numbers = max(len(text) for row in texts for text in row) + 2 <= cell
+    # A number needs a cell for its mark and one for its shade.
+    spare = cell - max(len(text) for row in texts for text in row) - 1
+    swatch_cells = min(max(spare, 0), 2)
     in_view = heat.cursor or heat.marked or (0, 0)
     rows = _window(len(row_names), height - 2, in_view[0])
     columns = _window(len(column_names), (width - margin) // cell, in_view[1])
@@ -65,15 +67,15 @@ def draw(heat: Heat, width: int, height: int) -> list[list[Run]]:
             shade = SHADES[min(1 + int(4 * (level if heat.strong == "high" else 1 - level)), 4)]
         sign = {heat.cursor: "◆", heat.marked: "★"}.get((row, column), "")
         ink = "cursor" if (row, column) == heat.cursor else "mark" if sign else "label"
-        if not shows_numbers:
+        if not swatch_cells:
             return [(sign, ink), (shade * (cell - len(sign)), "series-0")]
         text = sign + texts[row][column]
-        swatch = shade * min(2, cell - len(text) - 1)
+        swatch = shade * swatch_cells
         return [(" " * (cell - len(text + swatch)), ""), (text, ink), (swatch, "series-0")]
 
     lines: list[list[Run]] = [
         _key(heat, rows, columns),
-        [(" " * margin + _header([column_names[c] for c in columns], cell, shows_numbers), "axis")],
+        [(" " * margin + _header([column_names[c] for c in columns], cell, swatch_cells), "axis")],
     ]
     for row in rows:
         name = fit(row_names[row], margin - 1) + " "
@@ -100,11 +102,12 @@ def _key(heat: Heat, rows: range, columns: range) -> list[Run]:
     ]
 
 
-def _header(names: Sequence[str], cell: int, over_numbers: bool) -> str:
+def _header(names: Sequence[str], cell: int, swatch_cells: int) -> str:
     """Over narrow cells, only as many names as fit."""
-    if over_numbers:
+    if swatch_cells:
         fitted = (shorten(name, cell - 1) for name in names)
-        return "".join(" " * (cell - cell_len(name)) + name for name in fitted)
+        ended = (name + " " * min(swatch_cells, cell - 1 - cell_len(name)) for name in fitted)
+        return "".join(" " * (cell - cell_len(name)) + name for name in ended)
     header = ""
     for place, name in enumerate(names):
         if cell_len(header) <= place * cell:

@@ -42,7 +42,8 @@ class Scale:
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """The share and the label of some round values."""
         if self.axis.names:
-            return [(self.share(place) or 0, name) for place, name in enumerate(self.axis.names)]
+            named = enumerate(self.axis.names)
+            return [(self.share(place) or 0, name) for place, name in named if name]
         if not self.axis.log:
             values = _round_values(self.start, self.end, most)
         elif self.end - self.start >= 2:

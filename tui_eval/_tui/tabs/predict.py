@@ -21,7 +21,7 @@ from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.jobs.predicting import Preview, predict_file
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
-from tui_eval._tui.text import paragraphs, plain
+from tui_eval._tui.text import entitle, paragraphs, plain
 from tui_eval._tui.widgets.entries import Entries, Entry
 from tui_eval._tui.widgets.table import Table
 
@@ -45,6 +45,7 @@ class PredictTab(Tab):
 
     _result: Result | None = None
     _source: str | None = None
+    _output: str | None = None
     _keep: tuple[str, ...] = ()
     _preview: Preview | None = None
     _status = ("", "", False)
@@ -98,7 +99,7 @@ class PredictTab(Tab):
         panel, preview = self.query_one("#preview"), self._preview
         note, table = panel.query_one(Static), panel.query_one(Table)
         if preview is None:
-            panel.border_title = "Predictions"
+            entitle(panel, "Predictions")
             note.update(f'None yet. Press enter on "{_APPLY}".')
             note.display, table.visible = True, False
             return
@@ -109,9 +110,9 @@ class PredictTab(Tab):
             ">" * (len(columns) + 1),
             [[str(place), *row] for place, row in enumerate(rows, 1)],
         )
-        panel.border_title = f"Predictions for {counted(preview.rows, 'row')}"
-        if len(rows) < preview.rows or len(columns) < len(preview.columns):
-            panel.border_title += " (the CSV holds more than this preview)"
+        is_part = len(rows) < preview.rows or len(columns) < len(preview.columns)
+        title = f"Predictions for {counted(preview.rows, 'row')}"
+        entitle(panel, title, "a preview: the CSV holds them all" if is_part else "")
         note.update(paragraphs("\n".join(f"! {notice.message}" for notice in preview.warnings)))
         note.display = bool(preview.warnings)
 
@@ -125,7 +126,8 @@ class PredictTab(Tab):
     def _ask_source(self) -> None:
         def accept(source: str | None) -> None:
             if source is not None:
-                self._source, self._keep, self._preview = source, (), None
+                self._source, self._keep = source, ()
+                self._preview = self._output = None
                 self._start(_APPLY)
 
         self.app.push_screen(pick_file("File of new rows"), accept)
@@ -150,7 +152,7 @@ class PredictTab(Tab):
         if self._preview is None or self._source is None:
             self._tell(_WRITE, "Apply the winner to a file first.", is_error=True)
             return
-        proposed = f"{Path(self._source).stem}-predictions.csv"
+        proposed = self._output or f"{Path(self._source).stem}-predictions.csv"
         self.app.push_screen(Prompt(_WRITE, proposed), self._write)
 
     def _write(self, output: str | None) -> None:
@@ -158,6 +160,7 @@ class PredictTab(Tab):
             if answer == "Replace it":
                 self._start(_WRITE, output)
 
+        self._output = output or self._output
         # Unlike pathlib's, these do not raise for a name that the system cannot hold.
         if output and os.path.isfile(os.path.expanduser(output)):  # noqa: PTH111, PTH113
             options = {"Keep it": "write nothing", "Replace it": "its contents are lost"}

@@ -18,6 +18,7 @@ from tui_eval._tui.jobs.exploring import widen
 from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.model_figures import value_axis
 from tui_eval._tui.plots.plot import Plot
+from tui_eval._tui.tabs.compare.grid import grids_of
 from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.table import Table
@@ -77,13 +78,12 @@ class PicksView(View):
         picks = [result.candidates[pick] for pick in result.picks.values() if pick is not None]
         same = sum(pick is self.winner for pick in picks)
         tied = sum(pick.tied for pick in picks) - same
-        agreement = f"{same} of {len(picks)} methods pick the winner (★)"
-        agreement += f", and {tied} a candidate tied with it (=)." if tied else "."
+        agreement = f"Of {len(picks)} methods, {same} would pick the winner (★)"
+        agreement += f" and {tied} one tied with it (=)." if tied else "."
         if len(result.picks) == 1:
             agreement = "The study has one method. Press a to add all the others that apply."
-        if known := [row for row in result.candidates if row.true_error is not None]:
-            best = min(known, key=lambda row: row.true_error or 0)
-            agreement += f" The truly best is {best.label}, with {number(best.true_error)}."
+        if known := [row.true_error for row in result.candidates if row.true_error is not None]:
+            agreement += f" The lowest true mse is {number(min(known))}."
         if left_out := self._not_added():
             agreement += f" {counted(len(left_out), 'method')} not added: ? says why."
         return agreement
@@ -111,7 +111,8 @@ class PicksView(View):
 
 def marked_label(result: Result, index: int) -> str:
     row = result.candidates[index]
-    return f"{'★' if row is result.winner else '=' if row.tied else ' '} {row.label}"
+    label = grids_of(result)[row.grid].brief_label(row)
+    return f"{'★' if row is result.winner else '=' if row.tied else ' '} {label}"
 
 
 def _line(result: Result, method: str) -> list[str]:
@@ -135,9 +136,13 @@ def _why_no_pick(result: Result, method: str) -> str | None:
 
 
 def _figure(result: Result, method: str) -> Figure:
-    places = range(1, len(result.candidates) + 1)
+    places = range(len(result.candidates))
     values = [estimate.value for estimate in _estimates(result, method)]
-    is_one_grid = len({row.grid for row in result.candidates}) == 1
+    grids = grids_of(result)
+    is_one_grid = len(grids) == 1
+    names = [row.family if row is grids[row.grid].members[0] else "" for row in result.candidates]
+    if is_one_grid:
+        names = [grids[row.grid].brief_label(row).split()[-1] for row in result.candidates]
     series = [Series(method, places, values, joined=is_one_grid)]
     truths = [row.true_error for row in result.candidates]
     if any(truths) and method in result.evaluators and result.metric.name == "mse":
@@ -145,7 +150,7 @@ def _figure(result: Result, method: str) -> Figure:
     pick = result.picks[method]
     return Figure(
         series=tuple(series),
-        x=Axis("candidate"),
+        x=Axis(names=tuple(names)),
         y=value_axis(result.metric.name if method in result.evaluators else "", values),
-        marks=() if pick is None else (Mark(pick + 1, values[pick], "pick", "◆"),),
+        marks=() if pick is None else (Mark(pick, values[pick], "pick", "◆"),),
     )

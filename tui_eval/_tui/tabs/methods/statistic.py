@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from tui_eval._core import limits
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Estimate
-from tui_eval._report.numbers import interval_text, level, number, value_text
+from tui_eval._report.numbers import level, number, value_text
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.number import ask_number
 from tui_eval._tui.explanation import Explanation, explain_offers
@@ -128,7 +128,10 @@ class StatisticView(View):
 
 def _sentences(statistic: str, found: Bootstrapped, confidence: float) -> str:
     def ends(estimate: Estimate) -> str:
-        return interval_text(estimate) or f"none ({estimate.note})"
+        # The three often differ only in a digit that one of them alone would not support.
+        if estimate.low is None:
+            return f"none ({estimate.note})"
+        return f"{number(estimate.low)} to {number(estimate.high)}"
 
     intervals = ", ".join(f"{name} {ends(each)}" for name, each in found.intervals.items())
     return (

@@ -100,7 +100,7 @@ class ClassesView(QuickView[ByClass]):
     KEYS = "↑↓ class"
 
     def contents(self) -> ComposeResult:
-        yield Horizontal(Table(classes=""), Plot())
+        yield Horizontal(Table(classes="by-class"), Plot())
 
     def applies(self) -> bool:
         return _confusion(self.result) is not None
@@ -113,7 +113,7 @@ class ClassesView(QuickView[ByClass]):
         self.say("")
         table, figures = self.query_one(Table), answer.figures
         rows = [
-            [label, *(percent(float(figures[name][code])) for name in _COLUMNS)]
+            [label, *(percent(float(figures[name][code]), margin=0.001) for name in _COLUMNS)]
             for code, label in enumerate(self.result.data.classes)
         ]
         table.show_rows(["class", *_COLUMNS.values()], "<>>>>", rows)

@@ -32,7 +32,7 @@ class ExtrasView(View):
     French: erreur hors sac, poids des votes.
     """
 
-    TITLE = "Inside"
+    TITLE = "Details"
     QUESTION = "What does the model report?"
     KEYS = "↑↓ series"
 

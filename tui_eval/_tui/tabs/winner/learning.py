@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from textual.app import ComposeResult
@@ -52,9 +53,13 @@ class LearningView(SlowView[LearningPoint]):
         rows, metric = [point.rows for point in findings], self.result.metric.name
         held_out = estimate_series("held out", rows, [point.held_out for point in findings])
         training = Series("training", rows, [point.training for point in findings])
-        x, y = Axis("training rows"), value_axis(metric, held_out.y)
-        self.query_one(Plot).show(Figure(series=(held_out, training), x=x, y=y))
         last = findings[-1]
+        # The intervals at the smallest sizes are so wide that they would flatten the curve.
+        ends = (*held_out.y, *training.y, last.held_out.low, last.held_out.high)
+        known = [value for value in ends if value is not None]
+        limits = (min(known, default=None), max(known, default=None))
+        x, y = Axis("training rows"), replace(value_axis(metric, held_out.y), limits=limits)
+        self.query_one(Plot).show(Figure(series=(held_out, training), x=x, y=y))
         half = min(findings, key=lambda point: abs(point.rows - last.rows / 2))
         if half is last:
             return ""

@@ -72,10 +72,8 @@ class ResidualsView(QuickView[Residuals]):
         )
         ends = (answer.predicted.min(), answer.predicted.max())
         figure = Figure(
-            series=(
-                Series("", answer.predicted, answer.residuals, joined=False),
-                Series("", ends, (0, 0)),
-            ),
+            series=(Series("", answer.predicted, answer.residuals, joined=False),),
+            guide=Series("", ends, (0, 0)),
             x=Axis("predicted"),
             y=Axis("true − predicted"),
         )

@@ -106,12 +106,14 @@ class ThresholdView(QuickView[ByThreshold]):
         whose = "not adopted" if self._moved else "in use"
         lines = [
             Text(f"Threshold {number(float(answer.stops.thresholds[place]))} ({whose})", "bold"),
-            Text(shorten(f'for calling a row "{positive}"', _WIDTH), "dim"),
             Text(header, "underline"),
             *map(Text, counts),
             Text(),
-            *(Text(f"{name:<14}{percent(value):>7}") for name, value in figures.items()),
         ]
+        among = {"sensitivity": f"of {positive}", "specificity": f"of {negative}"}
+        for name, value in figures.items():
+            line = f"{name:<14}{percent(value):>6} {among.get(name, '')}"
+            lines.append(Text(shorten(line, _WIDTH)))
         return Text("\n").join(lines)
 
     def action_move(self, steps: int) -> None:
@@ -136,11 +138,7 @@ class ThresholdView(QuickView[ByThreshold]):
 
     def action_target(self) -> None:
         async def check(text: str) -> str | None:
-            try:
-                threshold = _sensitivity(text)
-            except InputError as error:
-                return str(error)
-            outcome = await self.session.try_out(**self._changes(threshold))
+            outcome = await self.session.try_out(**self._changes(_sensitivity(text)))
             return str(outcome) if isinstance(outcome, InputError) else None
 
         def adopt(text: str | None) -> None:
