@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import chardet
 import numpy as np
@@ -21,7 +21,7 @@ from tui_eval._data.source import Source
 from tui_eval._data.table import Table, quoted
 
 BLOCK_CHARACTERS = 2**22
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _TABS_OUTSIDE_QUOTES = re.compile(r'("[^"]*")|\t')
 
 
@@ -61,9 +61,7 @@ def choose_encoding(source: Source, study: Study) -> str:
     if study.encoding:
         return study.encoding
     with source.binary() as stream:
-        pieces = iter(lambda: stream.read(2**20) + stream.readline(2**20), b"")
-        first = next(pieces, b"")
-        raw = next((piece for piece in chain([first], pieces) if not piece.isascii()), first)
+        raw = stream.read()
     found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) or 1)
     return (found["encoding"] or "utf-8").lower()
 
