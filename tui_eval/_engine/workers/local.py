@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
@@ -36,9 +38,10 @@ class LocalWorkers(Workers):
             done: Future[Outcome] = Future()
             done.set_result(perform(self._dataset, unit))
             return done
-        pool = self._idle.pop() if self._idle else self._start()
         try:
-            future: Future[Outcome] = pool.submit(worker_process.work, unit)
+            with contextlib.nullcontext() if self._idle else _deaf_to_the_terminal():
+                pool = self._idle.pop() if self._idle else self._start()
+                future: Future[Outcome] = pool.submit(worker_process.work, unit)
         except BrokenExecutor:
             # It was killed while idle, through no fault of this unit.
             return self.submit(unit)
@@ -79,3 +82,21 @@ class LocalWorkers(Workers):
         if self._timeout and code and int(code[1]) == worker_process.TIMED_OUT:
             return f"did not finish within the fit timeout of {self._timeout:g} s"
         return "its worker crashed or ran out of memory"
+
+
+@contextlib.contextmanager
+def _deaf_to_the_terminal() -> Iterator[None]:
+    """Processes started inside leave Ctrl+C and hang-ups to this one, and print no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
+    try:
+        # Starting this helper unblocks SIGINT, so it goes first.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
