@@ -26,7 +26,7 @@ class Stumps:
         self._rising = np.take_along_axis(table.values, table.order, axis=1)
         no_cut = np.diff(self._rising, append=self._rising[:, -1:]) == 0
         self._forbidden = np.flatnonzero(no_cut)
-        self._batches = chunks(*table.order.shape, CELLS_IN_CACHE)
+        self._batches = chunks(len(no_cut), no_cut.shape[1], CELLS_IN_CACHE)
         self._targets = table.distinct_targets - table.distinct_targets[:, :1]
         self._can_cut = bool(self._targets.any() and not no_cut.all())
         self._gains = np.empty(table.order.shape)
