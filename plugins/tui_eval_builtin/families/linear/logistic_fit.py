@@ -30,7 +30,8 @@ from tui_eval_builtin.families.linear.newton import (
 _FLOOR = 1e-11
 _HELD_BY_FLOOR = 1e-3
 """Degrees of freedom that the floor takes away when it, not the data, holds a coefficient."""
-_MOST_KEPT_CELLS = 10_000_000
+_LARGEST_CARRIED = 200
+"""With more coefficients, carrying a Hessian to other rows costs more steps than it saves."""
 
 
 class LogisticFit:
@@ -127,7 +128,6 @@ class LogisticFit:
 
     @cached_property
     def _inverses(self) -> Floats | None:
-        size = self._asked.shape[1]
-        if size > LARGEST_HESSIAN or self._asked.size * size > _MOST_KEPT_CELLS:
+        if self._asked.shape[1] > _LARGEST_CARRIED:
             return None
         return inverse_hessians(self._loss, self._penalties, self._coefficients)

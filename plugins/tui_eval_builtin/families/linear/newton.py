@@ -18,7 +18,7 @@ LARGEST_HESSIAN = 1_500
 """With more coefficients than this, no Hessian is formed."""
 USUAL_CURVATURE = 0.15
 """p(1 − p) on an ordinary row."""
-_TOLERANCE = 1e-9
+_TOLERANCE = 5e-9
 _MOST_STEPS = 2_000
 _MOST_HALVINGS = 60
 _MEMORY = 8

@@ -39,7 +39,7 @@ class Subset(GridFamily):
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
         largest = min(data.columns, max(1, data.rows // 2))
-        if data.columns > 25:
+        if data.columns > 35:
             affordable = (k for k in range(1, 10) if math.comb(data.columns, k) < 200_000)
             largest = min(largest, max(affordable, default=1))
         return f"size=1..{largest}"

@@ -64,9 +64,11 @@ def test_regression_routes_equal_refits(family, fault, resampling):
 
 
 @each_resampling
-@pytest.mark.parametrize("fault", FAULTS)
-def test_logistic_route_equals_refits(fault, resampling):
-    dataset = awkward(fault, classes=2 + FAULTS.index(fault) % 2, rows=24)
+@pytest.mark.parametrize(
+    ("fault", "classes"), [("all", 2), ("all", 3), ("wide", 2), ("repeated", 3), ("scaled", 2)]
+)
+def test_logistic_route_equals_refits(fault, classes, resampling):
+    dataset = awkward(fault, classes, rows=24)
     assert_agree([Logistic(c=5), Logistic(c=0.05)], block_of(dataset, resampling), 1e-6)
 
 
