@@ -2,5 +2,6 @@
 
 from tui_eval.testing._conformance import assert_conforms
 from tui_eval.testing._samples import sample_rows
+from tui_eval.testing._screen import app_screen
 
-__all__ = ["assert_conforms", "sample_rows"]
+__all__ = ["app_screen", "assert_conforms", "sample_rows"]

@@ -10,7 +10,7 @@ from tui_eval._core.errors import describe
 from tui_eval._core.fitting import fit_model, member_fitter
 from tui_eval._core.rows import Rows
 from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
-from tui_eval.testing._fits import SOLVER_TOLERANCE, PlainFit, attempt_fits, plain_fits
+from tui_eval.testing._fits import SOLVER_TOLERANCE, PlainFit, attempt_fits, plain_fits, refuses
 
 
 @check(
@@ -91,7 +91,13 @@ def _honours_weights(fit: PlainFit) -> None:
 
     counts = np.resize([1.0, 4.0, 2.0, 1.0, 3.0, 0.0, 1.0], len(rows))
     weighted = rows.reweighted(counts, seed=rows.seed)
-    by_weight, by_copies = predicted(weighted), predicted(weighted.repeated())
+    try:
+        by_weight = predicted(weighted)
+    except ValueError:
+        if refuses(fit.family, weighted.repeated()):
+            return
+        raise
+    by_copies = predicted(weighted.repeated())
     if not agree(by_weight, by_copies, SOLVER_TOLERANCE):
         # A family that draws rows at random draws copies otherwise, but must heed the weights.
         if agree(by_weight, predicted(replace(weighted, weights=np.ones(len(weighted))))):

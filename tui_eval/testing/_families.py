@@ -78,7 +78,7 @@ def _ignores_held_out_rows(together: list[PlainFit]) -> None:
     """Spoils the first test part but for one row's features, whose predictions must stay."""
     grid, dataset = [fit.family for fit in together], together[0].sample.dataset
     for resampling in (KFold(6), LeaveOneOut()):
-        splits = splits_of(dataset, resampling)
+        splits = splits_of(grid, together[0].sample, resampling)[:_SPLITS_COMPARED]
         tested = splits[0].held_out(len(dataset))
         x, y = dataset.x.copy(), dataset.y.copy()
         x[np.ix_(tested[1:], ~dataset.columns.is_level)] += 5
@@ -128,7 +128,7 @@ def splits_route(subject: Subject) -> None:
     for together in grids(plain_fits(subject)):
         grid, sample = [fit.family for fit in together], together[0].sample
         for resampling, all_rows in _RESAMPLINGS:
-            splits = splits_of(sample.dataset, resampling)
+            splits = splits_of(grid, sample, resampling)
             block = block_of(sample.dataset, splits, all_rows=all_rows)
             with during(f"Under {resampling}, on {sample.title}"):
                 fast = by_split(grid, sample.dataset, splits, all_rows=all_rows)

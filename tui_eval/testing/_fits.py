@@ -11,7 +11,9 @@ from tui_eval._core.block import Block
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.fitting import FittedModel, fit_model, fit_models
 from tui_eval._core.kinds.family import Family, has_route
+from tui_eval._core.preprocessing import prepare
 from tui_eval._core.resamplings import Bootstrap, KFold
+from tui_eval._core.rows import Rows
 from tui_eval._core.seeds import fingerprint
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._engine.perform import predict_block
@@ -79,14 +81,31 @@ def grids(fits: Sequence[PlainFit]) -> Iterator[list[PlainFit]]:
     yield from together.values()
 
 
-def splits_of(dataset: Dataset, resampling: Resampling) -> list[Split]:
-    return Scope(dataset, seed=0).draw(resampling).splits
+def refuses(family: Family, rows: Rows) -> bool:
+    try:
+        fit_model(family, rows)
+    except ValueError as error:
+        return is_refusal(error)
+    return False
+
+
+def splits_of(grid: Sequence[Family], sample: Sample, resampling: Resampling) -> list[Split]:
+    """Less those that leave a candidate too few rows for its plain fit."""
+
+    def is_served(split: Split) -> bool:
+        rows = prepare(sample.dataset, split.counts(len(sample.dataset)), seed=0)[0]
+        is_smaller = len(rows) < len(sample.parts[0])
+        return not (is_smaller and any(refuses(family, rows) for family in grid))
+
+    return list(filter(is_served, Scope(sample.dataset, seed=0).draw(resampling).splits))
 
 
 def by_split(
     grid: Sequence[Family], dataset: Dataset, splits: Sequence[Split], *, all_rows: bool = False
 ) -> list[Floats]:
     """Each split's predictions, as the engine gets them from `predict_splits`."""
+    if not splits:
+        return []
     block = block_of(dataset, splits, all_rows=all_rows)
     unit = Unit(rows=None, grid=tuple(grid), splits=splits, seeds=range(0), wanted=Wanted())
     answers = [values for _, values in predict_block(block, unit, lambda: None)]
@@ -121,7 +140,7 @@ def _by_fast_routes(grid: Sequence[Family], sample: Sample) -> dict[str, Floats]
     if has_route(family, "predict_splits"):
         for resampling in (KFold(6), Bootstrap(2)):
             with during(where := f"predict_splits under {resampling}, on {sample.title}"):
-                splits = splits_of(sample.dataset, resampling)
+                splits = splits_of(grid, sample, resampling)
                 each = by_split(grid, sample.dataset, splits, all_rows=resampling.overlapping)
-                answers[where] = np.concatenate(each, axis=1)
+                answers |= {f"{where}, split {split}": own for split, own in enumerate(each)}
     return answers

@@ -1,0 +1,56 @@
+"""The code and the commands of docs/plugins.md, run as written."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tui_eval._cli import main
+from tui_eval.testing import assert_conforms
+from tui_eval.testing._conformance import CHECKS
+
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+*PLUGIN, TESTS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+COMMANDS = re.search(r"```sh\n(.*?)```", PAGE, re.DOTALL)[1].replace("\\\n", "").splitlines()
+
+
+@pytest.fixture(autouse=True)
+def plugin_file(tmp_path, monkeypatch):
+    (tmp_path / "acme.py").write_text("\n\n".join(PLUGIN), "utf-8")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "spec", ["acme.median-oob samples=8", "acme.fpe", "acme.subagging size=2", "acme.mean"]
+)
+def test_its_components_conform(spec):
+    assert_conforms(spec, plugins=["acme.py"])
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[9:22])
+def test_its_commands_work(command, capsys):
+    assert main(shlex.split(command)[1:]) == 0
+    printed = capsys.readouterr()
+    assert "acme.kernel" in printed.out
+    assert "failed" not in printed.out + printed.err
+
+
+@pytest.mark.parametrize("name", re.findall(r"def (test_\w+)", TESTS))
+def test_its_tests_pass(name):
+    defined = {}
+    exec(TESTS, defined)
+    defined[name]()
+
+
+def test_it_passes_strict_type_checking():
+    command = [sys.executable, "-m", "mypy", "--strict", Path("acme.py").resolve()]
+    checked = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+def test_it_lists_every_check():
+    assert all(f"`{check.name}`" in PAGE for checks in CHECKS.values() for check in checks)

@@ -1,0 +1,35 @@
+import re
+from importlib import resources
+from pathlib import Path
+
+from tests.public_surface import LISTING, is_class, listing, members, public_names
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def words_in_code(*pages):
+    text = "\n".join(page.read_text("utf-8") for page in pages)
+    spans = re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL)
+    return set(re.findall(r"\w+", " ".join(spans)))
+
+
+def test_public_names_and_signatures_are_those_of_the_listing():
+    assert listing() == LISTING.read_text("utf-8"), (
+        "What is public must keep working. For an addition, run: python -m tests.public_surface"
+    )
+
+
+def test_every_public_name_and_member_is_documented():
+    for_plugins = words_in_code(DOCS / "plugin-reference.md")
+    anywhere = words_in_code(*DOCS.glob("*.md"))
+    missing = [
+        f"{module}: {word}"
+        for module, name, value in public_names()
+        for word in (name, *(members(value) if is_class(value) else ()))
+        if word not in (anywhere if module == "tui_eval" else for_plugins)
+    ]
+    assert not missing
+
+
+def test_type_checkers_are_told_that_the_package_is_typed():
+    assert (resources.files("tui_eval") / "py.typed").is_file()
