@@ -61,9 +61,7 @@ def _explain(error: BaseException) -> int:
         _discard_output()
         return _DONE
     if isinstance(error, click.ClickException):
-        context = getattr(error, "ctx", None)
-        hint = f' See "{context.command_path} --help".' if context else ""
-        say(f"Error: {' '.join(error.format_message().split())}{hint}")
+        say(f"Error: {_usage_message(error)}")
         return error.exit_code
     if isinstance(error, InputError | RunFailed):
         say(f"Error: {error}")
@@ -76,6 +74,14 @@ def _explain(error: BaseException) -> int:
     else:
         say(f"Error: {describe(error)}. This is a bug: --debug shows where.")
     return _FAILED
+
+
+def _usage_message(error: click.ClickException) -> str:
+    message = " ".join(error.format_message().split())
+    if "unexpected extra argument" in message:
+        message += ". Put a value that has spaces in quotes, as in --model 'knn k=3'."
+    context = getattr(error, "ctx", None)
+    return f'{message} See "{context.command_path} --help".' if context else message
 
 
 def _discard_output() -> None:

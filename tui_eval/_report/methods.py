@@ -153,7 +153,7 @@ def _metric(result: Result) -> str:
 
 def _aside(method: Method) -> str:
     """For example " (folds = 10; Stone, 1974)"."""
-    options = [f"{key} = {spell(v, 3)}" for key, v in method.params.items() if v is not None]
+    options = [f"{key} = {spell(v, 4)}" for key, v in method.params.items() if v is not None]
     cited = _CITATION.match(method.source)
     notes = "; ".join(filter(None, [", ".join(options), cited and f"{cited[1]}, {cited[2]}"]))
     return f" ({notes})" if notes else ""
@@ -171,6 +171,6 @@ def _grid(rows: Sequence[CandidateResult]) -> str:
 def _axis(option: str, values: Sequence[Value]) -> str:
     numbers = [value for value in values if isinstance(value, int | float)]
     if len(values) > _MOST_VALUES and len(numbers) == len(values):
-        lowest, highest = spell(min(numbers), 3), spell(max(numbers), 3)
+        lowest, highest = spell(min(numbers), 4), spell(max(numbers), 4)
         return f"{len(values)} values of {option} from {lowest} to {highest}"
-    return f"{option} = {', '.join(spell(value, 3) for value in values)}"
+    return f"{option} = {', '.join(spell(value, 4) for value in values)}"

@@ -23,8 +23,10 @@ def value_text(estimate: Estimate) -> str:
         return number(value)
     usual = _last_place(value, _usual_digits(value))
     of_ends = _place_of_ends(estimate.low, estimate.high)
-    # A value near zero is known no better than its ends, however many zeros it starts with.
-    return _to_place(value, min(max(usual, of_ends - 2), of_ends) if value else of_ends)
+    if estimate.low <= 0 <= estimate.high:
+        # What may be zero is known no better than its ends, however many zeros it starts with.
+        usual = max(usual, of_ends - 2) if value else of_ends
+    return _to_place(value, min(usual, of_ends))
 
 
 def interval_text(estimate: Estimate, joiner: str = "–") -> str:
@@ -33,8 +35,10 @@ def interval_text(estimate: Estimate, joiner: str = "–") -> str:
     if low is None or high is None:
         return ""
     place = _place_of_ends(low, high)
+    # The near end of a skewed interval is small beside its margin, but is not zero.
+    of_low = min(place, _exponent(low)) if low > abs(high) * 1e-6 else place
     # A dash beside a minus sign cannot be read.
-    return f"{_to_place(low, place)}{' to ' if low < 0 else joiner}{_to_place(high, place)}"
+    return f"{_to_place(low, of_low)}{' to ' if low < 0 else joiner}{_to_place(high, place)}"
 
 
 def criterion_text(estimate: Estimate) -> str:

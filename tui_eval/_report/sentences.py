@@ -76,7 +76,9 @@ def ties_sentence(result: Result) -> str:
         return ""
     if others := sum(row.tied for row in result.candidates) - 1:
         return f"{counted(others, 'other')} cannot be told apart from it."
-    return "No other candidate ties with it." if result.select_by in result.evaluators else ""
+    # Without held-out rows there is neither an interval nor a test.
+    was_tested = result.winner.estimate(result.select_by, result.metric.name).low is not None
+    return "No other candidate ties with it." if was_tested else ""
 
 
 def threshold_sentence(result: Result) -> str:

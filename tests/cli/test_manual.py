@@ -1,0 +1,45 @@
+"""The manual's examples run as written, and it names every option."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.flats import command
+from tui_eval._store.study_file import read_study
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def examples(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    assert found
+    return found
+
+
+def test_each_command_runs(tmp_path, monkeypatch, no_figures):
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(examples("command-line.md", "sh")).splitlines():
+        done = command(*shlex.split(line)[1:])
+        assert done.status == 0, (line, done.err)
+
+
+@pytest.mark.parametrize("name", ["run", "show", "predict", "bootstrap", "bounds"])
+def test_each_option_is_described(name):
+    options = re.findall(r"^  (--[a-z-]+)", command(name, "--help").out, re.MULTILINE)
+    manual = (DOCS / "command-line.md").read_text("utf-8")
+    assert options
+    assert [option for option in options if option not in manual] == []
+
+
+def test_the_script_runs():
+    names = {}
+    exec(*examples("python-api.md", "python"), names)
+    assert names["final"]["low"] < names["best_five"]["kfold.mse"].min() < names["final"]["high"]
+    assert len(names["predictions"]) == 5
+
+
+def test_the_study_file_opens(tmp_path):
+    (tmp_path / "s.toml").write_text(*examples("formats.md", "toml"))
+    assert read_study(tmp_path / "s.toml").study.fit_timeout == 60

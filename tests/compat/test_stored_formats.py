@@ -1,0 +1,101 @@
+"""Files that earlier releases wrote still open, and those of later releases are refused."""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.compat.make_fixtures import RECORD, predictions_of
+from tests.flats import command, read_csv
+from tui_eval._host.loading import load_plugins
+from tui_eval._store.journal import SqliteJournal
+from tui_eval._store.model_file import read_model
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/models.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def old(request, tmp_path, no_figures):
+    return Path(shutil.copytree(request.param, tmp_path / "old"))
+
+
+def holds(new, old):
+    """Whether a document has all of an older one. Keys may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_a_result_reopens_whole(old):
+    saved = json.loads((old / "run/result.json").read_text())
+    assert holds(command("show", old / "run", "--json").json, saved)
+    assert f"Winner: {saved['selected']['label']}" in command("show", old / "run").out
+
+
+def test_a_study_runs_again_in_its_folder_on_its_splits(old):
+    saved = json.loads((old / "run/result.json").read_text())
+    args = ("--splits", old / "splits.json", "--out", old / "run", "--json")
+    again = command("run", old / "run/study.toml", *args).json
+    for before, now in zip(saved["candidates"][:3], again["candidates"], strict=False):
+        error = before["estimates"]["kfold"]["error"]["value"]
+        assert now["estimates"]["kfold"]["error"]["value"] == pytest.approx(error)
+
+
+def test_a_journal_is_read(old):
+    with contextlib.closing(SqliteJournal(old / "run/journal.sqlite", pytest.fail)) as journal:
+        np.testing.assert_equal(journal.read(["known"]), {"known": RECORD})
+
+
+def test_a_run_predicts_as_it_did(old):
+    before = read_csv((old / "predictions.csv").read_text())
+    now = read_csv(command("predict", old / "run", old / "new.csv").out)
+    assert [row["prediction"] for row in now] == [row["prediction"] for row in before]
+    assert float(now[0]["p(yes)"]) == pytest.approx(float(before[0]["p(yes)"]))
+
+
+def test_each_saved_model_predicts_as_it_did(old):
+    for name, expected in json.loads((old / "models.json").read_text()).items():
+        model = read_model(old / "models" / f"{name}.model", print)
+        assert predictions_of(model, old / "new.csv") == pytest.approx(expected), name
+
+
+def test_every_built_in_family_has_a_saved_model():
+    saved = [path.stem for release in RELEASES for path in release.glob("models/*")]
+    for component in load_plugins().of_kind("family", "ensemble"):
+        if component.origin == "tui-eval":
+            assert any(f"-{component.name.rstrip(':')}" in name for name in saved), component.name
+
+
+@pytest.mark.parametrize(
+    ("file", "args"),
+    [
+        ("run/result.json", ["show", "run"]),
+        ("run/.tui-eval.json", ["show", "run"]),
+        ("run/.tui-eval.json", ["run", "run/study.toml", "--out", "run"]),
+        ("run/winner.model", ["predict", "run", "new.csv"]),
+        ("run/study.toml", ["run", "run/study.toml"]),
+        ("splits.json", ["run", "run/study.toml", "--splits", "splits.json"]),
+    ],
+)
+def test_a_newer_format_is_refused_and_left_alone(old, monkeypatch, file, args):
+    monkeypatch.chdir(old)
+    content = Path(file).read_bytes()
+    newer = content.replace(b'"format": ', b'"format": 9', 1).replace(
+        b"format = ", b"format = 9", 1
+    )
+    Path(file).write_bytes(newer)
+    assert command(*args).is_refusal("format 9", "Upgrade")
+    assert Path(file).read_bytes() == newer
+
+
+def test_a_newer_journal_is_refused(old):
+    with contextlib.closing(sqlite3.connect(old / "run/journal.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    done = command("run", old / "run/study.toml", "--out", old / "run")
+    assert done.is_refusal("format 99", "Upgrade")

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from tui_eval._core.result import Estimate
+from tui_eval._report.numbers import duration, interval_text, number, percent, value_text
+
+
+@pytest.mark.parametrize(
+    ("estimate", "value", "interval"),
+    [
+        (Estimate(19.248, 15.9, 23.7), "19.25", "16–24"),
+        (Estimate(0.2124, 0.171, 0.2649), "0.212", "0.17–0.26"),
+        (Estimate(0.02636, 0.0151, 0.0452), "0.0264", "0.015–0.045"),
+        (Estimate(0.0, 0.0, 0.037), "0.000", "0.000–0.037"),
+        (Estimate(1.0, 0.962, 1.0), "1.00", "0.96–1.00"),
+        (Estimate(114321.5, 81234.0, 170456.0), "114,300", "80,000–170,000"),
+        (Estimate(1000.2345, 1000.21, 1000.26), "1000.23", "1000.21–1000.26"),
+        (Estimate(-0.0000004, -0.21, 0.18), "0.0000", "-0.21 to 0.18"),
+        (Estimate(2.3456e28, 1.91e28, 2.96e28), "2.346e28", "1.9e28–3.0e28"),
+        (Estimate(3.21e-9, 2.5e-9, 4.4e-9), "3.21e-9", "2.5e-9–4.4e-9"),
+        (Estimate(8.4, 2.2, 9000.0), "8.400", "2–9000"),
+        (Estimate(5.0), "5.000", ""),
+        (Estimate(None), "-", ""),
+    ],
+)
+def test_an_estimate_shows_the_digits_that_its_interval_supports(estimate, value, interval):
+    assert (value_text(estimate), interval_text(estimate)) == (value, interval)
+
+
+def test_the_shown_ends_are_close_to_the_true_ones_at_any_scale():
+    rng = np.random.default_rng(0)
+    for _ in range(500):
+        value = float(rng.normal() * 10.0 ** rng.integers(-200, 200))
+        margin = abs(value) * float(10 ** rng.uniform(-6, 1))
+        shown = interval_text(Estimate(value, value - margin, value + margin), " to ")
+        low, high = (float(end.replace(",", "")) for end in shown.split(" to "))
+        assert low < high
+        assert max(abs(low - (value - margin)), abs(high - (value + margin))) <= margin * 0.51
+
+
+def test_rounding_up_adds_no_digit():
+    assert [number(9.9996), number(0.99996), number(float("nan"))] == ["10.00", "1.00", "-"]
+
+
+def test_a_rare_event_is_not_rounded_to_none_or_all():
+    assert [percent(x) for x in (0.2249, 0.0, 1.0, 0.004, 0.996)] == [
+        "22%",
+        "0%",
+        "100%",
+        "0.40%",
+        "99.60%",
+    ]
+    assert percent(0.2249, margin=0.002) == "22.5%"
+
+
+def test_durations_change_unit():
+    assert [duration(s) for s in (0.2, 45, 600, 9000)] == ["1 s", "45 s", "10 min", "2.5 h"]

@@ -1,0 +1,41 @@
+from dataclasses import replace
+
+from tests.flats import studied
+from tui_eval._core.result import Estimate, FinalEstimate
+from tui_eval._report import sentences
+
+SOLD = {"target": "sold", "features": ("area",)}
+
+
+def with_final(result, estimate):
+    final = FinalEstimate(method="nested", metrics={result.metric.name: estimate})
+    return replace(result, selected=replace(result.selected, final=final))
+
+
+def test_the_final_estimate_is_said_apart_from_the_score_that_selected(flats_csv):
+    _, result = studied(flats_csv, models=("knn k=1,5",), **SOLD)
+    result = with_final(result, Estimate(0.223, 0.171, 0.278))
+    said = sentences.final_sentence(result)
+    assert said == "Expect 22% error on new rows (95% interval 17% to 28%)."
+    assert "outer folds. It was selected with kfold error" in sentences.selection_sentence(result)
+
+
+def test_a_missing_final_estimate_says_why(flats_csv):
+    _, result = studied(flats_csv, models=("knn k=1,5",), final="none", **SOLD)
+    assert sentences.final_sentence(result) == ""
+    assert "flatter" in sentences.selection_sentence(result)
+    undefined = with_final(result, Estimate(None, note="too few rows"))
+    assert sentences.final_sentence(undefined) == "There is no final estimate: too few rows."
+
+
+def test_a_lone_candidate_is_not_said_to_be_corrected_or_tied(flats_csv):
+    _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
+    assert "none was picked" in sentences.selection_sentence(result)
+    assert sentences.ties_sentence(result) == ""
+
+
+def test_no_claim_about_ties_is_made_where_none_were_tested(flats_csv):
+    _, result = studied(
+        flats_csv, models=("knn k=1,5",), evaluators=("resubstitution",), final="none", **SOLD
+    )
+    assert sentences.ties_sentence(result) == ""
