@@ -1,0 +1,93 @@
+"""Driving the app by keys, and reading the tab on view as text."""
+
+import contextlib
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from textual.pilot import Pilot
+
+from tests.samples import generated
+from tui_eval._core.study import Compute, Study
+from tui_eval._tui import session
+from tui_eval._tui.app import EvalApp
+from tui_eval._tui.child.bench import Bench
+
+NARROW, WIDE = (80, 24), (140, 40)
+
+
+class InProcess:
+    """Stands in for a child process, which takes seconds to start. Values still travel pickled."""
+
+    def __init__(self, setup):
+        self.setup, self._bench = setup, Bench(setup, print)
+
+    async def ask(self, request, on_event=None):
+        self._bench.tell = lambda event: on_event and on_event(_sent(event))
+        return _sent(request.job(self._bench, *_sent(request.args)))
+
+    def stop(self, *, urgently=True):
+        """Every job has ended by the time that a key is read."""
+
+    async def close(self):
+        pass
+
+
+def _sent(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@dataclass
+class User:
+    pilot: Pilot
+
+    @property
+    def state(self):
+        return self.pilot.app.state
+
+    @property
+    def sees(self):
+        """The screen, less its header and footer."""
+        strips = self.pilot.app.screen._compositor.render_strips()
+        return "\n".join(strip.text.rstrip() for strip in strips[2:-1])
+
+    @property
+    def reads(self):
+        """The same with its sentences unwrapped."""
+        return " ".join(self.sees.replace("│", " ").split())
+
+    async def presses(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.waits()
+
+    async def enters(self, text):
+        """Fills the open dialog's field, and accepts it."""
+        self.pilot.app.focused.value = text
+        await self.pilot.pause()
+        await self.presses("enter")
+
+    async def waits(self):
+        await self.pilot.app.settled()
+        await self.pilot.pause()
+
+
+@contextlib.asynccontextmanager
+async def opened(size=NARROW, *, child=InProcess, plugins=(), **options):
+    with mock.patch.object(session, "Child", child):
+        app = EvalApp(Study(**options), compute=Compute(jobs=1), plugin_files=plugins)
+    async with app.run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.waits()
+        yield user
+
+
+def write_rows(name, labels=(), header="a,b,y", rows=90, seed=0):
+    """A file in the working folder, with a numeric target unless there are labels."""
+    data = generated(rows, 2, len(labels), seed, noise=1.5)
+    target = np.array(labels)[data.y] if labels else data.y.round(3)
+    lines = (f"{a:.3f},{b:.3f},{y}" for (a, b), y in zip(data.x, target, strict=True))
+    Path(name).write_text("\n".join([header, *lines]), encoding="utf-8")
+    return {"data": name, "target": header.rpartition(",")[2]}

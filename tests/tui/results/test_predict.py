@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.tui.results.driver import opened, write_rows
+
+
+def study():
+    Path("new.csv").write_text("id,b,a\n[/]one,0.5,1\ntwo,0,99\n")
+    return write_rows("rows.csv") | {"models": ("linear",)}
+
+
+async def apply_to(user, name):
+    await user.presses("6", "enter")
+    await user.enters(name)
+
+
+async def test_predictions_are_previewed_with_their_notices_and_written():
+    async with opened(**study()) as user:
+        await apply_to(user, "new.csv")
+        assert "! There are values outside the training range in 1 row" in user.reads
+        await user.presses("down", "enter", "enter")
+        assert "[/]one" in user.reads
+        await user.presses("down", "enter", "enter")
+        assert "✓ 2 rows in new-predictions.csv" in user.reads
+    rows = np.loadtxt("rows.csv", delimiter=",", skiprows=1)
+    weights = np.linalg.lstsq(np.column_stack([rows[:, :2], np.ones(90)]), rows[:, 2])[0]
+    written = np.loadtxt("new-predictions.csv", delimiter=",", skiprows=1, usecols=1)
+    assert written == pytest.approx(np.array([[1, 0.5, 1], [99, 0, 1]]) @ weights)
+
+
+async def test_a_file_is_replaced_only_when_asked_and_the_data_never():
+    Path("new-predictions.csv").write_text("precious")
+    async with opened(**study()) as user:
+        data = Path("rows.csv").read_text()
+        await apply_to(user, "new.csv")
+        await user.presses("down", "down", "enter", "enter", "enter")
+        assert Path("new-predictions.csv").read_text() == "precious"
+        await user.presses("enter", "enter", "down", "enter")
+        assert "prediction" in Path("new-predictions.csv").read_text()
+        await user.presses("enter")
+        await user.enters("rows.csv")
+        await user.presses("down", "enter")
+        assert '✗ "rows.csv" is an input' in user.reads
+        assert Path("rows.csv").read_text() == data
+
+
+async def test_a_missing_column_is_named_under_its_file_and_the_run_can_still_be_saved():
+    Path("short.csv").write_text("a,c\n1,2\n3,4\n")
+    async with opened(**study()) as user:
+        await apply_to(user, "short.csv")
+        assert 'short.csv ✗ The model needs 1 column that the file lacks: "b"' in user.reads
+        await user.presses("end", "enter", "enter")
+    assert Path("rows-run/report.md").is_file()

@@ -1,0 +1,124 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.metrics import recall_score, roc_auc_score
+
+from tests.tui.results.driver import WIDE, opened, write_rows
+from tui_eval._tui.child.process import Child
+
+LOGISTIC = {"models": ("logistic c=0.1,1",), "positive": "Yes"}
+PLUGIN = '''
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Facts, Family, Model, hookimpl
+
+
+class Fitted(Model):
+    def predict(self, x):
+        return (x[:, 0] > 0).astype(int)
+
+    def facts(self):
+        return Facts(extras={"[b]spread": np.array(0.25), "loss by pass": np.array([9.0, 4, 3])})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sign(Family):
+    """Gives only labels, and never returns from 60 to 70 rows."""
+
+    def fit(self, rows):
+        time.sleep(600 * (60 <= len(rows) <= 70))
+        return Fitted()
+
+
+@hookimpl
+def tui_eval_register(registry):
+    registry.add_family("acme.sign", Sign)
+'''
+
+
+def clinic():
+    return write_rows("clinic.csv", ["No", "Yes"])
+
+
+def shown(user, metric):
+    return float(re.search(rf"│ {metric} +([\d.]+)%", user.sees)[1]) / 100
+
+
+async def test_a_moved_threshold_shows_its_figures_and_one_key_adopts_it():
+    async with opened(**clinic(), **LOGISTIC) as user:
+        held_out = user.state.finished.selected.held_out.predictions
+        truth, chance = held_out.truth, held_out.values[:, 1]
+        await user.presses("4", "pagedown", "pagedown")
+        assert "Threshold 0.300 (not adopted)" in user.reads
+        assert f"area {roc_auc_score(truth, chance):.2f}" in user.reads
+        for metric, code in (("sensitivity", 1), ("specificity", 0)):
+            expected = recall_score(truth, chance >= 0.3, pos_label=code)
+            assert shown(user, metric) == pytest.approx(expected, abs=0.005)
+        await user.presses("a")
+        assert user.state.ran.threshold == "0.3"
+        assert "Threshold 0.300 (in use)" in user.reads
+
+
+async def test_a_target_sensitivity_is_reached_and_gets_a_final_estimate():
+    async with opened(**clinic(), **LOGISTIC) as user:
+        await user.presses("4", "t")
+        await user.enters("150%")
+        assert "150% ✗ Give a percentage" in user.reads
+        await user.enters("90")
+        assert user.state.ran.threshold == "sensitivity=0.9"
+        assert shown(user, "sensitivity") >= 0.9
+        assert re.search(r"Expect sensitivity \d+% \(", user.reads)
+
+
+async def test_a_target_that_the_study_cannot_tune_is_refused_in_its_dialog():
+    async with opened(**clinic(), **LOGISTIC, evaluators=("bootstrap-oob samples=10",)) as user:
+        await user.presses("4", "t", "enter")
+        assert "✗ A threshold is tuned on held-out predictions" in user.reads
+        assert user.state.study.threshold is None
+
+
+async def test_labels_with_markup_escape_codes_and_wide_characters_show_as_text():
+    labels = ["a[/]", "b\x1b[31m", "漢" * 300]
+    rows = write_rows("odd.csv", labels, header="a,b,[/]y")
+    async with opened(WIDE, **rows, models=("lda",)) as user:
+        await user.presses("4")
+        counts = user.state.finished.selected.confusion.counts
+        assert f'"a[/]": {counts[0][0]} of 30 held-out rows right' in user.reads
+        assert "b\\x1b[31m" in user.sees
+        assert "\x1b" not in user.sees
+        assert {line[-1] for line in user.sees.splitlines() if line.startswith("│")} == {"│"}
+
+
+async def test_boosting_shows_its_votes_and_finds_a_mislabelled_row():
+    labels = np.repeat(["No", "Yes"], 20)
+    labels[7] = "Yes"
+    lines = ["0.5,", *(f"{row + 0.5},{label}" for row, label in enumerate(labels))]
+    Path("rows.csv").write_text("\n".join(["a,y", *lines]))
+    async with opened(data="rows.csv", target="y", models=("boosting size=6",)) as user:
+        await user.presses("4", "left")
+        # The first row has no target, and still counts among the file's.
+        assert re.search(r"▸ *9 +Yes", user.sees)
+        await user.presses("left", "down")
+        assert "↑ vote weights" in user.reads
+
+
+async def test_a_plugins_extras_show_by_title_and_its_hung_learning_curve_stops():
+    Path("sign.py").write_text(PLUGIN)
+    study = {**clinic(), "models": ("acme.sign",), "plugins": ["sign.py"]}
+    async with opened(child=Child, **study) as user:
+        await user.presses("4", "right")
+        assert "gives only labels" in user.reads
+        await user.pilot.press("right")
+        while "to 53" not in user.reads:
+            assert "✗" not in user.reads
+            await user.pilot.pause(0.1)
+        await user.presses("s")
+        assert "Stopped. From 29 rows to 53" in user.reads
+        await user.presses("right")
+        assert "[b]spread" in user.reads
+        assert "↑ loss by pass" in user.reads
