@@ -70,7 +70,7 @@ def strength(nu: Floats | float, width: Floats, basis: int, penalty: Penalty) ->
     """
     derivative = DERIVATIVE[penalty]
     units = width ** (1.0 - 2 * derivative) if derivative else np.ones_like(width)
-    return np.maximum(nu * units, _LEAST_PENALTY / roughness(basis, penalty)[0, 0])
+    return np.maximum(nu * units, _LEAST_PENALTY / float(roughness(basis, penalty)[0, 0]))
 
 
 @lru_cache(maxsize=32)

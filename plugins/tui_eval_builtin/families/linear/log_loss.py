@@ -43,7 +43,9 @@ class LogLoss:
         odds = np.exp(scores, out=scores)
         totals = odds.sum(axis=1)
         odds *= (self.shares / totals)[:, None]
-        odds[own] -= self.shares
+        # p − 1 as minus the other classes' sum keeps its digits when p is nearly 1.
+        odds[own] = 0
+        odds[own] = -odds.sum(axis=1)
         by_class = odds.reshape(-1, len(self.labels)) @ self.design.T
         gradient = self.contrasts.T @ by_class.reshape(len(odds), -1, len(self.design))
         return (np.log(totals) - own_scores) @ self.shares, gradient.reshape(coefficients.shape)

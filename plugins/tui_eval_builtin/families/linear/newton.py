@@ -19,6 +19,8 @@ LARGEST_HESSIAN = 1_500
 USUAL_CURVATURE = 0.15
 """p(1 − p) on an ordinary row."""
 _TOLERANCE = 5e-9
+_EXACT_TOLERANCE = 1e-6
+"""An exact step leaves about its square, and on a flat loss rounding allows none shorter."""
 _MOST_STEPS = 2_000
 _MOST_HALVINGS = 60
 _MEMORY = 8
@@ -33,7 +35,7 @@ def minimise(
     which a nearly flat loss needs.
     """
     solution, size = start.copy(), start.shape[1]
-    period = 1 if exactly else 12 + size // 8
+    period, tolerance = (1, _EXACT_TOLERANCE) if exactly else (12 + size // 8, _TOLERANCE)
     moving = np.arange(len(start))
     point = start
     value, gradient = _objective(loss, penalties, point)
@@ -43,7 +45,7 @@ def minimise(
             curvature.measure(loss, point)
         move = -curvature.solve(gradient)
         solution[moving] = point + move
-        going = np.vecdot(move, move) > _TOLERANCE**2 * (1 + np.vecdot(point, point))
+        going = np.vecdot(move, move) > tolerance**2 * (1 + np.vecdot(point, point))
         if not going.all():
             moving, point, value, gradient, move = (
                 array[going] for array in (moving, point, value, gradient, move)

@@ -15,9 +15,9 @@ from tui_eval.api import Block, Bools, Family, Floats, Ints
 from tui_eval_builtin.families.linear.factors import WORST_CONDITION
 from tui_eval_builtin.families.linear.monomials import Monomials
 from tui_eval_builtin.families.linear.polynomial_fit import nested_fits
-from tui_eval_builtin.families.linear.routes.layout import lay_out
+from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
 from tui_eval_builtin.families.linear.routes.parts import Parts, batches, equal_fills, filled
-from tui_eval_builtin.families.linear.routes.shared_sums import most_parts
+from tui_eval_builtin.families.linear.routes.shared_sums import WIDEST, most_parts
 
 _ROUNDING = 1e-13
 """The share of a term's sum of squares that can be left when earlier terms span it exactly."""
@@ -25,6 +25,9 @@ _ROUNDING = 1e-13
 
 def predict_polynomials(grid: Sequence[Family], degrees: Ints, block: Block) -> Iterator[Floats]:
     width = len(_basis(block, block.fills(0)[None], degrees)) + 1
+    if width > min(len(block.y), WIDEST):
+        yield from refit_each(grid, block)
+        return
     for parts in batches(block, most_parts(len(grid), width)):
         yield from _predict(grid, degrees, block, parts)
 
