@@ -17,7 +17,7 @@ from tui_eval.api import Bools, Floats, Ints, chunks
 from tui_eval_builtin.families.linear.factors import ALIASED
 from tui_eval_builtin.families.linear.moments import CACHE_CELLS
 
-_MOST_WORK = 1e9
+_MOST_WORK = 3e8
 """Cells of R to visit before giving up."""
 _TIE = 1e-12
 
