@@ -52,13 +52,6 @@ def test_a_run_is_offered_again_only_if_it_was_cut_short(study):
     assert state.unfinished_runs() == []
 
 
-def test_an_offer_can_be_declined(study):
-    with pytest.raises(Cancelled):
-        remembered(study, cancel=lambda: True)
-    state.forget(*state.unfinished_runs())
-    assert state.unfinished_runs() == []
-
-
 def test_a_run_needs_no_state_folder(study, flats_csv):
     told = []
     assert remembered(study, folder=flats_csv / "not a folder", tell=told.append).winner

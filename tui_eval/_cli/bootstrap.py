@@ -13,6 +13,7 @@ from tui_eval._data.reading import read_table
 from tui_eval._engine.statistic import DEFAULT_SAMPLES, StatisticResult
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._report.result_json import estimate_document
+from tui_eval._report.sentences import reading_sentence
 from tui_eval._report.tables import TextTable
 from tui_eval._report.terminal import paragraph, table_text
 from tui_eval._workflow.statistic import bootstrap_columns
@@ -67,7 +68,7 @@ def bootstrap(
         print_json({"format": _FORMAT, **asked, **_document(found, len(table))})
     else:
         subject = f"{statistic} of {' and '.join(names)}"
-        click.echo(paragraph(f"Read as: {'; '.join(table.reading)}."))
+        click.echo(paragraph(reading_sentence(table.reading)))
         click.echo(_text(found, subject, len(table), study.confidence))
 
 

@@ -9,6 +9,7 @@ from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.options import debug_option, plugin_option, reading_options, study_from
 from tui_eval._cli.output import say, warn
 from tui_eval._core.text import counted
+from tui_eval._report.sentences import reading_sentence, warning_sentence
 from tui_eval._report.spreadsheet import csv_pieces
 from tui_eval._workflow import predicting
 from tui_eval._workflow.command_line import split_names
@@ -41,8 +42,9 @@ def predict(
     model = predicting.load_winner(directory, warn)
     table = predicting.read_new_rows(model, data, study_from(None, reading).study)
     predicted = predicting.predict_table(model, table, whole_names(split_names(keep), table))
+    say(reading_sentence(table.reading))
     for notice in predicted.warnings:
-        say(f"Warning ({notice.code}): {notice.message}")
+        say(warning_sentence(notice))
     if output != "-":
         predicting.write_predictions(predicted, output, source=data)
         say(f'Wrote {counted(len(table), "prediction")} of {model.winner.label} to "{output}".')

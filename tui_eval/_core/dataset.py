@@ -24,6 +24,10 @@ class Feature:
     date_order: str | None = None
     """For dates, which count days since 1970: "ymd", "dmy" or "mdy", as the file had them."""
 
+    @property
+    def width(self) -> int:
+        return 1 if self.levels is None else len(self.levels)
+
 
 @dataclass(frozen=True, eq=False)
 class Truth:
@@ -67,7 +71,7 @@ class Dataset:
 
     @cached_property
     def columns(self) -> Columns:
-        widths = [1 if f.levels is None else len(f.levels) for f in self.features]
+        widths = [feature.width for feature in self.features]
         is_category = np.array([f.levels is not None for f in self.features], dtype=bool)
         return Columns(np.repeat(np.arange(len(widths)), widths), np.repeat(is_category, widths))
 

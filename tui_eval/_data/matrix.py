@@ -17,7 +17,7 @@ def lay_out(features: Sequence[Feature], values: Sequence[Targets], rows: Ints) 
 
     A position of -1 leaves all of the feature's columns at zero.
     """
-    widths = [1 if feature.levels is None else len(feature.levels) for feature in features]
+    widths = [feature.width for feature in features]
     _check_size(features, widths, len(rows))
     x = np.zeros((len(rows), sum(widths)))
     starts = np.cumsum([0, *widths[:-1]])

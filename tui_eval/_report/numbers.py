@@ -50,10 +50,14 @@ def percent(share: float | None, margin: float = 1.0) -> str:
     """In whole points, unless the margin, or the distance to 0% or 100%, is finer."""
     if share is None or not math.isfinite(share):
         return MISSING
-    nearest_end = min(abs(share), abs(1 - share))
-    sizes = [100 * size for size in (margin, nearest_end / 5) if size > 1e-9]
+    sizes = [100 * size for size in (margin, percent_step(share)) if size > 1e-9]
     decimals = min(max([0, *(-_exponent(size) for size in sizes)]), 4)
     return f"{100 * share:.{decimals}f}%"
+
+
+def percent_step(share: float) -> float:
+    """The coarsest rounding that still tells a share from 0% and from 100%."""
+    return min(abs(share), abs(1 - share)) / 5 or 1.0
 
 
 def level(confidence: float) -> str:

@@ -14,7 +14,7 @@ _MOST_NAMES = 8
 
 
 def about_data(data: DataSummary) -> list[str]:
-    reading = f"Read as: {'; '.join(data.reading)}." if data.reading else ""
+    reading = sentences.reading_sentence(data.reading)
     return list(filter(None, [sentences.data_sentence(data), reading, _left_out(data)]))
 
 

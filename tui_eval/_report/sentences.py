@@ -3,7 +3,9 @@
 They are plain text, and may hold users' text: whoever shows one makes it safe for its medium.
 """
 
-from tui_eval._core.result import DataSummary, Estimate, MetricSummary, Result
+from collections.abc import Sequence
+
+from tui_eval._core.result import DataSummary, Estimate, MetricSummary, Notice, Result
 from tui_eval._core.text import counted
 from tui_eval._report.numbers import (
     criterion_text,
@@ -11,6 +13,7 @@ from tui_eval._report.numbers import (
     level,
     number,
     percent,
+    percent_step,
     value_text,
 )
 
@@ -30,6 +33,10 @@ def data_sentence(data: DataSummary) -> str:
         task += f', "{data.positive}" is positive'
     features = counted(len(data.features), "feature")
     return f'Predicting "{data.target}" ({task}) from {features} in {counted(data.rows, "row")}.'
+
+
+def reading_sentence(reading: Sequence[str]) -> str:
+    return f"Read as: {'; '.join(reading)}." if reading else ""
 
 
 def final_sentence(result: Result) -> str:
@@ -90,6 +97,10 @@ def threshold_sentence(result: Result) -> str:
     )
 
 
+def warning_sentence(warning: Notice) -> str:
+    return f"Warning ({warning.code}): {warning.message}"
+
+
 def confusion_source(result: Result) -> str:
     """The rows that the confusion matrix counts."""
     final = result.selected.final if result.selected else None
@@ -102,6 +113,6 @@ def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]
         return value_text(estimate), interval_text(estimate, " to ")
     if estimate.low is None or estimate.high is None:
         return percent(estimate.value), ""
-    margin = (estimate.high - estimate.low) / 2
+    margin = min((estimate.high - estimate.low) / 2, percent_step(estimate.value or 0))
     ends = f"{percent(estimate.low, margin)} to {percent(estimate.high, margin)}"
     return percent(estimate.value, margin), ends

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -107,12 +107,6 @@ def _inert(text: str) -> str:
 
 def _lines(rows: Sequence[Sequence[Any]]) -> str:
     lines: list[str] = []
-
-    class Collector(io.TextIOBase):
-        def write(self, line: str) -> int:
-            lines.append(line.removesuffix("\r\n") + "\n")
-            return len(line)
-
-    # Before Python 3.13, only the characters of the line ending make the writer quote a cell.
-    csv.writer(Collector(), lineterminator="\r\n").writerows(rows)
-    return "".join(lines)
+    # The writer may quote a carriage return only while that is part of its own line ending.
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from tui_eval._core.result import Notice, Result
+from tui_eval._core.result import Result
 from tui_eval._core.text import printable
 from tui_eval._report import outline
+from tui_eval._report.sentences import warning_sentence
 from tui_eval._report.tables import TextTable
 
 WIDTH = 80
@@ -26,13 +27,9 @@ def result_text(result: Result, width: int = WIDTH) -> str:
         *map(laid_out, outline.about_candidates(result, _MOST_ROWS)),
         "\n".join(map(laid_out, outline.verdict(result))),
         *map(laid_out, outline.about_winner(result)),
-        "\n".join(warning_text(warning, width) for warning in result.warnings),
+        "\n".join(laid_out(warning_sentence(warning)) for warning in result.warnings),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def warning_text(warning: Notice, width: int = WIDTH) -> str:
-    return paragraph(f"Warning ({warning.code}): {warning.message}", width)
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:
@@ -40,7 +37,7 @@ def paragraph(text: str, width: int = WIDTH) -> str:
 
 
 def table_text(table: TextTable, width: int = WIDTH) -> str:
-    """Shortens names, then headings, and drops the last columns only if that is not enough."""
+    """Shortens names and headings, and drops the last columns only if that is not enough."""
     grid = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = _column_widths(grid, table.names, width)
     lines = [
@@ -59,7 +56,7 @@ def table_text(table: TextTable, width: int = WIDTH) -> str:
 
 def _column_widths(grid: Sequence[Sequence[str]], names: int, width: int) -> list[int]:
     columns = [list(map(cell_len, column)) for column in zip(*grid, strict=True)]
-    widths = [max(column) for column in columns]
+    widths = [min(max(column), width) for column in columns]
     # Numbers are never cut, but the headings above them may be.
     floors = [
         min(widths[place], _SHORTEST_NAME)
@@ -73,12 +70,13 @@ def _column_widths(grid: Sequence[Sequence[str]], names: int, width: int) -> lis
 
     while excess(floors) > 0 and len(floors) > names + 2:
         del floors[-1], widths[-1]
-    for limits in (floors, [*[1] * names, *floors[names:]]):
-        while excess(widths) > 0 and widths != limits:
-            slack = (place for place, size in enumerate(widths) if size > limits[place])
-            if (widest := max(slack, key=widths.__getitem__, default=None)) is None:
-                break
-            widths[widest] -= 1
+    if excess(floors) > 0:
+        floors[:names] = [1] * names
+    while excess(widths) > 0:
+        shrinkable = [place for place, size in enumerate(widths) if size > floors[place]]
+        if not shrinkable:
+            break
+        widths[max(shrinkable, key=widths.__getitem__)] -= 1
     return widths
 
 

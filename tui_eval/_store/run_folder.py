@@ -89,14 +89,17 @@ def claim(path: Path) -> Iterator[RunFolder]:
                 )
             _write_manifest(path, _listed(path))
             for leftover in path.glob(f".*{DRAFT_SUFFIX}"):
-                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+                if leftover.is_dir():
+                    shutil.rmtree(leftover)
+                else:
+                    leftover.unlink()
         yield RunFolder(path)
 
 
 def finished_file(path: Path, name: str) -> Path:
     """A file of a finished run, given its folder or any file in it."""
     folder = path.parent if path.is_file() else path
-    _listed(folder)
+    _listed(folder)  # Refuses a newer format.
     if (folder / RESULT).is_file():
         return folder / name
     if (folder / _MANIFEST).exists():

@@ -30,7 +30,6 @@ class UnfinishedRun:
     study: Study
     plugin_files: tuple[str, ...]
     started: datetime
-    path: Path
 
 
 def journal_path(fingerprint: str, folder: Path | None = None) -> Path:
@@ -70,13 +69,8 @@ def unfinished_runs(folder: Path | None = None) -> list[UnfinishedRun]:
             data = saved.study.data
             if is_idle and data and (data.startswith("demo:") or Path(data).exists()):
                 started = datetime.fromtimestamp(mark.stat().st_mtime)
-                found.append(UnfinishedRun(saved.study, saved.plugin_files, started, mark))
+                found.append(UnfinishedRun(saved.study, saved.plugin_files, started))
     return sorted(found, key=lambda run: run.started, reverse=True)
-
-
-def forget(run: UnfinishedRun) -> None:
-    """Stops offering to resume it. Its fits stay in the journal."""
-    _remove(run.path)
 
 
 def _remove(mark: Path) -> None:

@@ -102,8 +102,9 @@ def _converted(value: object, hint: Any, key: str) -> Any:
 
 
 def _texts(value: object, key: str) -> tuple[str, ...]:
-    is_many = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-    return tuple(_text(item, key) for item in (value if is_many else [value]))  # type: ignore[attr-defined]
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+        return tuple(_text(item, key) for item in value)
+    return (_text(value, key),)
 
 
 def _text(value: object, key: str) -> str:

@@ -81,7 +81,7 @@ def _predict(winner: FittedWinner, x: Floats) -> Predictions:
 
 
 def _cautions(winner: FittedWinner, x: Floats) -> Iterator[Notice]:
-    widths = [1 if feature.levels is None else len(feature.levels) for feature in winner.features]
+    widths = [feature.width for feature in winner.features]
     names = np.repeat(np.array([feature.name for feature in winner.features], object), widths)
     is_number = np.repeat([feature.levels is None for feature in winner.features], widths)
     outside = ((x < winner.lowest) | (x > winner.highest)) & is_number
