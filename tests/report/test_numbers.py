@@ -2,20 +2,20 @@ import numpy as np
 import pytest
 
 from tui_eval._core.result import Estimate
-from tui_eval._report.numbers import duration, interval_text, number, percent, value_text
+from tui_eval._report.numbers import duration, interval_text, number, percent, percents, value_text
 
 
 @pytest.mark.parametrize(
     ("estimate", "value", "interval"),
     [
-        (Estimate(19.248, 15.9, 23.7), "19.25", "16–24"),
-        (Estimate(0.2124, 0.171, 0.2649), "0.212", "0.17–0.26"),
+        (Estimate(19.248, 15.9, 23.7), "19.25", "15.9–23.7"),
+        (Estimate(0.2124, 0.171, 0.2849), "0.212", "0.17–0.28"),
         (Estimate(0.02636, 0.0151, 0.0452), "0.0264", "0.015–0.045"),
         (Estimate(0.0, 0.0, 0.037), "0.000", "0.000–0.037"),
-        (Estimate(1.0, 0.962, 1.0), "1.00", "0.96–1.00"),
-        (Estimate(114321.5, 81234.0, 170456.0), "114,300", "80,000–170,000"),
-        (Estimate(1000.2345, 1000.21, 1000.26), "1000.23", "1000.21–1000.26"),
-        (Estimate(-0.0000004, -0.21, 0.18), "0.0000", "-0.21 to 0.18"),
+        (Estimate(1.0, 0.962, 1.0), "1.000", "0.962–1.000"),
+        (Estimate(114321.5, 81234.0, 170456.0), "114,300", "81,000–170,000"),
+        (Estimate(1000.2342, 1000.21, 1000.26), "1000.234", "1000.210–1000.260"),
+        (Estimate(-0.0000004, -0.21, 0.18), "0.000", "-0.21 to 0.18"),
         (Estimate(2.3456e28, 1.91e28, 2.96e28), "2.346e28", "1.9e28–3.0e28"),
         (Estimate(3.21e-9, 2.5e-9, 4.4e-9), "3.21e-9", "2.5e-9–4.4e-9"),
         (Estimate(8.4, 2.2, 9000.0), "8.400", "2–9000"),
@@ -35,7 +35,7 @@ def test_the_shown_ends_are_close_to_the_true_ones_at_any_scale():
         shown = interval_text(Estimate(value, value - margin, value + margin), " to ")
         low, high = (float(end.replace(",", "")) for end in shown.split(" to "))
         assert low < high
-        assert max(abs(low - (value - margin)), abs(high - (value + margin))) <= margin * 0.51
+        assert max(abs(low - (value - margin)), abs(high - (value + margin))) <= margin * 0.11
 
 
 def test_rounding_up_adds_no_digit():
@@ -50,7 +50,13 @@ def test_a_rare_event_is_not_rounded_to_none_or_all():
         "0.40%",
         "99.60%",
     ]
-    assert percent(0.2249, margin=0.002) == "22.5%"
+    assert percent(0.2249, margin=0.001) == "22.5%"
+
+
+def test_a_share_and_its_ends_have_the_same_decimals():
+    assert percents(Estimate(0.016, 0.005, 0.049)) == ("1.6%", "0.5% to 4.9%")
+    assert percents(Estimate(0.223, 0.171, 0.278)) == ("22%", "17% to 28%")
+    assert percents(Estimate(0.0, 0.0, 0.0012)) == ("0.00%", "0.00% to 0.12%")
 
 
 def test_durations_change_unit():

@@ -20,12 +20,6 @@ def test_the_final_estimate_is_said_apart_from_the_score_that_selected(flats_csv
     assert "outer folds. It was selected with kfold error" in sentences.selection_sentence(result)
 
 
-def test_a_small_rate_and_its_ends_share_their_decimals(flats_csv):
-    _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
-    said = sentences.final_sentence(with_final(result, Estimate(0.0456, 0.0352, 0.0588)))
-    assert said == "Expect 4.6% error on new rows (95% interval 3.5% to 5.9%)."
-
-
 def test_a_missing_final_estimate_says_why(flats_csv):
     _, result = studied(flats_csv, models=("knn k=1,5",), final="none", **SOLD)
     assert sentences.final_sentence(result) == ""

@@ -8,7 +8,6 @@ import click
 from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.options import debug_option, plugin_option, reading_options, study_from
 from tui_eval._cli.output import say, warn
-from tui_eval._core.text import counted
 from tui_eval._report.sentences import reading_sentence, warning_sentence
 from tui_eval._report.spreadsheet import csv_pieces
 from tui_eval._workflow import predicting
@@ -42,14 +41,15 @@ def predict(
     model = predicting.load_winner(directory, warn)
     table = predicting.read_new_rows(model, data, study_from(None, reading).study)
     predicted = predicting.predict_table(model, table, whole_names(split_names(keep), table))
-    say(reading_sentence(table.reading))
-    for notice in predicted.warnings:
-        say(warning_sentence(notice))
     if output != "-":
         predicting.write_predictions(predicted, output, source=data)
-        say(f'Wrote {counted(len(table), "prediction")} of {model.winner.label} to "{output}".')
     elif sys.stdout.isatty():
         sys.stdout.writelines(csv_pieces(predicted.columns, for_terminal=True))
     else:
         # A file or a program gets UTF-8, whatever the locale.
         sys.stdout.buffer.writelines(piece.encode() for piece in csv_pieces(predicted.columns))
+    # After the rows, which would otherwise scroll the warnings away.
+    sys.stdout.flush()
+    say(reading_sentence(table.reading))
+    for notice in predicted.warnings:
+        say(warning_sentence(notice))

@@ -1,6 +1,7 @@
 """Numbers with the digits that they deserve. Imports nothing heavy."""
 
 import math
+import sys
 
 from tui_eval._core.result import Estimate
 
@@ -25,20 +26,18 @@ def value_text(estimate: Estimate) -> str:
     of_ends = _place_of_ends(estimate.low, estimate.high)
     if estimate.low <= 0 <= estimate.high:
         # What may be zero is known no better than its ends, however many zeros it starts with.
-        usual = max(usual, of_ends - 2) if value else of_ends
+        usual = max(usual, of_ends - 1) if value else of_ends
     return _to_place(value, min(usual, of_ends))
 
 
 def interval_text(estimate: Estimate, joiner: str = "–") -> str:
-    """Both ends to the first digit of the margin. Empty where there is no interval."""
+    """Both ends to the second digit of the width. Empty where there is no interval."""
     low, high = estimate.low, estimate.high
     if low is None or high is None:
         return ""
     place = _place_of_ends(low, high)
-    # The near end of a skewed interval is small beside its margin, but is not zero.
-    of_low = min(place, _exponent(low)) if low > abs(high) * 1e-6 else place
     # A dash beside a minus sign cannot be read.
-    return f"{_to_place(low, of_low)}{' to ' if low < 0 else joiner}{_to_place(high, place)}"
+    return f"{_to_place(low, place)}{' to ' if low < 0 else joiner}{_to_place(high, place)}"
 
 
 def criterion_text(estimate: Estimate) -> str:
@@ -46,18 +45,21 @@ def criterion_text(estimate: Estimate) -> str:
     return number(estimate.value, 6 if abs(estimate.value or 0) >= 100 else 4)
 
 
-def percent(share: float | None, margin: float = 1.0) -> str:
-    """In whole points, unless the margin, or the distance to 0% or 100%, is finer."""
+def percent(share: float | None, margin: float = 0.01) -> str:
+    """To the first digit of the margin, or finer where it is close to 0% or 100%."""
     if share is None or not math.isfinite(share):
         return MISSING
-    sizes = [100 * size for size in (margin, percent_step(share)) if size > 1e-9]
-    decimals = min(max([0, *(-_exponent(size) for size in sizes)]), 4)
-    return f"{100 * share:.{decimals}f}%"
+    nearest_end = min(abs(share), abs(1 - share))
+    return _percent(share, _exponent(min(margin, nearest_end / 5 or margin)))
 
 
-def percent_step(share: float) -> float:
-    """The coarsest rounding that still tells a share from 0% and from 100%."""
-    return min(abs(share), abs(1 - share)) / 5 or 1.0
+def percents(estimate: Estimate) -> tuple[str, str]:
+    """A share and its interval, such as "4.6%" and "3.5% to 5.9%"."""
+    value, low, high = estimate.value, estimate.low, estimate.high
+    if value is None or low is None or high is None:
+        return percent(value), ""
+    place = _place_of_ends(low, high)
+    return _percent(value, place), f"{_percent(low, place)} to {_percent(high, place)}"
 
 
 def level(confidence: float) -> str:
@@ -84,12 +86,16 @@ def _last_place(value: float, digits: int) -> int:
 
 
 def _place_of_ends(low: float, high: float) -> int:
-    largest = max(abs(low), abs(high))
-    two_digits = _last_place(largest, 3 if largest == 1 else 2)
-    margin = high / 2 - low / 2
-    if margin <= largest * 10**-_MOST_DIGITS:
+    largest, width = max(abs(low), abs(high)), min(high - low, sys.float_info.max)
+    if width <= largest * 10**-_MOST_DIGITS:
         return _last_place(largest, _usual_digits(largest))
-    return min(two_digits, _exponent(margin))
+    place = _last_place(width, 2)
+    # The near end of a skewed interval is small beside the width, but is not zero.
+    return max(min(place, _exponent(low)), place - 2) if low > width * 1e-6 else place
+
+
+def _percent(share: float, place: int) -> str:
+    return f"{100 * share:.{min(max(-place - 2, 0), 4)}f}%"
 
 
 def _to_place(value: float, place: int) -> str:

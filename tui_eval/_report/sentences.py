@@ -12,8 +12,7 @@ from tui_eval._report.numbers import (
     interval_text,
     level,
     number,
-    percent,
-    percent_step,
+    percents,
     value_text,
 )
 
@@ -109,10 +108,6 @@ def confusion_source(result: Result) -> str:
 
 def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]:
     """As a sentence says them, with shares as percentages."""
-    if not metric.is_share:
-        return value_text(estimate), interval_text(estimate, " to ")
-    if estimate.low is None or estimate.high is None:
-        return percent(estimate.value), ""
-    margin = min((estimate.high - estimate.low) / 2, percent_step(estimate.value or 0))
-    ends = f"{percent(estimate.low, margin)} to {percent(estimate.high, margin)}"
-    return percent(estimate.value, margin), ends
+    if metric.is_share:
+        return percents(estimate)
+    return value_text(estimate), interval_text(estimate, " to ")
