@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.tui.results.driver import opened, write_rows
+from tests.tui.driver import opened, write_rows
 
 RIDGE = {"models": ("ridge alpha=1,30,1000",)}
 

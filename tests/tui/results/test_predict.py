@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.tui.results.driver import opened, write_rows
+from tests.tui.driver import opened, write_rows
 
 
 def study():

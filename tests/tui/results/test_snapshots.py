@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tui.results.driver import NARROW, WIDE, opened, write_rows
+from tests.tui.driver import NARROW, WIDE, opened, write_rows
 
 TABS = {"4": "winner", "5": "methods", "6": "predict"}
 STUDIES = {

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import recall_score, roc_auc_score
 
-from tests.tui.results.driver import WIDE, opened, write_rows
+from tests.tui.driver import WIDE, opened, write_rows
 from tui_eval._tui.child.process import Child
 
 LOGISTIC = {"models": ("logistic c=0.1,1",), "positive": "Yes"}
