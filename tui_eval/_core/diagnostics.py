@@ -44,10 +44,7 @@ def score_outcomes(outcomes: Ints, metric: Metric) -> Floats:
 def roc_curve(predictions: Predictions, code: int) -> tuple[Floats, Floats]:
     """The false-alarm rate and the sensitivity for one class, from (0, 0) to (1, 1)."""
     thresholds = np.append(np.inf, np.unique(predictions.values[:, code])[::-1])
-    return roc_points(outcomes_by_threshold(predictions, code, thresholds))
-
-
-def roc_points(outcomes: Ints) -> tuple[Floats, Floats]:
+    outcomes = outcomes_by_threshold(predictions, code, thresholds)
     with np.errstate(invalid="ignore"):
         called = outcomes[..., 1] / outcomes.sum(axis=-1)
     return called[..., 0], called[..., 1]

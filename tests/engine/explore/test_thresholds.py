@@ -5,9 +5,9 @@ from tests.studies import result_of
 from tui_eval._engine.explore.thresholds import threshold_stops
 
 
-def selected(model="logistic c=1", classes=2, positive=None, **options):
+def selected(model="logistic c=1", positive=None, **options):
     more = {} if positive is None else {"positive": positive}
-    return result_of(generated(classes=classes, noise=2, **more), model, **options).selected
+    return result_of(generated(classes=2, noise=2, **more), model, **options).selected
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,3 @@ def test_a_moved_threshold_gives_what_a_study_with_it_would_whichever_class_is_p
     outcomes = stops.outcomes[stops.thresholds.tolist().index(0.2)]
     counts = selected(positive=0, threshold="0.2").confusion.counts
     assert outcomes[::-1, ::-1].tolist() == list(map(list, counts))
-
-
-def test_three_classes_have_no_threshold():
-    assert threshold_stops(selected(classes=3).held_out) is None

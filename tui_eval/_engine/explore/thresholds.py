@@ -24,11 +24,10 @@ class Stops:
     """The place of the study's threshold."""
 
 
-def threshold_stops(held_out: HeldOutRows) -> Stops | None:
-    """`None` unless there are two classes, and values to put a threshold on."""
+def threshold_stops(held_out: HeldOutRows) -> Stops:
+    """For two classes, and a model that gives scores or probabilities."""
     predictions = held_out.predictions
-    if predictions.positive is None or held_out.output == "labels":
-        return None
+    assert predictions.positive is not None
     scores = predictions.values[:, predictions.positive]
     if predictions.threshold is None:
         own = float(scores[predictions.labels == predictions.positive].min(initial=np.inf))

@@ -63,7 +63,7 @@ def by_threshold(bench: Bench, held_out: HeldOutRows) -> ByThreshold:
     from tui_eval._engine.explore.thresholds import threshold_stops
 
     stops, positive = threshold_stops(held_out), held_out.predictions.positive
-    assert stops is not None and positive is not None
+    assert positive is not None
     roc = _roc(held_out, positive)
     return ByThreshold(stops=stops, figures=_figures(bench, stops.outcomes), roc=roc)
 

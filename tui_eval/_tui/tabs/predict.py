@@ -43,6 +43,7 @@ class PredictTab(Tab):
     with: tui-eval predict FOLDER FILE
     """
 
+    WATCHES = frozenset({"result", "plan"})
     _result: Result | None = None
     _source: str | None = None
     _output: str | None = None
@@ -75,7 +76,7 @@ class PredictTab(Tab):
             self.enter()
 
     def enter(self) -> None:
-        (self.query_one(Entries) if self._result else self).focus()
+        self.screen.set_focus(self.query_one(Entries) if self._result else self)
 
     def on_resize(self) -> None:
         self._show_preview()

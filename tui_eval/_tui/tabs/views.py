@@ -65,7 +65,7 @@ class View(Container, can_focus=True):
     def enter(self) -> None:
         """It holds the focus itself while its contents are hidden."""
         is_waiting = self.has_class("-waiting")
-        (self if is_waiting else next(iter(self.query(Lines)), self)).focus()
+        self.screen.set_focus(self if is_waiting else next(iter(self.query(Lines)), self))
 
     def set_waiting(self, is_waiting: bool) -> None:
         """While it waits, only its note shows."""
@@ -119,7 +119,7 @@ class ViewsTab(Tab):
         if self.current.display:
             self.current.enter()
         else:
-            self.focus()
+            self.screen.set_focus(self)
 
     def turn_to(self, view: View) -> None:
         self.current = view

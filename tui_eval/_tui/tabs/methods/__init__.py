@@ -21,7 +21,7 @@ class MethodsTab(ViewsTab):
 
     VIEWS = (PicksView, ReshuffleView, FoldsView, SamplesView, StatisticView, BoundsView)
     AT_ONCE_WHEN_WIDE = 2
-    WATCHES = frozenset({"result", "data", "plan"})
+    WATCHES = frozenset({"result", "data", "plan", "inventory"})
 
     def text_to_copy(self) -> str | None:
         return self.current.as_text()

@@ -18,7 +18,7 @@ from tui_eval._tui.jobs.exploring import widen
 from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.model_figures import value_axis
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.compare.grid import grids_of
+from tui_eval._tui.tabs.compare.grid import Grid, grids_of
 from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.table import Table
@@ -111,7 +111,8 @@ class PicksView(View):
 
 def marked_label(result: Result, index: int) -> str:
     row = result.candidates[index]
-    label = grids_of(result)[row.grid].brief_label(row)
+    kin = [each for each in result.candidates if each.family == row.family]
+    label = Grid(kin).brief_label(row) if len(kin) > 1 else row.label
     return f"{'★' if row is result.winner else '=' if row.tied else ' '} {label}"
 
 

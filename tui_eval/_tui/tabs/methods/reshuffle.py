@@ -45,7 +45,7 @@ class ReshuffleView(SlowView[Wins]):
                 str(each.wins),
                 bar(each.wins / tally.planned),
                 value_text(each.score),
-                interval_text(each.score),
+                interval_text(each.score) if tally.rounds > 1 else "",
             ]
             for each in tally.contenders
         ]

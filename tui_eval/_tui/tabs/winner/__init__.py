@@ -39,6 +39,7 @@ class WinnerTab(ViewsTab):
         HeaviestRowsView,
     )
     AT_ONCE_WHEN_WIDE = 4
+    WATCHES = frozenset({"result", "plan"})
 
     def compose(self) -> ComposeResult:
         yield Static(classes="empty")

@@ -7,6 +7,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 
+from tui_eval._core.text import counted
 from tui_eval._engine.explore.findings import LearningPoint
 from tui_eval._report.numbers import value_text
 from tui_eval._tui.jobs.exploring import trace_learning
@@ -64,6 +65,6 @@ class LearningView(SlowView[LearningPoint]):
         if half is last:
             return ""
         return (
-            f"From {half.rows:,.0f} rows to {last.rows:,.0f}, {metric} goes from "
+            f"From {counted(round(half.rows), 'row')} to {last.rows:,.0f}, {metric} goes from "
             f"{value_text(half.held_out)} to {value_text(last.held_out)}."
         )

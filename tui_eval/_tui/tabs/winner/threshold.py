@@ -103,12 +103,16 @@ class ThresholdView(QuickView[ByThreshold]):
         ]
         widths = column_widths(matrix, _WIDTH)
         header, *counts = (aligned(row, widths, "<>>") for row in matrix)
-        whose = "not adopted" if self._moved else "in use"
+        threshold = number(float(answer.stops.thresholds[place]))
+        heading = f"Threshold {threshold} ({'not adopted' if self._moved else 'in use'})"
+        if self.winner.threshold is None and not self._moved:
+            heading = "The model's own threshold"
+        rows = cleared + false_alarms + missed + found
         lines = [
-            Text(f"Threshold {number(float(answer.stops.thresholds[place]))} ({whose})", "bold"),
+            Text(heading, "bold"),
             Text(header, "underline"),
             *map(Text, counts),
-            Text(),
+            Text(f"on {rows:,} {confusion_source(self.result)}", "dim"),
         ]
         among = {"sensitivity": f"of {positive}", "specificity": f"of {negative}"}
         for name, value in figures.items():
