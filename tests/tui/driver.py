@@ -1,5 +1,6 @@
 """Driving the app by keys, and reading the tab on view as text."""
 
+import asyncio
 import contextlib
 import pickle
 from dataclasses import dataclass
@@ -48,10 +49,14 @@ class User:
         return self.pilot.app.state
 
     @property
+    def screen(self):
+        strips = self.pilot.app.screen._compositor.render_strips()
+        return "\n".join(strip.text.rstrip() for strip in strips)
+
+    @property
     def sees(self):
         """The screen, less its header and footer."""
-        strips = self.pilot.app.screen._compositor.render_strips()
-        return "\n".join(strip.text.rstrip() for strip in strips[2:-1])
+        return "\n".join(self.screen.split("\n")[2:-1])
 
     @property
     def reads(self):
@@ -69,18 +74,32 @@ class User:
         await self.pilot.pause()
         await self.presses("enter")
 
+    async def moves_to(self, text):
+        """To that row of the focused list, as the arrow keys would, only sooner."""
+        rows = self.pilot.app.focused
+        place = next(row for row in range(rows.count) if text in rows.draw(row, 200).plain)
+        rows.action_move(place - rows.cursor)
+        await self.pilot.pause()
+
+    async def waits_for(self, text):
+        """For when work is still under way."""
+        async with asyncio.timeout(120):
+            while text not in self.screen:
+                await asyncio.sleep(0.1)
+
     async def waits(self):
         await self.pilot.app.settled()
         await self.pilot.pause()
 
 
 @contextlib.asynccontextmanager
-async def opened(size=NARROW, *, child=InProcess, plugins=(), **options):
+async def opened(size=NARROW, *, child=InProcess, plugins=(), settles=True, **options):
     with mock.patch.object(session, "Child", child):
         app = EvalApp(Study(**options), compute=Compute(jobs=1), plugin_files=plugins)
     async with app.run_test(size=size) as pilot:
         user = User(pilot)
-        await user.waits()
+        if settles:
+            await user.waits()
         yield user
 
 

@@ -14,6 +14,7 @@ from rich.traceback import Traceback
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.events import DescendantFocus
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import Footer, Input
@@ -78,6 +79,7 @@ class EvalApp(App[None]):
         self._headline, self._tab_bar = Headline(self.state), TabBar(self.state, TABS)
         self._tab_area = Container(id="tabs")
         self._tabs: dict[str, Tab] = {}
+        self._switching = asyncio.Lock()
         self._has_started = False
 
     def compose(self) -> ComposeResult:
@@ -108,11 +110,14 @@ class EvalApp(App[None]):
         self.notify(printable(message), severity="error", timeout=15, markup=False)
 
     async def action_show_tab(self, name: str) -> None:
-        if name not in self._tabs:
-            module = importlib.import_module(f"tui_eval._tui.tabs.{name}")
-            self._tabs[name] = getattr(module, f"{name.title()}Tab")(self.session)
-            self.state.subscribe(self._tabs[name].hear)
-            await self._tab_area.mount(self._tabs[name])
+        # Mounting takes a while, and the tab that was asked for last must be the one that stays.
+        async with self._switching:
+            if name not in self._tabs:
+                module = importlib.import_module(f"tui_eval._tui.tabs.{name}")
+                tab = getattr(module, f"{name.title()}Tab")(self.session)
+                await self._tab_area.mount(tab)
+                self.state.subscribe(tab.hear)
+                self._tabs[name] = tab
         for other, tab in self._tabs.items():
             tab.display = other == name
         self._tabs[name].catch_up()
@@ -182,10 +187,10 @@ class EvalApp(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
         return palette_commands(self)
 
-    def on_descendant_focus(self) -> None:
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
         # Textual's own fields, such as the palette's, blink, and would keep an idle app sending.
-        if isinstance(self.focused, Input):
-            self.focused.cursor_blink = False
+        if isinstance(event.widget, Input):
+            event.widget.cursor_blink = False
 
     def _spawn(
         self, work: Callable[[], Coroutine[Any, Any, None]], group: str = ""

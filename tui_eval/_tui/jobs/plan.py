@@ -56,6 +56,8 @@ def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
     shape, grids = data_shape(dataset), {}
     unsuitable = {c.name for c in catalogue.of_kind("metric") if dataset.task not in c.cls.tasks}
     for model in catalogue.of_kind("family", "ensemble"):
+        if model.name.endswith(":"):
+            continue
         # A faulty model stays on offer, and says what is wrong once it is chosen.
         with contextlib.suppress(InputError), blaming("models"):
             grids[model.name] = model.cls.default_grid(shape)

@@ -22,11 +22,13 @@ class Scale:
     def around(cls, best_first: Sequence[Estimate]) -> Scale | None:
         known = [estimate for estimate in best_first if estimate.value is not None]
         spans = [(e.low, e.high) for e in known if e.low is not None and e.high is not None]
+        values = [estimate.value or 0 for estimate in known]
+        ends = values[: max(len(values) * 3 // 4, _FEWEST_POINTS)]
         if spans and (reach := _WIDTHS_OF_THE_BEST * (spans[0][1] - spans[0][0])):
-            near = (s for s in spans if spans[0][1] - reach <= s[0] and s[1] <= spans[0][0] + reach)
-            ends = [end for span in near for end in span]
-        else:
-            ends = [e.value or 0 for e in known[: max(len(known) * 3 // 4, _FEWEST_POINTS)]]
+            least, most = spans[0][1] - reach, spans[0][0] + reach
+            near = (span for span in spans if least <= span[0] and span[1] <= most)
+            # The best value may be a partial one, which has no interval yet.
+            ends = [values[0], *(end for span in near for end in span)]
         low, high = min(ends, default=0), max(ends, default=0)
         return cls(low, high) if high - low > 1e-9 * abs(high) else None
 

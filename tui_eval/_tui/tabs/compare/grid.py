@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rich.cells import cell_len
+
 from tui_eval._core.options import Value
 from tui_eval._core.result import CandidateResult, Result
+from tui_eval._tui.text import shorten
+
+_LETTERS = (40, 12, 8, 5, 3, 1)
+_MORE_LETTERS_FOR_A_FAMILY = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +39,31 @@ class Grid:
             members = [m for m in members if m.params.get(held) == row.params.get(held)]
         return [member.index for member in members]
 
+    def label(self, row: CandidateResult, cells: int) -> str:
+        """Every value that tells it from the others, with names cut alike for the whole grid."""
+        if cell_len(self._longest) <= cells:
+            return row.label
+        fitting = (n for n in _LETTERS if cell_len(self._abridged(self._longest, n)) <= cells)
+        return self._abridged(row.label, next(fitting, _LETTERS[-1]))
+
     def brief_label(self, row: CandidateResult) -> str:
         """Without the options that all its candidates share."""
-        words = ((word, *word.partition("=")) for word in row.label.split(" "))
-        return " ".join(w for w, name, is_option, _ in words if not is_option or name in self.axes)
+        return self._abridged(row.label, _LETTERS[0])
+
+    @cached_property
+    def _longest(self) -> str:
+        return max((member.label for member in self.members), key=len)
+
+    def _abridged(self, label: str, letters: int) -> str:
+        words = []
+        for word in label.split(" "):
+            name, is_option, value = word.partition("=")
+            if not is_option:
+                words.append(shorten(word, letters + _MORE_LETTERS_FOR_A_FAMILY))
+            elif name in self.axes:
+                name = name if len(name) <= letters else name.rpartition(".")[2][:letters]
+                words.append(f"{name}={value}")
+        return " ".join(words)
 
 
 def grids_of(result: Result) -> dict[int, Grid]:

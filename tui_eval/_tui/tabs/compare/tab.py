@@ -86,7 +86,8 @@ class CompareTab(Tab):
         is_cramped = self._side.place is not None and not self.screen.has_class("-wide")
         subtitle = words.subtitle(self._view, len(rows), result, briefly=is_cramped)
         entitle(self._table, words.title(scores, briefly=is_cramped), subtitle)
-        self._verdict.update(words.verdict(state, result, best_first), layout=False)
+        if (verdict := words.verdict(state, result, best_first)) != self._verdict.content:
+            self._verdict.update(verdict)
         self._update_side(is_live=state.phase == "running")
 
     def enter(self) -> None:

@@ -8,18 +8,16 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tui_eval._core.result import CandidateResult
-from tui_eval._core.text import printable
 from tui_eval._report.numbers import interval_text, number
 from tui_eval._tui.tabs.compare.bars import Scale
 from tui_eval._tui.tabs.compare.view import Scores
-from tui_eval._tui.text import fit, shorten
+from tui_eval._tui.text import fit
 from tui_eval._tui.widgets.lines import Lines
 
 MARKS = "★ winner, = tied with it, ☆ pick of the method on view, … partial, ✗ failed"
 _TIED = "green"
 _ROWS_MEASURED = 60
 _NARROWEST_BAR, _NARROWEST_LABEL, _LABEL_BESIDE_A_BAR = 14, 12, 26
-_SHORTEST_NAME = 6
 _VALUE_CELLS, _TRUTH_CELLS = 8, 9
 
 
@@ -78,9 +76,9 @@ class Standings(Lines):
             candidate = self._rows[row] if row < len(self._rows) else scores.result.baseline
             mark, style = _mark(candidate, scores)
             label = candidate.label
-            if self._label_cells > label_cells and candidate is not scores.result.baseline:
-                label = scores.grids[candidate.grid].brief_label(candidate)
-            name = f"{mark} {_abridged(label, label_cells)}"
+            if candidate is not scores.result.baseline:
+                label = scores.grids[candidate.grid].label(candidate, label_cells)
+            name = f"{mark} {fit(label, label_cells)}"
             estimate = scores.estimate(candidate)
             if why := candidate.reason or (estimate.note if estimate.value is None else None):
                 failed = "failed: " if candidate.status == "failed" else ""
@@ -129,13 +127,3 @@ def _mark(row: CandidateResult, scores: Scores) -> tuple[str, str]:
 
 def _how_far(row: CandidateResult) -> str:
     return f"{row.splits_done} of {row.splits_total}" if row.splits_done else "waiting"
-
-
-def _abridged(label: str, cells: int) -> str:
-    """Cuts the name first, as it is the options that tell a grid's candidates apart."""
-    name, space, options = printable(label).partition(" ")
-    if cell_len(label) > cells and "=" in options:
-        name = shorten(name, max(cells - cell_len(options) - 1, _SHORTEST_NAME))
-        if (excess := cell_len(f"{name} {options}") - cells) > 0:
-            options = f"…{options[excess + 1 :]}"
-    return fit(name + space + options, cells)

@@ -56,7 +56,7 @@ def verdict(state: State, result: Result, best_first: Sequence[CandidateResult])
 
 
 def details(row: CandidateResult, result: Result) -> Explanation:
-    facts = [("options", " ".join(f"{key}={spell(v, 6)}" for key, v in row.params.items()))]
+    facts = []
     for method, by_metric in row.estimates.items():
         for metric, e in by_metric.items():
             said = f"{value_text(e)}  {interval_text(e)}  {e.note or ''}"
@@ -69,7 +69,8 @@ def details(row: CandidateResult, result: Result) -> Explanation:
     facts += [(name, number(value)) for name, value in figures.items() if value is not None]
     facts += [("failed", row.reason or "")]
     facts += [("picked by", ", ".join(m for m, pick in result.picks.items() if pick == row.index))]
-    width = max(len(name) for name, said in facts if said) if row.params or row.estimates else 0
+    facts += [(option, spell(value, 6)) for option, value in row.params.items()]
+    width = max((len(name) for name, said in facts if said), default=0)
     return Explanation(row.label, "\n".join(f" {n:<{width}}  {said}" for n, said in facts if said))
 
 

@@ -59,7 +59,7 @@ class Columns(Lines):
             cells = (column.name, kind, role, *counts, _histogram(column.histogram))
             style = _ROLE_STYLES.get(column.role, "dim")
         name, kind, role, gaps, distinct, spread = cells
-        rest = f" {kind:<7} {fit(role, 20 if is_roomy else 8)}{gaps:>5}"
+        rest = f" {kind:<7} {fit(role, 20 if is_roomy else 10)}{gaps:>5}"
         rest += f"{distinct:>9}  {spread:<8}" if is_roomy else f" {spread:<8}"
         return Text(fit(name, width - len(rest)) + rest, style)
 

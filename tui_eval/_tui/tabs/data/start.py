@@ -22,10 +22,7 @@ class Start(Entries):
 
     def redraw(self) -> None:
         runs = list(runs_to_resume(self._session))[:_MOST_RUNS]
-        resumes = [
-            self._entry(f"Resume {label}", "finished fits are kept", f"resume({label!r})")
-            for label in runs
-        ]
+        resumes = [self._entry("Resume", label, f"resume({label!r})") for label in runs]
         listing = list_folder(Path(), suffixes=_SUFFIXES)
         files = [
             self._entry(name, size, f"open({name!r})")

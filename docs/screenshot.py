@@ -1,0 +1,30 @@
+"""Draws the README's picture: `python docs/screenshot.py` writes docs/screenshot.svg."""
+
+import asyncio
+import re
+import tempfile
+from pathlib import Path
+
+from tui_eval._core.study import Study
+from tui_eval._tui.app import EvalApp
+
+STUDY = Study(
+    data="demo:breast-cancer",
+    models=("logistic c=log(1e-2,1e3,11)", "lda", "knn k=1,5,15,45", "tree depth=1,2,4,8"),
+)
+SIZE = (132, 30)
+
+
+async def picture() -> str:
+    with tempfile.TemporaryDirectory() as state:
+        app = EvalApp(STUDY, state_folder=Path(state))
+        async with app.run_test(size=SIZE) as pilot:
+            await app.settled()
+            await pilot.pause()
+            svg = app.export_screenshot(title="tui-eval", simplify=True)
+    # The picture fetches no font: the reader's own monospace will do.
+    return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("screenshot.svg").write_text(asyncio.run(picture()), encoding="utf-8")

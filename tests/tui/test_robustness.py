@@ -1,0 +1,82 @@
+"""Odd text stays text, no keys crash the app, and it starts light."""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+
+from tests.flats import flats, write_csv
+from tests.tui.driver import NARROW, WIDE, opened
+from tui_eval._tui.app import EvalApp
+
+MARKUP, ESCAPE, WIDE_NAME, LONG = "a[/] [red]b[", "\x1b[2J\x07x", "面積（平米）", "long " * 60
+KEYS = [
+    *"1122334456rsmevobftaxwc/?0,.=[\\",
+    *["up", "down", "enter", "space", "escape"] * 4,
+    *("left", "right", "tab", "home", "end", "pagedown", "delete", "backspace", "ctrl+s"),
+]
+
+
+@pytest.fixture
+def odd_study():
+    columns = flats(24)
+    labels = [MARKUP if sold == "yes" else ESCAPE + WIDE_NAME for sold in columns["sold"]]
+    odd = {
+        ESCAPE: columns["area"],
+        WIDE_NAME: columns["age"],
+        LONG: columns["town"],
+        MARKUP: labels,
+    }
+    write_csv(Path("[b]odd.csv"), odd)
+    return {"data": "[b]odd.csv", "target": MARKUP, "models": ("knn k=1,3 scale=true,false",)}
+
+
+@pytest.mark.parametrize("size", [NARROW, WIDE], ids=["80x24", "140x40"])
+async def test_odd_names_and_values_show_as_text(odd_study, size):
+    async with opened(size, **odd_study) as user:
+        await user.presses("1")
+        for shown in (MARKUP, r"\x1b[2J\x07x", WIDE_NAME, "long long", "[b]odd.csv"):
+            assert shown in user.screen
+        tour = ["?", "escape", "enter", "escape", "right", "down", "enter", "escape", "2", "3", "w"]
+        for key in [*tour, "escape", "ctrl+o", "escape", "4", "5", "6"]:
+            await user.presses(key)
+            lines = user.screen.split("\n")
+            assert not {"\x1b", "\x07"} & set(user.screen)
+            assert max(map(cell_len, lines)) <= size[0]
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_no_sequence_of_keys_crashes_it(odd_study, seed, no_figures):
+    rng = random.Random(seed)
+    async with opened(**odd_study) as user:
+        for step in range(90):
+            if step % 30 == 29:
+                await user.pilot.resize_terminal(*rng.choice([NARROW, WIDE, (20, 5), (50, 12)]))
+            await user.pilot.press(rng.choice(KEYS))
+        assert user.pilot.app.is_running
+
+
+async def test_a_crash_report_holds_no_local_variables(capsys):
+    class Crashing(EvalApp):
+        def action_warnings(self):
+            diagnosis = "confidential".upper()
+            raise KeyError(len(diagnosis))
+
+    with pytest.raises(KeyError):
+        async with Crashing().run_test() as pilot:
+            await pilot.press("w")
+    report = capsys.readouterr().err
+    assert "action_warnings" in report
+    assert "CONFIDENTIAL" not in report
+
+
+def test_the_first_screen_imports_nothing_heavy():
+    script = (
+        "import sys, tui_eval._cli.app, tui_eval._tui.launch, tui_eval._tui.tabs.data\n"
+        "print(*{'numpy', 'pandas', 'pyarrow', 'scipy', 'sklearn'} & set(sys.modules))"
+    )
+    found = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert found.stdout.split() == []

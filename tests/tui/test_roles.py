@@ -1,0 +1,29 @@
+import pytest
+
+from tui_eval._core.study import Study
+from tui_eval._tui.tabs.data.roles import with_role
+
+IN_USE = ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("before", "name", "role", "after"),
+    [
+        ({}, "a", "leave out", {"drop": ("a",)}),
+        ({"drop": ("c",)}, "c", "feature", {}),
+        ({}, "id", "feature", {"features": ("a", "b", "id")}),
+        ({"features": IN_USE}, "a", "leave out", {"features": ("b",)}),
+        ({"drop": ("c",)}, "c", "only feature", {"features": ("c",)}),
+        ({"features": IN_USE}, "a", "group", {"features": ("b",), "group": "a"}),
+        ({"group": "c"}, "c", "time", {"time": "c"}),
+        ({"drop": ("c",), "positive": "yes"}, "c", "target", {"target": "c"}),
+        ({}, "a", "category", {"categorical": ("a",)}),
+        ({"categorical": ("a",)}, "a", "number", {}),
+        ({}, "y", "leave out", {}),
+    ],
+)
+def test_a_column_keeps_one_role(before, name, role, after):
+    def study(options):
+        return Study(**{"target": "y"} | options)
+
+    assert with_role(study(before), IN_USE, name, role) == study(after)
