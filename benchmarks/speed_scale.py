@@ -84,10 +84,10 @@ def subset() -> Iterator[Row]:
 
 def workers() -> Iterator[Row]:
     model = "sklearn:sklearn.svm.SVC C=log(1e-1,1e2,8)"
-    study = (classes(5_000, 20), model, "kfold")
+    study = (classes(3_500, 20), model, "kfold")
     one, two = (timed(partial(table_for, *study, jobs=jobs), time.perf_counter) for jobs in (1, 2))
     figure = f"{one / two:.2f}× ({duration(one)} to {duration(two)})"
-    title = "Two workers against one, start-up included: 88 SVC fits, 5,000 × 20"
+    title = "Two workers against one, start-up included: 88 SVC fits, 3,500 × 20"
     yield Row([title, figure, "at least 1.6×"], one >= 1.6 * two)
 
 
