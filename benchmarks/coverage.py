@@ -84,10 +84,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path)
     options = parser.parse_args()
-    outcomes = {}
-    for cell in CELLS:
-        outcomes |= simulate(cell, options.draws, options.seed, options.cache)
-    print_tables(outcomes)
+    by_cell = {
+        cell: simulate(cell, options.draws, options.seed, options.cache)
+        for cell in sorted(CELLS, key=lambda cell: (cell.rows != 100, cell.rows))
+    }
+    print_tables({key: draws for cell in CELLS for key, draws in by_cell[cell].items()})
 
 
 if __name__ == "__main__":

@@ -61,15 +61,21 @@ class NormalOverRows(Evaluator):
 
 
 @dataclass(frozen=True, eq=False)
-class _NearerMean(Model, GridModel):
-    """Given one column it is a model, and given a list of them a grid."""
-
-    columns: int | list[int]
+class _NearerMeans(GridModel):
+    columns: list[int]
     rows: Rows
 
     def predict(self, x: Floats) -> Ints:
         means = (self.rows.x[self.rows.y == code].mean(axis=0) for code in (0, 1))
         return np.argmin([np.abs(x - mean) for mean in means], axis=0).T[self.columns]
+
+
+@dataclass(frozen=True, eq=False)
+class _Alone(Model):
+    grid: GridModel
+
+    def predict(self, x: Floats) -> Ints:
+        return self.grid.predict(x)[0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,11 +85,11 @@ class OneFeature(Family):
     column: int = option(0, help="The feature to use")
 
     def fit(self, rows: Rows) -> Model:
-        return _NearerMean(self.column, rows)
+        return _Alone(self.fit_grid([self], rows))
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
-        return _NearerMean([candidate.column for candidate in grid], rows)
+        return _NearerMeans([candidate.column for candidate in grid], rows)
 
 
 @hookimpl
