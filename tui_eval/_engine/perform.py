@@ -33,6 +33,7 @@ def perform(dataset: Dataset, unit: Unit, on_fit: Callable[[], None] = lambda: N
         dataset = dataset.take(unit.rows)
     results: list[Record | Failure] | Failure
     faults: dict[str, Failure] = {}
+    by_method: dict[str, str] = {}
     with silenced() as printed:
         try:
             if unit.splits is None:
@@ -44,10 +45,17 @@ def perform(dataset: Dataset, unit: Unit, on_fit: Callable[[], None] = lambda: N
                     tallier.add(splits, values)
                 results = [record or NOT_FINITE for record in tallier.records()]
                 faults = tallier.faults
+                by_method = {name: text.getvalue() for name, text in tallier.printed.items()}
         except (Exception, SystemExit) as error:
             results = Failure(describe(error), traceback.format_exc())
     seconds = time.perf_counter() - started
-    return Outcome(results=results, seconds=seconds, printed=printed.getvalue(), faults=faults)
+    return Outcome(
+        results=results,
+        seconds=seconds,
+        printed=printed.getvalue(),
+        printed_by_method=by_method,
+        faults=faults,
+    )
 
 
 @contextlib.contextmanager

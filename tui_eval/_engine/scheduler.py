@@ -82,6 +82,8 @@ class Scheduler:
     def _settle(self, task: Task, outcome: Outcome, recipient: Recipient) -> list[Task]:
         """Files the outcome, or returns the smaller tasks that will find the culprit."""
         self.notices.printed(task.candidates[0].family, outcome.printed)
+        for method in task.unit.wanted.methods:
+            self.notices.printed(method, outcome.printed_by_method.get(method.name, ""))
         results = outcome.results
         if isinstance(results, Failure):
             self.notices.show_traceback(results.traceback)

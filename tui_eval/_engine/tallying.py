@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import traceback
 from collections import defaultdict
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ class Tallier:
         self._whole: dict[str, Floats] = defaultdict(lambda: np.zeros((candidates, rows)))
         self._finite = np.ones(candidates, dtype=bool)
         self.faults: dict[str, Failure] = {}
+        self.printed: dict[str, io.StringIO] = defaultdict(io.StringIO)
         if not self._wanted.overlapping:
             self._offsets = np.cumsum([0, *(len(split.held_out(rows)) for split in block.splits)])
             classes = (block.classes,) if block.classes else ()
@@ -85,7 +87,7 @@ class Tallier:
             )
             weights = self._weights_of_parts(splits[run])
             for metric in self._wanted.metrics:
-                with self._guard(entry_name(metric, "held-out")):
+                with self._guard(entry_name(metric, "held-out"), metric.name):
                     self._score_parts(metric, predictions, weights, splits[run])
 
     def _weights_of_parts(self, splits: range) -> Floats:
@@ -126,12 +128,14 @@ class Tallier:
                 self._keep(range(split, split + 1), fit.held_out.values)
         for evaluator in self._wanted.tallying:
             for metric in self._wanted.metrics:
-                with self._guard(name := entry_name(metric, evaluator)):
+                with self._guard(name := entry_name(metric, evaluator), evaluator.name):
                     self._per_split[name][:, split] = evaluator.instance.tally(fit, metric.instance)
 
     @contextlib.contextmanager
-    def _guard(self, name: str) -> Iterator[None]:
+    def _guard(self, name: str, method: str) -> Iterator[None]:
+        printed = self.printed[method]
         try:
-            yield
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                yield
         except Exception as error:
             self.faults.setdefault(name, Failure(describe(error), traceback.format_exc()))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import get_args
+from typing import Any, get_args
 
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.journal import Record
@@ -32,6 +32,10 @@ class Wanted:
     """Keep scores and per-row sums, not the held-out predictions themselves."""
     metrics: tuple[Configured[Metric], ...] = ()
     tallying: tuple[Configured[Evaluator], ...] = ()
+
+    @property
+    def methods(self) -> tuple[Configured[Any], ...]:
+        return (*self.metrics, *self.tallying)
 
     @property
     def all_rows(self) -> bool:
@@ -81,5 +85,8 @@ class Outcome:
     """One for each candidate, or one failure for the unit as a whole."""
     seconds: float = 0.0
     printed: str = ""
+    """By the family."""
+    printed_by_method: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a metric or an evaluator."""
     faults: Mapping[str, Failure] = field(default_factory=dict)
     """By entry name: a metric or an evaluator that raised. The fits themselves are sound."""
