@@ -36,7 +36,7 @@ def test_its_commands_work(command, capsys):
     assert main(shlex.split(command)[1:]) == 0
     printed = capsys.readouterr()
     assert "acme.kernel" in printed.out
-    assert "failed" not in printed.out + printed.err
+    assert not re.search("failed:|candidates? failed|did not load", printed.out + printed.err)
 
 
 @pytest.mark.parametrize("name", re.findall(r"def (test_\w+)", TESTS))

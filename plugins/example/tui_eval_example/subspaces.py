@@ -60,4 +60,4 @@ class _Mean(Model):
 
     def predict(self, x: Floats) -> Floats:
         total = sum(model.predict(x[:, seen]) for seen, model in self.members)
-        return np.asarray(total) / len(self.members)
+        return np.asarray(total / len(self.members))
