@@ -97,7 +97,7 @@ class ThresholdView(QuickView[ByThreshold]):
         (negative,) = set(self.result.data.classes) - {positive}
         (cleared, false_alarms), (missed, found) = answer.stops.outcomes[place].tolist()
         matrix = [
-            ["true↓ called→", positive, negative],
+            ["true \\ called", positive, negative],
             [positive, f"{found:,}", f"{missed:,}"],
             [negative, f"{false_alarms:,}", f"{cleared:,}"],
         ]
