@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from tests.flats import flats, write_csv
 from tests.tui.driver import NARROW, WIDE, opened
 from tui_eval._tui.app import EvalApp
+from tui_eval._tui.dialogs.prompt import Prompt
 
 MARKUP, ESCAPE, WIDE_NAME, LONG = "a[/] [red]b[", "\x1b[2J\x07x", "面積（平米）", "long " * 60
 KEYS = [
@@ -55,8 +56,19 @@ async def test_no_sequence_of_keys_crashes_it(odd_study, seed, no_figures):
         for step in range(90):
             if step % 30 == 29:
                 await user.pilot.resize_terminal(*rng.choice([NARROW, WIDE, (20, 5), (50, 12)]))
-            await user.pilot.press(rng.choice(KEYS))
+            key = rng.choice(KEYS)
+            # In a dialog, a slash could name a place to write outside the test's folder.
+            if key != "/" or len(user.pilot.app.screen_stack) == 1:
+                await user.pilot.press(key)
         assert user.pilot.app.is_running
+
+
+async def test_a_check_may_end_while_its_dialog_closes():
+    async with opened() as user:
+        prompt = Prompt("Name")
+        await user.pilot.app.push_screen(prompt)
+        await user.presses("escape")
+        assert await prompt.objection("late", is_final=False) is None
 
 
 async def test_a_crash_report_holds_no_local_variables(capsys):

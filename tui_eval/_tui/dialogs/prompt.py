@@ -23,7 +23,11 @@ _SECONDS_OF_QUIET = 0.15
 class CheckedDialog(Dialog[str]):
     """Stays open, with what was typed, for as long as its check objects."""
 
-    _is_accepting = False
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        # Held, not looked up: a check can end after the dialog has closed.
+        self.status = Static()
+        self._is_accepting = False
 
     @property
     def text(self) -> str:
@@ -33,7 +37,7 @@ class CheckedDialog(Dialog[str]):
         raise NotImplementedError
 
     def say(self, message: str, style: str = "") -> None:
-        self.query_one("#objection", Static).update(paragraphs(message, style))
+        self.status.update(paragraphs(message, style))
 
     def on_input_changed(self) -> None:
         if not self._is_accepting:
@@ -84,7 +88,7 @@ class Prompt(CheckedDialog):
         if self._hint:
             yield Static(paragraphs(self._hint), classes="muted hint")
         yield self._field
-        yield Static(id="objection")
+        yield self.status
 
     async def objection(self, text: str, *, is_final: bool) -> str | None:
         if self._check and (objection := await self._check(text)):

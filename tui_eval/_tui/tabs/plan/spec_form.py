@@ -112,14 +112,14 @@ class SpecForm(CheckedDialog):
         yield self._list
         if is_model:
             yield Static(_GRID_HINT, classes="muted")
-        yield Static(id="objection")
+        yield self.status
 
     def on_mount(self) -> None:
         self.on_input_changed()
 
     async def objection(self, text: str, *, is_final: bool) -> str | None:
         old_rows = self._base_rows
-        if self._offer.default_base is not None and self._follow_base():
+        if self.is_active and self._offer.default_base is not None and self._follow_base():
             self._list.remove_children(old_rows)
             self._list.mount_all(self._base_rows)
             text = self.text
