@@ -112,10 +112,10 @@ def split_tasks(
 
 def _blocks(splits: int, candidate: Candidate) -> list[range]:
     """Large where a route shares work between splits; else small, to keep the table live."""
-    if has_route(type(candidate.family.instance), "predict_splits"):
+    size = math.ceil(splits / 50)
+    gains = size > 1 or not candidate.traits.many_splits_only
+    if gains and has_route(type(candidate.family.instance), "predict_splits"):
         size = max(256, math.ceil(splits / 32))
-    else:
-        size = math.ceil(splits / 50)
     return [range(start, min(start + size, splits)) for start in range(0, splits, size)]
 
 

@@ -29,6 +29,8 @@ class Traits:
     """It maximises a Gaussian or multinomial likelihood, penalised or not, so AIC applies."""
     memorises: bool = False
     """It can reproduce its training rows, as 1-NN and full trees do."""
+    many_splits_only: bool = False
+    """Its `predict_splits` gains only on many splits, so ten folds are better run one by one."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

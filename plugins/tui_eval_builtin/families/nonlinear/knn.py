@@ -43,7 +43,7 @@ class Knn(Family):
     scale: bool = option(True, help="Standardise the columns before measuring distances")
 
     def traits(self) -> Traits:
-        return Traits(output="probabilities", memorises=self.k == 1)
+        return Traits(output="probabilities", memorises=self.k == 1, many_splits_only=True)
 
     def fit(self, rows: Rows) -> Model:
         return Alone(self.fit_grid([self], rows))

@@ -1,13 +1,14 @@
 """Any scikit-learn estimator, by its import path."""
 
 import ast
+import copy
 import importlib
 import sys
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -53,25 +54,33 @@ class ScikitLearn(Family):
         return self._traits
 
     def fit(self, rows: Rows) -> Model:
-        estimator = self._estimator()
-        settings = estimator.get_params()
+        from sklearn import config_context
+
+        estimator, settings = copy.deepcopy(self._unfitted), self._settings
         for name, value in settings.items():
-            if name.rpartition("__")[2] == "random_state" and value is None:
-                estimator.set_params(**{name: rows.seed})
+            *owners, last = name.split("__")
+            if last == "random_state" and value is None:
+                reduce(getattr, owners, estimator).random_state = rows.seed
         if isinstance(folds := settings.get("cv", ""), int | None):
             _keep_origins_together(estimator, folds or _USUAL_INNER_FOLDS, rows)
-        return ScikitModel.fit(estimator, rows, _METHODS[self._traits.output])
+        with config_context(assume_finite=True):
+            return ScikitModel.fit(estimator, rows, _METHODS[self._traits.output])
 
-    def _estimator(self) -> Any:
+    @cached_property
+    def _unfitted(self) -> Any:
+        """Built once: looking up an estimator's parameters takes longer than many a small fit."""
         return _default_estimator(self.path).set_params(**dict(self.parameters))
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return dict(self._unfitted.get_params())
 
     @cached_property
     def _traits(self) -> Traits:
         """Never `weights`: to many estimators, a weight of 2 is not quite the row twice."""
         from sklearn.base import is_classifier
 
-        estimator = self._estimator()
-        settings = estimator.get_params()
+        estimator, settings = self._unfitted, self._settings
         limits = [settings.get(name, 0) for name in ("max_depth", "max_leaf_nodes")]
         return Traits(
             tasks=("classification" if is_classifier(estimator) else "regression",),
