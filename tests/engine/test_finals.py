@@ -33,6 +33,11 @@ def test_one_candidate_keeps_its_own_estimate():
     assert final(result) == result.winner.estimate("kfold", "mse")
 
 
+def test_a_winner_that_wins_every_resample_needs_no_correction():
+    result = result_of(generated(), "linear", "spy shift=9")
+    assert final(result).value == pytest.approx(scores(result)[0])
+
+
 @pytest.mark.parametrize("method", ["bias-corrected", "nested folds=3"])
 def test_on_coin_flips_the_final_estimate_is_near_a_half_and_the_winners_score_is_not(method):
     selecting, finals = [], []

@@ -85,5 +85,11 @@ def test_warnings_appear_only_where_they_hold(code, model, options, warns):
     assert (code in codes(result_of(generated(), model, final="none", **options))) == warns
 
 
+def test_a_tuned_threshold_shows_both_rates_and_is_not_held_to_the_baselines_error():
+    result = result_of(generated(classes=2, noise=4), "lda", threshold="sensitivity=1")
+    assert list(result.selected.final.metrics) == ["error", "sensitivity", "specificity"]
+    assert "no-better-than-baseline" not in codes(result)
+
+
 def test_separable_classes_warn_that_the_fit_did_not_converge():
     assert "not-converged" in codes(result_of(generated(classes=2, noise=0), "logistic c=inf"))

@@ -66,7 +66,8 @@ def _no_better_than_baseline(
     trial: Trial, result: Result, winner: Candidate, baseline: Candidate
 ) -> Iterator[Notice]:
     method = next((key for key in (result.select_by, *trial.draws) if key in trial.draws), None)
-    if method is None:
+    # A moved threshold accepts more errors on purpose, which the baseline does not.
+    if method is None or (trial.plan.study.threshold and trial.plan.metric.needs == "labels"):
         return
     # The winner is the best of many, so one plain test would flatter it.
     rivals = len(trial.plan.candidates)

@@ -7,6 +7,7 @@ MODELS: dict[Task, tuple[str, ...]] = {
     "classification": ("logistic", "lda", "knn", "tree", "forest", "gradient-boosting"),
 }
 METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
+METRICS_OF_A_TUNED_THRESHOLD = ("error", "sensitivity", "specificity")
 EVALUATOR = "kfold"
 RULE = "best"
 

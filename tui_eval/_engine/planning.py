@@ -69,6 +69,12 @@ def default_models(dataset: Dataset) -> tuple[str, ...]:
     return dataset.suggested_models or defaults.MODELS[dataset.task]
 
 
+def default_metrics(dataset: Dataset, study: Study) -> tuple[str, ...]:
+    if _threshold(dataset, study).sensitivity is not None:
+        return defaults.METRICS_OF_A_TUNED_THRESHOLD
+    return (defaults.METRIC[dataset.task],)
+
+
 def _check_numbers(study: Study) -> None:
     if not 0 < study.confidence < 1:
         raise InputError("The confidence must be between 0 and 1, such as 0.95.", "confidence")
@@ -112,7 +118,7 @@ def _methods(specs: Sequence[str], kind: Kind, catalogue: Catalogue) -> dict[str
 
 
 def _metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> dict[str, Configured[Metric]]:
-    metrics = _methods(study.metrics or [defaults.METRIC[dataset.task]], "metric", catalogue)
+    metrics = _methods(study.metrics or default_metrics(dataset, study), "metric", catalogue)
     for name, metric in metrics.items():
         if dataset.task not in metric.instance.tasks:
             raise InputError(_wrong_task(f"The metric {name}", dataset), "metrics")

@@ -2,6 +2,9 @@
 
 Resample the held-out rows, select on the resample, and score that choice on the rows left out.
 
+The mean of those scores wavers with the resamples drawn, by more than the bias where the choice is
+easy. So the same resamples score the actual winner too, and their error on it is taken off.
+
 The percentiles of those scores cannot reach past the losses that were seen, so they cover too
 little when errors are few or losses skewed. The winner's own interval, moved to the corrected
 estimate, is therefore joined to them.
@@ -20,7 +23,7 @@ from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION, Estimates
 from tui_eval._core.result import Estimate
 from tui_eval._engine.draw import Draw
 from tui_eval._engine.evidence import KnownSoFar
-from tui_eval._engine.held_out import Pooled
+from tui_eval._engine.held_out import Pooled, mean_of_defined
 from tui_eval._engine.plan import Candidate
 from tui_eval._engine.selection import Selector
 from tui_eval._engine.table import evidence_of
@@ -43,9 +46,8 @@ def bias_corrected(trial: Trial, selector: Selector) -> dict[str, Estimate]:
         try:
             with trial.notices.guard(metric):
                 left_out = _left_out_scores(trial, draw, name, winners)
-                estimates[name] = _summarise(
-                    left_out, evidence_of(trial, [winner], plan.select_by, name)
-                )
+                evidence = evidence_of(trial, [winner], plan.select_by, name)
+                estimates[name] = _summarise(left_out, evidence)
         except NotApplicable as reason:
             estimates[name] = Estimate(None, note=str(reason))
     return estimates
@@ -59,16 +61,18 @@ def _left_out_scores(trial: Trial, draw: Draw, metric: str, winners: Ints) -> Fl
         batch = [trial.plan.candidates[winner]]
         unseen = (drawn == 0).astype(np.float64)
         scores[winners == winner] = _scores(trial, batch, draw, metric, drawn, unseen)[0]
-    defined: Floats = scores[np.isfinite(scores)]
-    if not len(defined):
-        raise NotApplicable("too few held-out rows to resample")
-    return defined
+    return scores
 
 
 def _summarise(left_out: Floats, winner: KnownSoFar) -> Estimate:
-    value = left_out.mean(keepdims=True)
+    assert winner.held_out is not None
+    unseen = (winner.held_out.draw.resamples == 0).astype(np.float64)
+    bias = mean_of_defined(left_out - winner.held_out.weighted_scores(unseen))
+    if np.isnan(bias).all():
+        raise NotApplicable("too few held-out rows to resample")
+    value = np.clip(winner.held_out_scores() + bias, *winner.metric.limits(winner.classes))
     tail = (1 - winner.confidence) / 2
-    low, high = np.quantile(left_out, [tail, 1 - tail])
+    low, high = np.quantile(left_out[np.isfinite(left_out)], [tail, 1 - tail])
     own_low, own_high = winner.bounds(inflation=CROSS_VALIDATION_INFLATION, around=value)
     joined = np.fmin(low, own_low), np.fmax(high, own_high)
     return winner.finish(Estimates(value, joined), 1)[0]
