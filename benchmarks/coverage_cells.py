@@ -61,13 +61,25 @@ def _many_fits() -> Iterator[Cell]:
         ("Heavy tails", RIDGE, SIZES, 50, True),
         ("2% errors", KNN, (100,), 25, True),
         ("Groups", RIDGE, SIZES, 50, True),
-        ("20% errors", LOGISTIC, (100,), 25, False),
-        ("20% errors", TREE, (100,), 25, False),
+        ("Gaussian noise", TREE, (40, 100), 25, True),
+        ("20% errors", LOGISTIC, (40, 100), 25, True),
+        ("20% errors", LOGISTIC, (500,), 25, False),
+        ("20% errors", TREE, (40, 100), 25, True),
     ):
         bootstraps = tuple(f"{name} samples={samples}" for name in BOOTSTRAPS)
         evaluators = ("loo", *bootstraps) if with_loo else bootstraps
         for rows in sizes:
             yield Cell(scenario, rows, (learner,), (learner,), evaluators)
+
+
+def _nested() -> Iterator[Cell]:
+    for scenario, learner, sizes in (
+        ("Gaussian noise", RIDGE, SIZES),
+        ("20% errors", KNN, (40, 100)),
+    ):
+        for rows in sizes:
+            evaluators = _beside_the_usual(rows, "kfold")
+            yield Cell(scenario, rows, (GRIDS[learner],), (), evaluators, "nested")
 
 
 def _other_metrics() -> Iterator[Cell]:
@@ -84,6 +96,6 @@ CELLS = [
     Cell("Coin flips", 100, ("one-feature column=0..99",), (), ("kfold",), "bias-corrected"),
     *_folds_and_selection(),
     *_many_fits(),
-    Cell("Gaussian noise", 100, (GRIDS[RIDGE],), (), _beside_the_usual(100, "kfold"), "nested"),
+    *_nested(),
     *_other_metrics(),
 ]

@@ -62,6 +62,7 @@ def print_tables(outcomes: Outcomes) -> None:
     _print_intervals("Folds and holdouts", outcomes, others, ("kfold", "loo", "holdout", *USUAL))
     _print_intervals("Bootstraps", outcomes, others, BOOTSTRAPS)
     _print_intervals("Time order", outcomes, in_time, ("time-ordered", "kfold", *USUAL))
+    _print_widened(outcomes)
     winners = [key for key in main if key.learner not in GRIDS]
     _print_intervals("Final estimates", outcomes, winners, FINALS)
     by_metric = [key for key in outcomes if key.metric not in MAIN_METRICS]
@@ -73,6 +74,24 @@ def print_tables(outcomes: Outcomes) -> None:
             (key.method, f"{d[:, 1].mean():.3f}", f"{bias(d):+.3f}", f"{100 * coverage(d):.1f}")
             for key, d in outcomes.items()
             if key.scenario == "Coin flips"
+        ),
+    )
+
+
+def _print_widened(outcomes: Outcomes) -> None:
+    """Where the per-row interval fails even at the width allowed, that width is no fair target."""
+
+    def widened(draws: np.ndarray) -> np.ndarray:
+        values = draws[:, [1]]
+        return np.c_[draws[:, :2], values + WIDEST["kfold"] * (draws[:, 2:] - values)]
+
+    _print_table(
+        "The per-row interval on groups",
+        ("Rows", "Coverage", f"Coverage at {WIDEST['kfold']} times the width"),
+        (
+            (str(key.rows), f"{100 * coverage(draws):.1f}", f"{100 * coverage(widened(draws)):.1f}")
+            for key, draws in outcomes.items()
+            if (key.scenario, key.method) == ("Groups", "usual-normal") and key.learner in GRIDS
         ),
     )
 
