@@ -49,6 +49,7 @@ async def test_a_running_table_looks_as_it_did(size, snapshot):
         live.hear(Scored((*rows[:5], replace(waiting[5], estimates=partial, splits_done=6))))
         live.hear(Progress("Fitting", 82, 187, 0, 3.2))
         await user.waits_for("6 of 10")
+        await user.waits()
         assert user.screen == snapshot(name="running")
         live.end("stopped")
         await user.waits()

@@ -46,7 +46,11 @@ class EvalApp(App[None]):
     CSS_PATH: ClassVar = sorted((Path(__file__).parent / "styles").glob("*.tcss"))
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(n), f"show_tab('{name}')", show=False) for n, name in enumerate(TABS, 1)),
+        # With priority, keys that were typed ahead reach the new tab and not the old one.
+        *(
+            Binding(str(key), f"show_tab('{name}')", show=False, priority=True)
+            for key, name in enumerate(TABS, 1)
+        ),
         Binding("r", "run", "Run"),
         # The footer offers it during a run, but it stops any other job too.
         Binding("s", "stop_run", "Stop"),
@@ -140,7 +144,7 @@ class EvalApp(App[None]):
         self.action_stop()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "command_palette":
+        if action in ("command_palette", "show_tab"):
             return not isinstance(self.screen, Dialog)
         return action != "stop_run" or self.state.phase == "running"
 

@@ -18,7 +18,11 @@ from tui_eval._tui.child.wire import CANCEL, HEADER_BYTES, Reply, Request, pack
 _SECONDS_TO_STOP = 0.25
 # A job that is merely no longer wanted gets longer, as a new child would import everything again.
 _SECONDS_TO_GIVE_WAY = 3.0
-_DIED = "The working process crashed or ran out of memory. Try again with a smaller study."
+_LARGE_EVENT_BYTES, _SECONDS_OF_REST = 10_000, 0.015
+_DIED = (
+    "The working process crashed or ran out of memory. Try a smaller study, or set a fit timeout, "
+    "under which a model that crashes fails alone."
+)
 
 
 class Child:
@@ -96,8 +100,8 @@ class Child:
                 if reply.kind != "event":
                     return reply
                 relay(reply.value)
-                # Reading never waits while a backlog lasts, and keys must get their turn.
-                await asyncio.sleep(0)
+                # A key needs many turns of the loop, and a backlog would take a slice of each.
+                await asyncio.sleep(_SECONDS_OF_REST if size > _LARGE_EVENT_BYTES else 0)
         await self._bury()
         return Reply("raised", RunFailed(_DIED))
 

@@ -60,7 +60,3 @@ class FilePicker(Choice):
             self.field.insert_text_at_cursor(path.rstrip(os.sep) + os.sep)
         else:
             self.answer(str(Path(path).expanduser()) if path.startswith(f"~{os.sep}") else path)
-
-
-def pick_file(title: str) -> FilePicker:
-    return FilePicker(title)

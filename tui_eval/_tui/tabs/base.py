@@ -29,7 +29,7 @@ class Tab(Container, can_focus=True):
     def enter(self) -> None:
         """Takes the focus, on being shown."""
         inside = (widget for widget in self.screen.focus_chain if self in widget.ancestors)
-        next(inside, self).focus()
+        self.screen.set_focus(next(inside, self))
 
     def text_to_copy(self) -> str | None:
         """What `c` puts on the clipboard."""

@@ -16,7 +16,7 @@ from tui_eval._core.text import counted
 from tui_eval._report.numbers import number
 from tui_eval._report.sentences import final_sentence, threshold_sentence
 from tui_eval._tui.dialogs.choice import Choice
-from tui_eval._tui.dialogs.files import pick_file
+from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.jobs.predicting import Preview, predict_file
 from tui_eval._tui.tabs.base import Tab
@@ -131,7 +131,7 @@ class PredictTab(Tab):
                 self._preview = self._output = None
                 self._start(_APPLY)
 
-        self.app.push_screen(pick_file("File of new rows"), accept)
+        self.app.push_screen(FilePicker("File of new rows"), accept)
 
     def _ask_keep(self) -> None:
         def toggle(name: str | None) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import ClassVar
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.screen import Screen
@@ -17,6 +19,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 _GUTTER = 1
+_STRIPS_KEPT = 256
 
 
 class Lines(ScrollView, can_focus=True):
@@ -51,7 +54,8 @@ class Lines(ScrollView, can_focus=True):
         super().__init__(id=id, classes=classes)
         self.border_title = title
         self.cursor = self.count = 0
-        self._painted: dict[int, Strip] = {}
+        self._painted: list[Strip] = []
+        self._strips: LRUCache[object, Strip] = LRUCache(_STRIPS_KEPT)
 
     def draw(self, row: int, width: int) -> Text:
         raise NotImplementedError
@@ -60,20 +64,17 @@ class Lines(ScrollView, can_focus=True):
         return True
 
     @property
-    def row_width(self) -> int:
-        return max(self.scrollable_content_region.width - _GUTTER, 1)
-
-    @property
     def page(self) -> int:
         return max(self.size.height - self.HEADINGS - self.FOOTINGS, 1)
 
     def show(self, count: int, cursor: int | None = None) -> None:
-        before, self.count = self.cursor, count
+        before, top, self.count = self.cursor, self.scroll_offset.y, count
         self.virtual_size = Size(0, count + self.HEADINGS + self.FOOTINGS)
         self.cursor = self._nearest(self.cursor if cursor is None else cursor, 1)
         if self.cursor != before:
             self._reveal()
-        self._repaint()
+        if self.scroll_offset.y == top:
+            self._repaint()
 
     def ask(self, dialog: Screen[str | None], then: Callable[[str], object]) -> None:
         """Opens a dialog, and passes on its answer unless it is cancelled."""
@@ -84,9 +85,12 @@ class Lines(ScrollView, can_focus=True):
 
         self.app.push_screen(dialog, hear)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._painted = self._frame()
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        self._painted[y] = self._strip(y)
-        return self._painted[y]
+        return self._painted[y] if y < len(self._painted) else Strip.blank(self.size.width)
 
     def action_move(self, steps: int) -> None:
         self.show(self.count, self._nearest(self.cursor + steps, 1 if steps > 0 else -1))
@@ -104,7 +108,7 @@ class Lines(ScrollView, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        row = None if offset is None else self._row_at(offset.y)
+        row = None if offset is None else self._row_at(offset.y, self.size.height)
         if row is not None and 0 <= row < self.count and self.can_rest_on(row):
             self.action_move(row - self.cursor)
             if event.chain > 1:
@@ -131,30 +135,39 @@ class Lines(ScrollView, can_focus=True):
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def _repaint(self) -> None:
-        for y in range(self.size.height):
-            if self._strip(y) != self._painted.get(y):
+        for y, (new, old) in enumerate(zip_longest(self._frame(), self._painted)):
+            if new is not old:
                 self.refresh(Region(0, y, self.size.width, 1))
 
-    def _row_at(self, y: int) -> int | None:
+    def _row_at(self, y: int, height: int) -> int | None:
         if y < self.HEADINGS:
             return -1
         row = y - self.HEADINGS + self.scroll_offset.y
-        if self.FOOTINGS and y == min(self.size.height - 1, self.count + self.HEADINGS):
+        if self.FOOTINGS and y == min(height - 1, self.count + self.HEADINGS):
             return self.count
         return row if row < self.count else None
 
-    def _strip(self, y: int) -> Strip:
-        row, width, style = self._row_at(y), self.row_width, self.rich_style
-        if row is None:
-            return Strip.blank(width + _GUTTER, style)
-        is_cursor = row == self.cursor < self.count
-        if is_cursor:
-            style += self.get_component_rich_style("lines--cursor")
-        line = Text.assemble("▸" if is_cursor and self._is_live else " ", self.draw(row, width))
-        segments = Strip(line.render(self.app.console))
-        return segments.adjust_cell_length(width + _GUTTER, Style()).apply_style(style).simplify()
+    def _frame(self) -> list[Strip]:
+        width, height = max(self.scrollable_content_region.width, 2), self.size.height
+        usual = self.rich_style
+        highlighted = usual + self.get_component_rich_style("lines--cursor")
+        # Keys reach a list that cannot be focused through its dialog's text field.
+        pointer = "▸" if self.has_focus or not self.can_focus else " "
+        frame = []
+        for y in range(height):
+            row = self._row_at(y, height)
+            text = Text() if row is None else self.draw(row, width - _GUTTER)
+            gutter, style = (
+                (pointer, highlighted) if row == self.cursor < self.count else (" ", usual)
+            )
+            frame.append(self._strip(gutter, text, style, width))
+        return frame
 
-    @property
-    def _is_live(self) -> bool:
-        """Keys reach it: directly, or through a dialog's text field."""
-        return self.has_focus or not self.can_focus
+    def _strip(self, gutter: str, text: Text, style: Style, width: int) -> Strip:
+        """The same object for the same line, which spares Textual from filtering it again."""
+        key = gutter, text.plain, text.style, tuple(text.spans), style, width
+        if (strip := self._strips.get(key)) is None:
+            segments = Strip(Text.assemble(gutter, text).render(self.app.console))
+            strip = segments.adjust_cell_length(width, Style()).apply_style(style).simplify()
+            self._strips[key] = strip
+        return strip

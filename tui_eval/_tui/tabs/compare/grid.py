@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,8 @@ class Grid:
     """The candidates of one model: it holds for as long as the run does."""
 
     members: Sequence[CandidateResult]
+    has_kin: bool = False
+    """Another grid is of the same family, so the options that it holds fixed tell it apart."""
 
     @cached_property
     def axes(self) -> dict[str, list[Value]]:
@@ -60,7 +63,7 @@ class Grid:
             name, is_option, value = word.partition("=")
             if not is_option:
                 words.append(shorten(word, letters + _MORE_LETTERS_FOR_A_FAMILY))
-            elif name in self.axes:
+            elif name in self.axes or self.has_kin:
                 name = name if len(name) <= letters else name.rpartition(".")[2][:letters]
                 words.append(f"{name}={value}")
         return " ".join(words)
@@ -70,4 +73,5 @@ def grids_of(result: Result) -> dict[int, Grid]:
     members: dict[int, list[CandidateResult]] = {}
     for row in result.candidates:
         members.setdefault(row.grid, []).append(row)
-    return {grid: Grid(rows) for grid, rows in members.items()}
+    families = Counter(rows[0].family for rows in members.values())
+    return {grid: Grid(rows, families[rows[0].family] > 1) for grid, rows in members.items()}

@@ -23,7 +23,7 @@ from tui_eval._tui.text import entitle
 
 # An option's name stands for its curve, and no option has a space in its name.
 _FIT, _HEAT = "the fit", "the heat map"
-_SECONDS_BEFORE_PLOTTING, _SECONDS_BETWEEN_LIVE_PLOTS = 0.04, 2.0
+_SECONDS_BEFORE_PLOTTING, _SECONDS_BETWEEN_LIVE_PLOTS = 0.04, 1.0
 _MOVE = "↑↓ other fits"
 _NO_GRID = "This model has no grid, and so no curve. Move to one that has."
 

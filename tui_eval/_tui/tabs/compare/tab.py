@@ -88,10 +88,10 @@ class CompareTab(Tab):
         entitle(self._table, words.title(scores, briefly=is_cramped), subtitle)
         if (verdict := words.verdict(state, result, best_first)) != self._verdict.content:
             self._verdict.update(verdict)
-        self._update_side(is_live=state.phase == "running")
+        self._update_side()
 
     def enter(self) -> None:
-        (self._table if self._body.display else self).focus()
+        self.screen.set_focus(self._table if self._body.display else self)
 
     def explain(self) -> list[Explanation]:
         scores, row, find = self._scores, self._table.current, self.state.inventory.find
@@ -163,7 +163,7 @@ class CompareTab(Tab):
     def _look(self, **changes: Any) -> None:
         self._view = replace(self._view, **changes)
         self.redraw()
-        self._update_side()
+        self._update_side(at_once=True)
 
     def _start_afresh(self) -> None:
         """Generated data is a lesson: its fits go by in order, beside the truth."""
@@ -173,7 +173,8 @@ class CompareTab(Tab):
         self._view = View(order="plan order" if is_lesson else None)
         self._side.place = 0 if is_lesson else None
 
-    def _update_side(self, *, is_live: bool = False) -> None:
+    def _update_side(self, *, at_once: bool = False) -> None:
+        is_live = self.state.phase == "running" and not at_once
         row, data = self._table.current, self.state.ran_data
         if self._scores and row:
             self._side.follow(self._scores, row, data.scatter if data else None, is_live=is_live)

@@ -60,11 +60,11 @@ class DataTab(Tab):
 
     def enter(self) -> None:
         if self.state.study.data is None:
-            self._start.focus()
+            self.screen.set_focus(self._start)
         elif self.state.data is None or self.state.tab_at_fault == "data":
-            self._settings.focus()
+            self.screen.set_focus(self._settings)
         else:
-            self._columns.focus()
+            self.screen.set_focus(self._columns)
 
     def on_lines_moved(self) -> None:
         self._preview.follow(self._columns.cursor)

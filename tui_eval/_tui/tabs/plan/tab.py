@@ -85,9 +85,10 @@ class PlanTab(Tab):
     def enter(self) -> None:
         error = self.state.error
         if self.state.menu is None:
-            self.focus()
+            self.screen.set_focus(self)
         else:
-            (self._settings if error and error.field != "models" else self._models).focus()
+            is_at_fault = error is not None and error.field != "models"
+            self.screen.set_focus(self._settings if is_at_fault else self._models)
 
     def on_lines_moved(self) -> None:
         focused = self.screen.focused
