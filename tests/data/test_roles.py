@@ -15,6 +15,8 @@ RNG = np.random.default_rng(0)
 X, NOISE = RNG.normal(size=(2, ROWS)).round(4)
 Y = (X + NOISE).round(4)
 BAND = np.where(Y > 0.5, "high", "low")
+DAYS = np.datetime64("2024-01-01") + np.arange(ROWS)
+DRIFT = (np.arange(ROWS) / 10 + NOISE / 2).round(4)
 
 
 @pytest.fixture
@@ -145,12 +147,37 @@ def test_rows_without_a_target_are_counted_and_leave_no_trace(build):
         ({"y": cycle("Yes", "yes", "No")}, "similar-labels"),
         ({"y": cycle("Yes", "NA", "No")}, "gap-like-class"),
         ({"patient_id": cycle(*range(6))}, "repeated-identifier"),
+        ({"Subject": cycle(*range(308, 314))}, "repeated-identifier"),
+        ({"date": DAYS, "y": DRIFT}, "time-order"),
+        ({"date": DAYS, "y": np.where(DRIFT > 3, "boom", "bust")}, "time-order"),
+        ({"Year": range(2020, 1960, -1), "y": DRIFT}, "time-order"),
         ({"y": [*Y[:-1], Y[:-1].sum()]}, "total-row"),
         ({"day": cycle("01/02/2024", "03/04/2024")}, "unreadable-dates"),
     ],
 )
 def test_misleading_data_get_their_warning_and_no_other(build, columns, code):
     assert codes_of(build(columns)) == [code]
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"date": DAYS}, {}),
+        ({"date": DAYS, "y": DRIFT}, {"time": "date"}),
+        ({"time": (Y + NOISE / 5).round(4)}, {}),
+        ({"patient": cycle(0, 1)}, {}),
+        ({"x": cycle(1, 2, 3), "y": BAND}, {}),
+    ],
+    ids=["no drift", "declared time", "a duration", "a flag", "copies by chance"],
+)
+def test_harmless_lookalikes_get_no_warning(build, columns, options):
+    assert codes_of(build(columns, **options)) == []
+
+
+@pytest.mark.parametrize(("copies", "codes"), [(2, []), (20, ["duplicate-rows"])])
+def test_copies_get_a_warning_once_they_could_move_an_estimate(build, copies, codes):
+    x, y = np.random.default_rng(1).normal(size=(2, 1000))
+    assert codes_of(build({"x": [*x, *x[:copies]], "y": [*y, *y[:copies]]})) == codes
 
 
 def test_a_strong_feature_in_a_sorted_file_is_not_leakage(build):

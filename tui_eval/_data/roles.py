@@ -11,7 +11,7 @@ from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
 from tui_eval._core.study import Study
-from tui_eval._data import checks
+from tui_eval._data import checks, dependence
 from tui_eval._data.labels import labels_of
 from tui_eval._data.matrix import lay_out
 from tui_eval._data.numbers import GAP_WORDS
@@ -181,9 +181,12 @@ def _warnings(
         if reason == UNREADABLE_DATES and column.problem:
             yield Notice("unreadable-dates", f"Left out. {table.error(column, column.problem)}")
     yield from checks.total_row(table, target)
-    yield from checks.leakage(used, target)
+    yield from dependence.leakage(used, target)
+    if not named.time:
+        yield from dependence.time_order(used, target)
     if not named.group:
         unasked = [c for c in used if c not in named.categorical and c not in named.features]
         yield from checks.repeated_identifiers(unasked)
-        compared = {*used, named.target} | {c for c in table.columns if not is_identifier(c)}
+        kept = {*used, named.target}
+        compared = [c for c in table.columns if c in kept or not is_identifier(c)]
         yield from checks.duplicate_rows(table, compared, target.rows)

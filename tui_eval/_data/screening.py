@@ -19,6 +19,12 @@ _ID_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*")
 _NUMBER_NAME = re.compile(
     r".+ (no|nr|key|code)|(account|customer|invoice|order|patient|phone|record|sample) number"
 )
+_SUBJECT_NAME = re.compile(
+    r"(subj(ect)?|patient|participant|person|individual|respondent|animal|customer|household)"
+    r"( (no|nr|number|code))?"
+)
+_FEWEST_SUBJECTS = 5
+_TIME_NAME = re.compile(r"(.* )?(date|time|timestamp|year|quarter|month|week|day|period)")
 _AXIS_NAME = re.compile(
     r"(.* )?([xt]\d?|time|temps|year|month|week|day|hour|minute|second|period|age|dose)s?( .*)?"
 )
@@ -31,7 +37,18 @@ def _words(name: str) -> str:
 
 
 def is_named_as_identifier(column: Column) -> bool:
-    return bool(_ID_NAME.fullmatch(_words(column.name)))
+    words = _words(column.name)
+    if _SUBJECT_NAME.fullmatch(words):  # With few values, "patient" says who is one.
+        return column.is_whole and len(column.distinct) >= _FEWEST_SUBJECTS
+    return bool(_ID_NAME.fullmatch(words))
+
+
+def is_time(column: Column) -> bool:
+    """A date, or a number that is named like one and that the file is sorted by."""
+    if column.kind != "number" or not _TIME_NAME.fullmatch(_words(column.name)):
+        return column.kind == "date"
+    steps = np.diff(column.values)
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
