@@ -13,6 +13,9 @@ from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
 from tui_eval_builtin.families.linear.logistic_fit import LogisticFit
 
+_MANY_COEFFICIENTS = 200
+"""With more, a weakly penalised fit is slow enough that the default grid holds fewer."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Logistic(GridFamily):
@@ -40,8 +43,10 @@ class Logistic(GridFamily):
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
+        coefficients = min(data.rows, data.columns) * (data.classes - 1)
+        per_decade = 2 if coefficients <= _MANY_COEFFICIENTS else 1
         # c = 4/rows about halves a weak coefficient.
-        return f"c={decades(1 / max(data.rows, data.columns), 100)}"
+        return f"c={decades(1 / max(data.rows, data.columns), 100, per_decade)}"
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Softmaxes:

@@ -43,9 +43,8 @@ class Forest(Family):
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
-        if data.rows <= 5_000:
-            return "size=25,50,100,200"
-        return "size=10,25,50" if data.rows <= 30_000 else "size=5,10,20"
+        # One size: more trees never do harm, so a smaller forest could only win by luck.
+        return f"size={100 if data.rows <= 5_000 else 50 if data.rows <= 30_000 else 20}"
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,10 @@ from tui_eval_builtin.families.nonlinear.scikit_models import (
 )
 from tui_eval_builtin.shared_fits import Alone, fit_groups
 
+_COLUMN_SEARCHES = 250_000
+"""What a default grid may spend on a fit. Each round searches every column for each class."""
+_MOST_BINS = 255
+
 
 @dataclass(frozen=True, kw_only=True)
 class GradientBoosting(Family):
@@ -49,9 +53,12 @@ class GradientBoosting(Family):
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
-        if data.rows * max(1, data.classes - 1) <= 20_000:
+        trees = data.classes if data.classes > 2 else 1
+        rounds = _COLUMN_SEARCHES // (trees * max(data.columns, 1))
+        if data.rows * trees <= 20_000 and rounds >= 1_000:
             return "rate=0.03,0.1 size=10,25,50,100,200"
-        return "rate=0.3 size=10,25,50,100"
+        sizes = [size for size in (10, 25, 50, 100) if size <= rounds] or [5]
+        return f"rate=0.3 size={','.join(map(str, sizes))}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +81,8 @@ class _Stages(GridModel):
             max_iter=max(sizes),
             learning_rate=grid[0].rate,
             max_depth=3,
+            # Bins beyond the rows would stay empty, yet be cleared and summed at every node.
+            max_bins=min(_MOST_BINS, max(len(rows), 2)),
             min_samples_leaf=5,
             early_stopping=False,
             random_state=rows.seed,

@@ -11,6 +11,7 @@ from sklearn.preprocessing import scale
 from tui_eval_builtin.families.linear import Lda, Logistic, logistic_fit, newton
 
 from tests.samples import dataset_of, generated, rows_of
+from tui_eval.api import DataShape
 
 
 def peer_probabilities(rows, c):
@@ -98,3 +99,11 @@ def test_a_class_that_training_lacks_keeps_its_column(family):
 def test_only_two_classes_have_a_vc_dimension(family):
     facts = [family.fit(rows_of(generated(columns=5, classes=k))).facts() for k in (2, 3)]
     assert [each.vc_dimension for each in facts] == [6, None]
+
+
+@pytest.mark.parametrize(("classes", "values"), [(2, 13), (10, 7)])
+def test_the_default_logistic_grid_is_coarser_with_many_coefficients(classes, values):
+    shape = DataShape(
+        rows=1797, columns=61, classes=classes, ranges=np.ones(61), target_deviation=1
+    )
+    assert Logistic.default_grid(shape) == f"c=log(1e-4,1e2,{values})"

@@ -43,8 +43,11 @@ GRIDS = [
 ]
 
 
-def grid_of(spec, rows=40):
-    shape = DataShape(rows=rows, columns=3, classes=2, ranges=np.ones(3), target_deviation=1)
+def grid_of(spec, rows=40, columns=3, classes=2):
+    ranges = np.ones(columns)
+    shape = DataShape(
+        rows=rows, columns=columns, classes=classes, ranges=ranges, target_deviation=1
+    )
     return [candidate.instance for candidate in build_grid(spec, CATALOGUE, shape)]
 
 
@@ -130,3 +133,16 @@ def test_a_default_grid_fits_a_dozen_rows(name):
     grid = grid_of(name, rows=12)
     for family in (grid[0], grid[-1]):
         assert np.isfinite(fit_model(family, rows).predict(rows.x)).all()
+
+
+def test_a_default_forest_has_one_size():
+    assert len(grid_of("forest")) == 1
+
+
+@pytest.mark.parametrize(
+    ("columns", "classes", "rounds"), [(30, 2, 200), (64, 10, 100), (7000, 2, 25), (7000, 14, 5)]
+)
+def test_default_gradient_boosting_takes_fewer_rounds_on_wide_data(columns, classes, rounds):
+    assert (
+        max(family.size for family in grid_of("gradient-boosting", 64, columns, classes)) == rounds
+    )
