@@ -68,6 +68,12 @@ def test_the_baseline_is_not_refitted_so_a_balanced_file_gives_a_half():
     assert result.baseline.estimate("loo", "error").value == 0.5
 
 
+def test_in_time_order_the_baseline_knows_only_the_past():
+    dataset = dataset_of(np.arange(8), np.arange(8))
+    result = result_of(dataset, "linear", evaluators="time-ordered folds=1", metrics="mae")
+    assert result.baseline.estimate("time-ordered", "mae").value == 5.5 - 1.5
+
+
 def test_a_sample_that_leaves_no_row_out_is_skipped():
     dataset = generated(rows=10)
     samples = [Split(train=np.arange(10)), Split(train=np.arange(10) // 2)]

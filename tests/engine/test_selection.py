@@ -50,6 +50,7 @@ def test_equal_scores_go_to_the_simpler_whatever_the_order(grid):
     result = result_of(dataset_of(x, x), f"tree depth={grid}")
     assert len(set(scores(result))) == 1
     assert result.winner.params["depth"] == 2
+    assert "grid-edge" not in codes(result)
 
 
 def test_equal_scores_across_families_go_to_fewer_degrees_of_freedom():

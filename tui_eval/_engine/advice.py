@@ -32,7 +32,7 @@ def advise(trial: Trial, result: Result, baseline: Candidate) -> list[Notice]:
         *_not_converged(trial),
         *_no_better_than_baseline(trial, result, winner, baseline),
         *_memoriser(trial),
-        *_grid_edge(trial.plan, winner, result),
+        *_grid_edge(winner, result),
         *_time_ignored(trial.plan),
         *_threshold_ignored(trial.plan),
         *_not_applicable(result),
@@ -69,14 +69,26 @@ def _no_better_than_baseline(
     # A moved threshold accepts more errors on purpose, which the baseline does not.
     if method is None or (trial.plan.study.threshold and trial.plan.metric.needs == "labels"):
         return
-    # The winner is the best of many, so one plain test would flatter it.
-    rivals = len(trial.plan.candidates)
-    if no_worse_than(trial, method, winner, [baseline], comparisons=rivals):
+    # The winner is the best of many. A grid's candidates are too alike to count one by one.
+    grids = len({candidate.grid for candidate in trial.plan.candidates})
+    is_close = no_worse_than(trial, method, winner, [baseline], comparisons=grids)
+    if is_close or _final_is_no_better(result, method):
+        ranking = "; with a rare class, judge the ranking with --metric auc"
+        by_labels = result.task == "classification" and trial.plan.metric.needs == "labels"
         yield Notice(
             "no-better-than-baseline",
             f"By {result.metric.name}, the winner cannot be told from the {result.baseline.label}. "
-            "Look for better features or more rows; with a rare class, try --metric auc.",
+            f"Look for better features or more rows{ranking if by_labels else ''}.",
         )
+
+
+def _final_is_no_better(result: Result, method: str) -> bool:
+    final = result.selected and result.selected.final
+    ours = final.metrics[result.metric.name].value if final else None
+    theirs = result.baseline.estimate(method, result.metric.name).value
+    if ours is None or theirs is None or (final and final.method == "test"):
+        return False
+    return ours <= theirs if result.metric.higher_is_better else ours >= theirs
 
 
 def _memoriser(trial: Trial) -> Iterator[Notice]:
@@ -99,14 +111,20 @@ def _memoriser(trial: Trial) -> Iterator[Notice]:
         )
 
 
-def _grid_edge(plan: Plan, winner: Candidate, result: Result) -> Iterator[Notice]:
+def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
+    def score(row: CandidateResult) -> float | None:
+        return row.estimate(result.select_by, result.metric.name).value
+
+    best = score(result.candidates[winner.index])
     own = [row for row in result.candidates if row.grid == winner.grid and row.status == "ok"]
     for name, option in winner.family.simpler.items():
         value = winner.family.params[name]
         tried = {v for row in own if isinstance(v := row.params.get(name), int | float)}
         if len(tried) < 3 or not isinstance(value, int | float) or _is_at_limit(option, value):
             continue
-        if value in (min(tried), max(tried)):
+        # Where another value scores the same, the curve is flat and more of it would not help.
+        is_flat = any(row.params.get(name) != value and score(row) == best for row in own)
+        if value in (min(tried), max(tried)) and not is_flat:
             side, beyond = ("lowest", "lower") if value == min(tried) else ("highest", "higher")
             yield Notice(
                 "grid-edge",

@@ -1,4 +1,4 @@
-"""The model to beat: the mean, or the commonest class, of all rows."""
+"""The model to beat: the mean, or the commonest class."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks
+from tui_eval._core.arrays import Floats, Targets, chunks
 from tui_eval._core.block import Block
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.kinds.family import Facts, Family, Model, Traits
@@ -17,41 +17,61 @@ from tui_eval._engine.plan import Candidate
 from tui_eval._host.specs import Configured
 
 
-def baseline_for(dataset: Dataset) -> Candidate:
-    if dataset.classes:
-        sizes = np.bincount(dataset.y, minlength=len(dataset.classes))
-        baseline = _Baseline(tuple((sizes / len(dataset)).tolist()))
-        always = dataset.classes[sizes.argmax()]
+def baseline_for(dataset: Dataset, *, keeps_order: bool) -> Candidate:
+    """It knows all rows: refitted, it would be wrong on every left-out row of a balanced file.
+
+    In time order it is refitted all the same, as it must not know the future.
+    """
+    of_all_rows = _Constant.of(dataset.y, len(dataset.classes))
+    baseline: Family = _Refitted() if keeps_order else _Fixed(of_all_rows)
+    if keeps_order:
+        says = f"the past's {'commonest class' if dataset.classes else 'mean'}"
+    elif dataset.classes:
+        says = f"always {dataset.classes[int(np.argmax(of_all_rows.answer))]}"
     else:
-        baseline, always = _Baseline(float(dataset.y.mean())), "the mean"
-    family: Configured[Family] = Configured(f"baseline (always {always})", baseline, {})
-    return Candidate(-1, -1, family, baseline.traits())
+        says = "always the mean"
+    return Candidate(-1, -1, Configured(f"baseline ({says})", baseline, {}), baseline.traits())
 
 
 @dataclass(frozen=True)
-class _Baseline(Family, Model):
-    """It is never refitted: it would then be wrong on every left-out row of a balanced file."""
-
+class _Constant(Model):
     answer: float | tuple[float, ...]
     """The mean, or each class's share."""
 
-    def traits(self) -> Traits:
-        return Traits(output="probabilities", weights=True, likelihood=True)
+    @classmethod
+    def of(cls, y: Targets, classes: int) -> _Constant:
+        if not classes:
+            return cls(float(y.mean()))
+        return cls(tuple((np.bincount(y, minlength=classes) / len(y)).tolist()))
 
-    def fit(self, rows: Rows) -> Model:
-        return self
+    def repeated(self, rows: int) -> Floats:
+        return np.full((rows, *np.shape(self.answer)), self.answer)
 
     def predict(self, x: Floats) -> Floats:
-        return self._repeated(len(x))
+        return self.repeated(len(x))
 
     def facts(self) -> Facts:
         return Facts(dof=max(np.size(self.answer) - 1, 1))
+
+
+@dataclass(frozen=True)
+class _Refitted(Family):
+    def traits(self) -> Traits:
+        return Traits(output="probabilities", likelihood=True)
+
+    def fit(self, rows: Rows) -> Model:
+        return _Constant.of(rows.y, rows.classes)
+
+
+@dataclass(frozen=True)
+class _Fixed(_Refitted):
+    model: _Constant
+
+    def fit(self, rows: Rows) -> Model:
+        return self.model
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
         for run in chunks(len(block), len(block.y)):
             rows = sum(len(block.asked(split)) for split in range(run.start, run.stop))
-            yield np.stack([baseline._repeated(rows) for baseline in grid])
-
-    def _repeated(self, rows: int) -> Floats:
-        return np.full((rows, *np.shape(self.answer)), self.answer)
+            yield np.stack([baseline.model.repeated(rows) for baseline in grid])

@@ -49,7 +49,7 @@ def run(
     notices = Notices(debug=compute.debug)
     clock = Clock(fits_by_grid(plan), resamples=bool(plan.resamplings))
     scope, aside = set_aside(plan)
-    baseline = baseline_for(scope.dataset)
+    baseline = baseline_for(scope.dataset, keeps_order=plan.keeps_order)
     trial = Trial(plan, scope, [baseline, *plan.candidates], notices)
     result = _blank_result(plan, blank_row(baseline))
     on_event(Started(result))
