@@ -7,6 +7,10 @@ from tui_eval._host.loading import load_plugins
 FROZEN = "@dataclass(frozen=True)\n"
 RULE = "class Other(api.Rule):\n    def choose(self, standings): ...\n"
 ADD_RULE = "registry.add_rule('other', Other)"
+FORGETFUL = f"""{FROZEN}class Other(api.Family):
+    def fit(self, rows): ...
+    def fit_grid(cls, grid, rows): ...
+"""
 
 
 def names(catalogue):
@@ -26,13 +30,22 @@ def test_the_built_ins_load_through_entry_points_without_a_problem():
         ({"top": "def ("}, "SyntaxError"),
         ({"top": "raise SystemExit(3)"}, "SystemExit"),
         ({"registering": "1 / 0"}, "ZeroDivisionError"),
-        ({"registering": "registry.require_api(api.API_VERSION + 1)"}, "upgrade tui-eval"),
+        ({"registering": "registry.require_api(2)"}, "upgrade tui-eval"),
         ({"registering": "registry.add_evaluator('kfold', Mine)"}, "evaluator from tui-eval"),
         ({"registering": "registry.add_evaluator('aic', Mine)"}, "criterion from tui-eval"),
         ({"registering": "registry.add_evaluator('bad', Mine)"}, "evaluator from bad.py"),
         ({"registering": "registry.add_evaluator('My Idea', Mine)"}, "lower-case"),
         ({"registering": "registry.add_evaluator('other', Mine())"}, "not an instance"),
-        ({"registering": "registry.add_family('other', Mine)"}, "tui_eval.api.Family"),
+        ({"registering": "registry.add_family('other', dict)"}, "tui_eval.api.Family"),
+        ({"registering": "registry.add_family('other', Mine)"}, "with add_evaluator"),
+        ({"registering": "registry.add_family('other', api.Ensemble)"}, "with add_ensemble"),
+        ({"top": FORGETFUL, "registering": "registry.add_family('other', Other)"}, "@classmethod"),
+        ({"top": "@api.hookimpl\ndef register(registry): ..."}, "exactly tui_eval_register("),
+        ({"top": "import mine"}, "cannot import mine.py beside it"),
+        ({"top": "api.option(1, help='', grid=[1, 2])"}, 'grid="1,2,5"'),
+        ({"top": "api.option(1, help='', simpler='low')"}, '"lower" or "higher"'),
+        ({"top": "api.Traits(tasks=('regression'))"}, '("regression",)'),
+        ({"top": "api.Traits(output='proba')"}, "probabilities"),
         ({"top": RULE, "registering": ADD_RULE}, "@dataclass"),
         ({"top": f"{FROZEN}class Other(api.Rule): ...", "registering": ADD_RULE}, "define choose"),
         ({"top": f"{FROZEN}{RULE}    size: int = 1", "registering": ADD_RULE}, "with option("),
@@ -45,6 +58,12 @@ def test_a_broken_plugin_is_reported_and_adds_nothing_while_the_rest_load(tmp_pa
     assert reason in problem.reason
     assert "Traceback" in problem.traceback
     assert names(catalogue) == names(load_plugins()) | {"mine"}
+
+
+def test_an_unknown_name_points_to_the_plugin_that_did_not_load(tmp_path):
+    catalogue = load_plugins([write_plugin(tmp_path, top="1 / 0")])
+    with pytest.raises(InputError, match=r"failed to load: mine\.py"):
+        catalogue.find("mine", "evaluator")
 
 
 def test_a_file_without_the_hook_says_so(tmp_path):

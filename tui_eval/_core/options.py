@@ -41,6 +41,10 @@ def option(
     only by `maximum=math.inf`. `grid` holds the values to try by default, as a spec writes them.
     `simpler` says which way a model gets simpler.
     """
+    if not isinstance(grid, str | None):
+        raise TypeError(f'grid is text, as in grid="1,2,5" or grid="1..20", not {grid!r}')
+    if simpler not in ("lower", "higher", None):
+        raise ValueError(f'simpler is "lower" or "higher", not {simpler!r}')
     declared = {
         "help": help,
         "minimum": minimum,

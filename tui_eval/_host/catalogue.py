@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tui_eval._core.errors import InputError, suggest
-from tui_eval._core.kinds import BASE_CLASSES, Kind
+from tui_eval._core.kinds import BASE_CLASSES, Kind, kind_of
 from tui_eval._core.options import Option, options_of
 from tui_eval._core.registry import Registration
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]*:?")
 _SHARE_NAMES: tuple[tuple[Kind, ...], ...] = (("family", "ensemble"), ("evaluator", "criterion"))
+_CLASS_METHODS = ("fit_grid", "predict_splits", "default_grid", "from_spec")
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,10 @@ class Catalogue:
         if found := [each for each in among if each.name == prefix.casefold() + colon]:
             return found
         advice = suggest(name, (each.name for each in among))
-        hint = ' Some plugins failed to load: see "tui-eval plugins".' if self.failed else ""
-        raise InputError(f'There is no {noun} "{name}". {advice}{hint}')
+        if self.failed:
+            origins = ", ".join(problem.origin for problem in self.failed)
+            advice = f"It may be in a plugin that failed to load: {origins}. {advice}"
+        raise InputError(f'There is no {noun} "{name}". {advice}')
 
     def merge(self, staged: list[Registration], origin: str, version: str) -> None:
         """Adds all of a plugin's components, or raises and adds none."""
@@ -101,8 +104,13 @@ def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
     base = BASE_CLASSES[kind]
     if not _NAME.fullmatch(name):
         yield 'needs a name of lower-case letters, digits, ".", "_" and "-"'
-    if not (isinstance(cls, type) and issubclass(cls, base)):
-        yield f"must be a subclass of tui_eval.api.{base.__name__} (the class, not an instance)"
+    if not isinstance(cls, type):
+        yield "must be a class, not an instance"
+    if (actual := kind_of(cls)) != kind:
+        otherwise = f", or be registered with add_{actual}" if actual else ""
+        if issubclass(cls, base):
+            yield f"must be registered with add_{actual}"
+        yield f"must be a subclass of tui_eval.api.{base.__name__}{otherwise}"
     if inspect.isabstract(cls):
         yield f"must define {', '.join(sorted(cls.__abstractmethods__))}"
     declared = vars(cls).get("__dataclass_params__")
@@ -110,6 +118,9 @@ def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
         yield "must be decorated with @dataclass(frozen=True, kw_only=True)"
     if kind == "ensemble" and not hasattr(cls, "default_base"):
         yield 'must set default_base to a spec, such as "tree"'
+    for method in _CLASS_METHODS if kind in ("family", "ensemble") else ():
+        if not inspect.ismethod(getattr(cls, method)):
+            yield f"must decorate {method} with @classmethod"
     options = {option.field for option in options_of(cls)}
     for each in dataclasses.fields(cls):
         is_base = kind == "ensemble" and each.name == "base"

@@ -74,7 +74,16 @@ def _import_file(path: Path) -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     sys.modules[name] = module
     # Compiled afresh: cached bytecode misses an edit made within the same second.
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    code = compile(path.read_bytes(), path, "exec", dont_inherit=True)
+    try:
+        exec(code, vars(module))
+    except ModuleNotFoundError as error:
+        if (path.parent / f"{error.name}.py").is_file():
+            raise ValueError(
+                f"a plugin file cannot import {error.name}.py beside it; put both in a package, "
+                'which "tui-eval plugins new" starts'
+            ) from error
+        raise
     return module
 
 
@@ -85,8 +94,13 @@ def _origin(entry: EntryPoint) -> str:
 def _registrations(plugin: object) -> list[Registration]:
     manager = pluggy.PluginManager(PROJECT)
     manager.add_hookspecs(Hooks)
-    manager.register(plugin)
-    manager.check_pending()
+    try:
+        manager.register(plugin)
+        manager.check_pending()
+    except pluggy.PluginValidationError as error:
+        raise ValueError(
+            "the function marked with @hookimpl must be exactly tui_eval_register(registry)"
+        ) from error
     if not manager.hook.tui_eval_register.get_hookimpls():
         raise ValueError("it has no function tui_eval_register(registry) marked with @hookimpl")
     staged: list[Registration] = []

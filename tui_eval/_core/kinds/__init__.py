@@ -24,3 +24,9 @@ BASE_CLASSES: dict[Kind, type] = {
     "rule": Rule,
     "statistic": Statistic,
 }
+
+
+def kind_of(cls: type) -> Kind | None:
+    # An ensemble is a family too, and is listed after it.
+    kinds = (kind for kind, base in reversed(BASE_CLASSES.items()) if issubclass(cls, base))
+    return next(kinds, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Self, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias, get_args
 
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.block import Block
@@ -14,6 +14,8 @@ from tui_eval._core.rows import Rows
 from tui_eval._core.study import Task
 
 Output: TypeAlias = Literal["labels", "scores", "probabilities"]
+_OUTPUTS = get_args(Output)
+_TASKS = frozenset(get_args(Task))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,14 @@ class Traits:
     """It can reproduce its training rows, as 1-NN and full trees do."""
     many_splits_only: bool = False
     """Its `predict_splits` gains only on many splits, so ten folds are better run one by one."""
+
+    def __post_init__(self) -> None:
+        if not _TASKS.issuperset(self.tasks):
+            raise ValueError(
+                f'tasks is ("regression",), ("classification",) or both, not {self.tasks!r}'
+            )
+        if self.output not in _OUTPUTS:
+            raise ValueError(f"output is one of {_OUTPUTS}, not {self.output!r}")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
