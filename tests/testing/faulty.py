@@ -107,6 +107,17 @@ class PredictsAColumn(Mean):
         return Constant([rows.y.mean()])
 
 
+class Foreign:
+    def predict(self, x):
+        return np.zeros(len(x))
+
+
+@fails("shape", "Foreign, not an instance of Model")
+class ReturnsAnotherLibrarysEstimator(Mean):
+    def fit(self, rows):
+        return Foreign()
+
+
 @fails("shape", "NaN")
 class PredictsNan(Mean):
     def fit(self, rows):
@@ -232,7 +243,7 @@ class SortsItsGrid(FastMean):
         return super().fit_grid(sorted(grid, key=lambda each: each.shift), rows)
 
 
-@fails("fit-grid", "dof")
+@fails("fit-grid", "dof is None from GridModel.facts")
 class GridForgetsDof(FastMean):
     def fit(self, rows):
         return replace(super().fit(rows), dof=1)
@@ -341,6 +352,23 @@ class TestsTrainingRows(MeanOfFolds):
 class SplitsGroups(MeanOfFolds):
     def resampling(self):
         return Halves("groups")
+
+
+@fails("leakage", "the class KFold")
+class NamesAClass(MeanOfFolds):
+    def resampling(self):
+        return api.KFold
+
+
+class Pairs(api.Resampling):
+    def draw(self, population, rng):
+        return [(np.arange(10), np.arange(10, 20))]
+
+
+@fails("leakage", "tuple, not an instance of Split")
+class DrawsTuples(MeanOfFolds):
+    def resampling(self):
+        return Pairs()
 
 
 @fails("resampling", "same seed")

@@ -18,7 +18,8 @@ from tui_eval.testing._fits import SOLVER_TOLERANCE, PlainFit, attempt_fits, pla
     "it fits each task that it declares",
     fix='Declare only what it serves, as in Traits(tasks=("regression",)). rows.classes is 0 for '
     "regression; otherwise rows.y holds class codes, some of which may not occur. Raise "
-    "ValueError, with the reason, for rows that it cannot fit.",
+    "ValueError, with the reason, for rows that it cannot fit. Keep what fit learns in the Model "
+    "that it returns, not on self.",
     vital=True,
 )
 def tasks(subject: Subject) -> str | None:

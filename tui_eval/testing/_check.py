@@ -86,8 +86,18 @@ def require_agreement(one: ArrayLike, other: ArrayLike, what: str, tolerance: fl
     if np.shape(one) != np.shape(other):
         raise Fault(f"{what} (shapes {np.shape(one)} and {np.shape(other)})")
     if not agree(one, other, tolerance):
-        gap = np.abs(np.asarray(one, dtype=np.float64) - np.asarray(other, dtype=np.float64)).max()
-        raise Fault(f"{what} (by up to {gap:.2g})")
+        one, other = np.asarray(one, dtype=np.float64), np.asarray(other, dtype=np.float64)
+        if (np.isnan(one) != np.isnan(other)).any():
+            raise Fault(f"{what} (one is NaN where the other is not)")
+        raise Fault(f"{what} (by up to {np.nanmax(np.abs(one - other)):.2g})")
+
+
+def require_type(answer: object, expected: type, method: str) -> None:
+    if not isinstance(answer, expected):
+        found = (
+            f"the class {answer.__name__}" if isinstance(answer, type) else type(answer).__name__
+        )
+        raise Fault(f"{method} returned {found}, not an instance of {expected.__name__}")
 
 
 def require_shape(answer: ArrayLike, shape: tuple[int, ...], method: str) -> Floats:

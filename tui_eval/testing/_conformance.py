@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from tui_eval._core.errors import describe
-from tui_eval._core.kinds import BASE_CLASSES, Kind
+from tui_eval._core.kinds import Kind, kind_of
 from tui_eval._engine.perform import silenced
 from tui_eval._engine.plan import data_shape
 from tui_eval._engine.workers.threads import one_thread
@@ -118,10 +118,8 @@ def _name_in(catalogue: Catalogue, cls: type) -> str:
     for component in catalogue.components:
         if component.cls is cls:
             return component.name
-    kinds = [kind for kind, base in BASE_CLASSES.items() if issubclass(cls, base)]
-    if not kinds:
+    if (kind := kind_of(cls)) is None:
         raise TypeError(f"{cls.__name__} must subclass a kind of component from tui_eval.api")
     name = "unregistered." + re.sub("[^a-z0-9]", "", cls.__name__.lower())
-    # An ensemble is a family too, and is listed after it.
-    catalogue.merge([(kinds[-1], name, cls)], origin=cls.__module__, version="")
+    catalogue.merge([(kind, name, cls)], origin=cls.__module__, version="")
     return name

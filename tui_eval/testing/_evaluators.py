@@ -1,5 +1,6 @@
 """The checks of an evaluator."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,19 @@ import numpy as np
 from tui_eval._core.arrays import Floats
 from tui_eval._core.errors import InputError
 from tui_eval._core.seeds import fingerprint
+from tui_eval._core.splits import Resampling, Split
 from tui_eval._engine.given_splits import checked
 from tui_eval._engine.scope import Scope
 from tui_eval.testing import _every_kind
-from tui_eval.testing._check import Fault, Skip, Subject, check, during, require_agreement
+from tui_eval.testing._check import (
+    Fault,
+    Skip,
+    Subject,
+    check,
+    during,
+    require_agreement,
+    require_type,
+)
 from tui_eval.testing._samples import Sample, generate
 from tui_eval.testing._settings import methods
 from tui_eval.testing._studies import (
@@ -58,7 +68,12 @@ def splits_are_sound(subject: Subject) -> None:
         for sample in (*study_samples(), Sample("rows in groups", grouped)) if resampling else ():
             population = Scope(sample.dataset, seed=0).population
             with during(f"{label}, on {sample.title}"):
-                checked(resampling.draw(population, np.random.default_rng(0)), population)
+                require_type(resampling, Resampling, "resampling")
+                splits = resampling.draw(population, np.random.default_rng(0))
+                require_type(splits, Sequence, "draw")
+                for split in splits:
+                    require_type(split, Split, "draw, for one split,")
+                checked(splits, population)
 
 
 @check(

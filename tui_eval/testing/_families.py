@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.fitting import fit_models
-from tui_eval._core.kinds.family import has_route
+from tui_eval._core.kinds.family import Facts, has_route
 from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
 from tui_eval.testing import _capabilities, _every_kind
-from tui_eval.testing._check import Skip, Subject, check, during, require_agreement
+from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
 from tui_eval.testing._fits import (
     SOLVER_TOLERANCE,
     PlainFit,
@@ -22,9 +22,10 @@ from tui_eval.testing._fits import (
 )
 
 _SHAPES = (
-    "Model.predict returns (rows,) numbers or class codes, or (rows, rows.classes) scores, with a "
-    "column even for a class that the training part lacks. The faster routes put an axis over "
-    "the candidates first."
+    "fit returns a subclass of Model, which may wrap another library's estimator. Its predict "
+    "returns (rows,) numbers or class codes, or (rows, rows.classes) scores, with a column even "
+    "for a class that the training part lacks. The faster routes put an axis over the candidates "
+    "first."
 )
 _RESAMPLINGS = (
     (KFold(6), False),
@@ -112,8 +113,14 @@ def grid_route(subject: Subject) -> None:
         for place, (fit, ours, theirs) in enumerate(answers):
             with during(fit.where):
                 require_agreement(ours, theirs, "the predictions differ", SOLVER_TOLERANCE)
-                dofs = np.array([fast.facts(place).dof, plain.facts(place).dof], dtype=np.float64)
-                require_agreement(dofs[0], dofs[1], "the values of dof differ", SOLVER_TOLERANCE)
+                _require_same_facts(fast.facts(place), plain.facts(place))
+
+
+def _require_same_facts(fast: Facts, plain: Facts) -> None:
+    for fact in ("dof", "vc_dimension"):
+        ours, theirs = getattr(fast, fact), getattr(plain, fact)
+        if not agree(ours, theirs, SOLVER_TOLERANCE):
+            raise Fault(f"{fact} is {ours} from GridModel.facts, and {theirs} from Model.facts")
 
 
 @check(

@@ -10,7 +10,7 @@ from tui_eval._core.arrays import Floats
 from tui_eval._core.block import Block
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.fitting import FittedModel, fit_model, fit_models
-from tui_eval._core.kinds.family import Family, has_route
+from tui_eval._core.kinds.family import Facts, Family, Model, has_route
 from tui_eval._core.preprocessing import prepare
 from tui_eval._core.resamplings import Bootstrap, KFold
 from tui_eval._core.rows import Rows
@@ -19,7 +19,7 @@ from tui_eval._core.splits import Resampling, Split
 from tui_eval._engine.perform import predict_block
 from tui_eval._engine.scope import Scope
 from tui_eval._engine.unit import Unit, Wanted
-from tui_eval.testing._check import Fault, Subject, during
+from tui_eval.testing._check import Fault, Subject, during, require_type
 from tui_eval.testing._samples import Sample, samples_for
 from tui_eval.testing._settings import candidates
 
@@ -123,6 +123,8 @@ def exercise(subject: Subject) -> dict[str, Floats]:
     answers = {}
     for fit in fits:
         with during(fit.where):
+            require_type(fit.model.model, Model, "fit")
+            require_type(fit.model.facts(), Facts, "facts")
             answers[fit.where] = fit.model.predict(fit.sample.parts[1])
             if not np.isfinite(answers[fit.where]).all():
                 raise Fault("it predicted NaN or an infinite value")
