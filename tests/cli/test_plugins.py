@@ -1,5 +1,7 @@
 import json
 import runpy
+import shlex
+import sys
 import tomllib
 from pathlib import Path
 
@@ -102,6 +104,12 @@ def test_a_new_plugin_registers_its_evaluator_and_passes_its_tests(plugins, monk
 def test_a_name_that_would_not_install_safely_is_refused(plugins, tmp_path, name):
     assert f'"{name}"' in plugins("new", name, status=2).err
     assert not list(tmp_path.iterdir())
+
+
+def test_new_prints_a_command_that_installs_beside_this_tui_eval(plugins):
+    (command,) = (line for line in plugins("new", "idea").out.splitlines() if " install " in line)
+    assert sys.executable in shlex.split(command)
+    assert command.endswith("-e ./idea")
 
 
 def test_new_never_overwrites(plugins):

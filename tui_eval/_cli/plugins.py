@@ -10,7 +10,7 @@ from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.options import debug_option, json_option, plugin_option
 from tui_eval._cli.output import print_json
 from tui_eval._cli.plugin_listing import help_text, listing_document, listing_text, wrapped
-from tui_eval._cli.scaffold import write_plugin
+from tui_eval._cli.scaffold import install_command, write_plugin
 from tui_eval._core.text import counted
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
@@ -61,7 +61,7 @@ def new(name: str, plugin_files: tuple[str, ...], debug: bool) -> None:
     source = write_plugin(name, Path(), _catalogue(plugin_files, debug))
     print(
         f"Wrote the plugin {name}. Its evaluator is in {source}. Next:\n\n"
-        f"  pip install -e ./{name}\n"
+        f"  {install_command(name)}\n"
         f"  tui-eval plugins check {name}.example\n"
         f"  tui-eval demo:diabetes --evaluator {name}.example --evaluator kfold"
     )

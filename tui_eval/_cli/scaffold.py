@@ -1,8 +1,10 @@
 """Writing a new plugin's folder from the template."""
 
 import re
+import shlex
 import shutil
-from importlib import metadata, resources
+import sys
+from importlib import metadata, resources, util
 from pathlib import Path
 from string import Template
 
@@ -43,6 +45,14 @@ def write_plugin(name: str, parent: Path, catalogue: Catalogue) -> Path:
         shutil.rmtree(folder)
         raise
     return folder / places["plugin.py"]
+
+
+def install_command(name: str) -> str:
+    """Names this Python: the pip on the path may serve another, and uv's environments have none."""
+    python = shlex.quote(sys.executable)
+    has_pip = util.find_spec("pip") is not None
+    installer = f"{python} -m pip install" if has_pip else f"uv pip install --python {python}"
+    return f"{installer} -e ./{name}"
 
 
 def _check_spelling(name: str) -> None:
