@@ -12,6 +12,12 @@ from functools import cached_property
 from pathlib import Path
 
 MODULES = ("tui_eval", "tui_eval.api", "tui_eval.testing")
+GIVEN = {
+    *("CriterionContext", "DataShape", "Fit", "FitSummary", "FittedModel", "LossSummary"),
+    *("Population", "Spread", "Standings"),
+}
+"""Dataclasses that only tui-eval builds. Their constructors are free to change."""
+HOST_ONLY = {"Estimate": {"note"}, "Predictions": {"confusion"}}
 LISTING = Path(__file__).with_suffix(".txt")
 
 
@@ -26,6 +32,7 @@ def members(cls):
     names = {*vars(cls), *inspect.get_annotations(cls)}
     if not dataclasses.is_dataclass(cls) and inspect.isfunction(vars(cls).get("__init__")):
         names |= set(re.findall(r"self\.(\w+)(?::[^=]+)? = ", inspect.getsource(cls.__init__)))
+    names -= HOST_ONLY.get(cls.__name__, set())
     return sorted(name for name in names if not name.startswith("_"))
 
 
@@ -34,7 +41,8 @@ def listing():
     for module, name, value in public_names():
         if is_class(value):
             bases = ", ".join(base.__name__ for base in value.__bases__)
-            built = _signature(value) if dataclasses.is_dataclass(value) else ""
+            is_built = dataclasses.is_dataclass(value) and name not in GIVEN
+            built = _signature(value) if is_built else ""
             lines.append(f"{module}.{name}{built} < {bases}")
             lines += [f"    {member}{_member(value, member)}" for member in members(value)]
         else:
@@ -59,7 +67,9 @@ def _member(cls, name):
 def _signature(function):
     """Without annotations, whose spelling changes with Python and NumPy, but with their keys."""
     signature = inspect.signature(function)
-    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    hidden = HOST_ONLY.get(function.__name__, ())
+    public = (each for each in signature.parameters.values() if each.name not in hidden)
+    bare = [each.replace(annotation=each.empty) for each in public]
     text = str(inspect.Signature(bare))
     for each in signature.parameters.values():
         if each.kind is each.VAR_KEYWORD:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.tui.driver import opened
 from tui_eval._cli import main
 from tui_eval.testing import assert_conforms
 from tui_eval.testing._conformance import CHECKS
@@ -44,6 +45,26 @@ def test_its_tests_pass(name):
     defined = {}
     exec(TESTS, defined)
     defined[name]()
+
+
+@pytest.mark.parametrize(
+    ("name", "to_its_list", "summary", "option"),
+    [
+        ("acme.kernel", (), "weighted by a Gaussian kernel", "In standard deviations"),
+        ("acme.subagging", (), "drawn without replacement", "Share of the rows for each member"),
+        ("acme.median-oob", ("right", "enter"), "Median out-of-bag score", "samples to draw"),
+    ],
+)
+async def test_its_components_have_help_and_a_form_in_the_app(name, to_its_list, summary, option):
+    async with opened(data="demo:diabetes", models=("linear",), plugins=["acme.py"]) as user:
+        await user.presses("2", *to_its_list)
+        await user.moves_to(name)
+        await user.presses("question_mark")
+        assert "from acme.py" in user.reads
+        assert summary in user.reads
+        await user.presses("escape", "enter")
+        assert f"─ {name} ─" in user.screen
+        assert option in user.reads
 
 
 def test_it_passes_strict_type_checking():

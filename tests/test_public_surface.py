@@ -2,7 +2,7 @@ import re
 from importlib import resources
 from pathlib import Path
 
-from tests.public_surface import LISTING, is_class, listing, members, public_names
+from tests.public_surface import GIVEN, LISTING, is_class, listing, members, public_names
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -29,6 +29,12 @@ def test_every_public_name_and_member_is_documented():
         if word not in (anywhere if module == "tui_eval" else for_plugins)
     ]
     assert not missing
+
+
+def test_the_reference_names_each_class_whose_constructor_is_not_public():
+    page = (DOCS / "plugin-reference.md").read_text("utf-8")
+    promise = page.partition("## What is promised")[2].partition("\n## ")[0]
+    assert set(re.findall(r"`(\w+)`", promise)) >= GIVEN
 
 
 def test_type_checkers_are_told_that_the_package_is_typed():

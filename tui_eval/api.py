@@ -1,4 +1,4 @@
-"""All that a plugin may import. `docs/plugins.md` describes each name."""
+"""All that a plugin may import. `docs/plugin-reference.md` describes each name."""
 
 from tui_eval._core.arrays import Bools, Floats, Ints, Targets, chunks
 from tui_eval._core.block import Block
@@ -22,14 +22,13 @@ from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.losses import LossSummary
 from tui_eval._core.options import Value, option
 from tui_eval._core.predictions import Predictions, weighted_mean
-from tui_eval._core.registry import API_VERSION, Registry, hookimpl
+from tui_eval._core.registry import Registry, hookimpl
 from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
 from tui_eval._core.result import Estimate
 from tui_eval._core.rows import Columns, Rows, Scaling
 from tui_eval._core.splits import Population, Resampling, Split
 
 __all__ = [
-    "API_VERSION",
     "CROSS_VALIDATION_INFLATION",
     "Block",
     "Bools",
