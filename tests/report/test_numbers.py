@@ -19,6 +19,8 @@ from tui_eval._report.numbers import duration, interval_text, number, percent, p
         (Estimate(2.3456e28, 1.91e28, 2.96e28), "2.346e28", "1.9e28–3.0e28"),
         (Estimate(3.21e-9, 2.5e-9, 4.4e-9), "3.21e-9", "2.5e-9–4.4e-9"),
         (Estimate(8.4, 2.2, 9000.0), "8.400", "2–9000"),
+        (Estimate(4.581e6, 1.2e6, 2.2e7), "4,581,000", "1e6–2.2e7"),
+        (Estimate(0.000151, 4e-5, 0.00077), "0.000151", "0.00004–0.00077"),
         (Estimate(5.0), "5.000", ""),
         (Estimate(None), "-", ""),
     ],

@@ -39,3 +39,17 @@ def test_no_claim_about_ties_is_made_where_none_were_tested(flats_csv):
         flats_csv, models=("knn k=1,5",), evaluators=("resubstitution",), final="none", **SOLD
     )
     assert sentences.ties_sentence(result) == ""
+
+
+def test_a_score_is_not_called_flattering_beside_a_better_final_estimate(flats_csv):
+    _, result = studied(flats_csv, models=("knn k=1,5",), **SOLD)
+    assert "flatter" in sentences.selection_sentence(with_final(result, Estimate(1.0)))
+    assert "flatter" not in sentences.selection_sentence(with_final(result, Estimate(0.0)))
+
+
+def test_only_a_squared_error_is_also_given_in_the_targets_units(flats_csv):
+    _, result = studied(flats_csv, models=("linear",), target="price", features=("area",))
+    said = sentences.scale_sentence(with_final(result, Estimate(625.0)))
+    assert said == 'A typical miss in "price" is 25.0 (rmse).'
+    _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
+    assert sentences.scale_sentence(result) == ""

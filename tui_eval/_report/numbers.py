@@ -36,8 +36,9 @@ def interval_text(estimate: Estimate, joiner: str = "–") -> str:
     if low is None or high is None:
         return ""
     place = _place_of_ends(low, high)
+    ends = [_to_place(end, place, like=max(abs(low), abs(high))) for end in (low, high)]
     # A dash beside a minus sign cannot be read.
-    return f"{_to_place(low, place)}{' to ' if low < 0 else joiner}{_to_place(high, place)}"
+    return (" to " if low < 0 else joiner).join(ends)
 
 
 def criterion_text(estimate: Estimate) -> str:
@@ -98,11 +99,12 @@ def _percent(share: float, place: int) -> str:
     return f"{100 * share:.{min(max(-place - 2, 0), 4)}f}%"
 
 
-def _to_place(value: float, place: int) -> str:
+def _to_place(value: float, place: int, like: float | None = None) -> str:
+    """With a power of ten if `like` needs one. By default that is the value itself."""
     rounded = round(value, -place) + 0.0
     if not rounded:
         return f"{0:.{-place}f}" if -5 < place < 0 else "0"
-    if _exponent(rounded) in _PLAIN_EXPONENTS:
+    if _exponent(round(like or value, -place)) in _PLAIN_EXPONENTS:
         separator = "," if abs(rounded) >= 10_000 else ""
         return f"{rounded:{separator}.{max(-place, 0)}f}"
     mantissa, exponent = f"{rounded:.{max(_exponent(rounded) - place, 0)}e}".split("e")

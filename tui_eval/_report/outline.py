@@ -31,6 +31,7 @@ def verdict(result: Result) -> list[str]:
         sentences.threshold_sentence(result),
         sentences.final_sentence(result),
         sentences.selection_sentence(result),
+        sentences.scale_sentence(result),
     ]
     return list(filter(None, said))
 

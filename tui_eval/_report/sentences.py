@@ -53,6 +53,14 @@ def final_sentence(result: Result) -> str:
     return f"Expect {expected} on new rows{interval}."
 
 
+def scale_sentence(result: Result) -> str:
+    """A squared error means little until it is back in the target's units."""
+    value = _final_value(result)
+    if result.metric.name != "mse" or not value:
+        return ""
+    return f'A typical miss in "{result.data.target}" is {number(value**0.5, 3)} (rmse).'
+
+
 def selection_sentence(result: Result) -> str:
     """Where the final estimate comes from, and how the score that selected differs from it."""
     winner, metric = result.winner, result.metric
@@ -63,7 +71,7 @@ def selection_sentence(result: Result) -> str:
         score, flatters = f"{result.select_by} {criterion_text(estimate)}", ""
     else:
         score = f"{result.select_by} {metric.name} {value_and_ends(estimate, metric)[0]}"
-        flatters = ", which tends to flatter a winner"
+        flatters = "" if _final_is_better(result, estimate) else ", which tends to flatter a winner"
     final = result.selected.final
     if sum(row.status == "ok" for row in result.candidates) == 1:
         if final is not None and final.metrics.get(metric.name) == estimate:
@@ -75,6 +83,18 @@ def selection_sentence(result: Result) -> str:
     if final is None:
         return selected
     return f"That estimate is {_FINAL_SOURCES.get(final.method, final.method)}. {selected}"
+
+
+def _final_is_better(result: Result, selecting: Estimate) -> bool:
+    final = _final_value(result)
+    if final is None or selecting.value is None:
+        return False
+    return final > selecting.value if result.metric.higher_is_better else final < selecting.value
+
+
+def _final_value(result: Result) -> float | None:
+    final = result.selected.final if result.selected else None
+    return final.metrics.get(result.metric.name, Estimate(None)).value if final else None
 
 
 def ties_sentence(result: Result) -> str:

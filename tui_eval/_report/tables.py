@@ -8,7 +8,14 @@ import numpy as np
 from tui_eval._core.diagnostics import outcomes_by_class
 from tui_eval._core.result import CandidateResult, Confusion, Result
 from tui_eval._core.text import counted
-from tui_eval._report.numbers import criterion_text, interval_text, level, number, value_text
+from tui_eval._report.numbers import (
+    MISSING,
+    criterion_text,
+    interval_text,
+    level,
+    number,
+    value_text,
+)
 from tui_eval._report.ranking import shortlist
 
 MARKS = "* winner, = tied with it, x failed"
@@ -126,4 +133,4 @@ def class_table(confusion: Confusion, positive: str | None, source: str) -> Text
 
 
 def _rate(right: int, wrong: int) -> str:
-    return number(right / (right + wrong) if right + wrong else None)
+    return f"{right / (right + wrong):.3f}" if right + wrong else MISSING
