@@ -17,7 +17,8 @@ def test_the_report_shows_its_figures_whatever_the_names(tmp_path):
     columns = flats()
     columns[MARKUP] = [f"{MARKUP} {label}" for label in columns.pop("sold")]
     path = write_csv(tmp_path / "markup.csv", columns)
-    options = {"separator": ",", "features": ("area",), "models": ("logistic",)}
+    # The candidate that fails brings a warning, whose code is in bold.
+    options = {"separator": ",", "features": ("area",), "models": ("logistic", "knn k=500")}
     plan, result = studied(path, target=MARKUP, **options)
     files = report_files(result, procedure_of(plan))
     tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(files.pop("report.md").decode())
