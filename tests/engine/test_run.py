@@ -140,7 +140,7 @@ def test_events_start_with_the_blank_table_and_end_with_all_fits_done():
     assert any(estimate.value for estimate in partial)
     assert not any(estimate.low for estimate in partial)
     assert next(e for e in events if isinstance(e, Chosen)).result.candidates == result.candidates
-    assert events[-1] == Progress("Final estimate", 11, 11, 0, 0.0)
+    assert events[-1] == Progress("Final estimate", 11, 11, 0, 0.0, 1.0)
     assert result == run(plan)
 
 

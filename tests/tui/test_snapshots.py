@@ -47,7 +47,7 @@ async def test_a_running_table_looks_as_it_did(size, snapshot):
         live = LiveTable(user.state)
         live.hear(Started(replace(result, candidates=tuple(waiting))))
         live.hear(Scored((*rows[:5], replace(waiting[5], estimates=partial, splits_done=6))))
-        live.hear(Progress("Fitting", 82, 187, 0, 3.2))
+        live.hear(Progress("Fitting", 82, 187, 0, 3.2, 82 / 187))
         await user.waits_for("6 of 10")
         await user.waits()
         assert user.screen == snapshot(name="running")

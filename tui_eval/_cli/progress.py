@@ -37,9 +37,9 @@ def progress_bar() -> Iterator[Callable[[Event], None]]:
                 bar.update(
                     task,
                     description=event.stage,
-                    completed=event.fits_done,
-                    total=event.fits_total,
-                    detail=f"{event.fits_total:,} fits{left}",
+                    completed=event.share_done,
+                    total=1,
+                    detail=f"{event.fits_done:,} of {event.fits_total:,} fits{left}",
                     refresh=True,
                 )
 

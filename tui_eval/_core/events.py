@@ -35,6 +35,8 @@ class Progress:
     fits_reused: int
     """Those of `fits_done` that came from the journal."""
     seconds_left: float | None
+    share_done: float
+    """Of the time, as fits differ a thousandfold in cost. It never falls."""
 
 
 Event: TypeAlias = Started | Scored | Chosen | Progress

@@ -21,6 +21,7 @@ class Clock:
         self._left = planned.copy()
         self._total = planned.total()
         self._reused = 0
+        self._share_done = 0.0
         self._resamples = resamples
         self._paces = {grid: _Pace() for grid in planned}
 
@@ -43,10 +44,15 @@ class Clock:
 
     def progress(self, workers: int) -> Progress:
         all_timed = all(self._paces[grid].fits for grid, left in self._left.items() if left)
+        left = self.known_seconds_left()
+        spent = sum(pace.seconds for pace in self._paces.values())
+        if all_timed and spent:
+            self._share_done = max(self._share_done, spent / (spent + left))
         return Progress(
             stage=self.stage,
             fits_done=self._total - self._left.total(),
             fits_total=self._total,
             fits_reused=self._reused,
-            seconds_left=self.known_seconds_left() / workers if all_timed else None,
+            seconds_left=left / workers if all_timed else None,
+            share_done=self._share_done,
         )

@@ -37,7 +37,7 @@ class Herald:
 
     def finish(self) -> None:
         last = self._clock.progress(1)
-        self._on_event(replace(last, fits_done=last.fits_total, seconds_left=0.0))
+        self._on_event(replace(last, fits_done=last.fits_total, seconds_left=0.0, share_done=1.0))
 
     def _score(self, trial: Trial) -> None:
         changed, trial.changed = sorted(trial.changed, key=lambda c: c.index), set()

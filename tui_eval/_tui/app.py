@@ -14,7 +14,7 @@ from rich.traceback import Traceback
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.events import DescendantFocus
+from textual.events import DescendantFocus, Event, Key
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import Footer, Input
@@ -33,6 +33,7 @@ from tui_eval._tui.explanation import Explanation, explain_focus
 from tui_eval._tui.session import FAULTS, Session
 from tui_eval._tui.state import State, Topic
 from tui_eval._tui.tabs.base import Tab
+from tui_eval._tui.type_ahead import TypeAhead
 from tui_eval._tui.widgets.banner import Headline, TabBar
 from tui_eval._workflow.command_line import command_line
 
@@ -84,6 +85,7 @@ class EvalApp(App[None]):
         self._tab_area = Container(id="tabs")
         self._tabs: dict[str, Tab] = {}
         self._switching = asyncio.Lock()
+        self._type_ahead = TypeAhead(self)
         self._has_started = False
 
     def compose(self) -> ComposeResult:
@@ -99,13 +101,18 @@ class EvalApp(App[None]):
     async def on_unmount(self) -> None:
         await self.session.close()
 
+    async def on_event(self, event: Event) -> None:
+        if isinstance(event, Key) and not event.is_forwarded and self._type_ahead.holds(event):
+            return
+        await super().on_event(event)
+
     async def settled(self) -> None:
         """Returns once no reading, run or other job is under way, and the screen shows it."""
         quiet = 0
         while quiet < 3:
             await asyncio.sleep(0.02)
             busy = any(not w.is_finished and w.group != _ASKING for w in self.workers)
-            quiet = 0 if busy or not self._has_started else quiet + 1
+            quiet = 0 if busy or self._type_ahead.is_busy or not self._has_started else quiet + 1
 
     def tell(self, message: str) -> None:
         self.notify(printable(message.replace("\n", " ")), markup=False)

@@ -46,7 +46,7 @@ def _status(state: State) -> Text:
     if state.is_reading:
         return Text("reading…", "yellow")
     if state.phase == "running" and progress is not None:
-        share = progress.fits_done / max(progress.fits_total, 1)
+        share = progress.share_done
         cells = int(share * _BAR_CELLS)
         left = f" {duration(progress.seconds_left)}" if progress.seconds_left else ""
         bar = ("━" * cells, "green"), ("─" * (_BAR_CELLS - cells), "dim")
