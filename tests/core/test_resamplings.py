@@ -55,3 +55,18 @@ def test_time_ordered_splits_equal_scikit_learns():
 def test_the_gap_keeps_rows_out_of_both_parts():
     for split in draw(TimeOrdered(3, gap=4), population_of(generated())):
         assert split.test.min() - split.train.max() == 5
+
+
+def test_rows_of_one_time_stay_on_one_side_of_a_cut():
+    times = np.arange(60) // 7
+    splits = draw(TimeOrdered(4), replace(population_of(generated()), times=times))
+    assert all(times[split.train].max() < times[split.test].min() for split in splits)
+    assert np.concatenate([split.test for split in splits]).tolist() == list(range(7, 60))
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_groups_of_a_rare_class_are_spread_whichever_way_it_sorts(rare):
+    groups = np.arange(120) // 2
+    y = np.where(groups < 10, rare, 1 - rare)
+    population = replace(population_of(dataset_of(y, y, 2)), units=groups, order=np.arange(60))
+    assert [(y[split.test] == rare).sum() for split in draw(KFold(10), population)] == [2] * 10

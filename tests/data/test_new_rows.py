@@ -71,3 +71,19 @@ def test_numeric_columns_give_their_complete_rows(tmp_path):
     assert (values.tolist(), positions.tolist()) == ([[1, 1.5], [2, 2.5]], [0, 1])
     with pytest.raises(InputError, match='"Rome" is not a number'):
         numeric_columns(table, ["town"])
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "groups", "codes"),
+    [
+        ("x,site,y", "c", [0, 1, 0], []),
+        ("x,site,y", "a", [0, 1, 0], ["leakage"]),
+        ("x,other,y", "c", None, ["group-missing"]),
+    ],
+)
+def test_a_test_file_is_counted_in_its_own_groups(tmp_path, header, first, groups, codes):
+    train = dataset_from(tmp_path, "x,site,y\n1.5,a,2.1\n2.5,b,1.1\n3.5,a,4.1\n", group="site")
+    table = table_of(tmp_path, f"{header}\n1.5,{first},2.1\n2.5,d,1.1\n3.5,{first},4.1\n")
+    test = build_test_set(table, train, group="site")
+    assert (None if test.groups is None else test.groups.tolist()) == groups
+    assert [warning.code for warning in test.warnings] == codes

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.linear_model import LinearRegression
 
 from tests.samples import dataset_of, generated
-from tests.studies import FITTED, result_of, scores
+from tests.studies import FITTED, codes, result_of, scores
 
 
 def final(result, metric=None):
@@ -125,3 +125,22 @@ def test_rows_copied_within_groups_add_no_certainty(method):
     for estimates in (map(final, results), (r.winner.estimate("kfold", "mse") for r in results)):
         alone, copied = (estimate.high - estimate.low for estimate in estimates)
         assert copied == pytest.approx(alone, rel=0.25)
+
+
+def test_a_criterion_beside_a_time_ordered_evaluator_keeps_the_order_and_the_gap():
+    FITTED.clear()
+    dataset = dataset_of(np.arange(40), np.arange(40))
+    options = {"evaluators": "time-ordered gap=3", "criteria": "bic", "select_by": "bic"}
+    result = result_of(dataset, "linear", "spy", final="holdout", **options)
+    assert result.selected.held_out.positions.tolist() == list(range(30, 40))
+    assert max(rows.y.max() for rows in FITTED) == 26
+
+
+def test_r2_on_few_groups_keeps_a_sensible_final_interval():
+    rng, groups = np.random.default_rng(0), np.arange(80) // 10
+    x = rng.normal(size=8)[groups] + rng.normal(0, 0.05, 80)
+    dataset = dataset_of(x, x + rng.normal(0, 0.1, 80), groups=groups)
+    result = result_of(dataset, "ridge alpha=0.1,0.1001", metrics="r2")
+    own = result.winner.estimate("kfold", "r2")
+    assert final(result).low == pytest.approx(own.low, abs=0.01)
+    assert "no-better-than-baseline" not in codes(result)

@@ -52,6 +52,7 @@ class Dataset:
     positive: int | None = None
     """The positive class's code, where there are exactly two."""
     groups: Ints | None = None
+    group_names: tuple[str, ...] = ()
     times: Floats | None = None
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()

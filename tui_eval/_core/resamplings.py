@@ -1,6 +1,8 @@
 """The standard resamplings. Evaluators that name the same one share its fits."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -88,7 +90,8 @@ class Bootstrap(Resampling):
 class TimeOrdered(Resampling):
     """Cuts time into `folds` + 1 blocks, and tests each but the first on all that came before.
 
-    The `gap` rows, or groups, just before a test block are in neither part.
+    The `gap` rows, or groups, just before a test block are in neither part. Rows of one time
+    stay on one side of a cut.
     """
 
     folds: int = 5
@@ -102,13 +105,23 @@ class TimeOrdered(Resampling):
         _require_units(population, self.folds + self.gap + 1)
         order = population.order
         size = (len(order) - self.gap) // (self.folds + 1)
-        return [
-            Split(
-                train=population.rows_of(order[: start - self.gap]),
-                test=population.rows_of(order[start : start + size]),
-            )
-            for start in range(len(order) - self.folds * size, len(order), size)
-        ]
+        even_starts = range(len(order) - self.folds * size, len(order), size)
+        return splits_in_time(population, even_starts, self.gap)
+
+
+def splits_in_time(population: Population, starts: Iterable[int], gap: int) -> list[Split]:
+    """Tests from each of these places in the order up to the next, and trains on the past."""
+    order = population.order
+    cuts = sorted({cut for cut in map(population.cut, starts) if cut > gap})
+    if not cuts:
+        raise ValueError("the rows have too few different times to train on a past")
+    return [
+        Split(
+            train=population.rows_of(order[: start - gap]),
+            test=population.rows_of(order[start:stop]),
+        )
+        for start, stop in pairwise([*cuts, len(order)])
+    ]
 
 
 def _require_units(population: Population, needed: int) -> None:
@@ -125,11 +138,16 @@ def _members(labels: Ints) -> list[Ints]:
 def _shuffled_within_strata(population: Population, rng: np.random.Generator) -> Ints:
     """The units, stratum after stratum. Dealing them out in turn balances every part."""
     units = population.units
-    level = np.bincount(units, population.y) / np.bincount(units)
-    if population.classes and len(level) == len(units):
-        strata = level.astype(np.int16)
+    if population.classes and population.unit_count == len(units):
+        strata = population.y.astype(np.int16)
+    elif population.classes:
+        sizes = np.zeros((population.unit_count, population.classes))
+        np.add.at(sizes, (units, population.y), 1)
+        # By the class that a group holds the largest share of, so that a rare one is spread out.
+        strata = (sizes / np.maximum(sizes.sum(axis=0), 1)).argmax(axis=1).astype(np.int16)
     else:
+        level = np.bincount(units, population.y) / np.bincount(units)
         edges = np.quantile(level, np.arange(1, _QUANTILE_STRATA) / _QUANTILE_STRATA)
         strata = np.searchsorted(edges, level).astype(np.int16)
-    shuffled = rng.permutation(len(level))
+    shuffled = rng.permutation(len(strata))
     return shuffled[np.argsort(strata[shuffled], kind="stable")]

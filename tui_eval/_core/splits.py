@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints, Targets, read_only
+from tui_eval._core.arrays import Floats, Ints, Targets, read_only
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, slots=True)
@@ -52,6 +52,8 @@ class Population:
     """Each row's unit, from 0: its group, or itself. A unit never straddles a split."""
     order: Ints
     """The units from earliest to latest."""
+    times: Floats | None = None
+    """When each unit in `order` starts, where the study names a time."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -59,6 +61,10 @@ class Population:
     @property
     def unit_count(self) -> int:
         return len(self.order)
+
+    def cut(self, place: int) -> int:
+        """The last place in `order`, up to this one, that parts no units of one time."""
+        return place if self.times is None else int(self.times.searchsorted(self.times[place]))
 
     def rows_of(self, units: Ints) -> Ints:
         """The rows of these units, ascending, each as often as its unit is named."""

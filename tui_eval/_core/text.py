@@ -21,3 +21,8 @@ def printable(text: str) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """For example "1 row" or "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def first_and_rest(names: list[str]) -> str:
+    """For example "knn k=1 and 3 others"."""
+    return names[0] + (f" and {counted(len(names) - 1, 'other')}" if len(names) > 1 else "")

@@ -1,6 +1,6 @@
 """Laying out another table as the training data were: for predictions and for a test file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,9 @@ from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
 from tui_eval._core.text import counted
 from tui_eval._data.columns import numeric_column
-from tui_eval._data.labels import match_labels, spelled_labels
+from tui_eval._data.labels import Labels, match_labels, spelled_labels
 from tui_eval._data.matrix import lay_out
+from tui_eval._data.structure import read_groups, read_times
 from tui_eval._data.table import Column, Problem, Table, listed, quoted
 from tui_eval._data.target import missing_target
 
@@ -24,7 +25,9 @@ def encode_features(
     return _encode(table, features, np.arange(len(table)))
 
 
-def build_test_set(table: Table, train: Dataset) -> Dataset:
+def build_test_set(
+    table: Table, train: Dataset, group: str | None = None, time: str | None = None
+) -> Dataset:
     """The table's rows that have a target, with the training data's features and classes."""
     try:
         _require(table, [*(feature.name for feature in train.features), train.target])
@@ -34,19 +37,39 @@ def build_test_set(table: Table, train: Dataset) -> Dataset:
         if not len(rows):
             raise InputError(f"No row has a value of {quoted(train.target)}.")
         x, notices = _encode(table, train.features, rows)
+        grouping, timing = (table.find(name) if name else None for name in (group, time))
+        groups = read_groups(table, grouping, rows) if grouping else None
+        times = read_times(table, timing, rows) if timing else None
     except InputError as error:
         raise InputError(f"In the test file: {error}", "test") from None
     notices += tuple(missing_target(table, train.target, rows))
+    notices += tuple(_of_groups(group, groups, train) if group else ())
     return replace(
         train,
         x=x,
         y=y[rows],
         positions=rows,
-        groups=None,
-        times=None,
+        groups=groups.codes if groups else None,
+        group_names=groups.names if groups else (),
+        times=times,
         reading=table.reading,
         warnings=tuple(Notice(n.code, f"In the test file: {n.message}") for n in notices),
     )
+
+
+def _of_groups(name: str, groups: Labels | None, train: Dataset) -> Iterator[Notice]:
+    if groups is None:
+        yield Notice(
+            "group-missing",
+            f"There is no column {quoted(name)}, so the final interval counts rows as independent "
+            "and may be too narrow. Add the column.",
+        )
+    elif shared := sorted(set(groups.names) & set(train.group_names)):
+        yield Notice(
+            "leakage",
+            f"The training data has the same groups ({listed(shared, 3)}), so the final estimate "
+            "is too good for new ones. Keep each group in one file.",
+        )
 
 
 def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, Targets
+from tui_eval._core.arrays import Ints, Targets
 from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
@@ -16,7 +16,8 @@ from tui_eval._data.labels import labels_of
 from tui_eval._data.matrix import lay_out
 from tui_eval._data.numbers import GAP_WORDS
 from tui_eval._data.screening import UNREADABLE_DATES, is_identifier, reason_to_leave_out
-from tui_eval._data.table import Column, Problem, Table, listed, quoted
+from tui_eval._data.structure import read_groups, read_times
+from tui_eval._data.table import Column, Table, listed, quoted
 from tui_eval._data.target import Target, missing_target, read_target, target_column
 
 NOT_CHOSEN = "not among the features"
@@ -42,9 +43,11 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     encoded = [_encode(table, column, rows, column in named.categorical) for column in used]
     features = tuple(feature for feature, _ in encoded)
     is_demo_task = named.target.name == table.default_target and not target.classes
+    groups = read_groups(table, named.group, rows) if named.group else None
     return Dataset(
-        groups=_groups(table, named.group, rows) if named.group else None,
-        times=_times(table, named.time, rows) if named.time else None,
+        groups=groups.codes if groups else None,
+        group_names=groups.names if groups else (),
+        times=read_times(table, named.time, rows) if named.time else None,
         warnings=tuple(_warnings(table, named, target, used, features, left_out)),
         x=lay_out(features, [values for _, values in encoded], rows),
         y=target.y,
@@ -117,33 +120,6 @@ def _encode(
     codes = np.full(len(table), -1, dtype=np.int32)
     codes[rows] = labels.codes
     return Feature(column.name, labels.names), codes
-
-
-def _groups(table: Table, column: Column, rows: Ints) -> Ints:
-    labels = labels_of(table, column).of_rows(rows)
-    _refuse_gaps(table, column, rows[labels.codes < 0], "group")
-    if len(labels.names) < 2:
-        message = f"Column {quoted(column.name)} makes one group, and a split needs at least two."
-        raise InputError(message, "group")
-    return labels.codes
-
-
-def _times(table: Table, column: Column, rows: Ints) -> Floats:
-    if column.kind == "text":
-        raise InputError(
-            f"Column {quoted(column.name)} holds text, which gives no order in time. "
-            "Use numbers, or dates such as 2024-01-31.",
-            "time",
-        )
-    times = table.checked(column)[rows]
-    _refuse_gaps(table, column, rows[np.isnan(times)], "time")
-    return times
-
-
-def _refuse_gaps(table: Table, column: Column, gaps: Ints, field: str) -> None:
-    if len(gaps):
-        complaint = f"the {field} is missing. Fill it in, or remove the row."
-        raise table.error(column, Problem(int(gaps[0]), complaint, field))
 
 
 def _column_notes(named: _Named, used: list[Column], features: Sequence[Feature]) -> list[str]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from tui_eval._core.options import Option, spell
 from tui_eval._core.result import CandidateResult, Notice, Result
-from tui_eval._core.text import counted
-from tui_eval._engine.plan import Candidate, Plan
+from tui_eval._core.text import first_and_rest
+from tui_eval._engine.mismatches import mismatches
+from tui_eval._engine.plan import Candidate
 from tui_eval._engine.ties import no_worse_than
 from tui_eval._engine.trial import Trial
 
@@ -33,21 +34,16 @@ def advise(trial: Trial, result: Result, baseline: Candidate) -> list[Notice]:
         *_no_better_than_baseline(trial, result, winner, baseline),
         *_memoriser(trial),
         *_grid_edge(winner, result),
-        *_time_ignored(trial.plan),
-        *_threshold_ignored(trial.plan),
+        *mismatches(trial.plan),
         *_not_applicable(result),
     ]
-
-
-def _some(labels: Sequence[str]) -> str:
-    return labels[0] + (f" and {counted(len(labels) - 1, 'other')}" if len(labels) > 1 else "")
 
 
 def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:
     if failed := [row for row in rows if row.status == "failed"]:
         yield Notice(
             "failed-candidates",
-            f"{_some([row.label for row in failed])} failed ({failed[0].reason}). "
+            f"{first_and_rest([row.label for row in failed])} failed ({failed[0].reason}). "
             "The rest were compared; change the grid to leave out what cannot be fitted.",
         )
 
@@ -57,8 +53,8 @@ def _not_converged(trial: Trial) -> Iterator[Notice]:
     if labels := [c.family.label for c in sound if not trial.all_rows[c].converged]:
         yield Notice(
             "not-converged",
-            f"{_some(labels)} did not converge, as happens when classes are separable or a "
-            "penalty is weak. Penalise more, and do not interpret the coefficients.",
+            f"{first_and_rest(labels)} did not converge, as happens when classes are separable or "
+            "a penalty is weak. Penalise more, and do not interpret the coefficients.",
         )
 
 
@@ -106,8 +102,8 @@ def _memoriser(trial: Trial) -> Iterator[Notice]:
         yield Notice(
             "memoriser",
             f"{plan.select_by} scores rows that the models were fitted on, so it favours "
-            f"{_some(memorisers) if memorisers else 'the most flexible'} however wrong on new "
-            "rows. Select by an evaluator that scores held-out rows only.",
+            f"{first_and_rest(memorisers) if memorisers else 'the most flexible'} however "
+            "wrong on new rows. Select by an evaluator that scores held-out rows only.",
         )
 
 
@@ -137,27 +133,6 @@ def _is_at_limit(option: Option, value: float) -> bool:
     return value in (option.minimum, option.maximum)
 
 
-def _time_ignored(plan: Plan) -> Iterator[Notice]:
-    if plan.dataset.times is not None and not plan.keeps_order:
-        yield Notice(
-            "time-ignored",
-            f"The rows have a time, but {plan.select_by} shuffles them and so trains on the "
-            "future. To forecast, select by an evaluator that keeps their order.",
-        )
-
-
-def _threshold_ignored(plan: Plan) -> Iterator[Notice]:
-    if plan.study.threshold is None:
-        return
-    usable = ("probabilities", "scores") if plan.threshold.sensitivity else ("probabilities",)
-    if labels := [c.family.label for c in plan.candidates if c.traits.output not in usable]:
-        yield Notice(
-            "not-applicable",
-            f"The threshold does not apply to {_some(labels)}, for want of probabilities. "
-            "Leave such models out to compare like with like.",
-        )
-
-
 def _not_applicable(result: Result) -> Iterator[Notice]:
     gaps: dict[tuple[str, str], list[str]] = {}
     for row in result.candidates:
@@ -172,5 +147,6 @@ def _not_applicable(result: Result) -> Iterator[Notice]:
     for (what, note), labels in gaps.items():
         yield Notice(
             "not-applicable",
-            f"{what}, for {_some(labels)}: {note.rstrip('.')}. Judge that by another method.",
+            f"{what}, for {first_and_rest(labels)}: {note.rstrip('.')}. "
+            "Judge that by another method.",
         )

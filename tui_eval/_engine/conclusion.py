@@ -88,7 +88,7 @@ def _own_held_out(trial: Trial, row: CandidateResult, scheduler: Scheduler) -> H
         predictions = trial.pooled([winner], draw).at(0)
     else:
         try:
-            draw = trial.scope.draw(KFold())
+            draw = trial.scope.draw(plan.folds(KFold.folds))
             predictions = predict_held_out(scheduler, trial.scope, winner, row.threshold, draw)
         except (NoAnswer, ValueError):
             return None

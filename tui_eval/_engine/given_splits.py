@@ -28,6 +28,15 @@ def to_positions(splits: Sequence[Split], positions: Ints) -> list[Split]:
     return [Split(train=placed(s.train), test=placed(s.test), repeat=s.repeat) for s in splits]
 
 
+def in_full(splits: Sequence[Split], rows: int) -> list[Split]:
+    """With both parts named."""
+    every = np.arange(rows)
+    return [
+        Split(train=every.repeat(s.counts(rows)), test=s.held_out(rows), repeat=s.repeat)
+        for s in splits
+    ]
+
+
 def checked(splits: Sequence[Split], population: Population) -> list[Split]:
     """Raises `ValueError` for splits that would let test rows, or their groups, into training."""
     rows = len(population)

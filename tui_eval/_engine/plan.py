@@ -69,13 +69,19 @@ class Plan:
     @property
     def keeps_order(self) -> bool:
         """Whether the final estimate must train on the past only."""
-        selecting = self.resamplings.get(self.select_by)
-        return self.dataset.times is not None if selecting is None else selecting.ordered
+        if self.select_by in self.resamplings:
+            return self.resamplings[self.select_by].ordered
+        return self.dataset.times is not None or any(r.ordered for r in self.resamplings.values())
+
+    @property
+    def gap(self) -> int:
+        """How many rows or groups to leave between the past and a test part."""
+        in_order = (r for r in self.resamplings.values() if isinstance(r, TimeOrdered))
+        return max((resampling.gap for resampling in in_order), default=0)
 
     def folds(self, count: int) -> Resampling:
         """Folds to test the study's choice on, in time order where it keeps that."""
-        gap = getattr(self.resamplings.get(self.select_by), "gap", 0)
-        return TimeOrdered(count, gap) if self.keeps_order else KFold(count)
+        return TimeOrdered(count, self.gap) if self.keeps_order else KFold(count)
 
     def for_selection_only(self) -> Plan:
         """The same choice, to make again on other rows with splits drawn afresh."""

@@ -20,7 +20,7 @@ from tui_eval._engine.baseline import baseline_for
 from tui_eval._engine.clock import Clock
 from tui_eval._engine.conclusion import conclude
 from tui_eval._engine.finals.separate_rows import set_aside
-from tui_eval._engine.given_splits import to_positions
+from tui_eval._engine.given_splits import in_full, to_positions
 from tui_eval._engine.herald import Herald
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan import Plan
@@ -101,7 +101,9 @@ def first_splits(plan: Plan) -> list[Split]:
     """Those of the first evaluator that resamples, as positions in the file."""
     scope, _ = set_aside(plan)
     for draw in scope.draws(plan).values():
-        return to_positions(draw.splits, scope.dataset.positions)
+        # A part left unsaid would take in the rows that were set aside.
+        splits = draw.splits if scope.rows is None else in_full(draw.splits, len(scope.rows))
+        return to_positions(splits, scope.dataset.positions)
     raise InputError("There are no splits to save: no evaluator resamples.", "evaluators")
 
 

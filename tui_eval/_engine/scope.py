@@ -40,14 +40,17 @@ class Scope:
             units = np.arange(len(dataset))
         else:
             units = np.unique(dataset.groups, return_inverse=True)[1]
-        order = units if dataset.times is None else units[np.argsort(dataset.times, kind="stable")]
+        rows = (
+            np.arange(len(units)) if dataset.times is None else dataset.times.argsort(kind="stable")
+        )
         if dataset.groups is not None:
-            order = order[np.sort(np.unique(order, return_index=True)[1])]
+            rows = rows[np.sort(np.unique(units[rows], return_index=True)[1])]
         return Population(
             y=read_only(dataset.y),
             classes=len(dataset.classes),
             units=read_only(units),
-            order=read_only(order),
+            order=read_only(units[rows]),
+            times=None if dataset.times is None else read_only(dataset.times[rows]),
         )
 
     def draw(self, resampling: Resampling, purpose: str = "") -> Draw:

@@ -6,6 +6,7 @@ import psutil
 
 from tui_eval._core import limits
 from tui_eval._core.errors import InputError
+from tui_eval._core.resamplings import Holdout, KFold
 from tui_eval._engine.final_methods import Nested
 from tui_eval._engine.plan import Plan, blaming
 from tui_eval._engine.scope import Scope
@@ -60,8 +61,11 @@ def _bytes_needed(plan: Plan, splits: dict[str, int]) -> int:
     rows, series = len(plan.dataset), len(plan.candidates) * len(plan.metrics)
     needed = _WORKING_COPIES * plan.dataset.x.nbytes
     for key, count in splits.items():
-        if plan.resamplings[key].overlapping:
+        resampling = plan.resamplings[key]
+        if resampling.overlapping:
             needed += 4 * count * rows + 8 * series * (rows + 3 * count)
         else:
-            needed += 16 * rows * getattr(plan.resamplings[key], "repeats", 1)
+            needed += (
+                16 * rows * (resampling.repeats if isinstance(resampling, KFold | Holdout) else 1)
+            )
     return needed

@@ -14,6 +14,8 @@ from tui_eval._engine.held_out import HeldOut
 from tui_eval._engine.plan import Candidate
 from tui_eval._engine.trial import Trial
 
+_ONE_DEVIATION_EACH_WAY = (0.1587, 0.8413)
+
 
 def no_worse_than(
     trial: Trial, method: str, best: Candidate, others: Sequence[Candidate], *, comparisons: int
@@ -48,7 +50,9 @@ class _Comparison:
         else:
             gap = others.scores() - self._best.scores()
             gap = -gap if others.metric.higher_is_better else gap
-            error = np.nanstd(others.resampled_scores() - self._reference, axis=-1, ddof=1)
+            # A deviation read from quantiles, as R² on few rows has wild outliers.
+            resampled = others.resampled_scores() - self._reference
+            error = np.ptp(np.nanquantile(resampled, _ONE_DEVIATION_EACH_WAY, axis=-1), axis=0) / 2
             units, rounding = float(others.draw.bins.max() + 1), 1e-10
         margin = CROSS_VALIDATION_INFLATION * stdtrit(units - 1, self._level) * error
         close: Bools = ~(gap > margin + rounding)

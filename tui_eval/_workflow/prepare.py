@@ -73,4 +73,4 @@ def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | No
             table = read_table(study.test, study)
         except InputError as error:
             raise InputError(f"In the test file: {error}", "test") from None
-    return None if table is None else build_test_set(table, train)
+    return None if table is None else build_test_set(table, train, study.group, study.time)

@@ -67,10 +67,14 @@ def _left_out_scores(trial: Trial, draw: Draw, metric: str, winners: Ints) -> Fl
 def _summarise(left_out: Floats, winner: KnownSoFar) -> Estimate:
     assert winner.held_out is not None
     unseen = (winner.held_out.draw.resamples == 0).astype(np.float64)
-    bias = mean_of_defined(left_out - winner.held_out.weighted_scores(unseen))
+    gaps = left_out - winner.held_out.weighted_scores(unseen)[0]
+    bias = mean_of_defined(gaps[np.newaxis])
     if np.isnan(bias).all():
         raise NotApplicable("too few held-out rows to resample")
     value = np.clip(winner.held_out_scores() + bias, *winner.metric.limits(winner.classes))
+    if not winner.held_out.has_losses:
+        # R² and its like swing wildly on the few rows left out, so only the gaps are used.
+        left_out = winner.held_out_scores() + gaps
     tail = (1 - winner.confidence) / 2
     low, high = np.quantile(left_out[np.isfinite(left_out)], [tail, 1 - tail])
     own_low, own_high = winner.bounds(inflation=CROSS_VALIDATION_INFLATION, around=value)

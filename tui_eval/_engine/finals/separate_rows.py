@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_eval._core.errors import NoAnswer, describe
-from tui_eval._core.resamplings import Holdout
+from tui_eval._core.resamplings import Holdout, splits_in_time
 from tui_eval._core.result import CandidateResult
 from tui_eval._core.splits import Population, Resampling, Split
 from tui_eval._engine.draw import Draw
@@ -22,11 +22,12 @@ from tui_eval._engine.scope import Scope
 @dataclass(frozen=True)
 class _Latest(Resampling):
     fraction: float
+    gap: int = 0
     ordered = True
 
     def draw(self, population: Population, rng: np.random.Generator) -> list[Split]:
         size = max(round(self.fraction * population.unit_count), 1)
-        return [Split(test=population.rows_of(population.order[-size:]))]
+        return splits_in_time(population, [population.unit_count - size], self.gap)
 
 
 def set_aside(plan: Plan) -> tuple[Scope, Draw | None]:
@@ -34,7 +35,9 @@ def set_aside(plan: Plan) -> tuple[Scope, Draw | None]:
     whole, method = Scope(plan.dataset, plan.study.seed), plan.final.instance
     if not isinstance(method, SetAside):
         return whole, None
-    resampling = (_Latest if plan.keeps_order else Holdout)(method.fraction)
+    resampling = (
+        _Latest(method.fraction, plan.gap) if plan.keeps_order else Holdout(method.fraction)
+    )
     with blaming("final", "The final holdout"):
         draw = whole.draw(resampling, "set aside")
     training = np.flatnonzero(draw.splits[0].counts(len(plan.dataset)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
 import uuid
 from concurrent.futures import Future
@@ -25,12 +26,19 @@ class _SharedDataset(distributed.WorkerPlugin):
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
 
+    def setup(self, worker: distributed.Worker) -> None:
+        # The cap holds for the whole process, so units in several threads cannot each set it.
+        self._cap = contextlib.ExitStack()
+        self._cap.enter_context(one_thread())
+
+    def teardown(self, worker: distributed.Worker) -> None:
+        self._cap.close()
+
 
 def _work(name: str, unit: Unit) -> Outcome:
     shared = distributed.get_worker().plugins[name]
     assert isinstance(shared, _SharedDataset)
-    with one_thread():
-        return perform(shared.dataset, unit)
+    return perform(shared.dataset, unit)
 
 
 class ClusterWorkers(Workers):
