@@ -79,5 +79,5 @@ def take_inventory(bench: Bench) -> Inventory:
         )
         for problem in catalogue.failed
     )
-    noisy = (Notice("plugin-printed", f"The plugin {p.origin} {p.reason}") for p in catalogue.noisy)
+    noisy = (Notice("plugin-output", f"The plugin {p.origin} {p.reason}") for p in catalogue.noisy)
     return Inventory((*components, *finals), (*failed, *noisy))

@@ -60,6 +60,7 @@ class Checklist(Entries):
             return
         ticked = [_Item(inventory.find(s, *kinds), s, n) for n, s in enumerate(self._specs)]
         usual = [inventory.find(spec, *kinds) for spec in menu.defaults.get(self._field, ())]
+        is_new = not self._items
         self._items = [item for item in ticked if item.offer is None]
         for offer in dict.fromkeys(filter(None, (*usual, *inventory.of_kind(*kinds)))):
             if own := [item for item in ticked if item.offer is offer]:
@@ -68,7 +69,10 @@ class Checklist(Entries):
                 self._items.append(_Item(offer, self._unticked.get(offer.name, offer.name), None))
         error = self._state.error_in(self._field)
         blamed = _blamed(ticked, error) if error else None
-        self.show_entries([self._entry(i, error if i is blamed else None) for i in self._items])
+        # A ticked plugin may stand below the fold, where a list opened at the top would hide it.
+        first = next((n for n, item in enumerate(self._items) if item.place is not None), 0)
+        entries = [self._entry(item, error if item is blamed else None) for item in self._items]
+        self.show_entries(entries, first if is_new else None)
 
     def action_tick(self) -> None:
         item = self._items[self.place]
