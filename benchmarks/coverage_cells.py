@@ -95,6 +95,7 @@ def _other_metrics() -> Iterator[Cell]:
 CELLS = [
     Cell("Coin flips", 100, ("one-feature column=0..99",), (), ("kfold",), "bias-corrected"),
     *_folds_and_selection(),
+    Cell("Groups of 20", 500, (RIDGE,), (RIDGE,), _beside_the_usual(500, "kfold", "holdout")),
     *_many_fits(),
     *_nested(),
     *_other_metrics(),

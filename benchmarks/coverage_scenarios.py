@@ -65,9 +65,9 @@ def heavy_tailed(rows: int, rng: np.random.Generator) -> Problem:
     return _regression(_features(rows, rng), rng.standard_t(3, rows) / np.sqrt(3), rng)
 
 
-def grouped(rows: int, rng: np.random.Generator) -> Problem:
+def grouped(rows: int, rng: np.random.Generator, size: int = GROUP_SIZE) -> Problem:
     """A group's rows share half the variance of each feature and of the noise."""
-    groups = np.arange(rows) // GROUP_SIZE
+    groups = np.arange(rows) // size
     own, shared = rng.normal(size=(2, rows, len(SLOPES) + 1))
     mixed = (own + shared[groups]) / np.sqrt(2)
     problem = _regression(mixed[:, 1:], mixed[:, 0], rng)
@@ -111,6 +111,7 @@ SCENARIOS: dict[str, Callable[[int, np.random.Generator], Problem]] = {
     "20% errors": partial(two_classes, 1.8),
     "2% errors": partial(two_classes, 4.3),
     "Groups": grouped,
+    "Groups of 20": partial(grouped, size=20),
     "Groups, classes": grouped_classes,
     "Time order": serial,
     "Coin flips": coin_flips,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from coverage_cells import BOOTSTRAPS, GRIDS, LEARNERS
+from coverage_cells import BOOTSTRAPS, GRIDS
 
 
 class Key(NamedTuple):
@@ -55,7 +55,7 @@ def entry(outcomes: Outcomes, key: Key) -> str:
 
 
 def print_tables(outcomes: Outcomes) -> None:
-    main = [key for key in outcomes if key.metric in MAIN_METRICS and key.scenario in LEARNERS]
+    main = [key for key in outcomes if key.metric in MAIN_METRICS and key.scenario != "Coin flips"]
     fixed = [key for key in main if key.learner in GRIDS]
     in_time = [key for key in fixed if key.scenario == "Time order"]
     others = [key for key in fixed if key not in in_time]
@@ -79,7 +79,7 @@ def print_tables(outcomes: Outcomes) -> None:
 
 
 def _print_widened(outcomes: Outcomes) -> None:
-    """Where the per-row interval fails even at the width allowed, that width is no fair target."""
+    """Whether an interval as narrow as the target asks could cover on groups."""
 
     def widened(draws: np.ndarray) -> np.ndarray:
         values = draws[:, [1]]
@@ -87,11 +87,17 @@ def _print_widened(outcomes: Outcomes) -> None:
 
     _print_table(
         "The per-row interval on groups",
-        ("Rows", "Coverage", f"Coverage at {WIDEST['kfold']} times the width"),
+        ("Data", "Rows", "Coverage", f"Coverage at {WIDEST['kfold']} times the width"),
         (
-            (str(key.rows), f"{100 * coverage(draws):.1f}", f"{100 * coverage(widened(draws)):.1f}")
+            (
+                key.scenario,
+                str(key.rows),
+                *(f"{100 * coverage(d):.1f}" for d in (draws, widened(draws))),
+            )
             for key, draws in outcomes.items()
-            if (key.scenario, key.method) == ("Groups", "usual-normal") and key.learner in GRIDS
+            if key.scenario in ("Groups", "Groups of 20")
+            and key.method == "usual-normal"
+            and key.learner in GRIDS
         ),
     )
 

@@ -12,7 +12,8 @@ from tui_eval._engine.run import first_splits
 from tui_eval._host.spec_syntax import Spec
 
 SMALL = {"size": "2", "samples": "3", "folds": "2", "centres": "3", "basis": "5", "neurons": "2"}
-STAND_INS = {"sklearn:": "sklearn:sklearn.linear_model.RidgeClassifier"}
+# `sklearn:` passes columns on as they are, so its stand-in must itself ignore units.
+STAND_INS = {"sklearn:": "sklearn:sklearn.discriminant_analysis.LinearDiscriminantAnalysis"}
 
 
 def small(component, prefix=""):

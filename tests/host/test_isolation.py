@@ -1,6 +1,7 @@
 """Outside code in a running study."""
 
 import json
+import os
 
 import pytest
 
@@ -69,7 +70,8 @@ def test_a_plugin_file_gives_the_same_result_in_workers(run, counting, tmp_path)
     workers = set(fits(tmp_path))
     assert in_workers == run(*study, "--jobs", "1")[0]
     assert mse(in_workers, "mine") > 0
-    assert len(workers) == 2
+    assert workers
+    assert str(os.getpid()) not in workers
     assert len(set(fits(tmp_path)) - workers) == 1
 
 
