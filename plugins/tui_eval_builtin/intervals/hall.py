@@ -2,8 +2,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bounds, Floats, Interval, Spread
+from tui_eval.api import CROSS_VALIDATION_INFLATION, Bounds, Floats, Interval, Spread
 from tui_eval_builtin.intervals.quantiles import student_quantile
+
+_FEW_GROUPS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,9 +13,9 @@ class Hall(Interval):
     """A t interval corrected for skew: the default for losses
 
     [e − c·g(t)·s/√m, e − c·g(−t)·s/√m], for m losses of mean e, deviation s and skewness γ. t is
-    Student's quantile, a = γ/√m, and g(x) = (3/a)(∛(1 + a(x − a/6)) − 1). c is 1 on test rows and
-    1.2 under cross-validation. Most squared errors are small and a few are large, so the interval
-    reaches further up than down. Very heavy tails still defeat it.
+    Student's quantile, a = γ/√m, and g(x) = (3/a)(∛(1 + a(x − a/6)) − 1). c is 1 on test rows, and
+    1.2 under cross-validation or with fewer than 20 groups. Most squared errors are small and a few
+    are large, so the interval reaches further up than down. Very heavy tails still defeat it.
 
     Source: Hall (1992), On the removal of skewness by transformation. The factor 1.2 comes from
     simulation.
@@ -25,7 +27,11 @@ class Hall(Interval):
         losses = spread.losses()
         t = student_quantile(spread.confidence, losses.units - 1)
         a = losses.skewness / np.sqrt(losses.units)
-        scale = spread.inflation * losses.standard_error
+        inflation = spread.inflation
+        if losses.units < min(losses.rows, _FEW_GROUPS):
+            # So few groups often hold none of the bad ones, and then understate the skew too.
+            inflation = max(inflation, CROSS_VALIDATION_INFLATION)
+        scale = inflation * losses.standard_error
         low, high = losses.mean - _g(t, a) * scale, losses.mean - _g(-t, a) * scale
         return spread.metric.from_loss(low), spread.metric.from_loss(high)
 

@@ -111,6 +111,15 @@ def test_on_squared_errors_hall_covers_better_than_the_normal_interval():
     assert normal < 0.92 < hall
 
 
+@pytest.mark.parametrize(("groups", "size"), [(7, 5), (8, 20), (30, 20)])
+def test_hall_covers_on_a_test_part_of_few_groups(groups, size):
+    rng = np.random.default_rng(0)
+    units = np.repeat(np.arange(groups), size)
+    noise = rng.normal(size=(4000, groups))[:, units] + rng.normal(size=(4000, len(units)))
+    low, high = Hall().bounds(spread_of(noise**2 / 2, units=units))
+    assert 0.92 < np.mean((low <= 1) & (high >= 1)) < 0.96
+
+
 def test_the_normal_interval_equals_scipys():
     losses = np.random.default_rng(0).exponential(size=30)
     expected = stats.norm.interval(0.9, losses.mean(), stats.sem(losses))
