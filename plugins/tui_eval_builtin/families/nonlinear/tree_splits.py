@@ -113,7 +113,7 @@ class Level:
 
     def _score_columns(self, columns: slice, gains: Floats) -> None:
         lines, table = self._order[columns], self._table
-        shares = self._terms[0].take(lines[:1] if self._equal_weights else lines)
+        shares = along(lines[:1] if self._equal_weights else lines, self._terms[0])
         shares[:, self._starts[1:]] -= _ONE
         left = running_sums(shares)
         write_gains(left, self._terms[1:], lines, gains)
@@ -130,12 +130,17 @@ class Level:
 
 def write_gains(left: Floats, terms: Ints, lines: Ints, gains: Floats) -> None:
     """‖S‖²/(W(1 − W)) after each row of `lines`, from W and the weighted targets by row."""
-    np.square(running_sums(terms[0].take(lines)), out=gains)
+    np.square(running_sums(along(lines, terms[0])), out=gains)
     for term in terms[1:]:
-        gains += np.square(running_sums(term.take(lines)))
+        gains += np.square(running_sums(along(lines, term)))
     balance = float(_ONE) - left
     balance *= left
     gains /= np.maximum(balance, _LEAST_BALANCE, out=balance)
+
+
+def along(lines: Ints, by_row: Ints) -> Ints:
+    # No row is out of range, and `take` is twice as fast when it need not say so.
+    return by_row.take(lines, mode="clip")
 
 
 def fixed_point(fractions: Floats) -> Ints:

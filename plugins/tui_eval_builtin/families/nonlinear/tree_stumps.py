@@ -14,6 +14,7 @@ from tui_eval_builtin.families.nonlinear.tree_splits import (
     EQUAL_GAINS,
     NO_CUT,
     SortedRows,
+    along,
     fixed_point,
     running_sums,
     write_gains,
@@ -54,7 +55,7 @@ class Stumps:
         terms = fixed_point(weighted / np.sqrt(np.vdot(weighted, residuals)))
         fixed_shares = fixed_point(shares)
         for some in self._batches:
-            left = running_sums(fixed_shares.take(order[some]))
+            left = running_sums(along(order[some], fixed_shares))
             write_gains(left, terms, order[some], gains[some])
         gains.put(self._forbidden, NO_CUT)
         best = gains.max(axis=1)
