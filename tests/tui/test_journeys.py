@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.flats import command, flats, write_csv
-from tests.tui.driver import WIDE, opened
+from tests.tui.driver import NARROW, WIDE, opened
 from tui_eval._core.study import Study
 from tui_eval._report.result_json import to_document
 from tui_eval._store.study_file import read_study
@@ -187,6 +187,14 @@ async def test_an_export_holds_the_run_on_view_even_if_the_file_has_changed(no_f
         before = user.state.finished
         await user.presses("r")
         assert user.state.finished != before
+
+
+async def test_a_click_on_a_key_of_the_footer_presses_it():
+    async with opened() as user:
+        place = user.screen.split("\n")[-1].index("Help")
+        await user.pilot.click(offset=(place, NARROW[1] - 1))
+        await user.waits()
+        assert user.pilot.app.screen.query_one(".box").border_title == "Help"
 
 
 async def test_the_palette_switches_to_ascii():

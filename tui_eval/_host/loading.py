@@ -7,7 +7,7 @@ import io
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
@@ -55,7 +55,7 @@ def add_plugin(
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
             plugin = load()
             staged = _registrations(plugin)
-        catalogue.merge(staged, origin, f"{version}+{_code_digest(plugin)}")
+        catalogue.merge(staged, origin, f"{version}+{_code_digest(_top_module(plugin))}")
     except (Exception, SystemExit) as error:
         catalogue.failed.append(Problem(origin, describe(error), traceback.format_exc()))
     if output := " ".join(printed.getvalue().split()):
@@ -108,17 +108,21 @@ def _registrations(plugin: object) -> list[Registration]:
     return staged
 
 
-def _code_digest(plugin: object) -> str:
+def _top_module(plugin: object) -> ModuleType | None:
+    name = plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__
+    return sys.modules.get(name.partition(".")[0])
+
+
+@cache
+def _code_digest(top: ModuleType | None) -> str:
     """An editable install changes its code without changing its version."""
     digest = hashlib.sha256()
-    for path in _source_files(plugin):
+    for path in _source_files(top):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 
 
-def _source_files(plugin: object) -> Iterable[Path]:
-    name = plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__
-    top = sys.modules.get(name.partition(".")[0])
+def _source_files(top: ModuleType | None) -> Iterable[Path]:
     file = getattr(top, "__file__", None)
     if file is None:
         return []

@@ -17,7 +17,7 @@ from textual.containers import Container
 from textual.events import DescendantFocus, Event, Key
 from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 from textual.worker import Worker
 
 from tui_eval._core.errors import Cancelled
@@ -35,9 +35,11 @@ from tui_eval._tui.state import State, Topic
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.type_ahead import TypeAhead
 from tui_eval._tui.widgets.banner import Headline, TabBar
+from tui_eval._tui.widgets.footer import Footer
 from tui_eval._workflow.command_line import command_line
 
 TABS = ("data", "plan", "compare", "winner", "methods", "predict")
+_PALETTE = Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True)
 _ASKING = "asking"
 """The workers that wait for the user to answer a dialog."""
 
@@ -63,7 +65,7 @@ class EvalApp(App[None]):
         Binding("ctrl+s", "save", "Save the study", show=False),
         Binding("question_mark,f1", "explain", "Help"),
         Binding("q,ctrl+c", "quit", "Quit"),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True),
+        _PALETTE,
     ]
 
     def __init__(
@@ -89,7 +91,7 @@ class EvalApp(App[None]):
         self._has_started = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._tab_bar, self._tab_area, Footer(compact=True))
+        yield from (self._headline, self._tab_bar, self._tab_area, Footer(_PALETTE))
 
     async def on_mount(self) -> None:
         self.state.subscribe(self._hear)

@@ -1,0 +1,52 @@
+"""The last line: the keys that work where the focus is."""
+
+from __future__ import annotations
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.app import RenderResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widget import Widget
+
+
+class Footer(Widget):
+    """Textual's own mounts a widget for each key whenever the focus moves, which delays keys."""
+
+    COMPONENT_CLASSES = {"footer--key"}  # noqa: RUF012
+    ALLOW_SELECT = False
+
+    def __init__(self, palette: Binding) -> None:
+        super().__init__()
+        self._palette = palette
+        self._shown: list[Binding] = []
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, self._follow)
+
+    def render(self) -> RenderResult:
+        gap = "  " if self.screen.has_class("-wide") else " "
+        keys = Text(gap).join(map(self._label, self._shown))
+        palette = Text.assemble(("▏", "dim"), self._label(self._palette))
+        keys.truncate(max(self.size.width - palette.cell_len, 0), overflow="crop", pad=True)
+        return keys + palette
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+    def _follow(self, screen: Screen[object]) -> None:
+        by_action: dict[str, Binding] = {}
+        for active in screen.active_bindings.values():
+            if active.binding.show:
+                by_action.setdefault(active.binding.action, active.binding)
+        if (shown := list(by_action.values())) != self._shown:
+            self._shown = shown
+            self.refresh()
+
+    def _label(self, binding: Binding) -> Text:
+        key = self.app.get_key_display(binding), self.get_component_rich_style("footer--key")
+        label = Text.assemble(key, " ", binding.description)
+        label.stylize(Style(meta={"key": binding.key}))
+        return label
