@@ -1,4 +1,22 @@
+import gc
+import os
+
 import pytest
+
+
+def pytest_configure():
+    # Many tests start processes, each of which would compile the package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Each test process already has a core, and spare threads spin on the others'.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # By default the collector walks every imported library many times in each test of the app.
+    gc.set_threshold(100_000)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Tests of the app spend a quarter of their time waiting for it to settle."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(autouse=True)
