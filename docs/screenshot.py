@@ -22,6 +22,8 @@ async def picture() -> str:
             await app.settled()
             await pilot.pause()
             svg = app.export_screenshot(title="tui-eval", simplify=True)
+    # Some viewers would drop the spaces that align the columns.
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     # The picture fetches no font: the reader's own monospace will do.
     return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 
