@@ -25,6 +25,9 @@ class Estimate:
     """Why the value or the interval is missing."""
 
 
+_NO_ESTIMATE = Estimate(None)
+
+
 @dataclass(frozen=True)
 class Notice:
     """A warning. Its message says what to do."""
@@ -87,7 +90,7 @@ class CandidateResult:
         """What an evaluator or a criterion says of it."""
         if method in self.criteria:
             return self.criteria[method]
-        return self.estimates.get(method, {}).get(metric, Estimate(None))
+        return self.estimates.get(method, {}).get(metric, _NO_ESTIMATE)
 
 
 @dataclass(frozen=True, kw_only=True)

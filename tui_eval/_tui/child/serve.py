@@ -12,11 +12,15 @@ from tui_eval._tui.child.bench import Bench
 from tui_eval._tui.child.kill import kill_tree
 from tui_eval._tui.child.wire import CANCEL, HEADER_BYTES, Reply, Request, pack
 
+_NICENESS = 10
 _Inbox = queue.SimpleQueue[tuple[bytes, threading.Event]]
 
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        # Workers inherit this. They fill every core, and a key must not wait its turn behind them.
+        os.nice(_NICENESS)
     incoming, outgoing = _take_pipes()
     inbox: _Inbox = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, inbox), daemon=True).start()

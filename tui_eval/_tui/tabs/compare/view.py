@@ -63,8 +63,9 @@ class Scores:
 
 
 def arrange(best_first: list[CandidateResult], view: View) -> list[CandidateResult]:
-    words = view.filter.casefold().split()
-    rows = [row for row in best_first if all(_matches(row, word) for word in words)]
+    rows = best_first.copy()
+    for word in view.filter.casefold().split():
+        rows = [row for row in rows if _matches(row, word)]
     if view.best_per_family:
         best = {_family(row): row.index for row in reversed(rows)}
         rows = [row for row in rows if best[_family(row)] == row.index]
