@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -82,20 +83,24 @@ class _Boosted(GridModel):
         return np.stack(list(self._medians(sizes, x)))
 
     def facts(self, candidate: int) -> Facts:
-        rows, rounds = self.rows, self.rounds[: self.grid[candidate].size]
-        if rows.classes:
-            stages = self._vote_shares(len(rounds), rows.x)
-        else:
-            stages = self._medians(range(1, len(rounds) + 1), rows.x)
-        errors = [weighted_mean(losses(stage, rows), rows.weights) for stage in stages]
+        rounds = self.rounds[: self.grid[candidate].size]
         return Facts(
             converged=all(each.member.facts().converged for each in rounds),
             extras={
-                "training error by members": np.array(errors),
+                "training error by members": self._training_errors[: len(rounds)],
                 "vote weights": self._vote_weights(len(rounds)),
-                "row weights": row_weights_after(rounds, rows),
+                "row weights": row_weights_after(rounds, self.rows),
             },
         )
+
+    @cached_property
+    def _training_errors(self) -> Floats:
+        rows, size = self.rows, len(self.rounds)
+        if rows.classes:
+            stages = self._vote_shares(size, rows.x)
+        else:
+            stages = self._medians(range(1, size + 1), rows.x)
+        return np.array([weighted_mean(losses(stage, rows), rows.weights) for stage in stages])
 
     def _vote_weights(self, size: int) -> Floats:
         rounds = self.rounds[:size]

@@ -50,8 +50,11 @@ class CutTree(GridModel):
         at = np.zeros(len(x), np.intp)
         reached = {0: at}
         for depth in range(1, max(self.depths) + 1):
-            values = cells.take(row_starts + nodes.columns.take(at))
-            at = nodes.lefts.take(at) + (values > nodes.thresholds.take(at))
+            if depth == 1:  # All rows are at the root, which is all that a stump has.
+                at = nodes.lefts[0] + (x[:, nodes.columns[0]] > nodes.thresholds[0])
+            else:
+                values = cells.take(row_starts + nodes.columns.take(at))
+                at = nodes.lefts.take(at) + (values > nodes.thresholds.take(at))
             if depth in self.depths:
                 reached[depth] = at
         means = nodes.means.take([reached[depth] for depth in self.depths], axis=1)

@@ -12,9 +12,12 @@ than floats do, and give the same total in any order.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval.api import Bools, Floats, Ints, Rows, chunks
 from tui_eval_builtin.families.nonlinear.targets import target_columns
@@ -23,8 +26,9 @@ EQUAL_GAINS = 1e-9
 NO_CUT = -1.0
 CELLS_IN_CACHE = 15_000
 _ONE = 2**60
-_LEAST_BALANCE = 1e-14 * _ONE**2
+_LEAST_BALANCE = 1e-14
 _TINY = 1e-300
+_Term = TypeVar("_Term", bound=np.generic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +87,7 @@ class Level:
         terms = [shares, *self._residuals(rows, shares)]
         self._terms = np.empty((len(terms), len(weights)), np.int64)
         for by_row, term in zip(self._terms, terms, strict=True):
-            by_row[rows] = fixed_point(term)
+            by_row[rows] = (term * float(_ONE)).astype(np.int64)
 
     def best_cuts(self, preference: Ints) -> Cuts:
         """Of equal gains, takes the column that is first in `preference`, then the lowest cut."""
@@ -115,8 +119,9 @@ class Level:
         lines, table = self._order[columns], self._table
         shares = along(lines[:1] if self._equal_weights else lines, self._terms[0])
         shares[:, self._starts[1:]] -= _ONE
-        left = running_sums(shares)
-        write_gains(left, self._terms[1:], lines, gains)
+        left = _running_sums(shares)
+        targets = [_running_sums(along(lines, term)) for term in self._terms[1:]]
+        write_gains(left, targets, float(_ONE), gains)
         if self._least_share is not None:
             np.copyto(gains, NO_CUT, where=np.minimum(left, _ONE - left) < self._least_share)
         if table.has_ties[columns].any():
@@ -128,24 +133,20 @@ class Level:
         return by_node.repeat(self._sizes, axis=-1)
 
 
-def write_gains(left: Floats, terms: Ints, lines: Ints, gains: Floats) -> None:
-    """‖S‖²/(W(1 − W)) after each row of `lines`, from W and the weighted targets by row."""
-    np.square(running_sums(along(lines, terms[0])), out=gains)
-    for term in terms[1:]:
-        gains += np.square(running_sums(along(lines, term)))
-    balance = float(_ONE) - left
+def write_gains(left: Floats, targets: Sequence[Floats], total: float, gains: Floats) -> None:
+    """‖S‖²/(W(1 − W)), from the running sums of weights and targets, where `total` stands for 1."""
+    np.square(targets[0], out=gains)
+    for sums in targets[1:]:
+        gains += np.square(sums)
+    balance = total - left
     balance *= left
-    gains /= np.maximum(balance, _LEAST_BALANCE, out=balance)
+    gains /= balance.clip(_LEAST_BALANCE * total**2, np.inf, out=balance)
 
 
-def along(lines: Ints, by_row: Ints) -> Ints:
+def along(lines: Ints, by_row: NDArray[_Term]) -> NDArray[_Term]:
     # No row is out of range, and `take` is twice as fast when it need not say so.
     return by_row.take(lines, mode="clip")
 
 
-def fixed_point(fractions: Floats) -> Ints:
-    return (fractions * float(_ONE)).astype(np.int64)
-
-
-def running_sums(terms: Ints) -> Floats:
+def _running_sums(terms: Ints) -> Floats:
     return terms.cumsum(axis=1).astype(np.float64)

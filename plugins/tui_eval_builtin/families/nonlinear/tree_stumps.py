@@ -2,10 +2,12 @@
 
 The gains are those of `tree_splits`. With a single node that holds every row, the places where a
 cut is allowed never change, and there are no nodes to keep apart. What is left for each new set of
-weights is a running sum of the weights and one of each target, along the sorted columns.
+weights is a running sum of the weights and one of each target, along the sorted columns. They
+go in pairs, as complex numbers, so that one pass gathers and adds two.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval.api import Floats, Ints, chunks
 from tui_eval_builtin.families.nonlinear.tree_growth import CutTree, Nodes, grow, halfway
@@ -15,8 +17,6 @@ from tui_eval_builtin.families.nonlinear.tree_splits import (
     NO_CUT,
     SortedRows,
     along,
-    fixed_point,
-    running_sums,
     write_gains,
 )
 
@@ -52,11 +52,13 @@ class Stumps:
         order, gains = self._table.order, self._gains
         residuals = self._targets - (self._targets @ shares)[:, None]
         weighted = residuals * shares
-        terms = fixed_point(weighted / np.sqrt(np.vdot(weighted, residuals)))
-        fixed_shares = fixed_point(shares)
+        terms = weighted / np.sqrt(np.vdot(weighted, residuals))
+        pairs = _in_pairs(np.vstack([shares, terms]))
         for some in self._batches:
-            left = running_sums(along(order[some], fixed_shares))
-            write_gains(left, terms, order[some], gains[some])
+            gathered = (along(order[some], pair) for pair in pairs)
+            sums = (each.cumsum(axis=1, out=each) for each in gathered)
+            left, *targets = (part for each in sums for part in (each.real, each.imag))
+            write_gains(left, targets, 1.0, gains[some])
         gains.put(self._forbidden, NO_CUT)
         best = gains.max(axis=1)
         enough = best.max() - EQUAL_GAINS
@@ -65,3 +67,9 @@ class Stumps:
             preference = np.random.default_rng(seed).permutation(len(best))
             columns = preference[best[preference] >= enough]
         return int(columns[0]), int((gains[columns[0]] >= enough).argmax())
+
+
+def _in_pairs(terms: Floats) -> NDArray[np.complex128]:
+    pairs = terms[::2].astype(np.complex128)
+    pairs.imag[: len(terms) // 2] = terms[1::2]
+    return pairs
