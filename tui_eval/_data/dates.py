@@ -67,7 +67,8 @@ def _days(texts: pa.Array, pattern: str) -> Floats:
     year, day, hour = part("year"), part("day", absent="1"), part("hour")
     year = year + np.select([year < _FIRST_SHORT_YEAR, year < 100], [2000, 1900], 0)
     months = ((year - 1970) * 12 + month % 12).astype(np.int64).astype("datetime64[M]")
-    start, end = ((months + step).astype("datetime64[D]").astype(np.int64) for step in (0, 1))
+    firsts = months, months + np.timedelta64(1, "M")
+    start, end = (first.astype("datetime64[D]").astype(np.int64) for first in firsts)
     valid = (month >= 0) & (day >= 1) & (start + day <= end) & (hour <= 24)
 
     morning, afternoon = (flags(pc.equal(found.field("half"), half)) for half in ("am", "pm"))

@@ -46,7 +46,7 @@ class _Comparison:
             losses, rows = others.row_losses()
             differences = others.summarise(losses - self._reference, rows)
             gap, error, units = differences.mean, differences.standard_error, differences.units
-            rounding = 1e-10 * abs(self._reference.mean())
+            rounding = 1e-10 * abs(float(self._reference.mean()))
         else:
             gap = others.scores() - self._best.scores()
             gap = -gap if others.metric.higher_is_better else gap

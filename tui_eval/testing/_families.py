@@ -82,7 +82,7 @@ def _ignores_held_out_rows(together: list[PlainFit]) -> None:
         splits = splits_of(grid, together[0].sample, resampling)[:_SPLITS_COMPARED]
         tested = splits[0].held_out(len(dataset))
         x, y = dataset.x.copy(), dataset.y.copy()
-        x[np.ix_(tested[1:], ~dataset.columns.is_level)] += 5
+        x[tested[1:]] += 5 * ~dataset.columns.is_level
         y[tested] = (y[tested] + 1) % len(dataset.classes) if dataset.classes else y[tested] + 5
         require_agreement(
             by_split(grid, replace(dataset, x=x, y=y), splits)[0][:, 0],

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Family, Floats, GridModel, Model, Rows, Traits, option
+from tui_eval.api import DataShape, Family, Floats, GridModel, Ints, Model, Rows, Traits, option
 from tui_eval_builtin.ensembles.bagging import Bagging
+from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.ranks import OnRanks
-from tui_eval_builtin.families.nonlinear.scikit_models import TargetUnits, in_all_classes
+from tui_eval_builtin.families.nonlinear.scikit_models import (
+    TargetUnits,
+    classes_seen,
+    in_all_classes,
+)
 from tui_eval_builtin.shared_fits import Alone
 
 _MOST_LEAVES = 10_000
@@ -64,17 +69,20 @@ class _RandomTree(Family):
         )
         with sklearn.config_context(skip_parameter_validation=True):
             tree.fit(rows.x.astype(np.float32), rows.y, rows.weights, check_input=False)
-        return _FittedTree(tree, rows.classes, units)
+        return _FittedTree(
+            PlainTree.of_decision_tree(tree), classes_seen(tree), rows.classes, units
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class _FittedTree(Model):
-    tree: Any
+    tree: PlainTree
+    seen: Ints
     classes: int
     units: TargetUnits
 
     def predict(self, x: Floats) -> Floats:
-        means = self.tree.tree_.predict(x.astype(np.float32))
+        means = self.tree.predict(x.astype(np.float32))
         if self.classes:
-            return in_all_classes(means, self.tree.classes_, self.classes)
+            return in_all_classes(means, self.seen, self.classes)
         return self.units.restore(means[:, 0])

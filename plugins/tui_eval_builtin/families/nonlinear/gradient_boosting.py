@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Family, Floats, GridModel, Model, Rows, Traits, option
+from tui_eval.api import DataShape, Family, Floats, GridModel, Ints, Model, Rows, Traits, option
+from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.ranks import OnRanks
 from tui_eval_builtin.families.nonlinear.scikit_models import (
     TargetUnits,
+    classes_seen,
     fit_quietly,
-    in_all_classes,
+    probabilities,
 )
 from tui_eval_builtin.shared_fits import Alone, fit_groups
 
@@ -65,8 +67,11 @@ class GradientBoosting(Family):
 class _Stages(GridModel):
     """No round depends on later ones, so each size is the start of the largest."""
 
-    booster: Any
+    start: Floats
+    rounds: Sequence[Sequence[PlainTree]]
+    """One tree each, or one for each of more than two classes."""
     sizes: Sequence[int]
+    seen: Ints
     classes: int
     units: TargetUnits
 
@@ -88,15 +93,20 @@ class _Stages(GridModel):
             random_state=rows.seed,
         )
         fit_quietly(booster, rows.x, rows.y)
-        return cls(booster, sizes, rows.classes, units)
+        # scikit-learn has no public way to these trees. A test holds them to its predictions.
+        start, grown = booster._baseline_prediction, booster._predictors
+        rounds = [[PlainTree.of_histogram_nodes(tree.nodes) for tree in each] for each in grown]
+        return cls(start, rounds, sizes, classes_seen(booster), rows.classes, units)
 
     def predict(self, x: Floats) -> Floats:
-        booster = self.booster
-        stages = booster.staged_predict_proba(x) if self.classes else booster.staged_predict(x)
-        by_size = {size: self._read(s) for size, s in enumerate(stages, 1) if size in self.sizes}
+        x, total, by_size = np.ascontiguousarray(x), self.start, {}
+        for size, trees in enumerate(self.rounds, 1):
+            total = total + np.column_stack([tree.predict(x) for tree in trees])
+            if size in self.sizes:
+                by_size[size] = self._read(total)
         return np.stack([by_size[size] for size in self.sizes])
 
-    def _read(self, stage: Floats) -> Floats:
+    def _read(self, total: Floats) -> Floats:
         if self.classes:
-            return in_all_classes(stage, self.booster.classes_, self.classes)
-        return self.units.restore(stage)
+            return probabilities(total, self.seen, self.classes)
+        return self.units.restore(total[:, 0])

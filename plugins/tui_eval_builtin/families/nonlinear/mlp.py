@@ -1,9 +1,17 @@
 """A neural network with one hidden layer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tui_eval.api import DataShape, Family, Model, Rows, Traits, option
-from tui_eval_builtin.families.nonlinear.scikit_models import ScikitModel, Standardised
+import numpy as np
+
+from tui_eval.api import DataShape, Facts, Family, Floats, Ints, Model, Rows, Traits, option
+from tui_eval_builtin.families.nonlinear.scikit_models import (
+    Standardised,
+    classes_seen,
+    fit_quietly,
+    probabilities,
+)
 
 _MOST_ROWS_FOR_FULL_BATCHES = 10_000
 _MINIBATCH = 500
@@ -52,4 +60,25 @@ class Mlp(Family):
             network.set_params(
                 alpha=alpha, batch_size=_MINIBATCH, learning_rate_init=0.005, n_iter_no_change=3
             )
-        return ScikitModel.fit(network, rows, "predict_proba")
+        converged = fit_quietly(network, rows.x, rows.y)
+        seen = classes_seen(network)
+        return _Network(network.coefs_, network.intercepts_, seen, rows.classes, converged)
+
+
+@dataclass(frozen=True, eq=False)
+class _Network(Model):
+    """Arrays alone, so that a saved one needs no scikit-learn."""
+
+    weights: Sequence[Floats]
+    offsets: Sequence[Floats]
+    seen: Ints
+    classes: int
+    converged: bool
+
+    def predict(self, x: Floats) -> Floats:
+        hidden = np.tanh(x @ self.weights[0] + self.offsets[0])
+        outputs: Floats = hidden @ self.weights[1] + self.offsets[1]
+        return probabilities(outputs, self.seen, self.classes) if self.classes else outputs[:, 0]
+
+    def facts(self) -> Facts:
+        return Facts(converged=self.converged)

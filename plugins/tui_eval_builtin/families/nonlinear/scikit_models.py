@@ -32,6 +32,27 @@ def in_all_classes(columns: Floats, seen: Ints, classes: int, absent: float = 0.
     return spread
 
 
+def scores_of_all_classes(scores: Floats, seen: Ints, classes: int) -> Floats:
+    """A single score is that of the second of two classes."""
+    if scores.ndim == 1 or scores.shape[1] == 1:
+        scores = np.column_stack([-scores, scores])
+    return in_all_classes(scores, seen, classes, _SCORE_OF_ABSENT_CLASS)
+
+
+def classes_seen(estimator: Any) -> Ints:
+    """None, for a regressor."""
+    return np.asarray(getattr(estimator, "classes_", ()), dtype=np.intp)
+
+
+def probabilities(logits: Floats, seen: Ints, classes: int) -> Floats:
+    """A single column is the log-odds of the second of two classes."""
+    from scipy.special import softmax
+
+    if logits.shape[1] == 1:
+        logits = np.column_stack([np.zeros(len(logits)), logits])
+    return in_all_classes(softmax(logits, axis=1), seen, classes)
+
+
 @dataclass(frozen=True, eq=False)
 class ScikitModel(Model):
     estimator: Any
@@ -53,8 +74,7 @@ class ScikitModel(Model):
             return answer.reshape(len(x))
         if self.method == "predict_proba":
             return in_all_classes(answer, self.estimator.classes_, self.classes)
-        scores = np.column_stack([-answer, answer]) if answer.ndim == 1 else answer
-        return in_all_classes(scores, self.estimator.classes_, self.classes, _SCORE_OF_ABSENT_CLASS)
+        return scores_of_all_classes(answer, self.estimator.classes_, self.classes)
 
     def facts(self) -> Facts:
         return Facts(converged=self.converged)

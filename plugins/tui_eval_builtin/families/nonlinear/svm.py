@@ -3,8 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from tui_eval.api import DataShape, Family, Model, Rows, Traits, option
-from tui_eval_builtin.families.nonlinear.scikit_models import ScikitModel, Standardised
+from tui_eval_builtin.families.nonlinear.scikit_models import (
+    Standardised,
+    classes_seen,
+    fit_quietly,
+)
+from tui_eval_builtin.families.nonlinear.svm_machine import Machine, weights_by_pair
 
 _MOST_EXACT_ROWS = 10_000
 _MOST_STEPS = 2_000_000
@@ -54,18 +61,31 @@ class Svm(Family):
             "degree": 3,
             "coef0": 1.0,
         }
-        build = self._exact if len(rows) <= _MOST_EXACT_ROWS else self._approximate
-        return ScikitModel.fit(build(kernel, rows), rows, "decision_function")
+        fit = self._fit_exactly if len(rows) <= _MOST_EXACT_ROWS else self._fit_approximately
+        return fit(kernel, rows)
 
-    def _exact(self, kernel: dict[str, Any], rows: Rows) -> Any:
+    def _fit_exactly(self, kernel: dict[str, Any], rows: Rows) -> Model:
         from sklearn.svm import SVC, SVR
 
         machine = SVC() if rows.classes else SVR(epsilon=_EPSILON)
-        return machine.set_params(C=self.c, max_iter=_MOST_STEPS, **kernel)
+        machine.set_params(C=self.c, max_iter=_MOST_STEPS, **kernel)
+        converged = fit_quietly(machine, rows.x, rows.y)
+        seen = classes_seen(machine)
+        by_pairs = len(seen) > 2
+        return Machine(
+            kernel=self.kernel,
+            gamma=kernel["gamma"],
+            points=machine.support_vectors_,
+            weights=weights_by_pair(machine) if by_pairs else machine.dual_coef_.T,
+            offsets=machine.intercept_,
+            by_pairs=by_pairs,
+            seen=seen,
+            classes=rows.classes,
+            converged=converged,
+        )
 
-    def _approximate(self, kernel: dict[str, Any], rows: Rows) -> Any:
+    def _fit_approximately(self, kernel: dict[str, Any], rows: Rows) -> Model:
         from sklearn.kernel_approximation import Nystroem
-        from sklearn.pipeline import make_pipeline
         from sklearn.svm import LinearSVC, LinearSVR
 
         machine = (
@@ -75,6 +95,22 @@ class Svm(Family):
         )
         machine.set_params(C=self.c, dual=False, tol=1e-3, random_state=rows.seed)
         if self.kernel == "linear":
-            return machine
-        features = Nystroem(n_components=_LANDMARKS, random_state=rows.seed, **kernel)
-        return make_pipeline(features, machine)
+            converged = fit_quietly(machine, rows.x, rows.y)
+            points = np.atleast_2d(machine.coef_)
+            weights = np.eye(len(points))
+        else:
+            features = Nystroem(n_components=_LANDMARKS, random_state=rows.seed, **kernel)
+            converged = fit_quietly(machine, features.fit_transform(rows.x), rows.y)
+            points = features.components_
+            weights = (np.atleast_2d(machine.coef_) @ features.normalization_).T
+        return Machine(
+            kernel=self.kernel,
+            gamma=kernel["gamma"],
+            points=points,
+            weights=weights,
+            offsets=machine.intercept_,
+            by_pairs=False,
+            seen=classes_seen(machine),
+            classes=rows.classes,
+            converged=converged,
+        )
