@@ -7,7 +7,7 @@ import pytest
 def pytest_configure():
     # Many tests start processes, each of which would compile the package again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    # Each test process already has a core, and spare threads spin on the others'.
+    # The test processes fill the cores, so spare threads would only spin in their way.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     # By default the collector walks every imported library many times in each test of the app.
     gc.set_threshold(100_000)

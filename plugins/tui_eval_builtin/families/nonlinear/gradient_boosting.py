@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from tui_eval.api import DataShape, Family, Floats, GridModel, Ints, Model, Rows, Traits, option
+from tui_eval_builtin.ensembles.prefixes import at_sizes
 from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.ranks import OnRanks
 from tui_eval_builtin.families.nonlinear.scikit_models import (
@@ -99,12 +100,14 @@ class _Stages(GridModel):
         return cls(start, rounds, sizes, classes_seen(booster), rows.classes, units)
 
     def predict(self, x: Floats) -> Floats:
-        x, total, by_size = np.ascontiguousarray(x), self.start, {}
-        for size, trees in enumerate(self.rounds, 1):
-            total = total + np.column_stack([tree.predict(x) for tree in trees])
-            if size in self.sizes:
-                by_size[size] = self._read(total)
-        return np.stack([by_size[size] for size in self.sizes])
+        totals = at_sizes(self._running_totals(np.ascontiguousarray(x)), self.sizes)
+        return np.stack([self._read(total) for total in totals])
+
+    def _running_totals(self, x: Floats) -> Iterator[Floats]:
+        total = self.start.T
+        for trees in self.rounds:
+            total = total + np.array([tree.predict(x) for tree in trees])
+            yield total
 
     def _read(self, total: Floats) -> Floats:
         if self.classes:

@@ -40,7 +40,7 @@ def scores_of_all_classes(scores: Floats, seen: Ints, classes: int) -> Floats:
 
 
 def classes_seen(estimator: Any) -> Ints:
-    """None, for a regressor."""
+    """Empty for a regressor."""
     return np.asarray(getattr(estimator, "classes_", ()), dtype=np.intp)
 
 

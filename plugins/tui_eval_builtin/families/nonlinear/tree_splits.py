@@ -140,6 +140,7 @@ def write_gains(left: Floats, targets: Sequence[Floats], total: float, gains: Fl
         gains += np.square(sums)
     balance = total - left
     balance *= left
+    # Against a single number, `clip` is several times faster than `maximum`.
     gains /= balance.clip(_LEAST_BALANCE * total**2, np.inf, out=balance)
 
 
