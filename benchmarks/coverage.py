@@ -22,8 +22,8 @@ from coverage_tables import Key, print_tables
 
 from tui_eval._core.seeds import derive_rng, derive_seed, fingerprint
 from tui_eval._core.study import Compute, Study
-from tui_eval._engine.planning import make_plan
-from tui_eval._engine.refit import refit
+from tui_eval._engine.final.refit import refit
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import add_plugin, load_plugins
 

@@ -10,8 +10,8 @@ from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.result import Result
 from tui_eval._core.splits import Split
 from tui_eval._core.study import Compute, Study
-from tui_eval._engine.plan import Plan
-from tui_eval._engine.planning import make_plan
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins
 

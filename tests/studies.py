@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from tui_eval._core.study import Compute, Study
-from tui_eval._engine.planning import make_plan
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import add_plugin, load_plugins
 from tui_eval.api import Family, Model, Traits, hookimpl, option

@@ -12,7 +12,7 @@ from tests.studies import FITTED, MemoryJournal, codes, plan_of, result_of, scor
 from tui_eval._core.errors import Cancelled, RunFailed
 from tui_eval._core.events import Chosen, Progress, Scored, Started
 from tui_eval._core.study import Compute
-from tui_eval._engine.ledger import Ledger, Shelf
+from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
 from tui_eval._engine.run import estimate_seconds, first_splits, run
 from tui_eval.api import Split
 
@@ -175,7 +175,7 @@ def test_the_time_estimate_needs_only_the_first_fits():
 
 
 def test_predictions_past_the_memory_budget_are_kept_whole_in_any_order_of_arrival():
-    ledger = Ledger(Shelf(budget=0))
+    ledger = PredictionStore(SpillBuffer(budget=0))
     ledger.add(range(1, 2), {"predictions": np.array([3.0])})
     assert ledger.splits_done == 0
     ledger.add(range(1), {"predictions": np.array([1.0, 2.0])})

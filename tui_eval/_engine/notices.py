@@ -10,7 +10,7 @@ from typing import Any
 
 from tui_eval._core.errors import NotApplicable, describe
 from tui_eval._core.result import Notice
-from tui_eval._engine.perform import silenced
+from tui_eval._engine.execution.fit_predict import silenced
 from tui_eval._host.specs import Configured
 
 

@@ -15,23 +15,23 @@ from tui_eval._core.journal import Journal
 from tui_eval._core.result import CandidateResult, MetricSummary, Result, Selected
 from tui_eval._core.splits import Split
 from tui_eval._core.study import Compute
-from tui_eval._engine.advice import advise
-from tui_eval._engine.baseline import baseline_for
-from tui_eval._engine.clock import Clock
-from tui_eval._engine.conclusion import conclude
-from tui_eval._engine.finals.separate_rows import set_aside
-from tui_eval._engine.given_splits import in_full, to_positions
-from tui_eval._engine.herald import Herald
+from tui_eval._engine.eta import Eta
+from tui_eval._engine.execution.scheduler import Scheduler
+from tui_eval._engine.execution.workers.choice import job_count, open_workers
+from tui_eval._engine.execution.workers.threads import one_thread
+from tui_eval._engine.final.final_estimate import final_estimate
+from tui_eval._engine.final.holdout import set_aside
+from tui_eval._engine.final.result_warnings import result_warnings
 from tui_eval._engine.notices import Notices
-from tui_eval._engine.plan import Plan
-from tui_eval._engine.scheduler import Scheduler
-from tui_eval._engine.selection import Selector
-from tui_eval._engine.size import fits_by_grid
-from tui_eval._engine.table import blank_row, score_rows
-from tui_eval._engine.ties import no_worse_than
-from tui_eval._engine.trial import Trial
-from tui_eval._engine.workers.choice import job_count, open_workers
-from tui_eval._engine.workers.threads import one_thread
+from tui_eval._engine.plan.baseline import baseline_for
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.plan.size import fits_by_grid
+from tui_eval._engine.progress import ProgressReporter
+from tui_eval._engine.resampling.given_splits import in_full, to_positions
+from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.scoring.leaderboard import blank_row, score_rows
+from tui_eval._engine.selection.selector import Selector
+from tui_eval._engine.selection.ties import no_worse_than
 
 _ANY_CORES = Compute()
 
@@ -47,35 +47,35 @@ def run(
 ) -> Result:
     """`live` adds `Scored` events. Raises `InputError`, `RunFailed` or `Cancelled`."""
     notices = Notices(debug=compute.debug)
-    clock = Clock(fits_by_grid(plan), resamples=bool(plan.resamplings))
-    scope, aside = set_aside(plan)
-    baseline = baseline_for(scope.dataset, keeps_order=plan.keeps_order)
-    trial = Trial(plan, scope, [baseline, *plan.candidates], notices)
+    eta = Eta(fits_by_grid(plan), resamples=bool(plan.resamplings))
+    subset, aside = set_aside(plan)
+    baseline = baseline_for(subset.dataset, keeps_order=plan.keeps_order)
+    benchmark = Benchmark(plan, subset, [baseline, *plan.candidates], notices)
     result = _blank_result(plan, blank_row(baseline))
     on_event(Started(result))
     with one_thread(), np.errstate(all="ignore"):
-        with contextlib.closing(open_workers(plan, compute, clock)) as workers:
-            herald = Herald(on_event, clock, workers, trial if live else None)
+        with contextlib.closing(open_workers(plan, compute, eta)) as workers:
+            progress = ProgressReporter(on_event, eta, workers, benchmark if live else None)
             scheduler = Scheduler(
                 workers=workers,
                 journal=journal,
-                clock=clock,
+                eta=eta,
                 notices=notices,
                 cancel=cancel,
-                on_progress=herald.tell,
+                on_progress=progress.tell,
             )
-            trial.fit(scheduler)
-            herald.stop_scoring()
-            baseline_row, *rows = score_rows(trial, trial.candidates)
+            benchmark.fit(scheduler)
+            progress.stop_scoring()
+            baseline_row, *rows = score_rows(benchmark, benchmark.candidates)
             result = replace(result, baseline=baseline_row)
-            selector = Selector(trial, rows, plan.select_by)
-            result = _with_choice(result, trial, selector, rows)
+            selector = Selector(benchmark, rows, plan.select_by)
+            result = _with_choice(result, benchmark, selector, rows)
             on_event(Chosen(result))
             assert result.winner is not None
-            selected = conclude(trial, selector, result.winner, aside, scheduler)
-            herald.finish()
+            selected = final_estimate(benchmark, selector, result.winner, aside, scheduler)
+            progress.finish()
         result = replace(result, selected=selected)
-        advice = advise(trial, result, baseline)
+        advice = result_warnings(benchmark, result, baseline)
     return replace(result, warnings=(*result.warnings, *advice, *notices.collected()))
 
 
@@ -99,11 +99,13 @@ def estimate_seconds(
 
 def first_splits(plan: Plan) -> list[Split]:
     """Those of the first evaluator that resamples, as positions in the file."""
-    scope, _ = set_aside(plan)
-    for draw in scope.draws(plan).values():
+    subset, _ = set_aside(plan)
+    for split_set in subset.split_sets(plan).values():
         # A part left unsaid would take in the rows that were set aside.
-        splits = draw.splits if scope.rows is None else in_full(draw.splits, len(scope.rows))
-        return to_positions(splits, scope.dataset.positions)
+        splits = (
+            split_set.splits if subset.rows is None else in_full(split_set.splits, len(subset.rows))
+        )
+        return to_positions(splits, subset.dataset.positions)
     raise InputError("There are no splits to save: no evaluator resamples.", "evaluators")
 
 
@@ -133,21 +135,21 @@ def _blank_result(plan: Plan, baseline: CandidateResult) -> Result:
 
 
 def _with_choice(
-    result: Result, trial: Trial, selector: Selector, rows: Sequence[CandidateResult]
+    result: Result, benchmark: Benchmark, selector: Selector, rows: Sequence[CandidateResult]
 ) -> Result:
-    plan, winner = trial.plan, selector.winner()
+    plan, winner = benchmark.plan, selector.winner()
     standings = selector.standings(selector.scores)
     assert standings is not None
     best = plan.candidates[standings.best()]
     others = [c for c in plan.candidates if c is not best and np.isfinite(selector.scores[c.index])]
-    tied = no_worse_than(trial, plan.select_by, best, others, comparisons=len(others))
+    tied = no_worse_than(benchmark, plan.select_by, best, others, comparisons=len(others))
     tied |= {best, winner}
     return replace(
         result,
         candidates=tuple(replace(row, tied=plan.candidates[row.index] in tied) for row in rows),
         selected=Selected(index=winner.index, final=None, confusion=None),
         picks={
-            method: Selector(trial, rows, method).choose()
+            method: Selector(benchmark, rows, method).choose()
             for method in (*plan.evaluators, *plan.criteria)
         },
     )

@@ -16,10 +16,10 @@ from tui_eval._core.winner import FittedWinner
 from tui_eval._data.new_rows import encode_features
 from tui_eval._data.reading import read_table
 from tui_eval._data.table import Table, listed
-from tui_eval._engine.perform import silenced
-from tui_eval._engine.plan import Plan
-from tui_eval._engine.refit import refit
-from tui_eval._engine.workers.threads import one_thread
+from tui_eval._engine.execution.fit_predict import silenced
+from tui_eval._engine.execution.workers.threads import one_thread
+from tui_eval._engine.final.refit import refit
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
 from tui_eval._store.files import refuse_to_overwrite, replacing
 from tui_eval._store.model_file import SavedModel, read_model

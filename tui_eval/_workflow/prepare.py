@@ -11,8 +11,8 @@ from tui_eval._data.new_rows import build_test_set
 from tui_eval._data.reading import read_table
 from tui_eval._data.roles import build_dataset
 from tui_eval._data.table import Table, loose
-from tui_eval._engine.plan import Plan
-from tui_eval._engine.planning import make_plan
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._store.splits_file import read_splits
 

@@ -4,7 +4,7 @@ import inspect
 import re
 from typing import Any
 
-from tui_eval._engine.plan import Plan
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.specs import Configured
 from tui_eval._report.methods import Method, Procedure
 from tui_eval._store.model_file import library_versions

@@ -15,7 +15,7 @@ from tui_eval._core.errors import InputError
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute, Study
 from tui_eval._data.reading import table_from_frame
-from tui_eval._engine.plan import Plan
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.loading import load_plugins
 from tui_eval._report.result_json import to_document
 from tui_eval._report.spreadsheet import result_columns

@@ -9,7 +9,7 @@ from tui_eval._core.events import Event
 from tui_eval._core.journal import Journal
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
-from tui_eval._engine.plan import Plan
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.run import run
 from tui_eval._store import state
 from tui_eval._store.journal import SqliteJournal

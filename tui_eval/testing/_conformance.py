@@ -12,9 +12,9 @@ import numpy as np
 
 from tui_eval._core.errors import describe
 from tui_eval._core.kinds import Kind, kind_of
-from tui_eval._engine.perform import silenced
-from tui_eval._engine.plan import data_shape
-from tui_eval._engine.workers.threads import one_thread
+from tui_eval._engine.execution.fit_predict import silenced
+from tui_eval._engine.execution.workers.threads import one_thread
+from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid, build_method

@@ -9,8 +9,8 @@ from tui_eval._core.arrays import Floats
 from tui_eval._core.errors import InputError
 from tui_eval._core.seeds import fingerprint
 from tui_eval._core.splits import Resampling, Split
-from tui_eval._engine.given_splits import checked
-from tui_eval._engine.scope import Scope
+from tui_eval._engine.resampling.given_splits import checked
+from tui_eval._engine.resampling.subset import Subset
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import (
     Fault,
@@ -66,7 +66,7 @@ def splits_are_sound(subject: Subject) -> None:
         raise Skip("it draws no splits")
     for label, resampling in resamplings.items():
         for sample in (*study_samples(), Sample("rows in groups", grouped)) if resampling else ():
-            population = Scope(sample.dataset, seed=0).population
+            population = Subset(sample.dataset, seed=0).population
             with during(f"{label}, on {sample.title}"):
                 require_type(resampling, Resampling, "resampling")
                 splits = resampling.draw(population, np.random.default_rng(0))
@@ -84,7 +84,7 @@ def splits_are_sound(subject: Subject) -> None:
     vital=True,
 )
 def resampling_is_a_value(subject: Subject) -> None:
-    population = Scope(generate(rows=90), seed=0).population
+    population = Subset(generate(rows=90), seed=0).population
     drawing = [each for each in methods(subject) if each.instance.resampling() is not None]
     if not drawing:
         raise Skip("it draws no splits")

@@ -16,9 +16,9 @@ from tui_eval._core.resamplings import Bootstrap, KFold
 from tui_eval._core.rows import Rows
 from tui_eval._core.seeds import fingerprint
 from tui_eval._core.splits import Resampling, Split
-from tui_eval._engine.perform import predict_block
-from tui_eval._engine.scope import Scope
-from tui_eval._engine.unit import Unit, Wanted
+from tui_eval._engine.execution.fit_predict import predict_block
+from tui_eval._engine.execution.job import Job, Outputs
+from tui_eval._engine.resampling.subset import Subset
 from tui_eval.testing._check import Fault, Subject, during, require_type
 from tui_eval.testing._samples import Sample, samples_for
 from tui_eval.testing._settings import candidates
@@ -97,7 +97,7 @@ def splits_of(grid: Sequence[Family], sample: Sample, resampling: Resampling) ->
         is_smaller = len(rows) < len(sample.parts[0])
         return not (is_smaller and any(refuses(family, rows) for family in grid))
 
-    return list(filter(is_served, Scope(sample.dataset, seed=0).draw(resampling).splits))
+    return list(filter(is_served, Subset(sample.dataset, seed=0).draw(resampling).splits))
 
 
 def by_split(
@@ -107,8 +107,8 @@ def by_split(
     if not splits:
         return []
     block = block_of(dataset, splits, all_rows=all_rows)
-    unit = Unit(rows=None, grid=tuple(grid), splits=splits, seeds=range(0), wanted=Wanted())
-    answers = [values for _, values in predict_block(block, unit, lambda: None)]
+    job = Job(rows=None, grid=tuple(grid), splits=splits, seeds=range(0), outputs=Outputs())
+    answers = [values for _, values in predict_block(block, job, lambda: None)]
     ends = np.cumsum([len(block.asked(split)) for split in range(len(block))])
     return np.split(np.concatenate(answers, axis=1), ends[:-1], axis=1)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_eval._core.kinds.family import Family
 from tui_eval._core.options import spell
-from tui_eval._engine.plan import data_shape
+from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.spec_syntax import Spec, parse_spec
 from tui_eval._host.specs import Configured, build_grid, build_method
 from tui_eval.testing._check import Subject

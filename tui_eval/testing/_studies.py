@@ -11,7 +11,7 @@ from tui_eval._core.arrays import Floats
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.result import CandidateResult, Estimate
 from tui_eval._core.study import Compute, Study, Task
-from tui_eval._engine.planning import make_plan
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval.testing._check import Fault, Subject
 from tui_eval.testing._samples import Sample, generate

@@ -15,7 +15,7 @@ from tui_eval._engine import run as engine
 from tui_eval._engine.explore.effort import vary_effort
 from tui_eval._engine.explore.every_method import with_every_method
 from tui_eval._engine.explore.reshuffle import reshuffle
-from tui_eval._engine.planning import make_plan
+from tui_eval._engine.plan.planning import make_plan
 
 run = partial(engine.run, compute=Compute(jobs=1))
 RIDGE = "ridge alpha=0.1,3,1000"

@@ -10,9 +10,9 @@ from tui_eval._core.errors import InputError
 from tui_eval._engine.explore.every_method import suitable_evaluators
 from tui_eval._engine.explore.findings import EffortPoint
 from tui_eval._engine.explore.variant import Runner, without_final
-from tui_eval._engine.plan import Plan
-from tui_eval._engine.planning import make_plan
-from tui_eval._engine.scope import Scope
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.plan.planning import make_plan
+from tui_eval._engine.resampling.subset import Subset
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import Spec, parse_spec
 
@@ -28,7 +28,7 @@ _COUNTS: dict[Knob, tuple[int, ...]] = {
 def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> Iterator[EffortPoint]:
     """Raises `InputError` where no evaluator with that option suits the study."""
     spec = _spec_with(knob, plan, catalogue)
-    units = Scope(without_final(plan).dataset, plan.study.seed).population.unit_count
+    units = Subset(without_final(plan).dataset, plan.study.seed).population.unit_count
     for count in _COUNTS[knob]:
         if knob == "folds" and count >= units:
             return

@@ -11,8 +11,8 @@ from tui_eval._core.options import spell
 from tui_eval._core.splits import Resampling
 from tui_eval._engine.explore.findings import Widened
 from tui_eval._engine.explore.variant import Runner, without_final
-from tui_eval._engine.plan import Plan, blaming
-from tui_eval._engine.scope import Scope
+from tui_eval._engine.plan.plan import Plan, blaming
+from tui_eval._engine.resampling.subset import Subset
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import Spec
 from tui_eval._host.specs import Configured, build_method
@@ -80,7 +80,7 @@ def _objection(resampling: Resampling, plan: Plan) -> str | None:
         return "it would train on the future"
     if resampling.ordered and not plan.keeps_order and plan.dataset.times is None:
         return "the study has no time column"
-    population = Scope(plan.dataset, plan.study.seed).population
+    population = Subset(plan.dataset, plan.study.seed).population
     splits = resampling.count(population)
     if splits > _MOST_SPLITS and resampling not in plan.resamplings.values():
         return f"it takes {splits:,} splits; add it in the Plan tab if you have the time"

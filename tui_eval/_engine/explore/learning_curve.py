@@ -26,10 +26,10 @@ from tui_eval._core.seeds import derive_rng
 from tui_eval._core.splits import Population, Resampling, Split
 from tui_eval._engine.explore.findings import LearningPoint
 from tui_eval._engine.explore.variant import Runner, without_final
-from tui_eval._engine.given_splits import to_positions
-from tui_eval._engine.held_out import mean_of_defined
-from tui_eval._engine.plan import Plan, blaming
-from tui_eval._engine.scope import Scope
+from tui_eval._engine.plan.plan import Plan, blaming
+from tui_eval._engine.resampling.given_splits import to_positions
+from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.scoring.held_out import mean_of_defined
 from tui_eval._host.specs import Configured
 
 _SHARES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
@@ -74,14 +74,14 @@ def learning_curve(plan: Plan, candidate: int, run: Runner) -> Iterator[Learning
         criteria={},
         select_by="held-out",
     )
-    scope = Scope(plan.dataset, plan.study.seed)
+    subset = Subset(plan.dataset, plan.study.seed)
     with blaming("evaluators", "The learning curve"):
-        whole = scope.draw(resampling).splits
-    population = scope.population
+        whole = subset.draw(resampling).splits
+    population = subset.population
     # A forecast that has fewer rows keeps the latest.
     preferred = population.order[::-1]
     if not resampling.ordered:
-        preferred = derive_rng(scope.key, "learning curve").permutation(preferred)
+        preferred = derive_rng(subset.key, "learning curve").permutation(preferred)
     sizes = set()
     for share in _SHARES:
         splits = [_thinned(split, share, preferred, population) for split in whole]

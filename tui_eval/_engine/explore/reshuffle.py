@@ -14,8 +14,8 @@ from tui_eval._core.result import Estimate
 from tui_eval._core.seeds import derive_seed, fingerprint
 from tui_eval._engine.explore.findings import Contender, Wins
 from tui_eval._engine.explore.variant import Runner, without_final
-from tui_eval._engine.plan import Plan
-from tui_eval._engine.scope import Scope
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.subset import Subset
 
 _ROUNDS = 20
 
@@ -49,5 +49,5 @@ def _spread(scores: Floats) -> Estimate:
 
 
 def _splits_under(plan: Plan, seed: int) -> str:
-    (draw,) = Scope(plan.dataset, seed).draws(plan).values()
-    return fingerprint(draw.tested_rows)
+    (split_set,) = Subset(plan.dataset, seed).split_sets(plan).values()
+    return fingerprint(split_set.tested_rows)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from tui_eval._core.result import Result
-from tui_eval._engine.final_methods import NoFinal
-from tui_eval._engine.finals.separate_rows import set_aside
-from tui_eval._engine.plan import Plan
+from tui_eval._engine.final.holdout import set_aside
+from tui_eval._engine.plan.final_methods import NoFinal
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.specs import Configured
 
 Runner: TypeAlias = Callable[[Plan], Result]
@@ -18,5 +18,5 @@ Runner: TypeAlias = Callable[[Plan], Result]
 
 def without_final(plan: Plan) -> Plan:
     """Rows that the final estimate set aside stay unseen."""
-    scope, _ = set_aside(plan)
-    return replace(plan, dataset=scope.dataset, final=Configured("none", NoFinal(), {}), test=None)
+    subset, _ = set_aside(plan)
+    return replace(plan, dataset=subset.dataset, final=Configured("none", NoFinal(), {}), test=None)

@@ -15,7 +15,7 @@ from tui_eval._core.study import Compute, Study
 if TYPE_CHECKING:
     from tui_eval._core.dataset import Dataset
     from tui_eval._data.table import Table
-    from tui_eval._engine.plan import Plan
+    from tui_eval._engine.plan.plan import Plan
     from tui_eval._host.catalogue import Catalogue
 
 _READING = ("data", "sheet", "separator", "decimal", "encoding", "header_row", "missing")

@@ -13,7 +13,7 @@ from tui_eval._engine.explore.findings import Widened
 if TYPE_CHECKING:
     from tui_eval._engine.explore.effort import Knob
     from tui_eval._engine.explore.variant import Runner
-    from tui_eval._engine.plan import Plan
+    from tui_eval._engine.plan.plan import Plan
     from tui_eval._tui.child.bench import Bench
 
 

@@ -46,7 +46,7 @@ class Inventory:
 def take_inventory(bench: Bench) -> Inventory:
     import inspect
 
-    from tui_eval._engine.final_methods import FINAL_METHODS
+    from tui_eval._engine.plan.final_methods import FINAL_METHODS
 
     catalogue = bench.catalogue
     components = (

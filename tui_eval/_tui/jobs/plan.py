@@ -47,10 +47,10 @@ class Outline:
 
 
 def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
-    from tui_eval._engine import defaults
-    from tui_eval._engine.advice import evaluator_advice
-    from tui_eval._engine.plan import blaming, data_shape
-    from tui_eval._engine.planning import default_models
+    from tui_eval._engine.final.result_warnings import evaluator_advice
+    from tui_eval._engine.plan import defaults
+    from tui_eval._engine.plan.plan import blaming, data_shape
+    from tui_eval._engine.plan.planning import default_models
     from tui_eval._host.specs import build_grid
 
     shape, grids = data_shape(dataset), {}
@@ -77,7 +77,7 @@ def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
 
 
 def outline_plan(bench: Bench, study: Study) -> Outline:
-    from tui_eval._engine.size import fits_by_grid
+    from tui_eval._engine.plan.size import fits_by_grid
 
     plan = bench.plan(study)
     return Outline(

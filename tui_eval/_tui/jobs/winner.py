@@ -92,7 +92,7 @@ def residuals(bench: Bench, held_out: HeldOutRows) -> Residuals:
 
 def heaviest_rows(bench: Bench, study: Study, weights: Floats) -> list[HeavyRow]:
     from tui_eval._core.errors import InputError
-    from tui_eval._engine.finals.separate_rows import set_aside
+    from tui_eval._engine.final.holdout import set_aside
 
     dataset = set_aside(bench.plan(study))[0].dataset
     if len(weights) != len(dataset):

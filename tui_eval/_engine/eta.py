@@ -1,0 +1,58 @@
+"""Progress, and the time left as judged from the fits timed so far."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from tui_eval._core.events import Progress
+
+
+@dataclass
+class _Pace:
+    seconds: float = 0.0
+    fits: int = 0
+
+
+class Eta:
+    def __init__(self, planned: Counter[int], *, resamples: bool) -> None:
+        """`planned` counts fits by grid."""
+        self.stage = "Fitting"
+        self._left = planned.copy()
+        self._total = planned.total()
+        self._reused = 0
+        self._share_done = 0.0
+        self._resamples = resamples
+        self._paces = {grid: _Pace() for grid in planned}
+
+    def count(self, grid: int, fits: int, *, reused: bool = False) -> None:
+        if grid in self._left:
+            fits = min(fits, self._left[grid])
+            self._left[grid] -= fits
+            self._reused += fits if reused else 0
+
+    def time(self, grid: int, fits: int, seconds: float, *, on_all_rows: bool) -> None:
+        # A fit on all rows pays for imports and takes no fast route, so it says little.
+        if grid in self._paces and not (on_all_rows and self._resamples):
+            self._paces[grid].seconds += seconds
+            self._paces[grid].fits += fits
+
+    def known_seconds_left(self) -> float:
+        """On one core, for the grids that have been timed."""
+        paces = self._paces
+        return sum(self._left[grid] * p.seconds / p.fits for grid, p in paces.items() if p.fits)
+
+    def progress(self, workers: int) -> Progress:
+        all_timed = all(self._paces[grid].fits for grid, left in self._left.items() if left)
+        left = self.known_seconds_left()
+        spent = sum(pace.seconds for pace in self._paces.values())
+        if all_timed and spent:
+            self._share_done = max(self._share_done, spent / (spent + left))
+        return Progress(
+            stage=self.stage,
+            fits_done=self._total - self._left.total(),
+            fits_total=self._total,
+            fits_reused=self._reused,
+            seconds_left=left / workers if all_timed else None,
+            share_done=self._share_done,
+        )

@@ -1,0 +1,1 @@
+"""Stage 3: fitting candidates on splits, and keeping their predictions."""

@@ -1,0 +1,131 @@
+"""Cutting a study into units whose bounds depend on nothing but the study."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_eval._core.arrays import chunks
+from tui_eval._core.kinds.family import Output, has_route
+from tui_eval._core.seeds import derive_seed, fingerprint
+from tui_eval._engine.execution.job import Job, Outputs
+from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.resampling.subset import Subset
+
+_RECORD_LAYOUT = 1
+_MOST_CANDIDATES = 256
+_MOST_HELD_OUT_CELLS = 64_000_000
+_MOST_TRAINING_CELLS = 25_000_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Task:
+    """A unit, with what the engine needs to file its outcome."""
+
+    subset: Subset
+    candidates: tuple[Candidate, ...]
+    split_set: SplitSet | None
+    block: range
+    job: Job
+
+    @property
+    def grid(self) -> int:
+        return self.candidates[0].grid
+
+    def only(self, places: Sequence[int]) -> Task:
+        candidates = tuple(self.candidates[place] for place in places)
+        return replace(self, candidates=candidates, job=self.job.only(places))
+
+    def journal_keys(self) -> list[str]:
+        source = (_RECORD_LAYOUT, self.subset.whole.fingerprint, self.subset.key)
+        where = fingerprint(*source, self.split_set and self.split_set.key, self.block)
+        given = self.job.thresholds
+        thresholds = [None] * len(self.candidates) if given is None else given.tolist()
+        return [
+            fingerprint(where, candidate.family.spec, candidate.family.version, threshold)
+            for candidate, threshold in zip(self.candidates, thresholds, strict=True)
+        ]
+
+
+def full_fit_seed(subset: Subset) -> int:
+    return derive_seed(subset.key, "all rows")
+
+
+def fit_groups(candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:
+    """Groups that can be fitted together."""
+    groups: dict[tuple[int, Output], list[Candidate]] = {}
+    for candidate in candidates:
+        groups.setdefault((candidate.grid, candidate.traits.output), []).append(candidate)
+    for group in groups.values():
+        size = _MOST_CANDIDATES if has_fast_route(group[0]) else 1
+        yield from (group[start : start + size] for start in range(0, len(group), size))
+
+
+def has_fast_route(candidate: Candidate) -> bool:
+    family = type(candidate.family.instance)
+    return has_route(family, "fit_grid") or has_route(family, "predict_splits")
+
+
+def full_fit_tasks(subset: Subset, group: Sequence[Candidate]) -> Iterator[Task]:
+    seed = full_fit_seed(subset)
+    for run in chunks(len(group), len(subset.dataset) * _width(subset), _MOST_TRAINING_CELLS):
+        job = Job(
+            rows=subset.rows,
+            grid=tuple(candidate.family.instance for candidate in group[run]),
+            splits=None,
+            seeds=range(seed, seed + 1),
+            outputs=Outputs(),
+        )
+        yield Task(
+            subset=subset, candidates=tuple(group[run]), split_set=None, block=range(1), job=job
+        )
+
+
+def split_tasks(
+    subset: Subset,
+    group: Sequence[Candidate],
+    split_set: SplitSet,
+    outputs: Outputs,
+    thresholds: Mapping[Candidate, float | None],
+) -> Iterator[Task]:
+    uses_thresholds = outputs.scores_anything and thresholds.get(group[0]) is not None
+    for block in _blocks(len(split_set), group[0]):
+        if split_set.overlapping:
+            rows = len(subset.dataset)
+        else:
+            rows = int(split_set.offsets[block.stop] - split_set.offsets[block.start])
+        for run in chunks(len(group), rows * _width(subset), _MOST_HELD_OUT_CELLS):
+            job = Job(
+                rows=subset.rows,
+                grid=tuple(candidate.family.instance for candidate in group[run]),
+                splits=split_set.splits[block.start : block.stop],
+                seeds=range(split_set.seed + block.start, split_set.seed + block.stop),
+                outputs=outputs,
+                thresholds=np.array([thresholds[c] for c in group[run]])
+                if uses_thresholds
+                else None,
+            )
+            yield Task(
+                subset=subset,
+                candidates=tuple(group[run]),
+                split_set=split_set,
+                block=block,
+                job=job,
+            )
+
+
+def _blocks(splits: int, candidate: Candidate) -> list[range]:
+    """Large where a route shares work between splits; else small, to keep the table live."""
+    size = math.ceil(splits / 50)
+    gains = size > 1 or not candidate.traits.many_splits_only
+    if gains and has_route(type(candidate.family.instance), "predict_splits"):
+        size = max(256, math.ceil(splits / 32))
+    return [range(start, min(start + size, splits)) for start in range(0, splits, size)]
+
+
+def _width(subset: Subset) -> int:
+    return max(len(subset.whole.classes), 1)

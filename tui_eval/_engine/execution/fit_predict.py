@@ -1,0 +1,128 @@
+"""Carrying out one unit. The same code runs in process, in a local worker and on a cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, chunks
+from tui_eval._core.block import Block
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import describe
+from tui_eval._core.fitting import FittedGrid, conform, fit_models
+from tui_eval._core.journal import Record
+from tui_eval._core.kinds.family import has_route
+from tui_eval._core.preprocessing import prepare
+from tui_eval._engine.execution.aggregation import Aggregator
+from tui_eval._engine.execution.job import PREDICTIONS, Failure, Job, Outcome
+
+EXTRA = "extra:"
+NOT_FINITE = Failure("predicted NaN or an infinite value")
+
+
+def fit_predict(dataset: Dataset, job: Job, on_fit: Callable[[], None] = lambda: None) -> Outcome:
+    """Never raises for a plugin's fault. `on_fit` is called as each fit starts."""
+    started = time.perf_counter()
+    if job.rows is not None:
+        dataset = dataset.take(job.rows)
+    results: list[Record | Failure] | Failure
+    faults: dict[str, Failure] = {}
+    by_method: dict[str, str] = {}
+    with silenced() as printed:
+        try:
+            if job.splits is None:
+                results = _fit_all_rows(dataset, job, on_fit)
+            else:
+                block = Block(dataset, job.splits, job.seeds, all_rows=job.outputs.all_rows)
+                aggregator = Aggregator(dataset, block, job)
+                for splits, values in predict_block(block, job, on_fit):
+                    aggregator.add(splits, values)
+                results = [record or NOT_FINITE for record in aggregator.records()]
+                faults = aggregator.faults
+                by_method = {name: text.getvalue() for name, text in aggregator.printed.items()}
+        except (Exception, SystemExit) as error:
+            results = Failure(describe(error), traceback.format_exc())
+    seconds = time.perf_counter() - started
+    return Outcome(
+        results=results,
+        seconds=seconds,
+        printed=printed.getvalue(),
+        printed_by_method=by_method,
+        faults=faults,
+    )
+
+
+@contextlib.contextmanager
+def silenced() -> Iterator[io.StringIO]:
+    """Keeps what a plugin prints, and its libraries' warnings, off the user's screen."""
+    printed = io.StringIO()
+    with (
+        contextlib.redirect_stdout(printed),
+        contextlib.redirect_stderr(printed),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield printed
+
+
+def predict_block(
+    block: Block, job: Job, on_fit: Callable[[], None]
+) -> Iterator[tuple[range, Floats]]:
+    """Runs of splits, each with its predictions."""
+    family = type(job.grid[0])
+    if job.plainly or not has_route(family, "predict_splits"):
+        for split in range(len(block)):
+            rows, asked = block.prepared(split)
+            if len(asked):
+                on_fit()
+                models = fit_models(job.grid, rows, plainly=job.plainly)
+                yield range(split, split + 1), models.predict(asked)
+        return
+    offsets = np.cumsum([0, *(len(block.asked(split)) for split in range(len(block)))])
+    start = 0
+    on_fit()
+    for answer in family.predict_splits(job.grid, block):
+        count = np.shape(answer)[1]
+        stop = int(np.searchsorted(offsets, offsets[start] + count, side="right")) - 1
+        if offsets[stop] != offsets[start] + count:
+            raise ValueError("predict_splits yielded an array that does not end with a split")
+        yield range(start, stop), conform(answer, (len(job.grid), count), block.classes)
+        start = stop
+        on_fit()
+    if offsets[start] != offsets[-1]:
+        raise ValueError("predict_splits ended before the last split")
+
+
+def _fit_all_rows(dataset: Dataset, job: Job, on_fit: Callable[[], None]) -> list[Record | Failure]:
+    rows, preprocessing = prepare(dataset, np.ones(len(dataset), dtype=np.intp), job.seeds[0])
+    on_fit()
+    models = fit_models(job.grid, rows, plainly=job.plainly)
+    predicted = _predict_in_chunks(models, rows.x)
+    points = dataset.curve_points
+    curves = None if points is None else models.predict(preprocessing.apply(points[:, np.newaxis]))
+    results: list[Record | Failure] = []
+    for place, values in enumerate(predicted):
+        facts = models.facts(place)
+        known = {
+            PREDICTIONS: values,
+            "dof": facts.dof,
+            "vc-dimension": facts.vc_dimension,
+            "converged": facts.converged,
+            "curve": None if curves is None else curves[place],
+        } | {EXTRA + title: series for title, series in facts.extras.items()}
+        record = {name: np.asarray(v, dtype=float) for name, v in known.items() if v is not None}
+        results.append(record if np.isfinite(values).all() else NOT_FINITE)
+    return results
+
+
+def _predict_in_chunks(models: FittedGrid, x: Floats) -> Floats:
+    classes = (models.classes,) if models.classes else ()
+    predicted = np.empty((models.candidates, len(x), *classes))
+    for rows in chunks(len(x), x.shape[1] + predicted[:, 0].size):
+        predicted[:, rows] = models.predict(x[rows])
+    return predicted

@@ -1,0 +1,86 @@
+"""What is kept of a candidate's fit on all rows."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.journal import Record
+from tui_eval._core.kinds.criterion import FitSummary
+from tui_eval._core.predictions import Predictions
+from tui_eval._engine.execution.fit_predict import EXTRA
+from tui_eval._engine.execution.job import PREDICTIONS
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.scoring.resample_result import require_output
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FullFit:
+    summary: FitSummary
+    converged: bool
+    scores: Mapping[str, float]
+    """By metric, for those that apply."""
+    no_information: Mapping[str, float]
+    true_error: float | None
+    curve: Floats | None
+    extras: Mapping[str, Floats]
+
+
+def score_full_fit(
+    record: Record, candidate: Candidate, predictions: Predictions, plan: Plan, notices: Notices
+) -> FullFit:
+    """Scores the fit's predictions, which can then be let go."""
+    scores, no_information = {}, {}
+    needs_no_information = any(r.overlapping for r in plan.resamplings.values())
+    for name, named in plan.metrics.items():
+        metric = named.instance
+        with contextlib.suppress(NotApplicable), notices.guard(named):
+            require_output(candidate.traits.output, metric, predictions.classes)
+            scores[name] = metric.score(predictions)
+            if needs_no_information and metric.has_losses(predictions.classes):
+                loss = metric.no_information_loss(predictions)
+                no_information[name] = math.nan if loss is None else float(loss)
+    return FullFit(
+        summary=_summarise(record, candidate, predictions),
+        converged=bool(record["converged"]),
+        scores=scores,
+        no_information=no_information,
+        true_error=_true_error(record, plan.dataset),
+        curve=record.get("curve"),
+        extras={k.removeprefix(EXTRA): v for k, v in record.items() if k.startswith(EXTRA)},
+    )
+
+
+def _summarise(record: Record, candidate: Candidate, predictions: Predictions) -> FitSummary:
+    truth, values = predictions.truth, record[PREDICTIONS]
+    rows = len(truth)
+    with np.errstate(all="ignore"):
+        if predictions.classes:
+            error = float(np.mean(predictions.labels != truth))
+            log_likelihood = np.log(values[np.arange(rows), truth]).sum()
+        else:
+            error = float(np.mean(np.square(values - truth)))
+            log_likelihood = -rows * (np.log(2 * np.pi * error) + 1) / 2
+    return FitSummary(
+        rows=rows,
+        classes=predictions.classes,
+        training_error=error,
+        dof=float(record["dof"]) if "dof" in record else None,
+        log_likelihood=float(log_likelihood) if candidate.traits.likelihood else None,
+        vc_dimension=int(record["vc-dimension"]) if "vc-dimension" in record else None,
+    )
+
+
+def _true_error(record: Record, dataset: Dataset) -> float | None:
+    if dataset.truth is None or "curve" not in record:
+        return None
+    to_function = float(np.mean(np.square(record["curve"] - dataset.truth.mean)))
+    return to_function + dataset.truth.noise_variance

@@ -1,0 +1,92 @@
+"""The unit of work: some candidates of one family, on a block of splits or on all rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.journal import Record
+from tui_eval._core.kinds.evaluator import Evaluator, Part
+from tui_eval._core.kinds.family import Family
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.splits import Split
+from tui_eval._host.specs import Configured
+
+PREDICTIONS = "predictions"
+ROW_LOSSES = "row-losses"
+
+
+def entry_name(metric: Configured[Metric], what: str | Configured[Evaluator]) -> str:
+    """The name of an array in a record. It changes with the code that computed the array."""
+    suffix = what if isinstance(what, str) else f"{what.spec}@{what.version}"
+    return f"{metric.spec}@{metric.version}|{suffix}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outputs:
+    """What to keep of the predictions under each split."""
+
+    overlapping: bool = False
+    """Keep scores and per-row sums, not the held-out predictions themselves."""
+    metrics: tuple[Configured[Metric], ...] = ()
+    tallying: tuple[Configured[Evaluator], ...] = ()
+
+    @property
+    def methods(self) -> tuple[Configured[Any], ...]:
+        return (*self.metrics, *self.tallying)
+
+    @property
+    def all_rows(self) -> bool:
+        return self.overlapping or any(e.instance.uses_training_rows for e in self.tallying)
+
+    @property
+    def scores_anything(self) -> bool:
+        return self.overlapping or bool(self.tallying)
+
+    def names(self) -> set[str]:
+        """Those that a record must hold to be reused."""
+        parts = get_args(Part) if self.overlapping else ()
+        scored = {entry_name(m, what) for m in self.metrics for what in (*parts, *self.tallying)}
+        return scored if self.overlapping else scored | {PREDICTIONS}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Job:
+    rows: Ints | None
+    """The part of the dataset to work on, if not all of it."""
+    grid: tuple[Family, ...]
+    splits: Sequence[Split] | None
+    """`None` for the fit on all rows."""
+    seeds: range
+    outputs: Outputs
+    thresholds: Floats | None = None
+    plainly: bool = False
+    """Use none of the faster routes."""
+
+    def only(self, places: Sequence[int]) -> Job:
+        return replace(
+            self,
+            grid=tuple(self.grid[place] for place in places),
+            thresholds=None if self.thresholds is None else self.thresholds[list(places)],
+        )
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+    traceback: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outcome:
+    results: Sequence[Record | Failure] | Failure
+    """One for each candidate, or one failure for the unit as a whole."""
+    seconds: float = 0.0
+    printed: str = ""
+    """By the family."""
+    printed_by_method: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a metric or an evaluator."""
+    faults: Mapping[str, Failure] = field(default_factory=dict)
+    """By entry name: a metric or an evaluator that raised. The fits themselves are sound."""

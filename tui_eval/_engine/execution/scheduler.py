@@ -1,0 +1,113 @@
+"""Getting tasks done: from the journal, or by the workers, with failures as values."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from tui_eval._core.errors import Cancelled
+from tui_eval._core.journal import Journal, Record
+from tui_eval._engine.eta import Eta
+from tui_eval._engine.execution.batching import Task, has_fast_route
+from tui_eval._engine.execution.job import Failure, Outcome
+from tui_eval._engine.execution.workers import Workers
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.plan.plan import Candidate
+
+_POLL_SECONDS = 0.1
+
+
+class Recipient(Protocol):
+    def receive(self, task: Task, candidate: Candidate, result: Record | Failure) -> None: ...
+
+    def receive_fault(self, entry: str, failure: Failure) -> None: ...
+
+    def still_needs(self, task: Task) -> bool: ...
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scheduler:
+    workers: Workers
+    journal: Journal | None
+    eta: Eta
+    notices: Notices
+    cancel: Callable[[], bool]
+    on_progress: Callable[[], None]
+
+    def complete(self, tasks: Iterable[Task], recipient: Recipient) -> None:
+        """The grid that has had the least time goes next, so cheap grids finish first."""
+        queues: dict[int, deque[Task]] = {}
+        for task in tasks:
+            self.check_cancelled()
+            if missing := self._not_in_journal(task, recipient):
+                queues.setdefault(task.grid, deque()).append(missing)
+        spent = Counter[int]()
+        running: dict[Future[Outcome], Task] = {}
+        while any(queues.values()) or running:
+            self.check_cancelled()
+            while any(queues.values()) and len(running) < self.workers.capacity():
+                waiting = (grid for grid, queue in queues.items() if queue)
+                task = queues[min(waiting, key=spent.__getitem__)].popleft()
+                if recipient.still_needs(task):
+                    running[self.workers.submit(task.job)] = task
+                else:
+                    self.eta.count(task.grid, len(task.candidates) * len(task.block))
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                task, outcome = running.pop(future), self.workers.outcome(future)
+                spent[task.grid] += round(outcome.seconds * 1e6)
+                queues[task.grid].extendleft(reversed(self._settle(task, outcome, recipient)))
+            self.on_progress()
+
+    def check_cancelled(self) -> None:
+        if self.cancel():
+            raise Cancelled
+
+    def _not_in_journal(self, task: Task, recipient: Recipient) -> Task | None:
+        if self.journal is None:
+            return task
+        keys, names = task.journal_keys(), task.job.outputs.names()
+        found = self.journal.read(keys)
+        missing = []
+        for place, key in enumerate(keys):
+            if key in found and names <= found[key].keys():
+                recipient.receive(task, task.candidates[place], found[key])
+                self.eta.count(task.grid, len(task.block), reused=True)
+            else:
+                missing.append(place)
+        return task.only(missing) if missing else None
+
+    def _settle(self, task: Task, outcome: Outcome, recipient: Recipient) -> list[Task]:
+        """Files the outcome, or returns the smaller tasks that will find the culprit."""
+        self.notices.printed(task.candidates[0].family, outcome.printed)
+        for method in task.job.outputs.methods:
+            self.notices.printed(method, outcome.printed_by_method.get(method.name, ""))
+        results = outcome.results
+        if isinstance(results, Failure):
+            self.notices.show_traceback(results.traceback)
+            if retries := _retries(task):
+                return retries
+            results = [results]
+        fits = len(task.candidates) * len(task.block)
+        self.eta.count(task.grid, fits)
+        self.eta.time(task.grid, fits, outcome.seconds, on_all_rows=task.split_set is None)
+        if self.journal is not None and not outcome.faults:
+            keyed = zip(task.journal_keys(), results, strict=True)
+            self.journal.write({key: r for key, r in keyed if not isinstance(r, Failure)})
+        for entry, failure in outcome.faults.items():
+            self.notices.show_traceback(failure.traceback)
+            recipient.receive_fault(entry, failure)
+        for candidate, result in zip(task.candidates, results, strict=True):
+            recipient.receive(task, candidate, result)
+        return []
+
+
+def _retries(task: Task) -> list[Task]:
+    count = len(task.candidates)
+    if count > 1:
+        return [task.only(range(count // 2)), task.only(range(count // 2, count))]
+    if has_fast_route(task.candidates[0]) and not task.job.plainly:
+        return [replace(task, job=replace(task.job, plainly=True))]
+    return []

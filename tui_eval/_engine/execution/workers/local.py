@@ -1,0 +1,102 @@
+"""This process at first, and worker processes once the work repays starting them."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any
+
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import describe
+from tui_eval._engine.execution.fit_predict import fit_predict
+from tui_eval._engine.execution.job import Failure, Job, Outcome
+from tui_eval._engine.execution.workers import Workers, worker_process
+from tui_eval._engine.execution.workers.threads import ONE_THREAD
+
+
+class LocalWorkers(Workers):
+    """Each worker is a pool of one, so that a crash names its unit and spares the others."""
+
+    def __init__(
+        self, dataset: Dataset, jobs: int, timeout: float | None, repays: Callable[[], bool]
+    ) -> None:
+        self._dataset, self._jobs, self._timeout, self._repays = dataset, jobs, timeout, repays
+        self._started = False
+        self._idle: list[Any] = []
+        self._busy: dict[Future[Outcome], Any] = {}
+
+    def capacity(self) -> int:
+        self._started = self._started or self._repays()
+        return self._jobs if self._started else 1
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        if not self._started:
+            done: Future[Outcome] = Future()
+            done.set_result(fit_predict(self._dataset, job))
+            return done
+        try:
+            with contextlib.nullcontext() if self._idle else _deaf_to_the_terminal():
+                pool = self._idle.pop() if self._idle else self._start()
+                future: Future[Outcome] = pool.submit(worker_process.work, job)
+        except BrokenExecutor:
+            # It was killed while idle, through no fault of this unit.
+            return self.submit(job)
+        self._busy[future] = pool
+        return future
+
+    def outcome(self, finished: Future[Outcome]) -> Outcome:
+        pool = self._busy.pop(finished, None)
+        error = finished.exception()
+        if pool is not None and error is not None:
+            pool.shutdown(kill_workers=True)
+            return Outcome(results=Failure(self._reason(error), str(error)))
+        if pool is not None:
+            self._idle.append(pool)
+        return finished.result()
+
+    def close(self) -> None:
+        for pool in (*self._idle, *self._busy.values()):
+            pool.shutdown(kill_workers=True)
+
+    def _start(self) -> Any:
+        from loky import ProcessPoolExecutor
+
+        return ProcessPoolExecutor(
+            max_workers=1,
+            initializer=worker_process.start,
+            initargs=(self._dataset, self._timeout, os.getpid()),
+            env=ONE_THREAD,
+        )
+
+    def _reason(self, error: BaseException) -> str:
+        from loky.process_executor import TerminatedWorkerError
+
+        if not isinstance(error, TerminatedWorkerError):
+            return f"could not be sent to a worker or back ({describe(error)})"
+        # loky tells the exit code only in its message.
+        code = re.search(r"\{\w+\((-?\d+)\)\}", str(error))
+        if self._timeout and code and int(code[1]) == worker_process.TIMED_OUT:
+            return f"did not finish within the fit timeout of {self._timeout:g} s"
+        return "its worker crashed or ran out of memory"
+
+
+@contextlib.contextmanager
+def _deaf_to_the_terminal() -> Iterator[None]:
+    """Processes started inside leave Ctrl+C and hang-ups to this one, and print no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
+    try:
+        # Starting this helper unblocks SIGINT, so it goes first.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)

@@ -1,0 +1,63 @@
+"""Warnings about options that do not go together as the user may think."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tui_eval._core.result import Notice
+from tui_eval._core.text import first_and_rest
+from tui_eval._engine.plan.plan import Plan
+
+
+def option_warnings(plan: Plan) -> Iterator[Notice]:
+    yield from _time_ignored(plan)
+    yield from _groups_overlap_in_time(plan)
+    yield from _samples_as_folds(plan)
+    yield from _threshold_ignored(plan)
+
+
+def _time_ignored(plan: Plan) -> Iterator[Notice]:
+    if plan.dataset.times is not None and not plan.keeps_order:
+        yield Notice(
+            "time-ignored",
+            f"The rows have a time, but {plan.select_by} shuffles them and so trains on the "
+            "future. To forecast, select by an evaluator that keeps their order.",
+        )
+
+
+def _groups_overlap_in_time(plan: Plan) -> Iterator[Notice]:
+    groups, times = plan.dataset.groups, plan.dataset.times
+    if groups is None or not any(resampling.ordered for resampling in plan.resamplings.values()):
+        return
+    in_time = groups if times is None else groups[times.argsort(kind="stable")]
+    if np.count_nonzero(np.diff(in_time)) >= len(np.unique(groups)):
+        yield Notice(
+            "time-ignored",
+            "Groups overlap in time, so keeping them whole trains on some of the future. To "
+            "forecast the same groups, drop --group; to predict new ones, use shuffled folds.",
+        )
+
+
+def _samples_as_folds(plan: Plan) -> Iterator[Notice]:
+    if plan.given_splits is None:
+        return
+    key, resampling = next(iter(plan.resamplings.items()))
+    trains = (split.train for split in plan.given_splits if split.train is not None)
+    if not resampling.overlapping and any(len(np.unique(rows)) < len(rows) for rows in trains):
+        yield Notice(
+            "splits-mismatch",
+            f"The splits file repeats training rows, as bootstrap samples do, but {key} reads it "
+            "as folds. Name a bootstrap evaluator first.",
+        )
+
+
+def _threshold_ignored(plan: Plan) -> Iterator[Notice]:
+    if plan.study.threshold is None:
+        return
+    usable = ("probabilities", "scores") if plan.threshold.sensitivity else ("probabilities",)
+    if labels := [c.family.label for c in plan.candidates if c.traits.output not in usable]:
+        yield Notice(
+            "not-applicable",
+            f"The threshold does not apply to {first_and_rest(labels)}, for want of probabilities. "
+            "Leave such models out to compare like with like.",
+        )

@@ -1,0 +1,92 @@
+"""Fitting one chosen candidate: on all rows, or under splits that took no part in the choice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.errors import NoAnswer, describe
+from tui_eval._core.fitting import fit_model
+from tui_eval._core.journal import Record
+from tui_eval._core.predictions import Predictions
+from tui_eval._core.preprocessing import prepare
+from tui_eval._core.result import CandidateResult
+from tui_eval._core.winner import FittedWinner
+from tui_eval._engine.execution.batching import Task, full_fit_seed, split_tasks
+from tui_eval._engine.execution.fit_predict import silenced
+from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs
+from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
+from tui_eval._engine.execution.scheduler import Scheduler
+from tui_eval._engine.execution.workers.threads import one_thread
+from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.resampling.subset import Subset
+
+
+def refit(plan: Plan, row: CandidateResult) -> FittedWinner:
+    """A row of the table as a model fitted on every row of the data."""
+    dataset, candidate = plan.dataset, plan.candidates[row.index]
+    seed = full_fit_seed(Subset(dataset, plan.study.seed))
+    try:
+        with one_thread(), silenced():
+            every_row = np.ones(len(dataset), dtype=np.intp)
+            rows, preprocessing = prepare(dataset, every_row, seed, for_new_rows=True)
+            model = fit_model(candidate.family.instance, rows)
+    except Exception as error:
+        raise NoAnswer(f"{row.label} could not be refitted: {describe(error)}") from error
+    return FittedWinner(
+        label=row.label,
+        features=dataset.features,
+        target=dataset.target,
+        classes=dataset.classes,
+        positive=dataset.positive,
+        output=candidate.traits.output,
+        threshold=row.threshold,
+        lowest=np.fmin.reduce(dataset.x, axis=0),
+        highest=np.fmax.reduce(dataset.x, axis=0),
+        preprocessing=preprocessing,
+        model=model,
+    )
+
+
+def predict_held_out(
+    scheduler: Scheduler,
+    subset: Subset,
+    candidate: Candidate,
+    threshold: float | None,
+    split_set: SplitSet,
+) -> Predictions:
+    """Laid out as `split_set.tested_rows`. Raises `NoAnswer` where a fit fails."""
+    collector = _Collector()
+    scheduler.complete(split_tasks(subset, [candidate], split_set, Outputs(), {}), collector)
+    if collector.failures:
+        raise NoAnswer(f"{candidate.family.label} failed: {min(collector.failures)[1]}")
+    dataset = subset.dataset
+    values: Floats = collector.store[PREDICTIONS]
+    return Predictions(
+        truth=dataset.y[split_set.tested_rows],
+        values=values,
+        classes=len(dataset.classes),
+        positive=dataset.positive,
+        threshold=None if threshold is None else np.array(threshold),
+    )
+
+
+@dataclass
+class _Collector:
+    store: PredictionStore = field(default_factory=lambda: PredictionStore(SpillBuffer()))
+    failures: list[tuple[int, str]] = field(default_factory=list)
+
+    def receive(self, task: Task, candidate: Candidate, result: Record | Failure) -> None:
+        if isinstance(result, Failure):
+            self.failures.append((task.block.start, result.reason))
+        else:
+            self.store.add(task.block, result)
+
+    def receive_fault(self, entry: str, failure: Failure) -> None:
+        """Nothing is scored here, so no metric or evaluator can fail."""
+
+    def still_needs(self, task: Task) -> bool:
+        return all(task.block.start < start for start, _ in self.failures)

@@ -1,0 +1,159 @@
+"""Warnings about a finished study, each saying what to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tui_eval._core.options import Option, spell
+from tui_eval._core.result import CandidateResult, Notice, Result
+from tui_eval._core.text import first_and_rest
+from tui_eval._engine.final.option_warnings import option_warnings
+from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.selection.ties import no_worse_than
+
+_ROWS_FOR_A_HOLDOUT = 20_000
+_ROWS_FOR_ONE_REPEAT = 500
+
+
+def evaluator_advice(rows: int) -> str:
+    """What suits a file of this size."""
+    if rows < _ROWS_FOR_ONE_REPEAT:
+        return "With few rows, use repeated folds or a bootstrap: a holdout would waste them."
+    if rows < _ROWS_FOR_A_HOLDOUT:
+        return "10 folds suit this size. If that is too slow, use a criterion, or else a holdout."
+    return "With this many rows a holdout is precise enough, should folds take too long."
+
+
+def result_warnings(benchmark: Benchmark, result: Result, baseline: Candidate) -> list[Notice]:
+    assert result.selected is not None
+    winner = benchmark.plan.candidates[result.selected.index]
+    return [
+        *_failed(result.candidates),
+        *_not_converged(benchmark),
+        *_no_better_than_baseline(benchmark, result, winner, baseline),
+        *_memoriser(benchmark),
+        *_grid_edge(winner, result),
+        *option_warnings(benchmark.plan),
+        *_not_applicable(result),
+    ]
+
+
+def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:
+    if failed := [row for row in rows if row.status == "failed"]:
+        yield Notice(
+            "failed-candidates",
+            f"{first_and_rest([row.label for row in failed])} failed ({failed[0].reason}). "
+            "The rest were compared; change the grid to leave out what cannot be fitted.",
+        )
+
+
+def _not_converged(benchmark: Benchmark) -> Iterator[Notice]:
+    sound = (c for c in benchmark.plan.candidates if not benchmark.has_failed(c))
+    if labels := [c.family.label for c in sound if not benchmark.full_fits[c].converged]:
+        yield Notice(
+            "not-converged",
+            f"{first_and_rest(labels)} did not converge, as happens when classes are separable or "
+            "a penalty is weak. Penalise more, and do not interpret the coefficients.",
+        )
+
+
+def _no_better_than_baseline(
+    benchmark: Benchmark, result: Result, winner: Candidate, baseline: Candidate
+) -> Iterator[Notice]:
+    method = next(
+        (key for key in (result.select_by, *benchmark.split_sets) if key in benchmark.split_sets),
+        None,
+    )
+    # A moved threshold accepts more errors on purpose, which the baseline does not.
+    if method is None or (
+        benchmark.plan.study.threshold and benchmark.plan.metric.needs == "labels"
+    ):
+        return
+    # The winner is the best of many. A grid's candidates are too alike to count one by one.
+    grids = len({candidate.grid for candidate in benchmark.plan.candidates})
+    is_close = no_worse_than(benchmark, method, winner, [baseline], comparisons=grids)
+    if is_close or _final_is_no_better(result, method):
+        ranking = "; with a rare class, judge the ranking with --metric auc"
+        by_labels = result.task == "classification" and benchmark.plan.metric.needs == "labels"
+        yield Notice(
+            "no-better-than-baseline",
+            f"By {result.metric.name}, the winner cannot be told from the {result.baseline.label}. "
+            f"Look for better features or more rows{ranking if by_labels else ''}.",
+        )
+
+
+def _final_is_no_better(result: Result, method: str) -> bool:
+    final = result.selected and result.selected.final
+    ours = final.metrics[result.metric.name].value if final else None
+    theirs = result.baseline.estimate(method, result.metric.name).value
+    if ours is None or theirs is None or (final and final.method == "test"):
+        return False
+    return ours <= theirs if result.metric.higher_is_better else ours >= theirs
+
+
+def _memoriser(benchmark: Benchmark) -> Iterator[Notice]:
+    plan = benchmark.plan
+    evaluator = plan.evaluators.get(plan.select_by)
+    if evaluator is None or not evaluator.instance.optimistic:
+        return
+    memorisers = [
+        candidate.family.label
+        for candidate in plan.candidates
+        if not benchmark.has_failed(candidate)
+        and (
+            candidate.traits.memorises or benchmark.full_fits[candidate].summary.training_error == 0
+        )
+    ]
+    if memorisers or plan.select_by not in plan.resamplings:
+        yield Notice(
+            "memoriser",
+            f"{plan.select_by} scores rows that the models were fitted on, so it favours "
+            f"{first_and_rest(memorisers) if memorisers else 'the most flexible'} however "
+            "wrong on new rows. Select by an evaluator that scores held-out rows only.",
+        )
+
+
+def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
+    def score(row: CandidateResult) -> float | None:
+        return row.estimate(result.select_by, result.metric.name).value
+
+    best = score(result.candidates[winner.index])
+    own = [row for row in result.candidates if row.grid == winner.grid and row.status == "ok"]
+    for name, option in winner.family.simpler.items():
+        value = winner.family.params[name]
+        tried = {v for row in own if isinstance(v := row.params.get(name), int | float)}
+        if len(tried) < 3 or not isinstance(value, int | float) or _is_at_limit(option, value):
+            continue
+        # Where another value scores the same, the curve is flat and more of it would not help.
+        is_flat = any(row.params.get(name) != value and score(row) == best for row in own)
+        if value in (min(tried), max(tried)) and not is_flat:
+            side, beyond = ("lowest", "lower") if value == min(tried) else ("highest", "higher")
+            yield Notice(
+                "grid-edge",
+                f"The winner has the {side} {name} tried ({spell(value, 4)}). "
+                f"Add {beyond} values: one of them may be better.",
+            )
+
+
+def _is_at_limit(option: Option, value: float) -> bool:
+    return value in (option.minimum, option.maximum)
+
+
+def _not_applicable(result: Result) -> Iterator[Notice]:
+    gaps: dict[tuple[str, str], list[str]] = {}
+    for row in result.candidates:
+        found = {f"{m} by {key}": e for key, by in row.estimates.items() for m, e in by.items()}
+        for what, estimate in (found | dict(row.criteria)).items():
+            if estimate.note:
+                gaps.setdefault((what, estimate.note), []).append(row.label)
+    if result.selected and result.selected.final:
+        for metric, estimate in result.selected.final.metrics.items():
+            if estimate.note:
+                gaps[f"The final {metric}", estimate.note] = ["the winner"]
+    for (what, note), labels in gaps.items():
+        yield Notice(
+            "not-applicable",
+            f"{what}, for {first_and_rest(labels)}: {note.rstrip('.')}. "
+            "Judge that by another method.",
+        )

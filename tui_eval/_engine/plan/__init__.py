@@ -1,0 +1,1 @@
+"""Stage 1: resolving a study into a plan, and refusing what cannot run."""

@@ -1,0 +1,77 @@
+"""The model to beat: the mean, or the commonest class."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Targets, chunks
+from tui_eval._core.block import Block
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.kinds.family import Facts, Family, Model, Traits
+from tui_eval._core.rows import Rows
+from tui_eval._engine.plan.plan import Candidate
+from tui_eval._host.specs import Configured
+
+
+def baseline_for(dataset: Dataset, *, keeps_order: bool) -> Candidate:
+    """It knows all rows: refitted, it would be wrong on every left-out row of a balanced file.
+
+    In time order it is refitted all the same, as it must not know the future.
+    """
+    of_all_rows = _Constant.of(dataset.y, len(dataset.classes))
+    baseline: Family = _Refitted() if keeps_order else _Fixed(of_all_rows)
+    if keeps_order:
+        says = f"the past's {'commonest class' if dataset.classes else 'mean'}"
+    elif dataset.classes:
+        says = f"always {dataset.classes[int(np.argmax(of_all_rows.answer))]}"
+    else:
+        says = "always the mean"
+    return Candidate(-1, -1, Configured(f"baseline ({says})", baseline, {}), baseline.traits())
+
+
+@dataclass(frozen=True)
+class _Constant(Model):
+    answer: float | tuple[float, ...]
+    """The mean, or each class's share."""
+
+    @classmethod
+    def of(cls, y: Targets, classes: int) -> _Constant:
+        if not classes:
+            return cls(float(y.mean()))
+        return cls(tuple((np.bincount(y, minlength=classes) / len(y)).tolist()))
+
+    def repeated(self, rows: int) -> Floats:
+        return np.full((rows, *np.shape(self.answer)), self.answer)
+
+    def predict(self, x: Floats) -> Floats:
+        return self.repeated(len(x))
+
+    def facts(self) -> Facts:
+        return Facts(dof=max(np.size(self.answer) - 1, 1))
+
+
+@dataclass(frozen=True)
+class _Refitted(Family):
+    def traits(self) -> Traits:
+        return Traits(output="probabilities", likelihood=True)
+
+    def fit(self, rows: Rows) -> Model:
+        return _Constant.of(rows.y, rows.classes)
+
+
+@dataclass(frozen=True)
+class _Fixed(_Refitted):
+    model: _Constant
+
+    def fit(self, rows: Rows) -> Model:
+        return self.model
+
+    @classmethod
+    def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        for run in chunks(len(block), len(block.y)):
+            rows = sum(len(block.asked(split)) for split in range(run.start, run.stop))
+            yield np.stack([baseline.model.repeated(rows) for baseline in grid])

@@ -1,0 +1,121 @@
+"""A study resolved against a dataset and the plugins: all that will run, checked beforehand."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import InputError, describe
+from tui_eval._core.kinds.criterion import Criterion
+from tui_eval._core.kinds.evaluator import Evaluator
+from tui_eval._core.kinds.family import DataShape, Family, Traits
+from tui_eval._core.kinds.interval import Interval
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.kinds.rule import Rule
+from tui_eval._core.resamplings import KFold, TimeOrdered
+from tui_eval._core.splits import Resampling, Split
+from tui_eval._core.study import Study
+from tui_eval._engine.plan.final_methods import FinalMethod
+from tui_eval._engine.plan.threshold import Threshold
+from tui_eval._host.specs import Configured
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    index: int
+    """Its place in the table; -1 for the baseline."""
+    grid: int
+    """Which `--model` it comes from."""
+    family: Configured[Family]
+    traits: Traits
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Plan:
+    study: Study
+    dataset: Dataset
+    candidates: tuple[Candidate, ...]
+    evaluators: Mapping[str, Configured[Evaluator]]
+    resamplings: Mapping[str, Resampling]
+    """By evaluator, for those that have one."""
+    criteria: Mapping[str, Configured[Criterion]]
+    metrics: Mapping[str, Configured[Metric]]
+    intervals: Mapping[str, Configured[Interval]]
+    """By metric."""
+    select_by: str
+    rule: Configured[Rule]
+    threshold: Threshold
+    final: Configured[FinalMethod]
+    test: Dataset | None
+    given_splits: Sequence[Split] | None
+    """In file positions. They stand in for the draws of the first resampling."""
+    plugin_files: tuple[str, ...]
+
+    @cached_property
+    def metric_name(self) -> str:
+        return next(iter(self.metrics))
+
+    @property
+    def metric(self) -> Metric:
+        """The one that selects."""
+        return self.metrics[self.metric_name].instance
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether the final estimate must train on the past only."""
+        if self.select_by in self.resamplings:
+            return self.resamplings[self.select_by].ordered
+        return self.dataset.times is not None or any(r.ordered for r in self.resamplings.values())
+
+    @property
+    def gap(self) -> int:
+        """How many rows or groups to leave between the past and a test part."""
+        in_order = (r for r in self.resamplings.values() if isinstance(r, TimeOrdered))
+        return max((resampling.gap for resampling in in_order), default=0)
+
+    def folds(self, count: int) -> Resampling:
+        """Folds to test the study's choice on, in time order where it keeps that."""
+        return TimeOrdered(count, self.gap) if self.keeps_order else KFold(count)
+
+    def for_selection_only(self) -> Plan:
+        """The same choice, to make again on other rows with splits drawn afresh."""
+
+        def selecting(methods: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: method for key, method in methods.items() if key == self.select_by}
+
+        return replace(
+            self,
+            evaluators=selecting(self.evaluators),
+            resamplings=selecting(self.resamplings),
+            criteria=selecting(self.criteria),
+            metrics={self.metric_name: self.metrics[self.metric_name]},
+            given_splits=None,
+        )
+
+
+def data_shape(dataset: Dataset) -> DataShape:
+    spans = np.fmax.reduce(dataset.x, axis=0) - np.fmin.reduce(dataset.x, axis=0)
+    return DataShape(
+        rows=len(dataset),
+        columns=dataset.x.shape[1],
+        classes=len(dataset.classes),
+        ranges=np.nan_to_num(spans[~dataset.columns.is_level]),
+        target_deviation=float(dataset.y.std()),
+    )
+
+
+@contextlib.contextmanager
+def blaming(field: str, subject: str = "") -> Iterator[None]:
+    """Reports whatever goes wrong inside, a plugin's fault too, against one study option."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), error.field or field) from error.__cause__
+    except Exception as error:
+        raise InputError(f"{subject or field}: {describe(error)}", field) from error

@@ -1,0 +1,1 @@
+"""Stage 2: which rows a selection uses, and the splits drawn from them."""

@@ -1,0 +1,122 @@
+"""One resampling's splits, and what follows from them alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.seeds import derive_rng, fingerprint
+from tui_eval._core.splits import Population, Resampling, Split
+
+RESAMPLES = 500
+# Independent units pooled at random are independent too, and far cheaper to resample.
+_MOST_BINS = 2000
+
+
+class SplitSet:
+    def __init__(
+        self, population: Population, splits: Sequence[Split], resampling: Resampling, seed: int
+    ) -> None:
+        self.population = population
+        self.splits = sorted(splits, key=lambda split: split.repeat)
+        self.overlapping = resampling.overlapping
+        self.ordered = resampling.ordered
+        self.seed = seed
+        self._times_tested: dict[int, Ints] = {}
+
+    def __len__(self) -> int:
+        return len(self.splits)
+
+    @cached_property
+    def key(self) -> str:
+        parts = (part for split in self.splits for part in (split.train, split.test))
+        as_int64 = (None if part is None else part.astype(np.int64) for part in parts)
+        return fingerprint(self.seed, self.overlapping, *map(fingerprint, as_int64))
+
+    @cached_property
+    def tested_rows(self) -> Ints:
+        """The test parts, laid end to end as held-out predictions are."""
+        return np.concatenate(self._test_parts)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Where each test part starts in `tested_rows`, and where the last one ends."""
+        return np.cumsum([0, *map(len, self._test_parts)])
+
+    @cached_property
+    def repeats(self) -> list[slice]:
+        """Runs of `tested_rows` to pool. A row tested again starts a new one, labelled or not."""
+        last_tested_in = np.full(len(self.population), -1)
+        starts: list[int] = []
+        repeat = None
+        for split, rows, start in zip(self.splits, self._test_parts, self.offsets, strict=False):
+            if len(rows) and (split.repeat != repeat or last_tested_in[rows].max() == len(starts)):
+                starts.append(int(start))
+                repeat = split.repeat
+            last_tested_in[rows] = len(starts)
+        return [slice(*ends) for ends in pairwise([*starts, len(self.tested_rows)])]
+
+    def times_tested(self, splits: int) -> Ints:
+        """How often each row is held out by the first so many splits."""
+        if splits not in self._times_tested:
+            rows = len(self.population)
+            known = max((count for count in self._times_tested if count < splits), default=0)
+            times = self._times_tested.get(known, np.zeros(rows, dtype=np.intp)).copy()
+            if self.overlapping:
+                for split in self.splits[known:splits]:
+                    times[split.held_out(rows)] += 1
+            else:
+                tested = self.tested_rows[self.offsets[known] : self.offsets[splits]]
+                times += np.bincount(tested, minlength=rows)
+            self._times_tested = {splits: times}
+        return self._times_tested[splits]
+
+    @cached_property
+    def units(self) -> Ints | None:
+        """Each row's independent unit, or `None` where the rows themselves are independent."""
+        population = self.population
+        if population.unit_count < len(population):
+            return population.units
+        if not self.ordered:
+            return None
+        tested = population.order[self.times_tested(len(self))[population.order] > 0]
+        blocks = np.zeros(len(population), dtype=np.intp)
+        blocks[tested] = np.arange(len(tested)) * math.ceil(len(tested) ** 0.5) // len(tested)
+        return blocks
+
+    @cached_property
+    def bins(self) -> Ints:
+        """For each row, the column of `resamples` that it follows."""
+        tested = self.times_tested(len(self)) > 0
+        units = np.flatnonzero(tested) if self.units is None else self.units[tested]
+        distinct, numbered = np.unique(units, return_inverse=True)
+        bins = np.zeros(len(tested), dtype=np.intp)
+        bins[tested] = derive_rng(self.seed, "bins").permutation(len(distinct))[numbered]
+        return bins % _MOST_BINS
+
+    @cached_property
+    def resamples(self) -> Floats:
+        """(resamples, bins): how often each is drawn. All candidates share them."""
+        count = int(self.bins.max()) + 1
+        drawn = derive_rng(self.seed, "resamples").integers(count, size=(RESAMPLES, count))
+        drawn += np.arange(RESAMPLES)[:, np.newaxis] * count
+        return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+
+    @cached_property
+    def test_to_train(self) -> float:
+        rows = len(self.population)
+        tested = int(self.times_tested(len(self)).sum())
+        trained = sum(
+            rows - len(split.held_out(rows)) if split.train is None else len(split.train)
+            for split in self.splits
+        )
+        return tested / trained if trained else math.nan
+
+    @cached_property
+    def _test_parts(self) -> list[Ints]:
+        return [split.held_out(len(self.population)) for split in self.splits]

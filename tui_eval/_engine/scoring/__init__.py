@@ -1,0 +1,1 @@
+"""Stage 4: estimates and criteria from the predictions that were kept."""

@@ -1,0 +1,229 @@
+"""Candidates fitted on one scope's splits, and all that is known of them so far."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Targets, chunks, read_only
+from tui_eval._core.journal import Record
+from tui_eval._core.kinds.evaluator import Evaluator, has_tally
+from tui_eval._core.predictions import Predictions
+from tui_eval._engine.execution.batching import Task, fit_groups, full_fit_tasks, split_tasks
+from tui_eval._engine.execution.full_fit import FullFit, score_full_fit
+from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs, entry_name
+from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
+from tui_eval._engine.execution.scheduler import Scheduler
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.plan.threshold import tune
+from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.scoring.held_out import HeldOut, OutOfBag, Pooled
+from tui_eval._engine.scoring.resample_result import require_output, suffices
+from tui_eval._host.specs import Configured
+
+_BATCH_CELLS = 1_000_000
+
+
+class Benchmark:
+    def __init__(
+        self, plan: Plan, subset: Subset, candidates: Sequence[Candidate], notices: Notices
+    ) -> None:
+        self.plan, self.subset, self.candidates, self.notices = plan, subset, candidates, notices
+        shared = subset.split_sets(plan)
+        self.split_sets = {key: shared[resampling] for key, resampling in plan.resamplings.items()}
+        """By evaluator."""
+        self.full_fits: dict[Candidate, FullFit] = {}
+        self.thresholds = {candidate: self._fixed_threshold(candidate) for candidate in candidates}
+        self.changed: set[Candidate] = set()
+        self._distinct_split_sets = list(shared.values())
+        self._failures: dict[Candidate, tuple[tuple[int, int], str]] = {}
+        self._faults: dict[str, str] = {}
+        self._resampled: dict[Hashable, Floats] = {}
+        buffer = SpillBuffer()
+        self._stores: dict[tuple[Candidate, SplitSet], PredictionStore] = defaultdict(
+            lambda: PredictionStore(buffer)
+        )
+
+    def fit(self, scheduler: Scheduler) -> None:
+        if self.plan.threshold.sensitivity is None:
+            scheduler.complete(self._tasks([None, *self._distinct_split_sets]), self)
+            return
+        # Whatever is scored as it is fitted must wait for the tuned thresholds.
+        selecting = self.split_sets[self.plan.select_by]
+        scheduler.complete(self._tasks([selecting], tallies=False), self)
+        self._tune_thresholds(selecting, self.plan.threshold.sensitivity)
+        later = [split_set for split_set in self._distinct_split_sets if split_set is not selecting]
+        if self._tallying(selecting):
+            later.append(selecting)
+            for candidate in self.candidates:
+                self._stores.pop((candidate, selecting), None)
+        scheduler.complete(self._tasks([None, *later]), self)
+
+    def receive(self, task: Task, candidate: Candidate, result: Record | Failure) -> None:
+        self.changed.add(candidate)
+        if isinstance(result, Failure):
+            failure = (self._place(task), result.reason)
+            self._failures[candidate] = min(failure, self._failures.get(candidate, failure))
+        elif task.split_set is None:
+            values = result[PREDICTIONS][np.newaxis]
+            predictions = self._predictions([candidate], self.subset.dataset.y, values).at(0)
+            self.full_fits[candidate] = score_full_fit(
+                result, candidate, predictions, self.plan, self.notices
+            )
+        else:
+            self._stores[candidate, task.split_set].add(task.block, result)
+
+    def receive_fault(self, entry: str, failure: Failure) -> None:
+        self._faults[entry] = min(failure.reason, self._faults.get(entry, failure.reason))
+
+    def still_needs(self, task: Task) -> bool:
+        """The earliest failure is the one reported, whichever came to light first."""
+        failures = (self._failures.get(candidate) for candidate in task.candidates)
+        return any(failure is None or self._place(task) < failure[0] for failure in failures)
+
+    def has_failed(self, candidate: Candidate) -> bool:
+        return candidate in self._failures
+
+    def failure(self, candidate: Candidate) -> str:
+        return self._failures[candidate][1]
+
+    def splits_done(self, candidate: Candidate, split_set: SplitSet) -> int:
+        return self._stores[candidate, split_set].splits_done
+
+    def progress(self, candidate: Candidate) -> tuple[int, int]:
+        """Splits done, and splits in all."""
+        done = sum(
+            self.splits_done(candidate, split_set) for split_set in self._distinct_split_sets
+        )
+        return done, sum(map(len, self._distinct_split_sets))
+
+    def batches(
+        self, candidates: Iterable[Candidate], split_set: SplitSet | None
+    ) -> Iterator[list[Candidate]]:
+        """The sound ones, in groups that are alike and few enough to be scored at once."""
+        alike: dict[tuple[Any, ...], list[Candidate]] = defaultdict(list)
+        for each in candidates:
+            if not self.has_failed(each):
+                done = split_set and self.splits_done(each, split_set)
+                key = (
+                    done,
+                    each.traits.output,
+                    self.thresholds[each] is None,
+                    each in self.full_fits,
+                )
+                alike[key].append(each)
+        cells = len(self.subset.dataset)
+        if split_set is not None:
+            cells = max(
+                cells, len(split_set) if split_set.overlapping else len(split_set.tested_rows)
+            )
+        for group in alike.values():
+            yield from (group[run] for run in chunks(len(group), cells, _BATCH_CELLS))
+
+    def held_out(
+        self, batch: Sequence[Candidate], split_set: SplitSet, metric_name: str
+    ) -> HeldOut:
+        """Raises `NotApplicable` where the metric cannot score this batch."""
+        metric, dataset = self.plan.metrics[metric_name].instance, self.subset.dataset
+        require_output(batch[0].traits.output, metric, len(dataset.classes))
+        common: dict[str, Any] = {
+            "split_set": split_set,
+            "splits_done": self.splits_done(batch[0], split_set),
+            "metric": metric,
+            "positive": dataset.positive,
+        }
+        if split_set.overlapping:
+            return OutOfBag(
+                **common, entry=lambda what: self.entry(batch, split_set, metric_name, what)
+            )
+        remember = partial(self._remember, [(each, split_set, metric_name) for each in batch])
+        return Pooled(**common, predictions=self.pooled(batch, split_set), remember=remember)
+
+    @contextlib.contextmanager
+    def previewing(self) -> Iterator[None]:
+        """Whatever is scored inside, on a partial table, leaves no trace in the result."""
+        with self.notices.discarded():
+            yield
+        self._resampled.clear()
+
+    def pooled(self, batch: Sequence[Candidate], split_set: SplitSet) -> Predictions:
+        values = np.stack([self._stores[candidate, split_set][PREDICTIONS] for candidate in batch])
+        truth = self.subset.dataset.y[split_set.tested_rows[: values.shape[1]]]
+        return self._predictions(batch, truth, values)
+
+    def entry(
+        self,
+        batch: Sequence[Candidate],
+        split_set: SplitSet,
+        metric: str,
+        what: str | Configured[Evaluator],
+    ) -> Floats:
+        """An array that was scored as the splits were fitted."""
+        named = self.plan.metrics[metric]
+        watched, culprit = ("held-out", named) if isinstance(what, str) else (what, what)
+        if reason := self._faults.get(entry_name(named, watched)):
+            raise self.notices.fault(culprit, reason)
+        return np.stack([self._stores[each, split_set][entry_name(named, what)] for each in batch])
+
+    def _predictions(
+        self, batch: Sequence[Candidate], truth: Targets, values: Floats
+    ) -> Predictions:
+        thresholds = [self.thresholds[candidate] for candidate in batch]
+        return Predictions(
+            truth=read_only(truth),
+            values=read_only(values),
+            classes=len(self.subset.dataset.classes),
+            positive=self.subset.dataset.positive,
+            threshold=None if thresholds[0] is None else np.array(thresholds),
+        )
+
+    def _remember(self, keys: Sequence[Hashable], compute: Callable[[], Floats]) -> Floats:
+        if not all(key in self._resampled for key in keys):
+            self._resampled.update(zip(keys, compute(), strict=True))
+        return np.stack([self._resampled[key] for key in keys])
+
+    def _place(self, task: Task) -> tuple[int, int]:
+        return -1 if task.split_set is None else self._distinct_split_sets.index(
+            task.split_set
+        ), task.block.start
+
+    def _fixed_threshold(self, candidate: Candidate) -> float | None:
+        if self.subset.dataset.positive is None or candidate.index < 0:
+            return None
+        return self.plan.threshold.fixed_for(candidate.traits.output)
+
+    def _tune_thresholds(self, split_set: SplitSet, sensitivity: float) -> None:
+        tunable = [c for c in self.candidates if c.index >= 0 and c.traits.output != "labels"]
+        for batch in list(self.batches(tunable, split_set)):
+            thresholds = tune(self.pooled(batch, split_set), sensitivity)
+            self.thresholds.update(zip(batch, thresholds.tolist(), strict=True))
+
+    def _tallying(self, split_set: SplitSet) -> tuple[Configured[Evaluator], ...]:
+        on_splits = (
+            self.plan.evaluators[key] for key, own in self.split_sets.items() if own is split_set
+        )
+        return tuple(evaluator for evaluator in on_splits if has_tally(evaluator.instance))
+
+    def _tasks(
+        self, split_sets: Sequence[SplitSet | None], *, tallies: bool = True
+    ) -> Iterator[Task]:
+        for group in fit_groups(self.candidates):
+            output, is_regression = group[0].traits.output, not self.subset.dataset.classes
+            metrics = self.plan.metrics.values()
+            usable = tuple(m for m in metrics if is_regression or suffices(output, m.instance))
+            for split_set in split_sets:
+                if split_set is None:
+                    yield from full_fit_tasks(self.subset, group)
+                    continue
+                tallying = self._tallying(split_set) if tallies else ()
+                outputs = Outputs(
+                    overlapping=split_set.overlapping, metrics=usable, tallying=tallying
+                )
+                yield from split_tasks(self.subset, group, split_set, outputs, self.thresholds)

@@ -1,0 +1,168 @@
+"""What held-out rows say of a few candidates, whichever resampling gave them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, chunks
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.kinds.evaluator import Part
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.losses import LossSummary, summarise_losses
+from tui_eval._core.predictions import Predictions, weighted_mean
+from tui_eval._engine.execution.job import ROW_LOSSES
+from tui_eval._engine.resampling.split_set import SplitSet
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeldOut(ABC):
+    """Under one metric. Arrays run over the candidates first."""
+
+    split_set: SplitSet
+    splits_done: int
+    metric: Metric
+    positive: int | None
+
+    @property
+    def has_losses(self) -> bool:
+        return self.metric.has_losses(self.split_set.population.classes)
+
+    @abstractmethod
+    def scores(self) -> Floats: ...
+
+    @abstractmethod
+    def split_scores(self, part: Part) -> Floats: ...
+
+    @abstractmethod
+    def _loss_sums(self) -> tuple[Floats, Ints]:
+        """The summed losses of the rows tested so far, and those rows."""
+
+    def row_losses(self) -> tuple[Floats, Ints]:
+        """Each counted row's mean held-out loss, and those rows."""
+        if not self.has_losses:
+            raise NotApplicable("the metric has no per-row losses")
+        losses, rows = self._loss_sums()
+        times = self.split_set.times_tested(self.splits_done)[rows]
+        if (times > 1).any():
+            losses = losses / times
+        counted = self.metric.counts(self.split_set.population.y[rows], self.positive)
+        return (losses, rows) if counted is None else (losses[:, counted], rows[counted])
+
+    def summarise(self, losses: Floats, rows: Ints) -> LossSummary:
+        units = self.split_set.units
+        return summarise_losses(losses, None if units is None else units[rows], self._share())
+
+    def unit_count(self) -> float:
+        tested, units = self.split_set.times_tested(self.splits_done) > 0, self.split_set.units
+        return self._share() * int(tested.sum() if units is None else len(np.unique(units[tested])))
+
+    def weighted_scores(self, weights: Floats) -> Floats:
+        """(candidates, resamples), given (resamples, bins) weights as in `SplitSet.resamples`."""
+        losses, rows = self.row_losses()
+        bins, count = self.split_set.bins[rows], weights.shape[1]
+        sums = np.array([np.bincount(bins, own, count) for own in losses])
+        return self.metric.from_loss(sums @ weights.T / (weights @ np.bincount(bins, None, count)))
+
+    @abstractmethod
+    def resampled_scores(self) -> Floats:
+        """(candidates, resamples): how the score varies with the rows tested."""
+
+    def standard_errors(self) -> Floats:
+        """On the metric's scale."""
+        if not self.has_losses:
+            return np.asarray(np.nanstd(self.resampled_scores(), axis=-1, ddof=1))
+        summary, from_loss = self.summarise(*self.row_losses()), self.metric.from_loss
+        return np.abs(from_loss(summary.mean + summary.standard_error) - from_loss(summary.mean))
+
+    def _share(self) -> float:
+        return 1.0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Pooled(HeldOut):
+    """Folds and holdouts, whose predictions are kept."""
+
+    predictions: Predictions
+    """(candidates, rows), laid out as `SplitSet.tested_rows`."""
+    remember: Callable[[Callable[[], Floats]], Floats] = lambda compute: compute()
+    """Intervals, ties and the final estimate all need the resampled scores, which are costly."""
+
+    def resampled_scores(self) -> Floats:
+        return self.remember(lambda: self.weighted_scores(self.split_set.resamples))
+
+    def scores(self) -> Floats:
+        scores = [self.metric.scores(self.predictions.on_rows(run)) for run in self._repeats()]
+        return mean_of_defined(np.stack(scores, axis=-1))
+
+    def split_scores(self, part: Part) -> Floats:
+        if part != "held-out":
+            raise NotApplicable("only an overlapping resampling scores the training rows")
+        ends = pairwise(self.split_set.offsets[: self.splits_done + 1])
+        scores = [self.metric.scores(self.predictions.on_rows(slice(*run))) for run in ends]
+        return np.stack(scores, axis=-1)
+
+    def weighted_scores(self, weights: Floats, thresholds: Floats | None = None) -> Floats:
+        """`thresholds`, (candidates, resamples), stand in for the candidates' own."""
+        if self.has_losses and thresholds is None:
+            return super().weighted_scores(weights)
+        predictions = self.predictions.at(np.s_[:, np.newaxis])
+        bins = self.split_set.bins[self.split_set.tested_rows]
+        scores = np.empty((len(predictions.values), len(weights), len(self._repeats())))
+        for repeat, run in enumerate(self._repeats()):
+            pooled = predictions.on_rows(run)
+            for some in chunks(len(weights), len(pooled.values) * len(pooled.truth)):
+                if thresholds is not None:
+                    pooled = replace(pooled, threshold=thresholds[:, some])
+                scores[:, some, repeat] = self.metric.scores(pooled, weights[some][:, bins[run]])
+        return mean_of_defined(scores)
+
+    def _loss_sums(self) -> tuple[Floats, Ints]:
+        losses = self.metric.losses(self.predictions)
+        tested = self.split_set.tested_rows[: losses.shape[-1]]
+        if len(self._repeats()) == 1:
+            return losses, tested
+        sums = np.zeros((len(losses), len(self.split_set.population)))
+        for run in self._repeats():
+            sums[:, tested[run]] += losses[:, run]
+        rows = np.flatnonzero(self.split_set.times_tested(self.splits_done))
+        return sums[:, rows], rows
+
+    def _repeats(self) -> list[slice]:
+        return [run for run in self.split_set.repeats if run.start < len(self.predictions.truth)]
+
+    def _share(self) -> float:
+        distinct = np.count_nonzero(self.split_set.times_tested(self.splits_done))
+        return float(len(self.predictions.truth) / len(self._repeats()) / distinct)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OutOfBag(HeldOut):
+    """Bootstraps, of which only per-sample scores and per-row sums are kept."""
+
+    entry: Callable[[str], Floats]
+
+    def scores(self) -> Floats:
+        if not self.has_losses:
+            return mean_of_defined(self.split_scores("held-out"))
+        return self.metric.from_loss(weighted_mean(self.row_losses()[0], None))
+
+    def split_scores(self, part: Part) -> Floats:
+        return self.entry(part)
+
+    def resampled_scores(self) -> Floats:
+        return self.split_scores("held-out")
+
+    def _loss_sums(self) -> tuple[Floats, Ints]:
+        rows = np.flatnonzero(self.split_set.times_tested(self.splits_done))
+        return self.entry(ROW_LOSSES)[:, rows], rows
+
+
+def mean_of_defined(scores: Floats) -> Floats:
+    """Over the last axis, passing over NaN."""
+    defined = ~np.isnan(scores)
+    return weighted_mean(np.where(defined, scores, 0.0), defined.astype(np.float64))

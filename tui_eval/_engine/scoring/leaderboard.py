@@ -1,0 +1,156 @@
+"""A trial's candidates as rows of the table: each evaluator's and criterion's verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.kinds.criterion import CriterionContext
+from tui_eval._core.result import CandidateResult, Estimate
+from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.scoring.resample_result import ResampleResult, finite, require_output
+
+
+def blank_row(candidate: Candidate) -> CandidateResult:
+    family = candidate.family
+    return CandidateResult(
+        index=candidate.index,
+        family=family.name,
+        params=family.params,
+        label=family.label,
+        grid=candidate.grid,
+    )
+
+
+def score_rows(
+    benchmark: Benchmark, candidates: Sequence[Candidate], *, intervals: bool = True
+) -> list[CandidateResult]:
+    plan = benchmark.plan
+    estimates = {
+        key: {
+            metric: _estimate(benchmark, candidates, key, metric, intervals)
+            for metric in plan.metrics
+        }
+        for key in plan.evaluators
+    }
+    criteria = {key: _criterion(benchmark, candidates, key) for key in plan.criteria}
+    rows = []
+    for candidate in candidates:
+        known = vars(blank_row(candidate))
+        fit = benchmark.full_fits.get(candidate)
+        done, total = benchmark.progress(candidate)
+        if benchmark.has_failed(candidate):
+            known |= {"status": "failed", "reason": benchmark.failure(candidate)}
+            rows.append(CandidateResult(**known))
+            continue
+        known |= {
+            "status": "ok" if fit and done == total else "running",
+            "splits_done": done,
+            "splits_total": total,
+            "threshold": benchmark.thresholds[candidate],
+            "estimates": {
+                key: {metric: found[candidate] for metric, found in by_metric.items()}
+                for key, by_metric in estimates.items()
+            },
+            "criteria": {key: found[candidate] for key, found in criteria.items()},
+        }
+        if fit is not None:
+            known |= {
+                "dof": fit.summary.dof,
+                "training": {metric: finite(score) for metric, score in fit.scores.items()},
+                "true_error": fit.true_error,
+                "curve": fit.curve,
+                "extras": fit.extras,
+            }
+        rows.append(CandidateResult(**known))
+    return rows
+
+
+def _estimate(
+    benchmark: Benchmark, candidates: Sequence[Candidate], key: str, metric: str, intervals: bool
+) -> dict[Candidate, Estimate]:
+    evaluator, split_set = benchmark.plan.evaluators[key], benchmark.split_sets.get(key)
+    found: dict[Candidate, Estimate] = {}
+    for batch in benchmark.batches(candidates, split_set):
+        if split_set is not None and not benchmark.splits_done(batch[0], split_set):
+            found |= dict.fromkeys(batch, Estimate(None))
+            continue
+        try:
+            evidence = evidence_of(benchmark, batch, key, metric)
+            evidence.gives_intervals = intervals
+            with benchmark.notices.guard(evaluator):
+                estimates = evidence.finish(evaluator.instance.estimate(evidence), len(batch))
+            found.update(zip(batch, estimates, strict=True))
+        except NotApplicable as reason:
+            found |= dict.fromkeys(batch, Estimate(None, note=str(reason)))
+    return found
+
+
+def evidence_of(
+    benchmark: Benchmark, batch: Sequence[Candidate], key: str, metric: str
+) -> ResampleResult:
+    plan, split_set = benchmark.plan, benchmark.split_sets.get(key)
+    classes = len(plan.dataset.classes)
+    require_output(batch[0].traits.output, plan.metrics[metric].instance, classes)
+    fits = [benchmark.full_fits.get(candidate) for candidate in batch]
+
+    def no_information() -> Floats:
+        losses = np.array([f.no_information.get(metric, np.nan) if f else np.nan for f in fits])
+        if fits[0] and np.isnan(losses).all():
+            raise NotApplicable("the metric has no no-information rate")
+        return losses
+
+    def tallied() -> Floats:
+        if split_set is None:
+            raise NotApplicable("an evaluator with no resampling has no tallies")
+        return benchmark.entry(batch, split_set, metric, plan.evaluators[key])
+
+    return ResampleResult(
+        metric=plan.metrics[metric].instance,
+        confidence=plan.study.confidence,
+        classes=classes,
+        complete=bool(fits[0])
+        and (split_set is None or benchmark.splits_done(batch[0], split_set) == len(split_set)),
+        held_out=None if split_set is None else benchmark.held_out(batch, split_set, metric),
+        interval=plan.intervals[metric],
+        notices=benchmark.notices,
+        training=lambda: np.array([f.scores.get(metric, np.nan) if f else np.nan for f in fits]),
+        no_information=no_information,
+        tallied=tallied,
+    )
+
+
+def _criterion(
+    benchmark: Benchmark, candidates: Sequence[Candidate], key: str
+) -> dict[Candidate, Estimate]:
+    named = benchmark.plan.criteria[key]
+    context = CriterionContext(
+        confidence=benchmark.plan.study.confidence, warn=benchmark.notices.warn
+    )
+    fits = benchmark.full_fits
+    peers = [
+        fits[c].summary
+        for c in benchmark.plan.candidates
+        if c in fits and not benchmark.has_failed(c)
+    ]
+    try:
+        with benchmark.notices.guard(named):
+            criterion = named.instance.prepare(peers)
+    except NotApplicable as reason:
+        return dict.fromkeys(candidates, Estimate(None, note=str(reason)))
+
+    def score(candidate: Candidate) -> Estimate:
+        if candidate not in fits:
+            return Estimate(None)
+        try:
+            with benchmark.notices.guard(named):
+                value = finite(criterion.score(fits[candidate].summary, context))
+        except NotApplicable as reason:
+            return Estimate(None, note=str(reason))
+        return Estimate(value, note="undefined for this fit" if value is None else None)
+
+    return {candidate: score(candidate) for candidate in candidates}

@@ -1,0 +1,136 @@
+"""What the engine hands an evaluator, and the estimates that it takes back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, read_only
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.kinds.evaluator import Estimates, Evidence, Part
+from tui_eval._core.kinds.family import Output
+from tui_eval._core.kinds.interval import Bounds, Interval, Spread
+from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.losses import LossSummary
+from tui_eval._core.result import Estimate
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
+from tui_eval._host.specs import Configured
+
+_OUTPUTS: tuple[Output, ...] = ("labels", "scores", "probabilities")
+
+
+def _unknown() -> Floats:
+    raise NotApplicable("there is no fit on all rows to compare with")
+
+
+@dataclass(eq=False, kw_only=True)
+class ResampleResult(Evidence):
+    metric: Metric
+    confidence: float
+    classes: int
+    complete: bool
+    held_out: HeldOut | None
+    interval: Configured[Interval]
+    notices: Notices
+    training: Callable[[], Floats] = _unknown
+    no_information: Callable[[], Floats] = _unknown
+    tallied: Callable[[], Floats] = _unknown
+    gives_intervals: bool = True
+    interval_note: str | None = field(default=None, init=False)
+
+    def training_scores(self) -> Floats:
+        return self.training()
+
+    def no_information_losses(self) -> Floats:
+        return self.no_information()
+
+    def held_out_scores(self) -> Floats:
+        return self._scores.copy()
+
+    def split_scores(self, part: Part = "held-out") -> Floats:
+        return self._resampled.split_scores(part)
+
+    def tallies(self) -> Floats:
+        return self.tallied()
+
+    def warn(self, code: str, message: str) -> None:
+        self.notices.warn(code, message)
+
+    def bounds(self, *, inflation: float = 1.0, around: Floats | None = None) -> Bounds:
+        scores = self._scores if around is None else around
+        if self.complete and self.gives_intervals:
+            try:
+                with self.notices.guard(self.interval):
+                    one, other = self.interval.instance.bounds(self._spread(scores, inflation))
+                return np.minimum(one, other), np.maximum(one, other)
+            except NotApplicable as reason:
+                self.interval_note = f"no {self.interval.name} interval: {reason}"
+        return np.full_like(scores, np.nan), np.full_like(scores, np.nan)
+
+    def finish(self, estimates: Estimates, candidates: int) -> list[Estimate]:
+        """Plain numbers, with each interval inside the metric's range."""
+        values = np.asarray(estimates.values, dtype=np.float64)
+        bounds = np.full((2, candidates), np.nan)
+        if estimates.bounds is not None:
+            bounds = np.clip(estimates.bounds, *self.metric.limits(self.classes))
+        if values.shape != (candidates,) or bounds.shape != (2, candidates):
+            raise ValueError(f"an estimate needs one value per candidate, not {values.shape}")
+        return [
+            Estimate(value, finite(low), finite(high), self.interval_note)
+            if math.isfinite(value)
+            else Estimate(None, note="undefined on these rows" if self.complete else None)
+            for value, low, high in zip(values.tolist(), *bounds.tolist(), strict=True)
+        ]
+
+    def _spread(self, scores: Floats, inflation: float) -> Spread:
+        def resampled_scores() -> Floats:
+            shift = scores - mean_of_defined(self._resampled_scores)
+            return self._resampled_scores + shift[:, np.newaxis]
+
+        return Spread(
+            metric=self.metric,
+            confidence=self.confidence,
+            scores=read_only(scores),
+            inflation=inflation,
+            losses=lambda: self._losses.moved_to(self.metric.to_loss(scores)),
+            resampled_scores=resampled_scores,
+            split_scores=self.split_scores,
+            units=self._resampled.unit_count,
+            test_to_train=self._resampled.split_set.test_to_train,
+        )
+
+    @property
+    def _resampled(self) -> HeldOut:
+        if self.held_out is None:
+            raise NotApplicable("no rows were held out")
+        return self.held_out
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return self._resampled.scores()
+
+    @cached_property
+    def _losses(self) -> LossSummary:
+        return self._resampled.summarise(*self._resampled.row_losses())
+
+    @cached_property
+    def _resampled_scores(self) -> Floats:
+        return self._resampled.resampled_scores()
+
+
+def finite(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def suffices(output: Output, metric: Metric) -> bool:
+    return _OUTPUTS.index(output) >= _OUTPUTS.index(metric.needs)
+
+
+def require_output(output: Output, metric: Metric, classes: int) -> None:
+    if classes and not suffices(output, metric):
+        raise NotApplicable(f"it needs {metric.needs}, and the model gives only {output}")

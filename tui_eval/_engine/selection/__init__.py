@@ -1,0 +1,1 @@
+"""Stage 5: choosing the winner, and comparing the other candidates with it."""
