@@ -1,4 +1,4 @@
-"""A grid whose candidates fall into groups, each of which needs only one fit."""
+"""Fits that several candidates of a grid share, and the plain fit as a grid of one."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,20 @@ from typing import TypeVar
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, GridModel, Model
+from tui_eval.api import Facts, Family, Floats, GridModel, Model, Rows
 
 _Candidate = TypeVar("_Candidate")
 
 
+class GridFamily(Family):
+    """A family that defines only `fit_grid`. Its plain fit is a grid of one candidate."""
+
+    def fit(self, rows: Rows) -> Model:
+        return Alone(self.fit_grid([self], rows))
+
+
 def places_by(grid: Sequence[_Candidate], key: Callable[[_Candidate], Hashable]) -> list[list[int]]:
-    """The places in the grid of the candidates that have each key."""
+    """The candidates' indices in the grid, grouped by key."""
     groups: dict[Hashable, list[int]] = {}
     for place, candidate in enumerate(grid):
         groups.setdefault(key(candidate), []).append(place)
@@ -32,6 +39,8 @@ def fit_groups(
 
 @dataclass(frozen=True, eq=False)
 class _Groups(GridModel):
+    """The fits of several groups of candidates, joined in the grid's order."""
+
     places: Sequence[Sequence[int]]
     fits: Sequence[GridModel]
 

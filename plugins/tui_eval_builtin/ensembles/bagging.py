@@ -23,11 +23,11 @@ from tui_eval.api import (
 )
 from tui_eval_builtin.ensembles.prefixes import at_sizes, running_means
 from tui_eval_builtin.ensembles.votes import ballots, losses
-from tui_eval_builtin.shared_fits import Alone, fit_groups
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bagging(Ensemble):
+class Bagging(GridFamily, Ensemble):
     """Bagging: one family fitted on many samples, then put to a vote.
 
     Members fit on bootstrap samples of the rows, or on the parts of a random partition. The
@@ -51,9 +51,6 @@ class Bagging(Ensemble):
         base = self.base.traits()
         memorises = base.memorises and (self.sampling == "bootstrap" or self.size == 1)
         return replace(base, output="probabilities", likelihood=False, memorises=memorises)
-
-    def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
@@ -89,6 +86,8 @@ class Bagging(Ensemble):
 
 @dataclass(frozen=True, eq=False)
 class _Bagged(GridModel):
+    """Fitted members, with the training rows for the out-of-bag error."""
+
     grid: Sequence[Bagging]
     members: Sequence[Model]
     rows: Rows
@@ -114,7 +113,7 @@ class _Bagged(GridModel):
         )
 
     def _out_of_bag_errors(self, bagging: Bagging, members: Sequence[Model]) -> Iterator[Floats]:
-        """After each member, over the rows that some member so far has left out."""
+        """The out-of-bag error after each member, over the rows left out by any so far."""
         rows = self.rows
         totals = np.zeros((rows.classes, len(rows)) if rows.classes else len(rows))
         voters = np.zeros(len(rows))

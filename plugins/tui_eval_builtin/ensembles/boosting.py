@@ -15,7 +15,6 @@ from tui_eval.api import (
     Facts,
     Floats,
     GridModel,
-    Model,
     Rows,
     Traits,
     option,
@@ -24,11 +23,11 @@ from tui_eval.api import (
 from tui_eval_builtin.ensembles.boosting_rounds import Round, boost, row_weights_after
 from tui_eval_builtin.ensembles.prefixes import at_sizes, running_means
 from tui_eval_builtin.ensembles.votes import ballots, losses
-from tui_eval_builtin.shared_fits import Alone, fit_groups
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 
 @dataclass(frozen=True, kw_only=True)
-class Boosting(Ensemble):
+class Boosting(GridFamily, Ensemble):
     """AdaBoost: each member attends to the rows the others got wrong.
 
     A member with weighted error e votes with the weight ln((1 − e)/e) + ln(classes − 1), and the
@@ -53,9 +52,6 @@ class Boosting(Ensemble):
     def traits(self) -> Traits:
         return replace(self.base.traits(), output="scores", likelihood=False)
 
-    def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
-
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
         # The vote has no part in how rows are reweighted, so both votes share their members.
@@ -72,6 +68,8 @@ class Boosting(Ensemble):
 
 @dataclass(frozen=True, eq=False)
 class _Boosted(GridModel):
+    """Fitted rounds of AdaBoost, read at each size under one voting rule."""
+
     grid: Sequence[Boosting]
     rounds: Sequence[Round]
     rows: Rows

@@ -1,4 +1,4 @@
-"""Every size of an ensemble from its largest.
+"""Staged predictions: every size of an ensemble from the fit of its largest.
 
 A member depends on the seed and on the members before it, never on how many follow. So a smaller
 ensemble is the start of a larger one, and its answer is a running mean of the same ballots.
@@ -21,7 +21,7 @@ def running_means(members: Sequence[Model], weights: Floats, x: Floats) -> Itera
 
 
 def at_sizes(stages: Iterable[Floats], sizes: Sequence[int]) -> Floats:
-    """The stages after so many members, shaped as a grid's predictions."""
+    """The staged predictions at each of `sizes`, stacked as a grid's predictions."""
     wanted = set(sizes)
     by_size = {size: stage.T for size, stage in enumerate(stages, 1) if size in wanted}
     return np.stack([by_size[size] for size in sizes])

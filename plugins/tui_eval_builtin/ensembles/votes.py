@@ -1,4 +1,4 @@
-"""What a member says, and how wrong an ensemble's members are together."""
+"""The votes of an ensemble's members, and the loss of their combined vote."""
 
 import numpy as np
 
@@ -19,11 +19,12 @@ def losses(combined: Floats, rows: Rows) -> Floats:
 
 
 def misses(votes: Floats, rows: Rows) -> Floats:
+    """Each row's share of the votes that went to a wrong class."""
     return np.asarray(1 - votes.take(rows.y * len(rows) + np.arange(len(rows))))
 
 
 def _for_the_highest(scores: Floats) -> Floats:
-    """Classes that tie split the vote, so that none gains from its place in the alphabet."""
+    """One vote for the class with the highest score, split equally between classes that tie."""
     scores = np.ascontiguousarray(scores)
     votes: Floats = (scores == scores.max(axis=0)).astype(np.float64)
     votes /= votes.sum(axis=0)

@@ -9,11 +9,11 @@ import numpy as np
 
 from tui_eval.api import Block, Bools, DataShape, Floats, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.lasso_path import lasso_path
 from tui_eval_builtin.families.linear.moments import Moments, moments_of, scaling_of, target_mean
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
+from tui_eval_builtin.shared_fits import GridFamily
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,8 +8,8 @@ import numpy as np
 
 from tui_eval.api import Facts, Rows, Traits
 from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
+from tui_eval_builtin.shared_fits import GridFamily
 
 _LEAST_WITHIN = 1e-6
 """A direction along which no class varies would otherwise get an infinite coefficient."""

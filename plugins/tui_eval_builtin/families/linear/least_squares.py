@@ -9,11 +9,11 @@ import numpy as np
 
 from tui_eval.api import Block, Floats, Rows, Traits
 from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.ridge import shrink, shrink_each
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
+from tui_eval_builtin.shared_fits import GridFamily
 
 
 @dataclass(frozen=True, kw_only=True)

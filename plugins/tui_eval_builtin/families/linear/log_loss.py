@@ -16,7 +16,7 @@ from tui_eval.api import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class LogLoss:
-    """Coefficients are flat: a candidate's are those of each free score in turn."""
+    """The log-loss on one design. A candidate's coefficients are those of each score in turn."""
 
     design: Floats
     """(terms, rows)."""
@@ -51,7 +51,7 @@ class LogLoss:
         return (np.log(totals) - own_scores) @ self.shares, gradient.reshape(coefficients.shape)
 
     def hessian(self, coefficients: Floats) -> Floats:
-        """Of one candidate."""
+        """The Hessian of one candidate's loss."""
         odds = np.exp(self._scores(coefficients[None])[0])
         probabilities = odds / odds.sum(axis=0)
         classes, free = self.contrasts.shape

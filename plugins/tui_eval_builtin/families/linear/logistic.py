@@ -9,9 +9,9 @@ import numpy as np
 
 from tui_eval.api import Block, DataShape, Floats, Rows, Traits, option, refit
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
 from tui_eval_builtin.families.linear.logistic_fit import LogisticFit
+from tui_eval_builtin.shared_fits import GridFamily
 
 _MANY_COEFFICIENTS = 200
 """With more, a weakly penalised fit is slow enough that the default grid holds fewer."""

@@ -20,7 +20,7 @@ def row_chunks(rows: int, width: int) -> list[slice]:
 
 @dataclass(frozen=True, eq=False)
 class ExactScaling(Scaling):
-    """Under a huge offset the mean falls between two floats, which an intercept would feel."""
+    """A scaling with the mean in two parts, as one float rounds it under a huge offset."""
 
     remainder: Floats
     """The mean less `centre`."""
@@ -34,7 +34,7 @@ class ExactScaling(Scaling):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Moments:
-    """Z holds the standardised columns and W the row weights. Leading axes run over parts."""
+    """Sums of products of standardised columns Z under row weights W. Leading axes are parts."""
 
     total: Floats
     """The sum of the weights."""
@@ -67,7 +67,7 @@ class Moments:
 
 
 def moments_of(rows: Rows, usable: Bools | bool = True) -> tuple[Moments, Scaling, float]:
-    """With the scaling of the columns and the mean of the target."""
+    """A training part's moments, the scaling of its columns and the mean of its target."""
     # Measuring from near the mean keeps digits under a huge offset, and makes a constant exactly 0.
     reached = np.cumsum(rows.weights)
     typical = rows.x[np.searchsorted(reached, np.linspace(0.01, 0.99, 50) * reached[-1])]

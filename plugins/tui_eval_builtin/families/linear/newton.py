@@ -73,7 +73,7 @@ def _objective(loss: LogLoss, penalties: Floats, point: Floats) -> tuple[Floats,
 def _descend(
     loss: LogLoss, penalties: Floats, point: Floats, value: Floats, move: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """Halves each move until it goes down. Returns it, with the value and gradient it reaches."""
+    """Backtracking line search. Returns each move, with the value and gradient it reaches."""
     ceiling = value * (1 + 1e-13) + 1e-15
     reached, gradient = _objective(loss, penalties, point + move)
     for _ in range(_MOST_HALVINGS):
@@ -86,7 +86,7 @@ def _descend(
 
 @dataclass
 class _Curvature:
-    """What is known of each candidate's Hessian."""
+    """Each candidate's L-BFGS approximation of its Hessian."""
 
     penalties: Floats
     level: Floats

@@ -11,10 +11,9 @@ import numpy as np
 
 from tui_eval.api import Columns, DataShape, Facts, Floats, GridModel, Rows, Scaling, Traits, option
 from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.ridge import shrink
-from tui_eval_builtin.shared_fits import fit_groups
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 
 @dataclass(frozen=True, kw_only=True)

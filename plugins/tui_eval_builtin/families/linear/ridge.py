@@ -10,10 +10,10 @@ import numpy as np
 from tui_eval.api import Block, Bools, DataShape, Floats, Rows, Traits, option
 from tui_eval_builtin.families.linear.decades import decades
 from tui_eval_builtin.families.linear.factors import Axes, spectrum
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.moments import Moments
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
+from tui_eval_builtin.shared_fits import GridFamily
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,12 +10,11 @@ import numpy as np
 from tui_eval.api import Block, DataShape, Floats, GridModel, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.bsplines import Penalty
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_curves
 from tui_eval_builtin.families.linear.spline_fit import SplineSystem
-from tui_eval_builtin.shared_fits import fit_groups, places_by
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups, places_by
 
 
 @dataclass(frozen=True, kw_only=True)

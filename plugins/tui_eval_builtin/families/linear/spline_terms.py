@@ -28,7 +28,7 @@ class SplineTerms:
     shrunk: Bools
     """The levels, when the penalty is on the weights."""
     free: Axes
-    """Of what a derivative does not see: levels, and slopes too if it is the second."""
+    """The unpenalised columns: levels, and slopes too under the second derivative."""
 
     @classmethod
     def of(cls, basis: int, penalty: Penalty, rows: Rows) -> SplineTerms:

@@ -9,10 +9,10 @@ import numpy as np
 
 from tui_eval.api import DataShape, Rows, Traits, option
 from tui_eval_builtin.families.linear.factors import standardised_triangle
-from tui_eval_builtin.families.linear.grid_family import GridFamily
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.moments import scaling_of, target_mean
 from tui_eval_builtin.families.linear.subset_search import best_subsets
+from tui_eval_builtin.shared_fits import GridFamily
 
 _MOST_COLUMNS = 200
 

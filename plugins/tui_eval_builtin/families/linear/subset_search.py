@@ -132,7 +132,7 @@ class _Records:
         self._record(nodes, rss, sizes, np.tri(nodes.undecided, dtype=bool))
 
     def worth_branching(self, nodes: _Nodes) -> Bools:
-        """Those that might beat a record. Any with room for just one more are settled here."""
+        """The nodes that might beat a record. Those one column short are settled here."""
         kept = nodes.kept.sum(axis=0)
         reach = np.arange(len(nodes.kept))[:, None] + np.arange(1, nodes.undecided)
         worst = self._rss.take(reach, mode="clip").max(axis=1, initial=-np.inf)

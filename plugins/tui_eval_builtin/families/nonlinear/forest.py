@@ -15,13 +15,13 @@ from tui_eval_builtin.families.nonlinear.scikit_models import (
     classes_seen,
     in_all_classes,
 )
-from tui_eval_builtin.shared_fits import Alone
+from tui_eval_builtin.shared_fits import GridFamily
 
 _MOST_LEAVES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Forest(Family):
+class Forest(GridFamily):
     """Random forest: many deep trees, each seeing part of the data.
 
     Each tree grows on a bootstrap sample, and each node chooses among a few columns drawn at
@@ -37,9 +37,6 @@ class Forest(Family):
 
     def traits(self) -> Traits:
         return Traits(output="probabilities", memorises=True)
-
-    def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Family, Floats, GridModel, Ints, Model, Rows, Traits, option
+from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Traits, option
 from tui_eval_builtin.ensembles.prefixes import at_sizes
 from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.ranks import OnRanks
@@ -18,15 +18,15 @@ from tui_eval_builtin.families.nonlinear.scikit_models import (
     fit_quietly,
     probabilities,
 )
-from tui_eval_builtin.shared_fits import Alone, fit_groups
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _COLUMN_SEARCHES = 250_000
-"""What a default grid may spend on a fit. Each round searches every column for each class."""
+"""The default grid's limit on rounds × columns × trees in a round."""
 _MOST_BINS = 255
 
 
 @dataclass(frozen=True, kw_only=True)
-class GradientBoosting(Family):
+class GradientBoosting(GridFamily):
     """Gradient boosting: small trees that each mend the errors so far.
 
     F ← F + rate·tree, where each tree, of depth 3, takes a Newton step on the squared error or
@@ -43,9 +43,6 @@ class GradientBoosting(Family):
 
     def traits(self) -> Traits:
         return Traits(output="probabilities", memorises=self.size * self.rate >= 10)
-
-    def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
@@ -66,7 +63,7 @@ class GradientBoosting(Family):
 
 @dataclass(frozen=True, eq=False)
 class _Stages(GridModel):
-    """No round depends on later ones, so each size is the start of the largest."""
+    """Fitted rounds of trees. None depends on later ones, so each size is a prefix."""
 
     start: Floats
     rounds: Sequence[Sequence[PlainTree]]

@@ -10,10 +10,8 @@ import numpy as np
 from tui_eval.api import (
     Block,
     DataShape,
-    Family,
     Floats,
     GridModel,
-    Model,
     Rows,
     Traits,
     option,
@@ -21,13 +19,13 @@ from tui_eval.api import (
 )
 from tui_eval_builtin.families.nonlinear.knn_left_out import lone_rows, predict_left_out
 from tui_eval_builtin.families.nonlinear.knn_search import Neighbours
-from tui_eval_builtin.shared_fits import Alone, fit_groups
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _USUAL_KS = (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 65, 101, 151, 201)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Knn(Family):
+class Knn(GridFamily):
     """Nearest neighbours: predicts as the k most similar rows do.
 
     The prediction is the mean target, or the class shares, of the k training rows at the least
@@ -44,9 +42,6 @@ class Knn(Family):
 
     def traits(self) -> Traits:
         return Traits(output="probabilities", memorises=self.k == 1, many_splits_only=True)
-
-    def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_eval.api import Block, Floats, Ints, Rows
+from tui_eval_builtin.families.all_rows import all_rows
 from tui_eval_builtin.families.nonlinear.knn_search import Neighbours, running_means
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 from tui_eval_builtin.shared_fits import places_by
@@ -35,28 +36,15 @@ def predict_left_out(block: Block, lone: Ints, ks: list[int], scale: bool) -> di
     answers: dict[int, Floats] = {}
     fills = [block.fills(split) for split in range(len(block))]
     for places in places_by(fills, lambda each: each.tobytes()):
-        rows = _all_rows(block, fills[places[0]])
+        rows = all_rows(block, fills[places[0]])
         splits = np.array(places)
         for served, predicted in _search(rows, lone[splits], ks, scale):
             answers.update(zip(splits[served].tolist(), predicted.swapaxes(0, 1), strict=True))
     return answers
 
 
-def _all_rows(block: Block, fills: Floats) -> Rows:
-    size = len(block.y)
-    return Rows(
-        x=np.where(np.isnan(block.x), fills, block.x),
-        y=block.y,
-        weights=np.ones(size),
-        classes=block.classes,
-        columns=block.columns,
-        origin=np.arange(size),
-        seed=0,
-    )
-
-
 def _search(rows: Rows, lone: Ints, ks: list[int], scale: bool) -> Iterator[tuple[Ints, Floats]]:
-    """Places in `lone` with their predictions."""
+    """Indices into `lone`, in batches, with the predictions for those rows."""
     neighbours = Neighbours.of(rows, ks, scale)
     points, z = neighbours.points, neighbours.scaling.apply(rows.x[lone])
     variance_left = 1 - np.square(z) / (len(rows) - 1) if scale else np.ones_like(z)

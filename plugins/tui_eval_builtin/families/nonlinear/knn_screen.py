@@ -1,4 +1,4 @@
-"""A quick shortlist that is sure to hold a query's nearest points.
+"""A single-precision prefilter for nearest neighbours, which never misses a true one.
 
 One matrix product in single precision gives ‖t‖² − 2q·t, the squared distance from the query q to
 each point t, less ‖q‖². A point within d of q has ‖t‖ ≤ ‖q‖ + d, so its rounding error is a few
@@ -22,7 +22,7 @@ _FARTHEST = 1e15
 @dataclass(frozen=True, eq=False)
 class Screen:
     centre: Floats
-    """Amid most points, where rounding is then least. One wild value would move a mean."""
+    """The median, near which rounding is least. One wild value would move a mean."""
     unit: float
     terms: NDArray[np.float32]
     """(columns + 1, points): −2t above ‖t‖²."""

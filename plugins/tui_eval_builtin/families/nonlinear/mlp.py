@@ -67,7 +67,7 @@ class Mlp(Family):
 
 @dataclass(frozen=True, eq=False)
 class _Network(Model):
-    """Arrays alone, so that a saved one needs no scikit-learn."""
+    """A fitted network as plain arrays, so that a saved one needs no scikit-learn."""
 
     weights: Sequence[Floats]
     offsets: Sequence[Floats]

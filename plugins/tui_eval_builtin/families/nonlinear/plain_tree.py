@@ -1,4 +1,8 @@
-"""A tree that scikit-learn grew, as arrays: its own objects do not load in its other versions."""
+"""A scikit-learn tree as plain arrays, as its own objects do not load in its other versions.
+
+`tree_growth.CutTree` is the tree that we grow ourselves, which has a prediction at every depth.
+Saved models hold both classes, so neither can take the other's layout.
+"""
 
 from __future__ import annotations
 

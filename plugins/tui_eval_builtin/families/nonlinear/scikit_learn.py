@@ -68,7 +68,7 @@ class ScikitLearn(Family):
 
     @cached_property
     def _unfitted(self) -> Any:
-        """Built once: looking up an estimator's parameters takes longer than many a small fit."""
+        """The estimator, built once: looking up parameters takes longer than many a small fit."""
         return _default_estimator(self.path).set_params(**dict(self.parameters))
 
     @cached_property
@@ -77,7 +77,7 @@ class ScikitLearn(Family):
 
     @cached_property
     def _traits(self) -> Traits:
-        """Never `weights`: to many estimators, a weight of 2 is not quite the row twice."""
+        """Its traits. Never `weights`: to many estimators, a weight of 2 is not the row twice."""
         from sklearn.base import is_classifier
 
         estimator, settings = self._unfitted, self._settings
@@ -148,7 +148,7 @@ def _with_tuples(value: Value) -> Any:
 
 
 def _keep_origins_together(estimator: Any, folds: int, rows: Rows) -> None:
-    """An estimator's own cross-validation would test copies of the rows that it trains on."""
+    """Gives an estimator's inner cross-validation folds that keep copies and groups together."""
     from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
     units = len(np.unique(rows.origin))

@@ -1,4 +1,4 @@
-"""Fitting a scikit-learn estimator quietly, and reading it in the dataset's classes."""
+"""Adapters for scikit-learn estimators: silent fits, aligned class columns, standardised inputs."""
 
 from __future__ import annotations
 
@@ -33,19 +33,19 @@ def in_all_classes(columns: Floats, seen: Ints, classes: int, absent: float = 0.
 
 
 def scores_of_all_classes(scores: Floats, seen: Ints, classes: int) -> Floats:
-    """A single score is that of the second of two classes."""
+    """One score for each of the dataset's classes. A single column is the second of two."""
     if scores.ndim == 1 or scores.shape[1] == 1:
         scores = np.column_stack([-scores, scores])
     return in_all_classes(scores, seen, classes, _SCORE_OF_ABSENT_CLASS)
 
 
 def classes_seen(estimator: Any) -> Ints:
-    """Empty for a regressor."""
+    """The class codes in an estimator's training rows. Empty for a regressor."""
     return np.asarray(getattr(estimator, "classes_", ()), dtype=np.intp)
 
 
 def probabilities(logits: Floats, seen: Ints, classes: int) -> Floats:
-    """A single column is the log-odds of the second of two classes."""
+    """The softmax, in all classes. A single column is the log-odds of the second of two."""
     from scipy.special import softmax
 
     if logits.shape[1] == 1:
@@ -63,7 +63,7 @@ class ScikitModel(Model):
 
     @classmethod
     def fit(cls, estimator: Any, rows: Rows, method: str) -> ScikitModel:
-        """`method` is the one to call for classes."""
+        """Fits the estimator. A classifier will predict by `method`."""
         converged = fit_quietly(estimator, rows.x, rows.y)
         return cls(estimator, method if rows.classes else "predict", rows.classes, converged)
 

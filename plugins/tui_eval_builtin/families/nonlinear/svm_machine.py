@@ -61,7 +61,7 @@ def weights_by_pair(svc: Any) -> Floats:
 
 
 def _by_votes(by_pair: Floats, classes: int) -> Floats:
-    """Pairs won, with the summed margins squeezed to under a third of a vote to break ties."""
+    """One-against-one votes, plus under a third of a vote from the margins to break ties."""
     one, other = np.eye(classes)[np.array(np.triu_indices(classes, 1))]
     votes, margins = (by_pair >= 0) @ one + (by_pair < 0) @ other, by_pair @ (one - other)
     return np.asarray(votes + margins / (3 * (np.abs(margins) + 1)))

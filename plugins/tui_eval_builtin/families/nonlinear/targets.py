@@ -1,4 +1,4 @@
-"""Targets in a form whose mean is the prediction, for numbers and classes alike."""
+"""The target as numeric columns, one-hot for classes, so that a mean of rows is a prediction."""
 
 import numpy as np
 

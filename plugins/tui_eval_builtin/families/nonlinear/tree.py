@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tui_eval.api import DataShape, Family, Floats, GridModel, Model, Rows, Traits, option
+from tui_eval.api import DataShape, Floats, GridModel, Model, Rows, Traits, option
 from tui_eval_builtin.families.nonlinear.tree_growth import grow
 from tui_eval_builtin.families.nonlinear.tree_splits import SortedRows
 from tui_eval_builtin.families.nonlinear.tree_stumps import Stumps
-from tui_eval_builtin.shared_fits import Alone, fit_groups
+from tui_eval_builtin.shared_fits import Alone, GridFamily, fit_groups
 
 _DEPTH_THAT_MEMORISES = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tree(Family):
+class Tree(GridFamily):
     """Decision tree: a few yes-or-no questions about the features.
 
     Each node is cut on the column and threshold that most reduce the Gini impurity, or the
@@ -35,9 +35,6 @@ class Tree(Family):
     def traits(self) -> Traits:
         deep = self.depth is None or self.depth >= _DEPTH_THAT_MEMORISES
         return Traits(output="probabilities", weights=True, memorises=deep and self.min_leaf == 1)
-
-    def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
 
     def refitter(self, rows: Rows) -> Callable[[Floats, int], Model]:
         table = SortedRows.of(rows)

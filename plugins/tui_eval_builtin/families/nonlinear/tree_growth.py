@@ -19,7 +19,7 @@ from tui_eval_builtin.families.nonlinear.tree_splits import Cuts, Level, SortedR
 
 @dataclass(frozen=True, eq=False)
 class Nodes:
-    """One level of a tree, or all of them end to end."""
+    """The nodes of one level of a tree, or of all its levels concatenated."""
 
     means: Floats
     """(targets, nodes): the mean, or each class's share."""
@@ -39,7 +39,7 @@ class Nodes:
 
 @dataclass(frozen=True, eq=False)
 class CutTree(GridModel):
-    """One tree, read at several depths."""
+    """A fitted tree that predicts as if truncated at each of `depths`."""
 
     nodes: Nodes
     depths: Sequence[int]

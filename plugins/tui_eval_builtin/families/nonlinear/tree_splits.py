@@ -33,7 +33,7 @@ _Term = TypeVar("_Term", bound=np.generic)
 
 @dataclass(frozen=True, eq=False)
 class SortedRows:
-    """What trees need of a training part, whatever its weights."""
+    """A training part presorted by each column, which trees reuse under any weights."""
 
     values: Floats
     """(columns, rows)"""
@@ -60,7 +60,7 @@ class SortedRows:
 
 @dataclass(frozen=True, eq=False)
 class Cuts:
-    """One for each node."""
+    """The best split of each node of a level."""
 
     columns: Ints
     left_sizes: Ints

@@ -1,4 +1,4 @@
-"""Stumps under many weights, as boosting asks for them.
+"""Decision stumps refitted under many sets of row weights, for boosting.
 
 The gains are those of `tree_splits`. With a single node that holds every row, the places where a
 cut is allowed never change, and there are no nodes to keep apart. What is left for each new set of

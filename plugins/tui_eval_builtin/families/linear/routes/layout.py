@@ -1,4 +1,4 @@
-"""Lays the predictions of many splits end to end, in chunks that stay in the cache."""
+"""Concatenates the predictions of many splits, in chunks that stay in the cache."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -34,5 +34,5 @@ def lay_out(
 
 
 def refit_each(grid: Sequence[Family], block: Block) -> Iterator[Floats]:
-    """For a block whose splits have nothing to share."""
+    """A plain refit on each split, for a block whose splits have nothing to share."""
     return (refit(grid, block, split) for split in range(len(block)))

@@ -12,7 +12,8 @@ from typing import TypeAlias
 import numpy as np
 
 from tui_eval.api import Block, Family, Floats, Ints, Rows, refit
-from tui_eval_builtin.families.linear.routes.parts import Folds, equal_fills, filled, folds
+from tui_eval_builtin.families.all_rows import all_rows
+from tui_eval_builtin.families.linear.routes.parts import Folds, equal_fills, folds
 
 Hat: TypeAlias = Callable[[Rows, Floats], tuple[Floats, Floats]]
 """Fits the rows, and gives (candidates, rows) fitted values and leverages for some of them."""
@@ -40,15 +41,7 @@ def predict_left_out(
     fills = parts.fills(block)
     fitted, leverages = np.empty((2, len(grid), len(parts)))
     for group in equal_fills(fills):
-        rows = Rows(
-            x=filled(block.x, fills[group[0]]),
-            y=block.y,
-            weights=np.ones(len(block.y)),
-            classes=0,
-            columns=block.columns,
-            origin=np.arange(len(block.y)),
-            seed=0,
-        )
+        rows = all_rows(block, fills[group[0]])
         fitted[:, group], leverages[:, group] = hat(rows, rows.x[left_out[group]])
     truth = block.y[left_out]
     predicted = truth - (truth - fitted) / (1 - leverages.clip(max=_HIGHEST_LEVERAGE))

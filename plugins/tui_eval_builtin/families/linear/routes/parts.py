@@ -54,7 +54,7 @@ class Parts(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Folds(Parts):
-    """Each part is every row but a few, and no row is left out of two."""
+    """Training parts of a partition: each lacks a few rows, and no row is left out of two."""
 
     left_out: list[Ints]
     rows: int
@@ -96,7 +96,7 @@ class Folds(Parts):
 
 @dataclass(frozen=True, eq=False)
 class Samples(Parts):
-    """Each part is a vector of row weights."""
+    """Training parts as vectors of row weights, as for the bootstrap."""
 
     counts: Floats
 
@@ -162,10 +162,6 @@ def samples(block: Block, start: int, most: int) -> Samples:
 def equal_fills(fills: Floats) -> list[list[int]]:
     """The parts in groups that fill their gaps alike, and so share a design."""
     return places_by(list(fills), lambda row: row.tobytes())
-
-
-def filled(x: Floats, fills: Floats) -> Floats:
-    return np.where(np.isnan(x), fills, x)
 
 
 def _ranks(count: Ints | Floats) -> Ints:

@@ -12,11 +12,12 @@ from functools import partial
 import numpy as np
 
 from tui_eval.api import Block, Bools, Family, Floats, Ints
+from tui_eval_builtin.families.all_rows import filled
 from tui_eval_builtin.families.linear.factors import WORST_CONDITION
 from tui_eval_builtin.families.linear.monomials import Monomials
 from tui_eval_builtin.families.linear.polynomial_fit import nested_fits
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
-from tui_eval_builtin.families.linear.routes.parts import Parts, batches, equal_fills, filled
+from tui_eval_builtin.families.linear.routes.parts import Parts, batches, equal_fills
 from tui_eval_builtin.families.linear.routes.shared_sums import WIDEST, most_parts
 
 _ROUNDING = 1e-13
@@ -33,7 +34,7 @@ def predict_polynomials(grid: Sequence[Family], degrees: Ints, block: Block) -> 
 
 
 def _basis(block: Block, fills: Floats, degrees: Ints) -> Monomials:
-    """Fit for every value that a column takes, under any of these fills."""
+    """A basis that suits every value that a column takes, under any of these fills."""
     usable = block.columns.without_first_levels()
     x = filled(block.x, fills[0])
     if len(block.gappy_columns):

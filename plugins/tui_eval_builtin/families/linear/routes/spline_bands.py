@@ -14,12 +14,13 @@ from typing import TypeAlias
 import numpy as np
 
 from tui_eval.api import Block, Bools, Family, Floats, Ints, weighted_mean
+from tui_eval_builtin.families.all_rows import filled
 from tui_eval_builtin.families.linear import bsplines
 from tui_eval_builtin.families.linear.bsplines import ORDER, Penalty
 from tui_eval_builtin.families.linear.factors import WORST_CONDITION
 from tui_eval_builtin.families.linear.moments import CACHE_CELLS
 from tui_eval_builtin.families.linear.routes.layout import lay_out
-from tui_eval_builtin.families.linear.routes.parts import Samples, filled, samples
+from tui_eval_builtin.families.linear.routes.parts import Samples, samples
 
 Shape: TypeAlias = tuple[int, Penalty, list[int], Floats]
 """A basis and a penalty, with the places and the ν of the candidates that have them."""
