@@ -7,9 +7,10 @@ import dataclasses
 import importlib
 import inspect
 import re
-import typing
 from functools import cached_property
 from pathlib import Path
+
+from tui_eval._core.study import OPTIONS
 
 MODULES = ("tui_eval", "tui_eval.api", "tui_eval.testing")
 GIVEN = {
@@ -65,16 +66,14 @@ def _member(cls, name):
 
 
 def _signature(function):
-    """Without annotations, whose spelling changes with Python and NumPy, but with their keys."""
+    """Without annotations, whose spelling changes with Python and NumPy."""
     signature = inspect.signature(function)
     hidden = HOST_ONLY.get(function.__name__, ())
     public = (each for each in signature.parameters.values() if each.name not in hidden)
     bare = [each.replace(annotation=each.empty) for each in public]
     text = str(inspect.Signature(bare))
-    for each in signature.parameters.values():
-        if each.kind is each.VAR_KEYWORD:
-            for keys in typing.get_args(typing.get_type_hints(function)[each.name]):
-                text += f" options: {', '.join(sorted(keys.__annotations__))}"
+    if function.__name__ == "run":
+        text += f" options: {', '.join(sorted(OPTIONS.keys() - signature.parameters.keys()))}"
     return text
 
 

@@ -1,16 +1,16 @@
 import shlex
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tui_eval._cli.options import study_from
 from tui_eval._cli.run import run
-from tui_eval._core.study import Study
+from tui_eval._core.study import OPTIONS, Study
 from tui_eval._store.study_file import StudyFile, read_study, set_options, write_study
 from tui_eval._workflow.command_line import command_line
 
-EVERY_OPTION = Study(
+AWKWARD = Study(
     data="/data/my flats.csv",
     sheet="2",
     separator="\t",
@@ -40,6 +40,16 @@ EVERY_OPTION = Study(
     seed=-3,
     confidence=0.1 + 0.7,
     fit_timeout=1e-05,
+)
+
+
+def sample(option):
+    value = next(iter(option.choices), None) or option.type("7")
+    return (value,) if option.repeats else value
+
+
+EVERY_OPTION = replace(
+    AWKWARD, **{name: sample(OPTIONS[name]) for name in OPTIONS.keys() - set_options(AWKWARD)}
 )
 
 

@@ -1,5 +1,3 @@
-from dataclasses import fields
-
 import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
@@ -7,8 +5,6 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 
 import tui_eval
 from tests.flats import PRICE, command, flats
-from tui_eval._core.study import Study
-from tui_eval._workflow.python_api import _Options
 
 FEATURES = ["area", "age"]
 
@@ -77,10 +73,6 @@ def test_a_saved_winner_loads_and_warns_of_strange_rows(frame, tmp_path, no_figu
 def test_a_misspelt_option_gets_a_suggestion(frame):
     with pytest.raises(tui_eval.InputError, match='Did you mean "models"'):
         tui_eval.run(frame, target="price", model="linear")
-
-
-def test_the_typed_options_are_those_of_a_study():
-    assert {"data", "test", *_Options.__annotations__} == {field.name for field in fields(Study)}
 
 
 def test_the_public_names_stay():

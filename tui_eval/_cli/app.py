@@ -8,7 +8,15 @@ from typing import Any
 import click
 
 from tui_eval._cli import COMMANDS
-from tui_eval._cli.options import study_from, study_options
+from tui_eval._cli.options import (
+    GroupedCommand,
+    cluster_option,
+    debug_option,
+    jobs_option,
+    plugin_option,
+    study_from,
+    study_options,
+)
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Compute
 
@@ -24,9 +32,13 @@ Commands, each with its own --help:
 """
 
 
-@click.command(help=_HELP, options_metavar="[COMMAND] [OPTIONS]")
+@click.command(cls=GroupedCommand, help=_HELP, options_metavar="[COMMAND] [OPTIONS]")
 @click.argument("sources", metavar="[DATA or STUDY.toml]", nargs=-1)
-@study_options
+@study_options("run")
+@jobs_option
+@cluster_option
+@plugin_option
+@debug_option
 @click.option("--json", "--out", "--save-splits", "is_headless", is_flag=True, hidden=True)
 @click.version_option(package_name="tui-eval", message="tui-eval %(version)s")
 def app(

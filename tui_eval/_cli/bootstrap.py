@@ -34,9 +34,7 @@ _FORMAT = 1
 )
 @click.option("--samples", metavar="B", type=int, help=f"Default: {DEFAULT_SAMPLES}.")
 @click.option("--splits", metavar="FILE", help="Take the samples from a splits file.")
-@options.seed_option
-@options.confidence_option
-@options.reading_options
+@options.study_options("bootstrap")
 @options.json_option
 @options.plugin_option
 @options.debug_option

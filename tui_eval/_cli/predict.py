@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tui_eval._cli.catalogue import load_catalogue
-from tui_eval._cli.options import debug_option, plugin_option, reading_options, study_from
+from tui_eval._cli.options import debug_option, plugin_option, study_from, study_options
 from tui_eval._cli.output import say, warn
 from tui_eval._report.sentences import reading_sentence, warning_sentence
 from tui_eval._report.spreadsheet import csv_pieces
@@ -20,7 +20,7 @@ from tui_eval._workflow.prepare import whole_names
 @click.argument("data")
 @click.option("--keep", metavar="COL", multiple=True, help="Copy this column too. Repeats.")
 @click.option("--output", metavar="FILE", default="-", help="Default: standard output.")
-@reading_options
+@study_options("predict")
 @plugin_option
 @debug_option
 def predict(

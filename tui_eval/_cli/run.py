@@ -6,7 +6,16 @@ import click
 
 from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.interruption import Interrupted, stop_requested
-from tui_eval._cli.options import json_option, study_from, study_options
+from tui_eval._cli.options import (
+    GroupedCommand,
+    cluster_option,
+    debug_option,
+    jobs_option,
+    json_option,
+    plugin_option,
+    study_from,
+    study_options,
+)
 from tui_eval._cli.output import print_result, say
 from tui_eval._cli.progress import progress_bar
 from tui_eval._core.errors import Cancelled
@@ -15,12 +24,16 @@ from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_splits
 
 
-@click.command()
+@click.command(cls=GroupedCommand)
 @click.argument("source", metavar="DATA|STUDY.toml")
 @json_option
 @click.option("--out", metavar="DIR", help="Save the run, its report and its winner; or resume.")
 @click.option("--save-splits", "splits_out", metavar="FILE", help="Write the splits as JSON.")
-@study_options
+@study_options("run")
+@jobs_option
+@cluster_option
+@plugin_option
+@debug_option
 def run(
     source: str,
     as_json: bool,

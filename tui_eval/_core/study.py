@@ -1,14 +1,21 @@
 """Everything that decides a result, as the user spelled it. Imports nothing heavy."""
 
+# `declare` returns a `dataclasses.field`.
+# ruff: noqa: RUF009
+
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from tui_eval._core.study_option import Group, declare, declared_options
+
 Task: TypeAlias = Literal["regression", "classification"]
+_TASKS = {"regression": "Predict a number", "classification": "Predict one of a few classes"}
+_SCORE = ("score",)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """A study's options. Each field is the command-line option of the same name.
+    """A study's options, each declared here alone: see `declare`.
 
     Options that repeat are plural here (`models` holds each `--model`). `None` and `()` stand
     for the default.
@@ -16,36 +23,144 @@ class Study:
 
     data: str | None = None
 
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    header_row: int | None = None
-    missing: tuple[str, ...] = ()
+    sheet: str | None = declare(None, Group.READING, "NAME", "The sheet of a workbook.", "detected")
+    separator: str | None = declare(
+        None, Group.READING, "CHAR", "What separates columns, such as ; or tab.", "detected"
+    )
+    decimal: str | None = declare(
+        None, Group.READING, "MARK", 'The decimal mark, "." or ",".', "detected"
+    )
+    encoding: str | None = declare(
+        None, Group.READING, "NAME", "Such as utf-8, utf-16 or cp1252.", "detected"
+    )
+    header_row: int | None = declare(
+        None, Group.READING, "N", "The line of the names, or 0 for none.", "detected"
+    )
+    missing: tuple[str, ...] = declare(
+        (), Group.READING, "TEXT", "Another spelling of a missing value.", "empty, NA, ?"
+    )
 
-    target: str | None = None
-    features: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
-    categorical: tuple[str, ...] = ()
-    task: Task | None = None
-    positive: str | None = None
-    group: str | None = None
-    time: str | None = None
+    target: str | None = declare(None, Group.COLUMNS, "COL", "The column to predict.", also=_SCORE)
+    features: tuple[str, ...] = declare(
+        (), Group.COLUMNS, "A,B", "Columns to use, even identifiers and constants.", "all usable"
+    )
+    drop: tuple[str, ...] = declare((), Group.COLUMNS, "A,B", "Columns to leave out.")
+    categorical: tuple[str, ...] = declare(
+        (), Group.COLUMNS, "A,B", "Numeric columns that are really codes."
+    )
+    task: Task | None = declare(
+        None, Group.COLUMNS, "TASK", "What the target is.", "inferred", choices=_TASKS, also=_SCORE
+    )
+    positive: str | None = declare(
+        None,
+        Group.COLUMNS,
+        "CLASS",
+        "The class that sensitivity and a threshold are about.",
+        "the rarer of two",
+        also=_SCORE,
+    )
+    group: str | None = declare(
+        None, Group.COLUMNS, "COL", "Rows of one group never straddle a split.", also=_SCORE
+    )
+    time: str | None = declare(
+        None, Group.COLUMNS, "COL", "Orders the rows, for time-ordered.", "file order"
+    )
 
-    models: tuple[str, ...] = ()
-    evaluators: tuple[str, ...] = ()
-    criteria: tuple[str, ...] = ()
-    metrics: tuple[str, ...] = ()
-    select_by: str | None = None
-    rule: str | None = None
-    interval: str | None = None
-    final: str | None = None
-    threshold: str | None = None
-    test: str | None = None
-    splits: str | None = None
-    seed: int = 0
-    confidence: float = 0.95
-    fit_timeout: float | None = None
+    models: tuple[str, ...] = declare(
+        (),
+        Group.MODELS,
+        "SPEC",
+        "A family and its grid: 'knn k=1..30'.",
+        flag="--model",
+        kinds=("family", "ensemble"),
+    )
+    evaluators: tuple[str, ...] = declare(
+        (),
+        Group.EVALUATION,
+        "SPEC",
+        "Estimates each candidate's error on new rows, such as loo or 'kfold folds=5'.",
+        "kfold",
+        flag="--evaluator",
+        kinds=("evaluator",),
+    )
+    criteria: tuple[str, ...] = declare(
+        (),
+        Group.EVALUATION,
+        "SPEC",
+        "Ranks candidates from one fit on all rows, such as bic or cp.",
+        flag="--criterion",
+        kinds=("criterion",),
+    )
+    metrics: tuple[str, ...] = declare(
+        (),
+        Group.EVALUATION,
+        "NAME",
+        "How predictions are scored. The first one selects.",
+        "mse or error",
+        flag="--metric",
+        kinds=("metric",),
+        also=_SCORE,
+    )
+    select_by: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "NAME",
+        "The evaluator or criterion that picks the winner.",
+        "the first evaluator",
+    )
+    rule: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "NAME",
+        "How the winner follows from the scores: best or one-se.",
+        "best",
+        kinds=("rule",),
+    )
+    interval: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "SPEC",
+        "Overrules the interval that suits the metric.",
+        kinds=("interval",),
+        also=_SCORE,
+    )
+    final: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "SPEC",
+        "How the winner's error is estimated, as the score that picked it flatters it: "
+        "bias-corrected, nested, holdout or none.",
+        kinds=("final",),
+    )
+    threshold: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "P",
+        "The probability from which a row is called positive, or sensitivity=0.9 to tune it.",
+        "0.5",
+        also=_SCORE,
+    )
+    test: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "FILE",
+        "A test file. It never selects, and gives the final estimate.",
+    )
+    splits: str | None = declare(
+        None, Group.EVALUATION, "FILE", "A JSON file of splits, in place of drawn ones."
+    )
+    seed: int = declare(
+        0, Group.EVALUATION, "N", "Seeds all that is random.", "0", also=("score", "bootstrap")
+    )
+    confidence: float = declare(
+        0.95, Group.EVALUATION, "C", "Of every interval.", "0.95", also=("score", "bootstrap")
+    )
+    fit_timeout: float | None = declare(
+        None, Group.EVALUATION, "SECONDS", "A slower fit fails its candidate."
+    )
+
+
+OPTIONS = declared_options(Study)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,6 @@
 
 import os
 import tomllib
-import typing
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
@@ -14,12 +13,12 @@ import tomli_w
 from tui_eval._core.errors import InputError, suggest
 from tui_eval._core.formats import check_format
 from tui_eval._core.options import spell
-from tui_eval._core.study import Study, Task
+from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.study_option import StudyOption
 from tui_eval._store.files import read_text, write_file
 
 FORMAT = 1
-_PATH_FIELDS = ("data", "test", "splits")
-_TYPES = typing.get_type_hints(Study)
+_PATH_FIELDS = ("data", *(name for name, option in OPTIONS.items() if option.metavar == "FILE"))
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def read_study(path: str | Path) -> StudyFile:
         raise InputError(f"{subject} is not valid TOML: {error}.") from None
     check_format(options.pop("format", FORMAT), FORMAT, subject)
     try:
-        plugin_files = _texts(options.pop("plugins", ()), "plugins")
+        plugin_files = tuple(_text(file, "plugins") for file in _listed(options.pop("plugins", ())))
         saved = StudyFile(with_options(Study(), options), plugin_files)
     except InputError as error:
         raise InputError(f"{subject}: {error}") from None
@@ -76,35 +75,38 @@ def set_options(study: Study) -> dict[str, Any]:
 
 def with_options(study: Study, options: Mapping[str, object]) -> Study:
     """Sets options that a person wrote, where one value may stand for a list of one."""
-    checked = {}
+    checked: dict[str, Any] = {}
     for key, value in options.items():
         name = key.replace("-", "_")
-        if name not in _TYPES:
-            raise InputError(f'There is no option "{key}". {suggest(name, _TYPES)}')
-        if value is not None:
-            checked[name] = _converted(value, _TYPES[name], key)
+        if name != "data" and name not in OPTIONS:
+            raise InputError(f'There is no option "{key}". {suggest(name, ["data", *OPTIONS])}')
+        if value is None:
+            continue
+        if name == "data":
+            checked[name] = _text(value, key)
+        elif (option := OPTIONS[name]).repeats:
+            checked[name] = tuple(_converted(item, option, key) for item in _listed(value))
+        else:
+            checked[name] = _converted(value, option, key)
     return replace(study, **checked)
 
 
-def _converted(value: object, hint: Any, key: str) -> Any:
-    kinds = typing.get_args(hint) or (hint,)
-    if typing.get_origin(hint) is tuple:
-        return _texts(value, key)
-    if str in kinds:
+def _converted(value: object, option: StudyOption, key: str) -> Any:
+    if option.choices and value not in list(option.choices):
+        allowed = " or ".join(f'"{choice}"' for choice in option.choices)
+        raise InputError(f'"{key}" must be {allowed}.')
+    if option.type is str:
         return _text(value, key)
-    if Task in kinds:
-        if value not in typing.get_args(Task):
-            raise InputError(f'"{key}" must be "regression" or "classification".')
-        return value
-    if isinstance(value, Integral if int in kinds else Real) and not isinstance(value, bool):
-        return kinds[0](value)
-    raise InputError(f'"{key}" must be a {"whole " if int in kinds else ""}number, not {value!r}.')
+    is_whole = option.type is int
+    if isinstance(value, Integral if is_whole else Real) and not isinstance(value, bool):
+        return option.type(value)
+    raise InputError(f'"{key}" must be a {"whole " if is_whole else ""}number, not {value!r}.')
 
 
-def _texts(value: object, key: str) -> tuple[str, ...]:
+def _listed(value: object) -> Iterable[object]:
     if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
-        return tuple(_text(item, key) for item in value)
-    return (_text(value, key),)
+        return value
+    return [value]
 
 
 def _text(value: object, key: str) -> str:

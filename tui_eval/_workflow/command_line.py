@@ -5,22 +5,10 @@ import shlex
 from collections.abc import Iterable, Sequence
 
 from tui_eval._core.options import spell
-from tui_eval._core.study import Study
+from tui_eval._core.study import OPTIONS, Study
 from tui_eval._store.study_file import set_options
 
-COLUMN_LISTS = ("features", "drop", "categorical")
-_SINGULARS = {
-    "models": "model",
-    "evaluators": "evaluator",
-    "criteria": "criterion",
-    "metrics": "metric",
-}
 _QUOTED_OR_BARE = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?=,|\Z)|([^,]+)')
-
-
-def flag(field: str) -> str:
-    """The option that sets a field of `Study`."""
-    return "--" + _SINGULARS.get(field, field).replace("_", "-")
 
 
 def command_line(study: Study, plugin_files: Sequence[str] = ()) -> str:
@@ -30,10 +18,10 @@ def command_line(study: Study, plugin_files: Sequence[str] = ()) -> str:
     if data := options.pop("data", None):
         words.append(f"./{data}" if data.startswith("-") and data != "-" else data)
     for field, value in options.items():
-        if field in COLUMN_LISTS:
+        if OPTIONS[field].is_column_list:
             value = join_names(value)
         for each in value if isinstance(value, tuple) else [value]:
-            words += [flag(field), spell(each)]
+            words += [OPTIONS[field].flag, spell(each)]
     for file in plugin_files:
         words += ["--plugin", file]
     return shlex.join(words)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -27,37 +27,6 @@ from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_run
 
 _Path: TypeAlias = str | PathLike[str]
-_Texts: TypeAlias = str | Sequence[str]
-
-
-class _Options(TypedDict, total=False):
-    target: str
-    features: _Texts
-    drop: _Texts
-    categorical: _Texts
-    task: Literal["regression", "classification"]
-    positive: str | int | bool
-    group: str
-    time: str
-    models: _Texts
-    evaluators: _Texts
-    criteria: _Texts
-    metrics: _Texts
-    select_by: str
-    rule: str
-    interval: str
-    final: str
-    threshold: str | float
-    splits: _Path
-    seed: int
-    confidence: float
-    fit_timeout: float
-    missing: _Texts
-    sheet: str | int
-    separator: str
-    decimal: str
-    encoding: str
-    header_row: int
 
 
 def run(
@@ -68,7 +37,7 @@ def run(
     jobs: int | None = None,
     cluster: str | None = None,
     plugins: _Path | Sequence[_Path] = (),
-    **options: Unpack[_Options],
+    **options: object,
 ) -> Comparison:
     """Runs a study on a data frame, a data file, a demo or a study file, as `tui-eval run` does.
 

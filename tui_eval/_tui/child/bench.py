@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.errors import InputError
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study import OPTIONS, Compute, Study
+from tui_eval._core.study_option import Group
 
 if TYPE_CHECKING:
     from tui_eval._core.dataset import Dataset
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._host.catalogue import Catalogue
 
-_READING = ("data", "sheet", "separator", "decimal", "encoding", "header_row", "missing")
-_ROLES = ("target", "features", "drop", "categorical", "task", "positive", "group", "time")
+_READING = ("data", *(name for name, option in OPTIONS.items() if option.group is Group.READING))
+_ROLES = tuple(name for name, option in OPTIONS.items() if option.group is Group.COLUMNS)
 
 
 @dataclass(frozen=True)

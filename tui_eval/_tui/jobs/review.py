@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import contextlib
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study import OPTIONS, Study
 from tui_eval._tui.jobs.data import DataView, view_data
 from tui_eval._tui.jobs.plan import Menu, Outline, make_menu, outline_plan
 
@@ -67,15 +67,12 @@ def _spelled_as_in(table: Table, study: Study) -> Study:
         column = table.find(name)
         return name if column is None else column.name
 
-    return replace(
-        study,
-        target=spelled(study.target or table.default_target or _proposed_target(table, study)),
-        features=tuple(map(spelled, study.features)),
-        drop=tuple(map(spelled, study.drop)),
-        categorical=tuple(map(spelled, study.categorical)),
-        group=study.group and spelled(study.group),
-        time=study.time and spelled(study.time),
-    )
+    target = study.target or table.default_target or _proposed_target(table, study)
+    study, changes = replace(study, target=target), dict[str, Any]()
+    for field, option in OPTIONS.items():
+        if option.names_columns and (names := getattr(study, field)):
+            changes[field] = tuple(map(spelled, names)) if option.repeats else spelled(names)
+    return replace(study, **changes)
 
 
 def _proposed_target(table: Table, study: Study) -> str:

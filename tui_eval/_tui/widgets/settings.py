@@ -2,34 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.options import spell
-from tui_eval._core.study import Study
+from tui_eval._core.study import OPTIONS
+from tui_eval._core.study_option import Group, StudyOption
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session
 from tui_eval._tui.widgets.entries import Entries, Entry
-from tui_eval._workflow.command_line import flag, join_names, split_names
+from tui_eval._workflow.command_line import join_names, split_names
 
 _DEFAULT = "(default)"
 
 
 class Settings(Entries):
-    """Subclasses list their entries in `settings`."""
+    """One entry for each declared option of `GROUPS`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "Change", key_display="enter"),
         Binding("delete,backspace", "reset", "Default", key_display="del"),
     ]
-    CHECKS_AS_TYPED: ClassVar[bool] = True
-    """Not where a check would read the whole file again."""
+    GROUPS: ClassVar[tuple[Group, ...]]
 
     def __init__(self, title: str, session: Session) -> None:
         super().__init__(title)
@@ -38,7 +39,8 @@ class Settings(Entries):
 
     def settings(self) -> dict[str, Entry]:
         """By field of the study."""
-        raise NotImplementedError
+        options = (o for group in self.GROUPS for o in OPTIONS.values() if o.group is group)
+        return {option.name: self.entry(option) for option in options}
 
     def redraw(self) -> None:
         entries = self.settings()
@@ -46,72 +48,78 @@ class Settings(Entries):
         self.show_entries(list(entries.values()))
 
     def put(self, field: str, value: object) -> None:
-        self.session.edit(**{field: getattr(Study(), field) if value is None else value})
+        self.session.edit(**{field: OPTIONS[field].default if value is None else value})
 
     def action_reset(self) -> None:
-        if self.fields and self.fields[self.place] != "data":
+        if self.fields and self.fields[self.place] in OPTIONS:
             self.put(self.fields[self.place], None)
 
-    def entry(self, field: str, default: str, about: str, act: Callable[[], object]) -> Entry:
-        value, label = getattr(self.state.study, field), _label(field)
-        is_default = value == getattr(Study(), field)
+    def entry(self, option: StudyOption) -> Entry:
+        value = getattr(self.state.study, option.name)
+        is_default = value == option.default
         return Entry(
-            label,
-            default if is_default else _as_typed(value),
-            act,
+            label_of(option),
+            self.default_text(option) if is_default else _as_typed(value),
+            lambda: self.edit(option),
             is_default,
-            error=self.state.error_in(field),
-            help=[Explanation(f"{label} · {flag(field)}" if field != "data" else label, about)],
+            error=self.state.error_in(option.name),
+            help=[Explanation(f"{label_of(option)} · {option.flag}", option.help)],
         )
 
-    def typed(self, field: str, default: str, about: str, kind: type = str) -> Entry:
-        """`kind` is str, int, float, or tuple for a list with commas."""
+    def default_text(self, option: StudyOption) -> str:
+        """What holds where the option is not given."""
+        return option.unset or "none"
 
-        async def check(text: str) -> str | None:
-            value = _parsed(text, kind)
-            if value is None or not self.CHECKS_AS_TYPED:
-                return None
-            found = await self.session.try_out(**{field: value})
-            return str(found) if isinstance(found, InputError) and found.field == field else None
+    def choices(self, option: StudyOption) -> Mapping[str, str] | None:
+        """The values to pick from, each with its description, or `None` for one that is typed."""
+        data = self.state.data
+        if option.repeats:
+            return None
+        if option.metavar == "COL":
+            return {column.name: column.kind for column in data.columns} if data else {}
+        if option.metavar == "CLASS":
+            return dict.fromkeys(data.summary.classes if data and data.summary else (), "")
+        return option.choices or None
 
-        def ask() -> None:
-            value = _as_typed(getattr(self.state.study, field))
-            hint = f"{about}\nLeave it empty for: {default}."
-            prompt = Prompt(_label(field), value, hint=hint, check=check)
-            self.ask(prompt, lambda text: self.put(field, _parsed(text, kind)))
+    def edit(self, option: StudyOption) -> None:
+        """Opens the dialog that suits the option."""
+        field, label, default = option.name, label_of(option), self.default_text(option)
+        value = getattr(self.state.study, field)
+        if option.metavar == "FILE":
+            self.ask(FilePicker(label), lambda path: self.put(field, path))
+        elif (choices := self.choices(option)) is not None:
+            choice = Choice(label, {_DEFAULT: default, **choices}, value)
+            self.ask(choice, lambda name: self.put(field, name if name in choices else None))
+        else:
+            commas = " Separate several with commas." if option.repeats else ""
+            hint = f"{option.help}{commas}\nLeave it empty for: {default}."
+            prompt = Prompt(label, _as_typed(value), hint=hint, check=partial(self._check, option))
+            self.ask(prompt, lambda text: self.put(field, _parsed(text, option)))
 
-        return self.entry(field, default, about, ask)
-
-    def chosen(self, field: str, default: str, about: str, options: Mapping[str, str]) -> Entry:
-        def ask() -> None:
-            choice = Choice(
-                _label(field), {_DEFAULT: default, **options}, getattr(self.state.study, field)
-            )
-            self.ask(choice, lambda name: self.put(field, name if name in options else None))
-
-        return self.entry(field, default, about, ask)
-
-    def file(self, field: str, about: str) -> Entry:
-        def ask() -> None:
-            self.ask(FilePicker(_label(field)), lambda path: self.put(field, path))
-
-        return self.entry(field, "none", about, ask)
+    async def _check(self, option: StudyOption, text: str) -> str | None:
+        value = _parsed(text, option)
+        # To check one of these at each key would read the whole file again.
+        if value is None or option.group in (Group.COLUMNS, Group.READING):
+            return None
+        found = await self.session.try_out(**{option.name: value})
+        return str(found) if isinstance(found, InputError) and found.field == option.name else None
 
 
-def _label(field: str) -> str:
-    return "File" if field == "data" else field.replace("_", " ").capitalize()
+def label_of(option: StudyOption) -> str:
+    return option.name.replace("_", " ").capitalize()
 
 
 def _as_typed(value: Any) -> str:
     if isinstance(value, tuple):
-        return join_names(value)
+        return join_names(map(spell, value))
     return "" if value is None else spell(value)
 
 
-def _parsed(text: str, kind: type) -> object:
+def _parsed(text: str, option: StudyOption) -> object:
     if not text:
         return None
     try:
-        return split_names([text]) if kind is tuple else kind(text)
+        return tuple(map(option.type, split_names([text]))) if option.repeats else option.type(text)
     except ValueError:
-        raise InputError(f'"{text}" is not a {"whole " if kind is int else ""}number.') from None
+        whole = "whole " if option.type is int else ""
+        raise InputError(f'"{text}" is not a {whole}number.') from None

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tui_eval._core.errors import InputError
+from tui_eval._core.study import OPTIONS
 from tui_eval._core.text import counted
 from tui_eval._tui.dialogs.dialog import Dialog
 from tui_eval._tui.explanation import explain_offers
@@ -16,13 +17,6 @@ from tui_eval._tui.jobs.inventory import Offer
 from tui_eval._tui.session import Session
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.widgets.entries import Entries, Entry
-
-KINDS = {
-    "models": ("family", "ensemble"),
-    "evaluators": ("evaluator",),
-    "criteria": ("criterion",),
-    "metrics": ("metric",),
-}
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,7 @@ class Checklist(Entries):
         return menu.chosen(self._state.study, self._field) if menu else ()
 
     def redraw(self) -> None:
-        inventory, menu, kinds = self._state.inventory, self._state.menu, KINDS[self._field]
+        inventory, menu, kinds = self._state.inventory, self._state.menu, OPTIONS[self._field].kinds
         if menu is None:
             return
         ticked = [_Item(inventory.find(s, *kinds), s, n) for n, s in enumerate(self._specs)]
@@ -150,7 +144,7 @@ class Checklist(Entries):
         self._store((*others[:place], spec, *others[place:]))
 
     def _store(self, specs: tuple[str, ...]) -> None:
-        select_by, kinds = self._state.study.select_by, KINDS[self._field]
+        select_by, kinds = self._state.study.select_by, OPTIONS[self._field].kinds
         selecting = self._state.inventory.find(select_by or "", *kinds)
         if selecting and all(self._state.inventory.find(s, *kinds) is not selecting for s in specs):
             select_by = None

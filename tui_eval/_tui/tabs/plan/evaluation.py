@@ -2,78 +2,75 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tui_eval._core.errors import InputError
+from tui_eval._core.study_option import Group, StudyOption
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation, explain_offers
-from tui_eval._tui.tabs.plan.checklist import KINDS, ChecklistDialog
+from tui_eval._tui.tabs.plan.checklist import ChecklistDialog
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.widgets.entries import Entry
-from tui_eval._tui.widgets.settings import Settings
-
-_ABOUT = {
-    "evaluators": "Ways to estimate each candidate's error on new rows. Several can share fits.",
-    "criteria": "Ways to rank candidates from one fit on all rows, with no resampling.",
-    "metrics": "How predictions are scored. The first one selects.",
-    "select_by": "The evaluator or criterion that picks the winner.",
-    "rule": "How the winner follows from the scores.",
-    "final": "How the winner's error is estimated. The score that picked it flatters it.",
-    "threshold": "The probability from which a row is called positive, such as 0.3. Or write "
-    "sensitivity=0.9 to have it tuned to find 90% of the positive rows.",
-    "interval": "Overrules the interval that suits the metric.",
-    "confidence": "Of every interval, between 0 and 1.",
-    "seed": "Decides the splits and all else that is random.",
-    "test": "A separate file. It never selects, and gives the final estimate.",
-    "splits": "A JSON file of splits, in place of those of the first evaluator.",
-    "fit_timeout": "Seconds after which a fit fails its candidate.",
-}
+from tui_eval._tui.widgets.settings import Settings, label_of
 
 
 class EvaluationSettings(Settings):
+    GROUPS = (Group.MODELS, Group.EVALUATION, Group.DIAGNOSTICS)
+
     def settings(self) -> dict[str, Entry]:
-        methods = dict.fromkeys(self.state.outline.methods if self.state.outline else (), "")
-        select_by = self._settled("select_by")
-        entries = {
-            **{field: self._several(field) for field in ("evaluators", "criteria", "metrics")},
-            "select_by": self.chosen("select_by", select_by, _ABOUT["select_by"], methods),
-            **{field: self._one(field) for field in ("rule", "final")},
-            "threshold": self.typed("threshold", "0.5", _ABOUT["threshold"]),
-            "interval": self._one("interval"),
-            "confidence": self.typed("confidence", "0.95", _ABOUT["confidence"], float),
-            "seed": self.typed("seed", "0", _ABOUT["seed"], int),
-            **{field: self.file(field, _ABOUT[field]) for field in ("test", "splits")},
-            "fit_timeout": self.typed("fit_timeout", "none", _ABOUT["fit_timeout"], float),
-        }
+        entries = super().settings()
+        del entries["models"]
         summary = self.state.data.summary if self.state.data else None
         if summary and summary.positive is None and self.state.study.threshold is None:
             del entries["threshold"]
         return entries
 
-    def _settled(self, field: str) -> str:
-        outline = self.state.outline
-        is_known = outline is not None and getattr(self.state.study, field) is None
-        return outline.settled[field] if outline and is_known else "automatic"
-
-    def _several(self, field: str) -> Entry:
-        specs = self.state.menu.chosen(self.state.study, field) if self.state.menu else ()
-
-        def ask() -> None:
-            self.app.push_screen(ChecklistDialog(self.session, field))
-
-        entry = self.entry(field, "", _ABOUT[field], ask)
-        offers = (self.state.inventory.find(spec, *KINDS[field]) for spec in specs)
+    def entry(self, option: StudyOption) -> Entry:
+        entry = super().entry(option)
+        if not option.kinds:
+            return entry
+        specs = self._specs(option)
+        offers = (self.state.inventory.find(spec, *option.kinds) for spec in specs)
         help = [*entry.help, *explain_offers(*offers)]
-        return replace(entry, value=", ".join(specs) or "none", help=help)
+        return replace(entry, value=", ".join(specs) or entry.value, help=help)
 
-    def _one(self, field: str) -> Entry:
-        """A component of the kind that the field is named for, and then its options."""
-        inventory = self.state.inventory
-        spec = getattr(self.state.study, field) or self._settled(field)
-        current = inventory.find(spec, field)
+    def default_text(self, option: StudyOption) -> str:
+        outline = self.state.outline
+        if (
+            outline
+            and option.name in outline.settled
+            and not getattr(self.state.study, option.name)
+        ):
+            return outline.settled[option.name]
+        is_one_component = option.kinds and not option.repeats
+        return "automatic" if is_one_component else super().default_text(option)
+
+    def choices(self, option: StudyOption) -> Mapping[str, str] | None:
+        if option.name == "select_by":
+            return dict.fromkeys(self.state.outline.methods if self.state.outline else (), "")
+        return super().choices(option)
+
+    def edit(self, option: StudyOption) -> None:
+        if not option.kinds:
+            super().edit(option)
+        elif option.repeats:
+            self.app.push_screen(ChecklistDialog(self.session, option.name))
+        else:
+            self._choose_component(option)
+
+    def _specs(self, option: StudyOption) -> tuple[str, ...]:
+        if option.repeats:
+            return self.state.menu.chosen(self.state.study, option.name) if self.state.menu else ()
+        return (getattr(self.state.study, option.name) or self.default_text(option),)
+
+    def _choose_component(self, option: StudyOption) -> None:
+        """Asks for its name, and then for its options."""
+        inventory, field, (spec,) = self.state.inventory, option.name, self._specs(option)
+        current = inventory.find(spec, *option.kinds)
 
         def explain(name: str) -> list[Explanation]:
-            return explain_offers(inventory.find(name, field))
+            return explain_offers(inventory.find(name, *option.kinds))
 
         async def appraise(spec: str) -> str:
             found = await self.session.try_out(**{field: spec})
@@ -82,17 +79,13 @@ class EvaluationSettings(Settings):
             return ""
 
         def configure(name: str) -> None:
-            offer = inventory.find(name, field)
+            offer = inventory.find(name, *option.kinds)
             if offer is None or not offer.options:
                 self.put(field, name)
             else:
                 form = spec_dialog(offer, spec if offer is current else name, inventory, appraise)
                 self.ask(form, lambda spec: self.put(field, spec))
 
-        def ask() -> None:
-            options = {offer.name: offer.summary for offer in inventory.of_kind(field)}
-            name = current.name if current else None
-            self.ask(Choice(field.capitalize(), options, name, explain), configure)
-
-        entry = self.entry(field, spec, _ABOUT[field], ask)
-        return replace(entry, help=[*entry.help, *explain_offers(current)])
+        names = {offer.name: offer.summary for offer in inventory.of_kind(*option.kinds)}
+        name = current.name if current else None
+        self.ask(Choice(label_of(option), names, name, explain), configure)
