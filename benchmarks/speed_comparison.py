@@ -10,7 +10,7 @@ from speed_timing import Arrays, Row, duration, plan_for, table_for, timed
 from speed_workloads import Folds, Workload
 
 from tui_eval._core.splits import Split
-from tui_eval._engine.run import first_splits
+from tui_eval._engine.resampling.set_aside import first_splits
 
 COLUMNS = (
     "Workload",

@@ -8,7 +8,7 @@ import pytest
 from tests.samples import dataset_of, generated
 from tests.studies import catalogue, plan_of, result_of, scores
 from tui_eval._core.dataset import Feature
-from tui_eval._engine.run import first_splits
+from tui_eval._engine.resampling.set_aside import first_splits
 from tui_eval._host.spec_syntax import Spec
 
 SMALL = {"size": "2", "samples": "3", "folds": "2", "centres": "3", "basis": "5", "neurons": "2"}

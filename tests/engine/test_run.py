@@ -13,7 +13,9 @@ from tui_eval._core.errors import Cancelled, RunFailed
 from tui_eval._core.events import Chosen, Progress, Scored, Started
 from tui_eval._core.study import Compute
 from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
-from tui_eval._engine.run import estimate_seconds, first_splits, run
+from tui_eval._engine.explore.run_time import estimate_seconds
+from tui_eval._engine.resampling.set_aside import first_splits
+from tui_eval._engine.run import run
 from tui_eval.api import Split
 
 

@@ -25,7 +25,7 @@ both_sizes = pytest.mark.parametrize("size", [NARROW, WIDE], ids=["80x24", "140x
 @pytest.fixture(autouse=True)
 def flats_here(tmp_path, monkeypatch):
     write_csv(tmp_path / "flats.csv", flats(60))
-    monkeypatch.setattr("tui_eval._engine.run.estimate_seconds", lambda *_, **__: 42.0)
+    monkeypatch.setattr("tui_eval._engine.explore.run_time.estimate_seconds", lambda *_, **__: 42.0)
 
 
 @both_sizes

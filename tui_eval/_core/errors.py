@@ -1,6 +1,7 @@
 """The ways in which work ends early."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 
@@ -45,3 +46,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
     shown = list(names.values())[:30]
     more = ", ..." if len(names) > len(shown) else ""
     return f"Choose from: {', '.join(shown)}{more}." if shown else "There are none to choose from."
+
+
+@contextlib.contextmanager
+def as_input_error(field: str | None, subject: str = "") -> Iterator[None]:
+    """Reports whatever goes wrong inside, a plugin's fault too, against one study option."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), error.field or field) from error.__cause__
+    except Exception as error:
+        raise InputError(f"{subject or field}: {describe(error)}", field) from error

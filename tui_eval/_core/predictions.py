@@ -42,7 +42,7 @@ class Predictions:
         values = self.values[..., rows, :] if self.classes else self.values[..., rows]
         return replace(self, truth=self.truth[rows], values=values)
 
-    def at(self, index: int | slice | Ints | tuple[slice, None]) -> Predictions:
+    def at(self, index: int | slice | Ints | tuple[slice, None] | None) -> Predictions:
         """Indexes the leading axes."""
         threshold = None if self.threshold is None else np.asarray(self.threshold[index])
         return replace(self, values=self.values[index], threshold=threshold)

@@ -10,8 +10,8 @@ from tui_eval._core.options import Value
 from tui_eval._core.study import Task
 
 if TYPE_CHECKING:
-    from tui_eval._core.arrays import Floats, Ints
-    from tui_eval._core.predictions import Predictions
+    from tui_eval._core.arrays import Floats
+    from tui_eval._core.prediction_set import PredictionSet
 
 
 @dataclass(frozen=True)
@@ -106,23 +106,12 @@ class Confusion:
     """Rows are true classes, and columns predicted ones."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class HeldOutRows:
-    """The winner's predictions for rows that it was not fitted on, each row once."""
-
-    source: Literal["data", "test"]
-    positions: Ints
-    """Among the data rows of that file."""
-    predictions: Predictions
-    output: Literal["labels", "scores", "probabilities"]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Selected:
     index: int
     final: FinalEstimate | None
     confusion: Confusion | None
-    held_out: HeldOutRows | None = field(default=None, compare=False, repr=False)
+    held_out: PredictionSet | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

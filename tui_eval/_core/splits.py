@@ -10,6 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, Targets, read_only
+from tui_eval._core.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, slots=True)
@@ -88,3 +89,20 @@ class Resampling(ABC):
     def count(self, population: Population) -> int:
         """How many splits `draw` gives. Override it so that a huge plan is refused at once."""
         return len(self.draw(population, np.random.default_rng(0)))
+
+
+def population_of(dataset: Dataset) -> Population:
+    if dataset.groups is None:
+        units = np.arange(len(dataset))
+    else:
+        units = np.unique(dataset.groups, return_inverse=True)[1]
+    rows = np.arange(len(units)) if dataset.times is None else dataset.times.argsort(kind="stable")
+    if dataset.groups is not None:
+        rows = rows[np.sort(np.unique(units[rows], return_index=True)[1])]
+    return Population(
+        y=read_only(dataset.y),
+        classes=len(dataset.classes),
+        units=read_only(units),
+        order=read_only(units[rows]),
+        times=None if dataset.times is None else read_only(dataset.times[rows]),
+    )

@@ -1,4 +1,4 @@
-"""Progress, and the time left as judged from the fits timed so far."""
+"""The count of fits done, and the estimated time left."""
 
 from __future__ import annotations
 

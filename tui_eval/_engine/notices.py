@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import sys
-import traceback
 from collections.abc import Iterator
 from typing import Any
 
+from tui_eval._core.capture import captured
 from tui_eval._core.errors import NotApplicable, describe
 from tui_eval._core.result import Notice
-from tui_eval._engine.execution.fit_predict import silenced
 from tui_eval._host.specs import Configured
 
 
@@ -52,16 +51,14 @@ class Notices:
     @contextlib.contextmanager
     def guard(self, plugin: Configured[Any]) -> Iterator[None]:
         """Turns anything that the plugin raises into `NotApplicable`, naming its origin."""
-        try:
-            with silenced() as printed:
-                yield
-        except NotApplicable:
-            raise
-        except (Exception, SystemExit) as error:
-            self.show_traceback(traceback.format_exc())
-            raise self.fault(plugin, describe(error)) from error
-        finally:
-            self.printed(plugin, printed.getvalue())
+        with captured() as call:
+            yield
+        self.printed(plugin, call.printed)
+        if isinstance(call.error, NotApplicable):
+            raise call.error
+        if call.error is not None:
+            self.show_traceback(call.traceback)
+            raise self.fault(plugin, describe(call.error)) from call.error
 
     def fault(self, plugin: Configured[Any], reason: str) -> NotApplicable:
         message = f"{plugin.name} (from {plugin.origin}) failed: {reason}"

@@ -1,11 +1,8 @@
 """Finding plugins and loading each so that its faults cost nothing else."""
 
-import contextlib
 import hashlib
 import importlib.util
-import io
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from importlib.metadata import EntryPoint, entry_points
@@ -14,6 +11,7 @@ from types import ModuleType
 
 import pluggy
 
+from tui_eval._core.capture import captured
 from tui_eval._core.errors import InputError, describe
 from tui_eval._core.registry import PROJECT, Hooks, Registration, Registry
 from tui_eval._host.catalogue import Catalogue, Problem
@@ -50,15 +48,13 @@ def add_plugin(
     catalogue: Catalogue, load: Callable[[], object], origin: str, version: str = ""
 ) -> None:
     """Registers what `load` returns: a module, or any object that implements the hook."""
-    printed = io.StringIO()
-    try:
-        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            plugin = load()
-            staged = _registrations(plugin)
+    with captured() as call:
+        plugin = load()
+        staged = _registrations(plugin)
         catalogue.merge(staged, origin, f"{version}+{_code_digest(_top_module(plugin))}")
-    except (Exception, SystemExit) as error:
-        catalogue.failed.append(Problem(origin, describe(error), traceback.format_exc()))
-    if output := " ".join(printed.getvalue().split()):
+    if call.error is not None:
+        catalogue.failed.append(Problem(origin, describe(call.error), call.traceback))
+    if output := " ".join(call.printed.split()):
         catalogue.noisy.append(Problem(origin, f"printed while loading: {output[:200]}"))
 
 

@@ -6,11 +6,11 @@ import ast
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from tui_eval._core.errors import InputError, describe, suggest
+from tui_eval._core.errors import InputError, as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.options import Option, Value, options_of, spell
@@ -57,7 +57,7 @@ class Configured(Generic[_T]):
 
 def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
     """An evaluator, criterion, metric, interval, rule or statistic."""
-    with _blaming(text):
+    with as_input_error(None, f'In "{text}"'):
         spec = parse_spec(text)
         component = catalogue.find(spec.name, kind)
         return _only(_expand(component, spec, catalogue), spec)
@@ -65,7 +65,7 @@ def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]
 
 def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Configured[_T]:
     """One of a fixed set of classes with options, which no plugin provides."""
-    with _blaming(text):
+    with as_input_error(None, f'In "{text}"'):
         spec = parse_spec(text)
         name = spec.name.casefold()
         if name not in classes:
@@ -77,22 +77,12 @@ def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Conf
 
 def build_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Configured[Family]]:
     """A model's candidates, with the last option varying fastest."""
-    with _blaming(text):
+    with as_input_error(None, f'In "{text}"'):
         spec = parse_spec(text)
         component = catalogue.find(spec.name, "family", "ensemble")
         if not spec.options:
             spec = parse_spec(f"{spec.name} {component.cls.default_grid(data)}")
         return _expand(component, spec, catalogue)
-
-
-@contextlib.contextmanager
-def _blaming(text: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f'In "{text}": {describe(error)}') from error
 
 
 def _only(built: Sequence[Configured[_T]], spec: Spec) -> Configured[_T]:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from tui_eval._core.arrays import chunks
 from tui_eval._core.kinds.family import Output
+from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Estimate, HeldOutRows, Result
+from tui_eval._core.result import Estimate, Result
 from tui_eval._core.text import printable
 
 Column: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]
@@ -69,7 +70,7 @@ def prediction_columns(
     ]
 
 
-def held_out_columns(held_out: HeldOutRows, classes: Sequence[str]) -> list[Column]:
+def held_out_columns(held_out: PredictionSet, classes: Sequence[str]) -> list[Column]:
     truth = held_out.predictions.truth
     return [
         ("position", held_out.positions),

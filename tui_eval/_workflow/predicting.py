@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tui_eval._core.arrays import Floats, chunks
+from tui_eval._core.capture import silenced
 from tui_eval._core.errors import RunFailed, describe
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Notice, Result
@@ -16,7 +17,6 @@ from tui_eval._core.winner import FittedWinner
 from tui_eval._data.new_rows import encode_features
 from tui_eval._data.reading import read_table
 from tui_eval._data.table import Table, listed
-from tui_eval._engine.execution.fit_predict import silenced
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan

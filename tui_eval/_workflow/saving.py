@@ -10,7 +10,8 @@ from tui_eval._core.events import Event, Progress
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
 from tui_eval._engine.plan.plan import Plan
-from tui_eval._engine.run import first_splits, run
+from tui_eval._engine.resampling.set_aside import first_splits
+from tui_eval._engine.run import run
 from tui_eval._report.markdown import report_files
 from tui_eval._report.result_json import json_text, to_document
 from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns

@@ -12,9 +12,9 @@ from tests.studies import MemoryJournal, catalogue, plan_of, result_of, scores
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Compute
 from tui_eval._engine import run as engine
-from tui_eval._engine.explore.effort import vary_effort
 from tui_eval._engine.explore.every_method import with_every_method
 from tui_eval._engine.explore.reshuffle import reshuffle
+from tui_eval._engine.explore.split_count import vary_effort
 from tui_eval._engine.plan.planning import make_plan
 
 run = partial(engine.run, compute=Compute(jobs=1))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from abc import ABC
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 import numpy as np
 
 from tui_eval._core.arrays import Bools, Floats, Targets
+from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.predictions import Predictions, weighted_mean
 from tui_eval._core.study import Task
@@ -76,3 +77,12 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
         )
         by_class = [self.losses(relabelled).mean(axis=-1) for relabelled in as_if_all]
         return np.asarray(np.average(by_class, axis=0, weights=sizes)) if by_class else None
+
+
+def suffices(output: Output, metric: Metric) -> bool:
+    return get_args(Output).index(output) >= get_args(Output).index(metric.needs)
+
+
+def require_output(output: Output, metric: Metric, classes: int) -> None:
+    if classes and not suffices(output, metric):
+        raise NotApplicable(f"it needs {metric.needs}, and the model gives only {output}")

@@ -1,10 +1,8 @@
-"""Reducing a block's predictions to what later questions need, as they arrive."""
+"""Aggregating a block's predictions into the record that is kept for each candidate."""
 
 from __future__ import annotations
 
 import contextlib
-import io
-import traceback
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import get_args
@@ -13,6 +11,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, chunks, read_only
 from tui_eval._core.block import Block
+from tui_eval._core.capture import captured
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import describe
 from tui_eval._core.journal import Record
@@ -36,7 +35,7 @@ class Aggregator:
         self._whole: dict[str, Floats] = defaultdict(lambda: np.zeros((candidates, rows)))
         self._finite = np.ones(candidates, dtype=bool)
         self.faults: dict[str, Failure] = {}
-        self.printed: dict[str, io.StringIO] = defaultdict(io.StringIO)
+        self.printed: dict[str, str] = defaultdict(str)
         if not self._outputs.overlapping:
             self._offsets = np.cumsum([0, *(len(split.held_out(rows)) for split in block.splits)])
             classes = (block.classes,) if block.classes else ()
@@ -133,9 +132,8 @@ class Aggregator:
 
     @contextlib.contextmanager
     def _guard(self, name: str, method: str) -> Iterator[None]:
-        printed = self.printed[method]
-        try:
-            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-                yield
-        except Exception as error:
-            self.faults.setdefault(name, Failure(describe(error), traceback.format_exc()))
+        with captured() as call:
+            yield
+        self.printed[method] += call.printed
+        if call.error is not None:
+            self.faults.setdefault(name, Failure(describe(call.error), call.traceback))

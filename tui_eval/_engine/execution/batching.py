@@ -1,4 +1,4 @@
-"""Cutting a study into units whose bounds depend on nothing but the study."""
+"""Cutting a study into jobs whose bounds depend on nothing but the study."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MOST_TRAINING_CELLS = 25_000_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Task:
-    """A unit, with what the engine needs to file its outcome."""
+    """A job, with what the engine needs to file its outcome."""
 
     subset: Subset
     candidates: tuple[Candidate, ...]

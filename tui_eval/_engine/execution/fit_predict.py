@@ -1,24 +1,23 @@
-"""Carrying out one unit. The same code runs in process, in a local worker and on a cluster."""
+"""Fitting and predicting for one job, in process, in a local worker or on a cluster."""
 
 from __future__ import annotations
 
-import contextlib
-import io
 import time
-import traceback
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tui_eval._core.arrays import Floats, chunks
 from tui_eval._core.block import Block
+from tui_eval._core.capture import captured
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import describe
 from tui_eval._core.fitting import FittedGrid, conform, fit_models
 from tui_eval._core.journal import Record
 from tui_eval._core.kinds.family import has_route
 from tui_eval._core.preprocessing import prepare
+from tui_eval._core.splits import Split
 from tui_eval._engine.execution.aggregation import Aggregator
 from tui_eval._engine.execution.job import PREDICTIONS, Failure, Job, Outcome
 
@@ -31,43 +30,28 @@ def fit_predict(dataset: Dataset, job: Job, on_fit: Callable[[], None] = lambda:
     started = time.perf_counter()
     if job.rows is not None:
         dataset = dataset.take(job.rows)
-    results: list[Record | Failure] | Failure
-    faults: dict[str, Failure] = {}
-    by_method: dict[str, str] = {}
-    with silenced() as printed:
-        try:
-            if job.splits is None:
-                results = _fit_all_rows(dataset, job, on_fit)
-            else:
-                block = Block(dataset, job.splits, job.seeds, all_rows=job.outputs.all_rows)
-                aggregator = Aggregator(dataset, block, job)
-                for splits, values in predict_block(block, job, on_fit):
-                    aggregator.add(splits, values)
-                results = [record or NOT_FINITE for record in aggregator.records()]
-                faults = aggregator.faults
-                by_method = {name: text.getvalue() for name, text in aggregator.printed.items()}
-        except (Exception, SystemExit) as error:
-            results = Failure(describe(error), traceback.format_exc())
-    seconds = time.perf_counter() - started
+    with captured() as call:
+        if job.splits is None:
+            outcome = Outcome(results=_fit_all_rows(dataset, job, on_fit))
+        else:
+            outcome = _fit_splits(dataset, job, job.splits, on_fit)
+    if call.error is not None:
+        outcome = Outcome(results=Failure(describe(call.error), call.traceback))
+    return replace(outcome, seconds=time.perf_counter() - started, printed=call.printed)
+
+
+def _fit_splits(
+    dataset: Dataset, job: Job, splits: Sequence[Split], on_fit: Callable[[], None]
+) -> Outcome:
+    block = Block(dataset, splits, job.seeds, all_rows=job.outputs.all_rows)
+    aggregator = Aggregator(dataset, block, job)
+    for run, values in predict_block(block, job, on_fit):
+        aggregator.add(run, values)
     return Outcome(
-        results=results,
-        seconds=seconds,
-        printed=printed.getvalue(),
-        printed_by_method=by_method,
-        faults=faults,
+        results=[record or NOT_FINITE for record in aggregator.records()],
+        printed_by_method=aggregator.printed,
+        faults=aggregator.faults,
     )
-
-
-@contextlib.contextmanager
-def silenced() -> Iterator[io.StringIO]:
-    """Keeps what a plugin prints, and its libraries' warnings, off the user's screen."""
-    printed = io.StringIO()
-    with (
-        contextlib.redirect_stdout(printed),
-        contextlib.redirect_stderr(printed),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield printed
 
 
 def predict_block(

@@ -1,4 +1,4 @@
-"""What is kept of a candidate's fit on all rows."""
+"""The scores and facts of a candidate's fit on all rows."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.journal import Record
 from tui_eval._core.kinds.criterion import FitSummary
+from tui_eval._core.kinds.metric import require_output
 from tui_eval._core.predictions import Predictions
 from tui_eval._engine.execution.fit_predict import EXTRA
 from tui_eval._engine.execution.job import PREDICTIONS
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._engine.scoring.resample_result import require_output
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,4 +1,4 @@
-"""The unit of work: some candidates of one family, on a block of splits or on all rows."""
+"""A job: some candidates of one family, to fit on a block of splits or on all rows."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ class Failure:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Outcome:
     results: Sequence[Record | Failure] | Failure
-    """One for each candidate, or one failure for the unit as a whole."""
+    """One for each candidate, or one failure for the job as a whole."""
     seconds: float = 0.0
     printed: str = ""
     """By the family."""

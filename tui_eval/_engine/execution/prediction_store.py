@@ -1,4 +1,4 @@
-"""One candidate's records under one draw, merged in the order of the splits."""
+"""One candidate's records under one split set, merged in the order of the splits."""
 
 from __future__ import annotations
 

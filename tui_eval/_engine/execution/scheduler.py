@@ -1,21 +1,30 @@
-"""Getting tasks done: from the journal, or by the workers, with failures as values."""
+"""The scheduler: it takes tasks from the journal or sends them to workers, and retries."""
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
 from tui_eval._core.errors import Cancelled
+from tui_eval._core.events import Event
 from tui_eval._core.journal import Journal, Record
+from tui_eval._core.study import Compute
 from tui_eval._engine.eta import Eta
 from tui_eval._engine.execution.batching import Task, has_fast_route
 from tui_eval._engine.execution.job import Failure, Outcome
 from tui_eval._engine.execution.workers import Workers
+from tui_eval._engine.execution.workers.choice import open_workers
+from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.notices import Notices
-from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.plan.size import fits_by_grid
+from tui_eval._engine.progress import ProgressReporter
 
 _POLL_SECONDS = 0.1
 
@@ -35,7 +44,7 @@ class Scheduler:
     eta: Eta
     notices: Notices
     cancel: Callable[[], bool]
-    on_progress: Callable[[], None]
+    progress: ProgressReporter
 
     def complete(self, tasks: Iterable[Task], recipient: Recipient) -> None:
         """The grid that has had the least time goes next, so cheap grids finish first."""
@@ -59,7 +68,7 @@ class Scheduler:
                 task, outcome = running.pop(future), self.workers.outcome(future)
                 spent[task.grid] += round(outcome.seconds * 1e6)
                 queues[task.grid].extendleft(reversed(self._settle(task, outcome, recipient)))
-            self.on_progress()
+            self.progress.report(self.workers.capacity())
 
     def check_cancelled(self) -> None:
         if self.cancel():
@@ -102,6 +111,34 @@ class Scheduler:
         for candidate, result in zip(task.candidates, results, strict=True):
             recipient.receive(task, candidate, result)
         return []
+
+
+@contextlib.contextmanager
+def open_scheduler(
+    plan: Plan,
+    compute: Compute,
+    journal: Journal | None,
+    on_event: Callable[[Event], None],
+    live: bool,
+    cancel: Callable[[], bool],
+) -> Iterator[Scheduler]:
+    """With its workers, and this process held to one thread."""
+    eta = Eta(fits_by_grid(plan), resamples=bool(plan.resamplings))
+    progress = ProgressReporter(on_event, eta, live=live)
+    with (
+        one_thread(),
+        np.errstate(all="ignore"),
+        contextlib.closing(open_workers(plan, compute, eta)) as workers,
+    ):
+        yield Scheduler(
+            workers=workers,
+            journal=journal,
+            eta=eta,
+            notices=Notices(debug=compute.debug),
+            cancel=cancel,
+            progress=progress,
+        )
+        progress.finish()
 
 
 def _retries(task: Task) -> list[Task]:

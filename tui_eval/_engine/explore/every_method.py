@@ -1,17 +1,17 @@
-"""Would another method choose otherwise? The study, widened to every method that applies."""
+"""The study widened to every evaluator and criterion that applies."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.options import spell
 from tui_eval._core.splits import Resampling
 from tui_eval._engine.explore.findings import Widened
 from tui_eval._engine.explore.variant import Runner, without_final
-from tui_eval._engine.plan.plan import Plan, blaming
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import Spec
@@ -49,7 +49,7 @@ def _evaluators(
     """Each registered one by name, or why it does not suit."""
     for component in catalogue.of_kind("evaluator"):
         try:
-            with blaming("evaluators", component.name):
+            with as_input_error("evaluators", component.name):
                 evaluator = _sharing_fits(
                     build_method(component.name, "evaluator", catalogue), plan, catalogue
                 )

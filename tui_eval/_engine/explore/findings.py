@@ -1,4 +1,4 @@
-"""What the explorations find, as plain values. Imports nothing heavy."""
+"""The results of explorations, as plain values. Imports nothing heavy."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.errors import NoAnswer
+from tui_eval._core.errors import NoAnswer, as_input_error
 from tui_eval._core.kinds.evaluator import (
     CROSS_VALIDATION_INFLATION,
     Estimates,
@@ -26,7 +26,7 @@ from tui_eval._core.seeds import derive_rng
 from tui_eval._core.splits import Population, Resampling, Split
 from tui_eval._engine.explore.findings import LearningPoint
 from tui_eval._engine.explore.variant import Runner, without_final
-from tui_eval._engine.plan.plan import Plan, blaming
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.given_splits import to_positions
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.held_out import mean_of_defined
@@ -75,7 +75,7 @@ def learning_curve(plan: Plan, candidate: int, run: Runner) -> Iterator[Learning
         select_by="held-out",
     )
     subset = Subset(plan.dataset, plan.study.seed)
-    with blaming("evaluators", "The learning curve"):
+    with as_input_error("evaluators", "The learning curve"):
         whole = subset.draw(resampling).splits
     population = subset.population
     # A forecast that has fewer rows keeps the latest.

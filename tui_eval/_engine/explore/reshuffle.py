@@ -1,4 +1,4 @@
-"""Was the winner lucky? The selection, made again on new splits of the same rows."""
+"""The stability of the winner: the selection, made again on new splits of the same rows."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.diagnostics import outcomes_by_threshold
-from tui_eval._core.result import HeldOutRows
+from tui_eval._core.prediction_set import PredictionSet
 
 _STEPS = 100
 
@@ -24,7 +24,7 @@ class Stops:
     """The place of the study's threshold."""
 
 
-def threshold_stops(held_out: HeldOutRows) -> Stops:
+def threshold_stops(held_out: PredictionSet) -> Stops:
     """For two classes, and a model that gives scores or probabilities."""
     predictions = held_out.predictions
     assert predictions.positive is not None

@@ -1,4 +1,4 @@
-"""What every exploration starts from: the study's own selection, and a way to run a plan."""
+"""The plan that explorations vary, which has no final estimate."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from tui_eval._core.result import Result
-from tui_eval._engine.final.holdout import set_aside
 from tui_eval._engine.plan.final_methods import NoFinal
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._host.specs import Configured
 
 Runner: TypeAlias = Callable[[Plan], Result]

@@ -22,12 +22,12 @@ from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION, Estimates
 from tui_eval._core.result import Estimate
 from tui_eval._engine.plan.plan import Candidate
-from tui_eval._engine.plan.threshold import tune
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import Pooled, mean_of_defined
 from tui_eval._engine.scoring.leaderboard import evidence_of
 from tui_eval._engine.scoring.resample_result import ResampleResult
+from tui_eval._engine.scoring.threshold_tuning import tune
 from tui_eval._engine.selection.selector import Selector
 
 

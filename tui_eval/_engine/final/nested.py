@@ -1,46 +1,66 @@
-"""The whole selection, made again inside each outer training part."""
+"""Nested cross-validation: the whole selection, made again inside each outer training part."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
-from tui_eval._core.errors import InputError, NoAnswer
+from tui_eval._core.errors import InputError, NoAnswer, NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.kinds.family import Output
+from tui_eval._core.kinds.metric import Metric, require_output
+from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Estimate
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.final.refit import predict_held_out
-from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
-from tui_eval._engine.scoring.benchmark import Benchmark
-from tui_eval._engine.scoring.estimates import Tested, estimate_on
-from tui_eval._engine.scoring.leaderboard import score_rows
-from tui_eval._engine.selection.selector import Selector
+from tui_eval._engine.scoring.estimates import estimate_metric
+from tui_eval._engine.selection.select import select
 
 
 def nested(plan: Plan, subset: Subset, folds: int, scheduler: Scheduler) -> dict[str, Estimate]:
-    resampling = plan.folds(folds)
-    inner_plan = plan.for_selection_only()
-    parts = []
+    resampling, inner_plan = plan.folds(folds), plan.for_selection_only()
+    parts: list[Predictions] = []
+    outputs: list[Output] = []
     try:
         outer = subset.draw(resampling, "outer")
         for number, split in enumerate(outer.splits):
             scheduler.eta.stage = f"Nested fold {number + 1} of {len(outer)}"
-            training = Subset(
-                subset.whole, subset.seed, np.flatnonzero(split.counts(len(plan.dataset)))
-            )
-            # The inner runs' warnings would only repeat those of the study itself.
-            benchmark = Benchmark(inner_plan, training, plan.candidates, Notices())
-            benchmark.fit(scheduler)
-            rows = score_rows(benchmark, plan.candidates, intervals=False)
-            winner = Selector(benchmark, rows, plan.select_by).winner()
+            training = replace(subset, rows=np.flatnonzero(split.counts(len(plan.dataset))))
+            selection = select(inner_plan, training, scheduler, inner=True)
+            winner, threshold = selection.winner, selection.winning_row.threshold
             fold = SplitSet(outer.population, [split], resampling, outer.seed + number)
-            predictions = predict_held_out(
-                scheduler, subset, winner, benchmark.thresholds[winner], fold
-            )
-            parts.append(Tested(predictions, winner.traits.output))
+            parts.append(predict_held_out(scheduler, subset, winner, threshold, fold))
+            outputs.append(winner.traits.output)
     except (InputError, ValueError, NoAnswer) as error:
         note = f"the selection cannot be made inside an outer fold ({error})"
         return dict.fromkeys(plan.metrics, Estimate(None, note=note))
-    return estimate_on(parts, outer, plan, scheduler.notices, CROSS_VALIDATION_INFLATION)
+
+    def estimate(name: str) -> Estimate:
+        try:
+            predictions = _pool(parts, outputs, plan.metrics[name].instance)
+        except NotApplicable as reason:
+            return Estimate(None, note=str(reason))
+        held_out = outer.prediction_set(predictions, outputs[0], subset.dataset.positions)
+        return estimate_metric(held_out, name, plan, scheduler.notices, CROSS_VALIDATION_INFLATION)
+
+    return {name: estimate(name) for name in plan.metrics}
+
+
+def _pool(parts: Sequence[Predictions], outputs: Sequence[Output], metric: Metric) -> Predictions:
+    """As one model's, though each fold may have its own winner and threshold."""
+    first = parts[0]
+    for output in outputs:
+        require_output(output, metric, first.classes)
+    if first.classes and metric.needs == "labels":
+        values = [np.eye(first.classes)[part.labels] for part in parts]
+    elif first.classes and len(set(outputs)) > 1:
+        raise NotApplicable("the outer folds' winners give scores on different scales")
+    else:
+        values = [part.values for part in parts]
+    truth = np.concatenate([part.truth for part in parts])
+    return replace(first, truth=truth, values=np.concatenate(values), threshold=None)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tui_eval._core.arrays import Floats
+from tui_eval._core.capture import silenced
 from tui_eval._core.errors import NoAnswer, describe
 from tui_eval._core.fitting import fit_model
 from tui_eval._core.journal import Record
@@ -15,7 +18,6 @@ from tui_eval._core.preprocessing import prepare
 from tui_eval._core.result import CandidateResult
 from tui_eval._core.winner import FittedWinner
 from tui_eval._engine.execution.batching import Task, full_fit_seed, split_tasks
-from tui_eval._engine.execution.fit_predict import silenced
 from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs
 from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
 from tui_eval._engine.execution.scheduler import Scheduler
@@ -24,9 +26,19 @@ from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
 
+# The test file, the saved model and Python's `winner` all need the same fit.
+_refits: WeakKeyDictionary[Plan, dict[Hashable, FittedWinner]] = WeakKeyDictionary()
+
 
 def refit(plan: Plan, row: CandidateResult) -> FittedWinner:
     """A row of the table as a model fitted on every row of the data."""
+    known, key = _refits.setdefault(plan, {}), (row.index, row.threshold)
+    if key not in known:
+        known[key] = _fit(plan, row)
+    return known[key]
+
+
+def _fit(plan: Plan, row: CandidateResult) -> FittedWinner:
     dataset, candidate = plan.dataset, plan.candidates[row.index]
     seed = full_fit_seed(Subset(dataset, plan.study.seed))
     try:

@@ -10,6 +10,7 @@ from tui_eval._core.text import first_and_rest
 from tui_eval._engine.final.option_warnings import option_warnings
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.selection.select import Selection
 from tui_eval._engine.selection.ties import no_worse_than
 
 _ROWS_FOR_A_HOLDOUT = 20_000
@@ -25,10 +26,11 @@ def evaluator_advice(rows: int) -> str:
     return "With this many rows a holdout is precise enough, should folds take too long."
 
 
-def result_warnings(benchmark: Benchmark, result: Result, baseline: Candidate) -> list[Notice]:
-    assert result.selected is not None
-    winner = benchmark.plan.candidates[result.selected.index]
-    return [
+def result_warnings(selection: Selection, result: Result) -> tuple[Notice, ...]:
+    """Those about the data, then those about the result, then those of plugins."""
+    benchmark, winner, baseline = selection.benchmark, selection.winner, selection.baseline
+    return (
+        *result.warnings,
         *_failed(result.candidates),
         *_not_converged(benchmark),
         *_no_better_than_baseline(benchmark, result, winner, baseline),
@@ -36,7 +38,8 @@ def result_warnings(benchmark: Benchmark, result: Result, baseline: Candidate) -
         *_grid_edge(winner, result),
         *option_warnings(benchmark.plan),
         *_not_applicable(result),
-    ]
+        *benchmark.notices.collected(),
+    )
 
 
 def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:

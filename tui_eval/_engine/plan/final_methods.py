@@ -1,4 +1,4 @@
-"""The choices for `--final`, and their options. `finals/` carries them out."""
+"""The choices for `--final`, and their options."""
 
 from dataclasses import dataclass
 from typing import TypeAlias

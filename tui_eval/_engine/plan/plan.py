@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, describe
 from tui_eval._core.kinds.criterion import Criterion
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.kinds.family import DataShape, Family, Traits
@@ -108,14 +106,3 @@ def data_shape(dataset: Dataset) -> DataShape:
         ranges=np.nan_to_num(spans[~dataset.columns.is_level]),
         target_deviation=float(dataset.y.std()),
     )
-
-
-@contextlib.contextmanager
-def blaming(field: str, subject: str = "") -> Iterator[None]:
-    """Reports whatever goes wrong inside, a plugin's fault too, against one study option."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(str(error), error.field or field) from error.__cause__
-    except Exception as error:
-        raise InputError(f"{subject or field}: {describe(error)}", field) from error

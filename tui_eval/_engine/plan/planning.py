@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, suggest
+from tui_eval._core.errors import InputError, as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
@@ -15,7 +15,7 @@ from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
-from tui_eval._engine.plan.plan import Candidate, Plan, blaming, data_shape
+from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.size import check_size
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.catalogue import Catalogue
@@ -36,7 +36,7 @@ def make_plan(
     evaluators = _methods(study.evaluators or [defaults.EVALUATOR], "evaluator", catalogue)
     criteria = _methods(study.criteria, "criterion", catalogue)
     metrics = _metrics(dataset, study, catalogue)
-    with blaming("rule"):
+    with as_input_error("rule"):
         rule = build_method(study.rule or defaults.RULE, "rule", catalogue)
     plan = Plan(
         study=study,
@@ -86,7 +86,7 @@ def _candidates(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[C
     shape = data_shape(dataset)
     candidates: list[Candidate] = []
     for grid, spec in enumerate(study.models or default_models(dataset)):
-        with blaming("models", f'In "{spec}"'):
+        with as_input_error("models", f'In "{spec}"'):
             for family in build_grid(spec, catalogue, shape):
                 traits = family.instance.traits()
                 if dataset.task not in traits.tasks:
@@ -107,7 +107,7 @@ def _methods(specs: Sequence[str], kind: Kind, catalogue: Catalogue) -> dict[str
     """Keyed by name; a second of the same name, by its whole spec."""
     methods: dict[str, Configured[Any]] = {}
     for spec in specs:
-        with blaming("criteria" if kind == "criterion" else f"{kind}s"):
+        with as_input_error("criteria" if kind == "criterion" else f"{kind}s"):
             method = build_method(spec, kind, catalogue)
         if method.name not in methods:
             methods[method.name] = method
@@ -128,7 +128,7 @@ def _metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> dict[str, 
 def _resamplings(evaluators: Mapping[str, Configured[Any]]) -> dict[str, Resampling]:
     resamplings = {}
     for key, evaluator in evaluators.items():
-        with blaming("evaluators", f"The evaluator {key} (from {evaluator.origin})"):
+        with as_input_error("evaluators", f"The evaluator {key} (from {evaluator.origin})"):
             if (resampling := evaluator.instance.resampling()) is None:
                 continue
             if not isinstance(resampling, Resampling) or type(resampling).__eq__ is object.__eq__:
@@ -144,7 +144,7 @@ def _interval(
     default = defaults.RESAMPLED_INTERVAL
     if metric.has_losses(len(dataset.classes)):
         default = defaults.RATE_INTERVAL if metric.rate else defaults.LOSS_INTERVAL
-    with blaming("interval"):
+    with as_input_error("interval"):
         return build_method(study.interval or default, "interval", catalogue)
 
 
@@ -165,7 +165,7 @@ def _selector(name: str | None, methods: Mapping[str, Configured[Any]]) -> str:
 def _threshold(dataset: Dataset, study: Study) -> Threshold:
     if study.threshold is None:
         return Threshold()
-    with blaming("threshold"):
+    with as_input_error("threshold"):
         if dataset.positive is None:
             raise InputError(
                 f'A threshold needs a target of two classes, unlike "{dataset.target}".'
@@ -175,7 +175,7 @@ def _threshold(dataset: Dataset, study: Study) -> Threshold:
 
 def _final(plan: Plan) -> Configured[FinalMethod]:
     default = "nested" if _why_no_correction(plan) else "bias-corrected"
-    with blaming("final"):
+    with as_input_error("final"):
         return build_setting(plan.study.final or default, FINAL_METHODS, "final estimate")
 
 

@@ -1,15 +1,15 @@
-"""How much a plan will fit and keep, and refusing one that is too large."""
+"""A plan's count of fits and its memory, and refusing one that is too large."""
 
 from collections import Counter
 
 import psutil
 
 from tui_eval._core import limits
-from tui_eval._core.errors import InputError
+from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.resamplings import Holdout, KFold
+from tui_eval._core.splits import population_of
 from tui_eval._engine.plan.final_methods import Nested
-from tui_eval._engine.plan.plan import Plan, blaming
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.plan.plan import Plan
 
 _WORKING_COPIES = 2
 
@@ -45,13 +45,13 @@ def check_size(plan: Plan) -> None:
 
 def _split_counts(plan: Plan) -> dict[str, int]:
     """By the first evaluator of each distinct resampling."""
-    population = Subset(plan.dataset, plan.study.seed).population
+    population = population_of(plan.dataset)
     counts: dict[str, int] = {}
     for key, resampling in plan.resamplings.items():
         if plan.given_splits is not None and not counts:
             counts[key] = len(plan.given_splits)
         elif all(resampling != plan.resamplings[other] for other in counts):
-            with blaming("evaluators", key):
+            with as_input_error("evaluators", key):
                 counts[key] = resampling.count(population)
     return counts
 

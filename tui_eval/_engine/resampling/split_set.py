@@ -1,4 +1,4 @@
-"""One resampling's splits, and what follows from them alone."""
+"""A split set: one resampling's splits, and the layout of their test rows."""
 
 from __future__ import annotations
 
@@ -6,10 +6,15 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.kinds.family import Output
+from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.predictions import Predictions
+from tui_eval._core.resamplings import KFold
 from tui_eval._core.seeds import derive_rng, fingerprint
 from tui_eval._core.splits import Population, Resampling, Split
 
@@ -19,6 +24,8 @@ _MOST_BINS = 2000
 
 
 class SplitSet:
+    """The splits that one resampling drew, and the resamples of their test rows."""
+
     def __init__(
         self, population: Population, splits: Sequence[Split], resampling: Resampling, seed: int
     ) -> None:
@@ -28,6 +35,41 @@ class SplitSet:
         self.ordered = resampling.ordered
         self.seed = seed
         self._times_tested: dict[int, Ints] = {}
+
+    @classmethod
+    def of(cls, held_out: PredictionSet) -> SplitSet:
+        """The folds of a prediction set, over its rows alone."""
+        predictions, folds = held_out.predictions, held_out.folds
+        units = np.arange(len(folds)) if held_out.groups is None else held_out.groups
+        order = np.arange(units.max() + 1)
+        population = Population(
+            y=predictions.truth, classes=predictions.classes, units=units, order=order
+        )
+        tests = np.split(np.argsort(folds, kind="stable"), np.cumsum(np.bincount(folds))[:-1])
+        split_set = cls(population, [Split(test=rows) for rows in tests], KFold(), held_out._seed)
+        split_set.test_to_train = held_out._test_to_train
+        return split_set
+
+    def prediction_set(
+        self,
+        predictions: Predictions,
+        output: Output,
+        positions: Ints,
+        source: Literal["data", "test"] = "data",
+    ) -> PredictionSet:
+        """The first repeat of one model's predictions, which are laid out as `tested_rows`."""
+        places = np.argsort(self.tested_rows[self.repeats[0]])
+        rows, units = self.tested_rows[places], self.units
+        return PredictionSet(
+            predictions=predictions.on_rows(places),
+            output=output,
+            source=source,
+            positions=positions[rows],
+            folds=np.unique(self.offsets.searchsorted(places, "right"), return_inverse=True)[1],
+            groups=None if units is None else np.unique(units[rows], return_inverse=True)[1],
+            _seed=self.seed,
+            _test_to_train=self.test_to_train,
+        )
 
     def __len__(self) -> int:
         return len(self.splits)

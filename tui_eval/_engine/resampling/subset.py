@@ -1,17 +1,16 @@
-"""The rows on which a selection runs, and the splits drawn from them."""
+"""A subset of the rows to select on, and drawing splits from it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from tui_eval._core.arrays import Ints, read_only
+from tui_eval._core.arrays import Ints
 from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import as_input_error
 from tui_eval._core.seeds import derive_rng, derive_seed, fingerprint
-from tui_eval._core.splits import Population, Resampling
-from tui_eval._engine.plan.plan import Plan, blaming
+from tui_eval._core.splits import Population, Resampling, population_of
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.given_splits import checked, to_rows
 from tui_eval._engine.resampling.split_set import SplitSet
 
@@ -35,23 +34,7 @@ class Subset:
 
     @cached_property
     def population(self) -> Population:
-        dataset = self.dataset
-        if dataset.groups is None:
-            units = np.arange(len(dataset))
-        else:
-            units = np.unique(dataset.groups, return_inverse=True)[1]
-        rows = (
-            np.arange(len(units)) if dataset.times is None else dataset.times.argsort(kind="stable")
-        )
-        if dataset.groups is not None:
-            rows = rows[np.sort(np.unique(units[rows], return_index=True)[1])]
-        return Population(
-            y=read_only(dataset.y),
-            classes=len(dataset.classes),
-            units=read_only(units),
-            order=read_only(units[rows]),
-            times=None if dataset.times is None else read_only(dataset.times[rows]),
-        )
+        return population_of(self.dataset)
 
     def draw(self, resampling: Resampling, purpose: str = "") -> SplitSet:
         key = (self.key, purpose, repr(resampling))
@@ -61,16 +44,16 @@ class Subset:
         )
 
     def split_sets(self, plan: Plan) -> dict[Resampling, SplitSet]:
-        """One draw for each distinct resampling of the plan."""
+        """One split set for each distinct resampling of the plan."""
         split_sets: dict[Resampling, SplitSet] = {}
         for key, resampling in plan.resamplings.items():
             if plan.given_splits is not None and not split_sets:
-                with blaming("splits", "In the splits file"):
+                with as_input_error("splits", "In the splits file"):
                     given = to_rows(plan.given_splits, self.dataset.positions)
                     seed = derive_seed(self.key, "", repr(resampling))
                     splits = checked(given, self.population)
                     split_sets[resampling] = SplitSet(self.population, splits, resampling, seed)
             elif resampling not in split_sets:
-                with blaming("evaluators", key):
+                with as_input_error("evaluators", key):
                     split_sets[resampling] = self.draw(resampling)
         return split_sets

@@ -1,4 +1,4 @@
-"""Candidates fitted on one scope's splits, and all that is known of them so far."""
+"""A benchmark: every candidate fitted on the same splits, with the predictions so far."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ import numpy as np
 from tui_eval._core.arrays import Floats, Targets, chunks, read_only
 from tui_eval._core.journal import Record
 from tui_eval._core.kinds.evaluator import Evaluator, has_tally
+from tui_eval._core.kinds.metric import require_output, suffices
 from tui_eval._core.predictions import Predictions
 from tui_eval._engine.execution.batching import Task, fit_groups, full_fit_tasks, split_tasks
 from tui_eval._engine.execution.full_fit import FullFit, score_full_fit
@@ -21,11 +22,10 @@ from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBu
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._engine.plan.threshold import tune
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.held_out import HeldOut, OutOfBag, Pooled
-from tui_eval._engine.scoring.resample_result import require_output, suffices
+from tui_eval._engine.scoring.threshold_tuning import tune
 from tui_eval._host.specs import Configured
 
 _BATCH_CELLS = 1_000_000

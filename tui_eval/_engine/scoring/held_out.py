@@ -1,4 +1,4 @@
-"""What held-out rows say of a few candidates, whichever resampling gave them."""
+"""Scores, per-row losses and resampled scores of held-out predictions."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A trial's candidates as rows of the table: each evaluator's and criterion's verdict."""
+"""The leaderboard: each candidate's estimates and criteria, as a row of the table."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ import numpy as np
 from tui_eval._core.arrays import Floats
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.criterion import CriterionContext
+from tui_eval._core.kinds.metric import require_output
 from tui_eval._core.result import CandidateResult, Estimate
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
-from tui_eval._engine.scoring.resample_result import ResampleResult, finite, require_output
+from tui_eval._engine.scoring.resample_result import ResampleResult, finite
 
 
 def blank_row(candidate: Candidate) -> CandidateResult:
@@ -24,6 +25,13 @@ def blank_row(candidate: Candidate) -> CandidateResult:
         label=family.label,
         grid=candidate.grid,
     )
+
+
+def changed_rows(benchmark: Benchmark) -> list[CandidateResult]:
+    """Partial rows for the candidates that have new fits since the last call."""
+    changed, benchmark.changed = sorted(benchmark.changed, key=lambda c: c.index), set()
+    with benchmark.previewing():
+        return score_rows(benchmark, changed) if changed else []
 
 
 def score_rows(

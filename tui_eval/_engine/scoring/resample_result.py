@@ -1,4 +1,4 @@
-"""What the engine hands an evaluator, and the estimates that it takes back."""
+"""The resampling results that an evaluator is given, and the estimates that it returns."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ import numpy as np
 from tui_eval._core.arrays import Floats, read_only
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Estimates, Evidence, Part
-from tui_eval._core.kinds.family import Output
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.losses import LossSummary
@@ -20,8 +19,6 @@ from tui_eval._core.result import Estimate
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
 from tui_eval._host.specs import Configured
-
-_OUTPUTS: tuple[Output, ...] = ("labels", "scores", "probabilities")
 
 
 def _unknown() -> Floats:
@@ -125,12 +122,3 @@ class ResampleResult(Evidence):
 
 def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
-
-
-def suffices(output: Output, metric: Metric) -> bool:
-    return _OUTPUTS.index(output) >= _OUTPUTS.index(metric.needs)
-
-
-def require_output(output: Output, metric: Metric, classes: int) -> None:
-    if classes and not suffices(output, metric):
-        raise NotApplicable(f"it needs {metric.needs}, and the model gives only {output}")

@@ -16,10 +16,10 @@ from tui_eval._engine.scoring.benchmark import Benchmark
 
 
 class Selector:
-    """One evaluator's or criterion's view of a finished trial."""
+    """One evaluator's or criterion's view of a finished benchmark."""
 
     def __init__(self, benchmark: Benchmark, rows: Sequence[CandidateResult], method: str) -> None:
-        self._trial, self._rows, self._method = benchmark, rows, method
+        self._benchmark, self._rows, self._method = benchmark, rows, method
         plan = benchmark.plan
         self._sign = -1 if method in plan.evaluators and plan.metric.higher_is_better else 1
         values = [row.estimate(method, plan.metric_name).value for row in rows]
@@ -42,19 +42,19 @@ class Selector:
     def choose_each(self, scores: Floats) -> list[int | None]:
         """The choice by each row of (tables, candidates) scores."""
         try:
-            with self._trial.notices.guard(self._trial.plan.rule):
+            with self._benchmark.notices.guard(self._benchmark.plan.rule):
                 return [self._apply_rule(self.standings(table)) for table in scores]
         except NotApplicable as reason:
             raise NoAnswer(f"No winner could be chosen: {reason}.") from reason
 
     def winner(self) -> Candidate:
         if (chosen := self.choose()) is not None:
-            return self._trial.plan.candidates[chosen]
+            return self._benchmark.plan.candidates[chosen]
         sound = [row for row in self._rows if row.status != "failed"]
         if not sound:
             first = self._rows[0]
             raise NoAnswer(f"Every candidate failed. The first, {first.label}: {first.reason}")
-        metric = self._trial.plan.metric_name
+        metric = self._benchmark.plan.metric_name
         raise NoAnswer(
             f"No candidate has a score by {self._method} and {metric}: "
             f"{sound[0].estimate(self._method, metric).note}. Select in another way."
@@ -63,13 +63,13 @@ class Selector:
     def _apply_rule(self, standings: Standings | None) -> int | None:
         if standings is None:
             return None
-        chosen = int(self._trial.plan.rule.instance.choose(standings))
+        chosen = int(self._benchmark.plan.rule.instance.choose(standings))
         if chosen < 0 or np.isinf(standings.losses[chosen]):
             raise ValueError("it chose a candidate that has no score")
         return chosen
 
     def _standard_error_of(self, index: int) -> float:
-        benchmark = self._trial
+        benchmark = self._benchmark
         if (split_set := benchmark.split_sets.get(self._method)) is None:
             return 0.0
         held_out = benchmark.held_out(

@@ -1,4 +1,4 @@
-"""Which candidates the data cannot tell from the best."""
+"""Ties: paired tests of each candidate against the best."""
 
 from __future__ import annotations
 
@@ -13,8 +13,20 @@ from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import HeldOut
+from tui_eval._engine.selection.select import Selection
 
 _ONE_DEVIATION_EACH_WAY = (0.1587, 0.8413)
+
+
+def tied_candidates(selection: Selection) -> set[Candidate]:
+    """The winner, the best, and those that a paired test cannot tell from the best."""
+    benchmark, selector = selection.benchmark, selection.selector
+    plan, standings = benchmark.plan, selector.standings(selector.scores)
+    assert standings is not None
+    best = plan.candidates[standings.best()]
+    others = [c for c in plan.candidates if c is not best and np.isfinite(selector.scores[c.index])]
+    tied = no_worse_than(benchmark, plan.select_by, best, others, comparisons=len(others))
+    return tied | {best, selection.winner}
 
 
 def no_worse_than(

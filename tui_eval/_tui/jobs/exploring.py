@@ -11,7 +11,7 @@ from tui_eval._core.study import Study
 from tui_eval._engine.explore.findings import Widened
 
 if TYPE_CHECKING:
-    from tui_eval._engine.explore.effort import Knob
+    from tui_eval._engine.explore.split_count import Knob
     from tui_eval._engine.explore.variant import Runner
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._tui.child.bench import Bench
@@ -34,7 +34,7 @@ def count_wins(bench: Bench, study: Study) -> None:
 
 
 def turn_knob(bench: Bench, study: Study, knob: Knob) -> None:
-    from tui_eval._engine.explore.effort import vary_effort
+    from tui_eval._engine.explore.split_count import vary_effort
 
     with _exploring(bench, study) as (plan, run):
         for point in vary_effort(plan, knob, bench.catalogue, run):

@@ -47,9 +47,10 @@ class Outline:
 
 
 def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
+    from tui_eval._core.errors import as_input_error
     from tui_eval._engine.final.result_warnings import evaluator_advice
     from tui_eval._engine.plan import defaults
-    from tui_eval._engine.plan.plan import blaming, data_shape
+    from tui_eval._engine.plan.plan import data_shape
     from tui_eval._engine.plan.planning import default_models
     from tui_eval._host.specs import build_grid
 
@@ -59,7 +60,7 @@ def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
         if model.name.endswith(":"):
             continue
         # A faulty model stays on offer, and says what is wrong once it is chosen.
-        with contextlib.suppress(InputError), blaming("models"):
+        with contextlib.suppress(InputError), as_input_error("models"):
             grids[model.name] = model.cls.default_grid(shape)
             first = build_grid(model.name, catalogue, shape)[0]
             if dataset.task not in first.instance.traits().tasks:
@@ -94,7 +95,7 @@ def outline_plan(bench: Bench, study: Study) -> Outline:
 
 
 def time_plan(bench: Bench, study: Study) -> float:
-    from tui_eval._engine.run import estimate_seconds
+    from tui_eval._engine.explore.run_time import estimate_seconds
 
     bench.look_again(study)
     return estimate_seconds(bench.plan(study), bench.setup.compute, cancel=bench.cancelled)

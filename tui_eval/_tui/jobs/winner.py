@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tui_eval._core.result import HeldOutRows
+from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class HeavyRow:
     times_average: float
 
 
-def by_threshold(bench: Bench, held_out: HeldOutRows) -> ByThreshold:
+def by_threshold(bench: Bench, held_out: PredictionSet) -> ByThreshold:
     from tui_eval._engine.explore.thresholds import threshold_stops
 
     stops, positive = threshold_stops(held_out), held_out.predictions.positive
@@ -68,7 +68,7 @@ def by_threshold(bench: Bench, held_out: HeldOutRows) -> ByThreshold:
     return ByThreshold(stops=stops, figures=_figures(bench, stops.outcomes), roc=roc)
 
 
-def by_class(bench: Bench, held_out: HeldOutRows) -> ByClass:
+def by_class(bench: Bench, held_out: PredictionSet) -> ByClass:
     from tui_eval._core.diagnostics import outcomes_by_class
 
     codes = range(0 if held_out.output == "labels" else held_out.predictions.classes)
@@ -78,7 +78,7 @@ def by_class(bench: Bench, held_out: HeldOutRows) -> ByClass:
     )
 
 
-def residuals(bench: Bench, held_out: HeldOutRows) -> Residuals:
+def residuals(bench: Bench, held_out: PredictionSet) -> Residuals:
     import numpy as np
 
     predicted = held_out.predictions.values
@@ -92,7 +92,7 @@ def residuals(bench: Bench, held_out: HeldOutRows) -> Residuals:
 
 def heaviest_rows(bench: Bench, study: Study, weights: Floats) -> list[HeavyRow]:
     from tui_eval._core.errors import InputError
-    from tui_eval._engine.final.holdout import set_aside
+    from tui_eval._engine.resampling.set_aside import set_aside
 
     dataset = set_aside(bench.plan(study))[0].dataset
     if len(weights) != len(dataset):
@@ -115,7 +115,7 @@ def _figures(bench: Bench, outcomes: Ints) -> dict[str, Floats]:
     return {name: score_outcomes(outcomes, metric) for name, metric in metrics.items()}
 
 
-def _roc(held_out: HeldOutRows, code: int) -> Roc:
+def _roc(held_out: PredictionSet, code: int) -> Roc:
     import numpy as np
 
     from tui_eval._core.diagnostics import roc_curve

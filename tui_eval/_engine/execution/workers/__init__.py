@@ -1,4 +1,4 @@
-"""Where units run: in this process, in local worker processes, or on a Dask cluster."""
+"""Where jobs run: in this process, in local worker processes, or on a Dask cluster."""
 
 from abc import ABC, abstractmethod
 from concurrent.futures import Future
@@ -9,7 +9,7 @@ from tui_eval._engine.execution.job import Job, Outcome
 class Workers(ABC):
     @abstractmethod
     def capacity(self) -> int:
-        """How many units may be under way at once."""
+        """How many jobs may be under way at once."""
 
     @abstractmethod
     def submit(self, job: Job) -> Future[Outcome]: ...

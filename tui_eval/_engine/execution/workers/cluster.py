@@ -1,4 +1,4 @@
-"""Units on a Dask cluster. Importing this needs the extra `cluster`."""
+"""Jobs on a Dask cluster. Importing this needs the extra `cluster`."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class _SharedDataset(distributed.WorkerPlugin):
         self.dataset = dataset
 
     def setup(self, worker: distributed.Worker) -> None:
-        # The cap holds for the whole process, so units in several threads cannot each set it.
+        # The cap holds for the whole process, so jobs in several threads cannot each set it.
         self._cap = contextlib.ExitStack()
         self._cap.enter_context(one_thread())
 

@@ -19,7 +19,7 @@ from tui_eval._engine.execution.workers.threads import ONE_THREAD
 
 
 class LocalWorkers(Workers):
-    """Each worker is a pool of one, so that a crash names its unit and spares the others."""
+    """Each worker is a pool of one, so that a crash names its job and spares the others."""
 
     def __init__(
         self, dataset: Dataset, jobs: int, timeout: float | None, repays: Callable[[], bool]
@@ -43,7 +43,7 @@ class LocalWorkers(Workers):
                 pool = self._idle.pop() if self._idle else self._start()
                 future: Future[Outcome] = pool.submit(worker_process.work, job)
         except BrokenExecutor:
-            # It was killed while idle, through no fault of this unit.
+            # It was killed while idle, through no fault of this job.
             return self.submit(job)
         self._busy[future] = pool
         return future

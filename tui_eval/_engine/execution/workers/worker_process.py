@@ -1,4 +1,4 @@
-"""What runs inside a local worker: its units, and the watch that ends it."""
+"""What runs inside a local worker: its jobs, and the watch that ends it."""
 
 from __future__ import annotations
 

@@ -11,7 +11,8 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from tui_eval._core.errors import InputError
-from tui_eval._core.result import HeldOutRows, Result
+from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.result import Result
 from tui_eval._report.numbers import number, percent
 from tui_eval._report.sentences import confusion_source
 from tui_eval._tui.dialogs.number import read_number
@@ -31,11 +32,11 @@ _TARGET_HINT = (
 )
 
 
-def held_out_of(result: Result | None) -> HeldOutRows | None:
+def held_out_of(result: Result | None) -> PredictionSet | None:
     return result.selected.held_out if result and result.selected else None
 
 
-def has_threshold(held_out: HeldOutRows) -> bool:
+def has_threshold(held_out: PredictionSet) -> bool:
     return held_out.predictions.positive is not None and held_out.output != "labels"
 
 

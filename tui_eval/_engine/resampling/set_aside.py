@@ -1,22 +1,19 @@
-"""Test rows: a separate file, or rows set aside before anything else."""
+"""The rows that a final holdout keeps out of the selection, and the splits of the rest."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.errors import NoAnswer, describe
+from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.resamplings import Holdout, splits_in_time
-from tui_eval._core.result import CandidateResult
-from tui_eval._core.splits import Population, Resampling, Split
-from tui_eval._engine.execution.fit_predict import silenced
-from tui_eval._engine.final.refit import refit
+from tui_eval._core.splits import Population, Resampling, Split, population_of
 from tui_eval._engine.plan.final_methods import SetAside
-from tui_eval._engine.plan.plan import Plan, blaming
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.given_splits import in_full, to_positions
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
-from tui_eval._engine.scoring.estimates import Tested
 
 
 @dataclass(frozen=True)
@@ -38,22 +35,27 @@ def set_aside(plan: Plan) -> tuple[Subset, SplitSet | None]:
     resampling = (
         _Latest(method.fraction, plan.gap) if plan.keeps_order else Holdout(method.fraction)
     )
-    with blaming("final", "The final holdout"):
+    with as_input_error("final", "The final holdout"):
         split_set = whole.draw(resampling, "set aside")
     training = np.flatnonzero(split_set.splits[0].counts(len(plan.dataset)))
     return Subset(plan.dataset, plan.study.seed, training), split_set
 
 
-def on_test_file(plan: Plan, winner: CandidateResult) -> tuple[Tested, SplitSet]:
+def first_splits(plan: Plan) -> list[Split]:
+    """Those of the first evaluator that resamples, as positions in the file."""
+    subset, _ = set_aside(plan)
+    for split_set in subset.split_sets(plan).values():
+        # A part left unsaid would take in the rows that were set aside.
+        splits = (
+            split_set.splits if subset.rows is None else in_full(split_set.splits, len(subset.rows))
+        )
+        return to_positions(splits, subset.dataset.positions)
+    raise InputError("There are no splits to save: no evaluator resamples.", "evaluators")
+
+
+def whole_test_file(plan: Plan) -> SplitSet:
+    """One split that tests every row of the test file."""
     assert plan.test is not None
-    fitted, subset = refit(plan, winner), Subset(plan.test, plan.study.seed)
-    try:
-        with silenced():
-            predictions = replace(fitted.predict(plan.test.x), truth=plan.test.y)
-    except Exception as error:
-        raise NoAnswer(f"{winner.label} failed on the test file: {describe(error)}") from error
     every_row = Split(test=np.arange(len(plan.test)))
     resampling = (_Latest if plan.keeps_order else Holdout)(1.0)
-    return Tested(predictions, fitted.output), SplitSet(
-        subset.population, [every_row], resampling, 0
-    )
+    return SplitSet(population_of(plan.test), [every_row], resampling, 0)

@@ -3,7 +3,7 @@ import pytest
 
 from tests.samples import generated
 from tests.studies import codes, plan_of, result_of
-from tui_eval._engine.run import first_splits
+from tui_eval._engine.resampling.set_aside import first_splits
 
 
 @pytest.mark.parametrize(

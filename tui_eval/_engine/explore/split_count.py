@@ -1,4 +1,4 @@
-"""Do more folds, or more bootstrap samples, change the pick or its interval?"""
+"""The winner and its interval against the number of folds or bootstrap samples."""
 
 from __future__ import annotations
 

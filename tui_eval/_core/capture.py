@@ -1,0 +1,39 @@
+"""Capturing what a plugin prints, warns or raises."""
+
+import contextlib
+import io
+import traceback
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass
+class Captured:
+    printed: str = ""
+    error: BaseException | None = None
+    traceback: str = ""
+
+
+@contextlib.contextmanager
+def silenced() -> Iterator[io.StringIO]:
+    """Keeps printed text and libraries' warnings off the user's screen."""
+    printed = io.StringIO()
+    with (
+        contextlib.redirect_stdout(printed),
+        contextlib.redirect_stderr(printed),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield printed
+
+
+@contextlib.contextmanager
+def captured() -> Iterator[Captured]:
+    """As `silenced`, and an exception becomes a value. Read it once the block has ended."""
+    call = Captured()
+    with silenced() as printed:
+        try:
+            yield call
+        except (Exception, SystemExit) as error:
+            call.error, call.traceback = error, traceback.format_exc()
+    call.printed = printed.getvalue()

@@ -1,0 +1,54 @@
+"""The result before any fit, and once a winner is chosen."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tui_eval._core.result import MetricSummary, Result, Selected
+from tui_eval._engine.plan.baseline import baseline_for
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.scoring.leaderboard import blank_row
+from tui_eval._engine.selection.select import Selection
+from tui_eval._engine.selection.selector import Selector
+from tui_eval._engine.selection.ties import tied_candidates
+
+
+def blank_result(plan: Plan, subset: Subset) -> Result:
+    metrics = {name: named.instance for name, named in plan.metrics.items()}
+    return Result(
+        task=plan.dataset.task,
+        metrics=tuple(
+            MetricSummary(
+                name=name,
+                higher_is_better=metric.higher_is_better,
+                is_share=metric.needs == "labels" and (metric.lowest, metric.highest) == (0, 1),
+            )
+            for name, metric in metrics.items()
+        ),
+        evaluators={key: evaluator.spec for key, evaluator in plan.evaluators.items()},
+        criteria={key: criterion.spec for key, criterion in plan.criteria.items()},
+        select_by=plan.select_by,
+        rule=plan.rule.name,
+        confidence=plan.study.confidence,
+        seed=plan.study.seed,
+        data=plan.dataset.summary(),
+        baseline=blank_row(baseline_for(subset.dataset, keeps_order=plan.keeps_order)),
+        candidates=tuple(map(blank_row, plan.candidates)),
+        warnings=(*plan.dataset.warnings, *(plan.test.warnings if plan.test else ())),
+    )
+
+
+def with_selection(result: Result, selection: Selection) -> Result:
+    benchmark, rows = selection.benchmark, selection.rows
+    tied = {candidate.index for candidate in tied_candidates(selection)}
+    return replace(
+        result,
+        baseline=selection.baseline_row,
+        candidates=tuple(replace(row, tied=row.index in tied) for row in rows),
+        selected=Selected(index=selection.winner.index, final=None, confusion=None),
+        picks={
+            method: Selector(benchmark, rows, method).choose()
+            for method in (*result.evaluators, *result.criteria)
+        },
+    )

@@ -1,0 +1,51 @@
+"""The whole selection as one function, so that a final estimate can repeat it on other rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tui_eval._core.result import CandidateResult
+from tui_eval._engine.execution.scheduler import Scheduler
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.plan.baseline import baseline_for
+from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.scoring.leaderboard import blank_row, changed_rows, score_rows
+from tui_eval._engine.selection.selector import Selector
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The scored candidates, and the one that the rule chose."""
+
+    benchmark: Benchmark
+    rows: list[CandidateResult]
+    selector: Selector
+    winner: Candidate
+    baseline: Candidate
+    baseline_row: CandidateResult
+
+    @property
+    def winning_row(self) -> CandidateResult:
+        return self.rows[self.winner.index]
+
+
+def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = False) -> Selection:
+    """Fits, scores and chooses on these rows alone.
+
+    An `inner` selection is wanted only for its winner: it has no baseline's score, intervals, live
+    rows or warnings.
+    """
+    baseline = baseline_for(subset.dataset, keeps_order=plan.keeps_order)
+    if inner:
+        benchmark = Benchmark(plan, subset, plan.candidates, Notices())
+    else:
+        benchmark = Benchmark(plan, subset, [baseline, *plan.candidates], scheduler.notices)
+    with scheduler.progress.showing(lambda: [] if inner else changed_rows(benchmark)):
+        benchmark.fit(scheduler)
+    scored = {r.index: r for r in score_rows(benchmark, benchmark.candidates, intervals=not inner)}
+    rows = [scored[candidate.index] for candidate in plan.candidates]
+    selector = Selector(benchmark, rows, plan.select_by)
+    baseline_row = scored.get(baseline.index, blank_row(baseline))
+    return Selection(benchmark, rows, selector, selector.winner(), baseline, baseline_row)
