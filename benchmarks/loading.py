@@ -18,8 +18,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from tui_eval._core.study import Study
-from tui_eval._data.reading import read_table
-from tui_eval._data.roles import build_dataset
+from tui_eval._data.dataset.roles import build_dataset
+from tui_eval._data.readers.formats import read_table
 
 COLUMNS = 50
 

@@ -21,7 +21,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from speed_timing import Arrays
 
-from tui_eval._data.demos import square_wave
+from tui_eval._data.readers.demos import square_wave
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
 Expert = Callable[[np.ndarray, np.ndarray, list, Folds], object]

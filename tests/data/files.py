@@ -1,8 +1,8 @@
 """Reading text as a file, the way that a command does."""
 
 from tui_eval._core.study import Study
-from tui_eval._data.reading import read_table
-from tui_eval._data.roles import build_dataset
+from tui_eval._data.dataset.roles import build_dataset
+from tui_eval._data.readers.formats import read_table
 
 
 def csv_text(**columns):

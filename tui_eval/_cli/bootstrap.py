@@ -9,7 +9,7 @@ from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.output import print_json
 from tui_eval._core.result import Estimate
 from tui_eval._core.text import counted
-from tui_eval._data.reading import read_table
+from tui_eval._data.readers.formats import read_table
 from tui_eval._engine.statistic import DEFAULT_SAMPLES, StatisticResult
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._report.result_json import estimate_document

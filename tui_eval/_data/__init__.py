@@ -1,1 +1,1 @@
-"""Reading files, column roles, data checks and demos."""
+"""From a file to a `Dataset`, in layers: table, parsing, readers, dataset, profile."""

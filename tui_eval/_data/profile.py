@@ -1,15 +1,34 @@
-"""What the Data tab shows of a table."""
+"""Column profiles and the first rows, for the Data tab.
+
+The app unpickles profiles, so importing this loads nothing heavy.
+"""
+
+from __future__ import annotations
 
 import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from tui_eval._core.dataset import Dataset
-from tui_eval._data.column_profile import ColumnProfile
-from tui_eval._data.table import Column, Table
+if TYPE_CHECKING:
+    from tui_eval._core.dataset import Dataset
+    from tui_eval._data.table import Column, Table
 
 _BARS = 8
 _SAMPLE_ROWS = 100_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnProfile:
+    name: str
+    kind: str
+    role: str
+    """"target", "feature", the reason why it is left out, or "" while there is no dataset."""
+    gaps: int
+    distinct: int
+    """For numbers, counted like the histogram: on at most 100,000 evenly spread rows."""
+    histogram: tuple[int, ...]
+    """Rows in equal steps from the lowest value to the highest, or with each commonest label."""
+    problem: str | None
 
 
 def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfile, ...]:
@@ -21,6 +40,8 @@ def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfil
 
 
 def _profile(table: Table, column: Column, role: str) -> ColumnProfile:
+    import numpy as np
+
     known = np.sort(column.values[:: math.ceil(len(table) / _SAMPLE_ROWS)])
     known = known[: np.searchsorted(known, np.nan)]
     starts = np.flatnonzero(np.append(len(known) > 0, known[1:] != known[:-1]))

@@ -1,4 +1,4 @@
-"""A file's typed columns, and how they were read."""
+"""`Table`: a file's typed columns, and how they were read."""
 
 from __future__ import annotations
 
@@ -66,8 +66,8 @@ class Table:
     """The user's own spellings of a gap."""
     reading: tuple[str, ...] = ()
     warnings: tuple[Notice, ...] = ()
-    reread: Callable[[int], pa.Array] | None = None
-    """Fetches all the cells of the column at a position."""
+    reread: Callable[[list[int]], list[pa.Array]] | None = None
+    """Fetches all the cells of the columns at these positions."""
     default_target: str | None = None
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
@@ -99,7 +99,7 @@ class Table:
         rows = len(self) if rows is None else min(rows, len(self))
         cells = column.cells
         if len(cells) < rows and self.reread:
-            cells = self.reread(self.columns.index(column))
+            [cells] = self.reread([self.columns.index(column)])
         return cells[:rows].cast(pa.large_string()).fill_null("")
 
     def spelled(self, name: str, field: str | None = None) -> list[str]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Study
-from tui_eval._data.demos import DEMOS
+from tui_eval._data.readers.demos import DEMOS
 from tui_eval._store.state import UnfinishedRun, unfinished_runs
 from tui_eval._store.study_file import StudyFile, is_study_file, read_study, write_study
 from tui_eval._tui.dialogs.choice import Choice

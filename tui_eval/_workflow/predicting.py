@@ -14,8 +14,8 @@ from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
 from tui_eval._core.winner import FittedWinner
-from tui_eval._data.new_rows import encode_features
-from tui_eval._data.reading import read_table
+from tui_eval._data.dataset.new_rows import encode_features
+from tui_eval._data.readers.formats import read_table
 from tui_eval._data.table import Table, listed
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit

@@ -7,9 +7,9 @@ from pathlib import Path
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
-from tui_eval._data.new_rows import build_test_set
-from tui_eval._data.reading import read_table
-from tui_eval._data.roles import build_dataset
+from tui_eval._data.dataset.new_rows import build_test_set
+from tui_eval._data.dataset.roles import build_dataset
+from tui_eval._data.readers.formats import read_table
 from tui_eval._data.table import Table, loose
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan

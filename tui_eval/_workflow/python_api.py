@@ -14,7 +14,7 @@ import pandas as pd
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute, Study
-from tui_eval._data.reading import table_from_frame
+from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.loading import load_plugins
 from tui_eval._report.result_json import to_document

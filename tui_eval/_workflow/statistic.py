@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tui_eval._core.errors import InputError
-from tui_eval._data.new_rows import numeric_columns
+from tui_eval._data.dataset.new_rows import numeric_columns
 from tui_eval._data.table import Table
 from tui_eval._engine.resampling.given_splits import to_rows
 from tui_eval._engine.statistic import DEFAULT_SAMPLES, StatisticResult, bootstrap_statistic

@@ -79,7 +79,7 @@ class Bench:
         return self._file_version, _values(study, _READING)
 
     def _dataset_and_file_rows(self, study: Study) -> tuple[Dataset, int]:
-        from tui_eval._data.roles import build_dataset
+        from tui_eval._data.dataset.roles import build_dataset
 
         stamp = self.stamp(study)
         if stamp not in self._datasets:
@@ -90,7 +90,7 @@ class Bench:
 
 
 def _read(study: Study) -> Table:
-    from tui_eval._data.reading import read_table
+    from tui_eval._data.readers.formats import read_table
 
     if study.data is None:
         raise InputError("Open a file or a demo first.", "data")

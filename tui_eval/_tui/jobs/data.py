@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tui_eval._core.result import DataSummary, Notice
-from tui_eval._data.column_profile import ColumnProfile
+from tui_eval._data.profile import ColumnProfile, preview, profile_columns
 
 if TYPE_CHECKING:
     from tui_eval._core.arrays import Floats
@@ -43,8 +43,6 @@ class DataView:
 
 
 def view_data(table: Table, dataset: Dataset | None) -> DataView:
-    from tui_eval._data.profile import preview, profile_columns
-
     rows = preview(table, _ROWS_PREVIEWED)
     known = table if dataset is None else dataset
     return DataView(

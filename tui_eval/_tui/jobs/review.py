@@ -77,7 +77,7 @@ def _spelled_as_in(table: Table, study: Study) -> Study:
 
 def _proposed_target(table: Table, study: Study) -> str:
     """The last column, passing over any that cannot be predicted, such as names or remarks."""
-    from tui_eval._data.target import read_target
+    from tui_eval._data.dataset.target import read_target
 
     for column in reversed(table.columns[-_COLUMNS_TRIED:]):
         with contextlib.suppress(InputError):

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from tui_eval._core.text import counted
-from tui_eval._data.column_profile import ColumnProfile
+from tui_eval._data.profile import ColumnProfile
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session

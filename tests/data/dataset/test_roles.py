@@ -1,0 +1,227 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.data.files import codes_of, csv_text, dataset_from, table_of
+from tui_eval._core.dataset import Feature
+from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
+from tui_eval._data.dataset.roles import build_dataset
+
+ROWS = 60
+RNG = np.random.default_rng(0)
+X, NOISE = RNG.normal(size=(2, ROWS)).round(4)
+Y = (X + NOISE).round(4)
+BAND = np.where(Y > 0.5, "high", "low")
+DAYS = np.datetime64("2024-01-01") + np.arange(ROWS)
+DRIFT = (np.arange(ROWS) / 10 + NOISE / 2).round(4)
+
+
+@pytest.fixture
+def build(tmp_path):
+    def build(columns=None, **options):
+        return dataset_from(tmp_path, csv_text(**{"x": X, "y": Y, **(columns or {})}), **options)
+
+    return build
+
+
+def cycle(*values):
+    return [values[row % len(values)] for row in range(ROWS)]
+
+
+def test_the_matrix_is_pandas_dummy_coding(build):
+    columns = {"town": cycle("b", "a", "c"), "zone": cycle(10, 9), "gappy": cycle(1.5, "", 2)}
+    dataset = build(columns, categorical=("zone",))
+    dummies = [pd.get_dummies(columns[name]) for name in ("town", "zone")]
+    np.testing.assert_array_equal(dataset.x, np.column_stack([X, *dummies, cycle(1.5, np.nan, 2)]))
+    assert dataset.features[2] == Feature("zone", ("9", "10"))
+    assert dataset.y.tolist() == Y.tolist()
+
+
+def test_na_stays_apart_from_empty_cells_in_a_category(build):
+    columns = {"region": cycle("NA", "EU", "", "None")}
+    dataset = build(columns)
+    assert dataset.features[1].levels == ("", "EU", "NA", "None")
+    assert '"NA" is a category in "region"' in dataset.reading
+    assert build(columns, missing=("NA",)).features[1].levels == ("", "EU", "None")
+
+
+@pytest.mark.parametrize(
+    ("y", "options", "classes", "reason"),
+    [
+        (range(100, 160), {}, (), "regression, as the target has 60 different whole values"),
+        (cycle(0.5, 1.5, 2.5), {}, (), "regression, as the target holds numbers"),
+        (cycle(10, 2, 1), {}, ("1", "2", "10"), "classification, as the target has only 3"),
+        (cycle("01", "02", "1"), {}, ("01", "02"), "classification, as the target has two"),
+        (cycle("b", "10", "9", "a"), {}, ("10", "9", "a", "b"), "classification, as"),
+        (cycle("TRUE", "FALSE"), {}, ("FALSE", "TRUE"), "classification, as"),
+        (cycle(1, 2, "3+"), {"categorical": ("y",)}, ("1", "2", "3+"), "classification, as"),
+        (cycle(1, 2, 3), {"task": "regression"}, (), ""),
+        (cycle(0.5, 1.5, 2.5), {"task": "classification"}, ("0.5", "1.5", "2.5"), ""),
+    ],
+)
+def test_the_task_is_inferred_and_stated(build, y, options, classes, reason):
+    dataset = build({"y": y}, **options)
+    assert dataset.classes == classes
+    assert any(note.startswith(reason) for note in dataset.reading)
+
+
+def test_the_positive_class_is_the_rarer_unless_named(build):
+    dataset = build({"y": cycle("ill", "well", "well")})
+    assert dataset.summary().positive == "ill"
+    assert 'positive class "ill", the rarer' in dataset.reading
+    assert build({"y": cycle("ill", "well", "well")}, positive="Well").summary().positive == "well"
+    assert build({"y": cycle("0.0", "1.0", "1.0")}, positive="1").summary().positive == "1.0"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("anything", range(1, 61), "identifier"),
+        ("PassengerId", RNG.permutation(1000)[:ROWS], "identifier"),
+        ("Unnamed: 0", range(5, 125, 2), "identifier"),
+        ("invoice_no", range(900, 960), "identifier"),
+        ("person", [f"p{i}" for i in range(ROWS)], "identifier"),
+        ("model", [f"m{i % 40}" for i in range(ROWS)], "too many values (40)"),
+        ("site", cycle(3), "constant"),
+        ("remark", cycle(""), "empty"),
+        ("day", cycle("01/02/2024", "03/04/2024"), "unreadable dates"),
+        ("year", range(1950, 2010), None),
+        ("t", range(ROWS), None),
+        ("weight", sorted(RNG.permutation(5000)[:ROWS]), None),
+        ("Reynolds number", range(2000, 8000, 100), None),
+        ("index", NOISE, None),
+        ("humid", RNG.permutation(100)[:ROWS], None),
+        ("ticked", cycle("x", ""), None),
+    ],
+)
+def test_useless_columns_are_left_out_visibly(build, name, cells, reason):
+    assert dict(build({name: cells}).left_out).get(name) == reason
+
+
+def test_a_column_named_as_a_feature_is_always_used(build):
+    dataset = build({"id": range(ROWS), "site": cycle(3)}, features=(" SITE", "Id"), target="Y")
+    assert [feature.name for feature in dataset.features] == ["site", "id"]
+
+
+def test_a_count_is_kept_when_it_is_the_only_feature(tmp_path):
+    assert dataset_from(tmp_path, csv_text(speed=range(ROWS), y=Y)).left_out == ()
+
+
+def test_stray_text_matters_only_in_a_column_that_is_used(build):
+    columns = {"doors": cycle(2, 3, 4, "5more")}
+    with pytest.raises(InputError, match='"doors", line 5: "5more"'):
+        build(columns)
+    assert build(columns, drop=("doors",)).x.shape == (ROWS, 1)
+    assert build(columns, categorical=("doors",)).features[1].levels == ("2", "3", "4", "5more")
+
+
+def test_groups_and_times_are_not_features_unless_named(build):
+    columns = {"who": cycle(2**60, 2**60 + 1, 7), "day": cycle("1970-01-03", "1970-01-02")}
+    dataset = build(columns, group="who", time="day")
+    assert (dataset.groups.tolist(), dataset.times.tolist()) == (cycle(1, 2, 0), cycle(2, 1))
+    assert dataset.left_out == (("who", "group"), ("day", "time"))
+    assert build(columns, time="day", features=("day",)).x[:, 0].tolist() == cycle(2, 1)
+
+
+def test_rows_without_a_target_are_counted_and_leave_no_trace(build):
+    dataset = build({"y": ["", "NA", *Y[2:]], "town": ["gone", *cycle("a", "b")[1:]]})
+    assert dataset.positions.tolist() == list(range(2, ROWS))
+    assert dataset.features[1].levels == ("a", "b")
+    assert dataset.warnings[0].code == "missing-target"
+    assert '2 rows with no "y", first on line 2' in dataset.warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("columns", "code"),
+    [
+        ({"y": [*BAND[:-1], "odd"]}, "rare-class"),
+        ({"y": BAND, "refund": (BAND == "high") * 50}, "leakage"),
+        ({"y": BAND, "score": Y}, "leakage"),
+        ({"y": BAND, "reason": np.where(BAND == "high", cycle("a", "c"), "b")}, "leakage"),
+        ({"log": np.exp(Y)}, "leakage"),
+        ({"id": range(ROWS), "x": [*X[:-1], X[0]], "y": [*Y[:-1], Y[0]]}, "duplicate-rows"),
+        ({"town": cycle("New York", "new york", "Rome")}, "similar-labels"),
+        ({"y": cycle("Yes", "yes", "No")}, "similar-labels"),
+        ({"y": cycle("Yes", "NA", "No")}, "gap-like-class"),
+        ({"patient_id": cycle(*range(6))}, "repeated-identifier"),
+        ({"Subject": cycle(*range(308, 314))}, "repeated-identifier"),
+        ({"date": DAYS, "y": DRIFT}, "time-order"),
+        ({"date": DAYS, "y": np.where(DRIFT > 3, "boom", "bust")}, "time-order"),
+        ({"Year": range(2020, 1960, -1), "y": DRIFT}, "time-order"),
+        ({"y": [*Y[:-1], Y[:-1].sum()]}, "total-row"),
+        ({"day": cycle("01/02/2024", "03/04/2024")}, "unreadable-dates"),
+    ],
+)
+def test_misleading_data_get_their_warning_and_no_other(build, columns, code):
+    assert codes_of(build(columns)) == [code]
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"date": DAYS}, {}),
+        ({"date": DAYS, "y": DRIFT}, {"time": "date"}),
+        ({"time": (Y + NOISE / 5).round(4)}, {}),
+        ({"patient": cycle(0, 1)}, {}),
+        ({"x": cycle(1, 2, 3), "y": BAND}, {}),
+    ],
+    ids=["no drift", "declared time", "a duration", "a flag", "copies by chance"],
+)
+def test_harmless_lookalikes_get_no_warning(build, columns, options):
+    assert codes_of(build(columns, **options)) == []
+
+
+@pytest.mark.parametrize(("copies", "codes"), [(2, []), (20, ["duplicate-rows"])])
+def test_copies_get_a_warning_once_they_could_move_an_estimate(build, copies, codes):
+    x, y = np.random.default_rng(1).normal(size=(2, 1000))
+    assert codes_of(build({"x": [*x, *x[:copies]], "y": [*y, *y[:copies]]})) == codes
+
+
+def test_a_strong_feature_in_a_sorted_file_is_not_leakage(build):
+    order = np.argsort(Y)
+    columns = {"id": range(ROWS), "x": (Y + NOISE / 5)[order], "flag": [0] * 59 + [1]}
+    assert codes_of(build(columns | {"y": Y[order]})) == []
+    assert codes_of(build(columns | {"y": BAND[order], "x": X[order]})) == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "field", "message"),
+    [
+        ({}, {"target": None}, "target", 'The columns are "x", "y"'),
+        ({"price": Y}, {"target": "prise"}, "target", 'Did you mean "price"'),
+        *(({}, {field: ("z",)}, field, '"z"') for field in ("features", "drop", "categorical")),
+        ({}, {"features": ("x", "y")}, "features", "is the target"),
+        ({}, {"features": ("x",), "drop": ("x",)}, "drop", "Both"),
+        ({"y": cycle("a")}, {}, "target", "one class"),
+        ({"y": cycle(2.5)}, {}, "target", "one value"),
+        ({"y": [1, 2, *[""] * 58]}, {}, "target", "2 rows"),
+        ({"y": BAND}, {"task": "regression"}, "task", "holds text"),
+        ({"y": BAND}, {"positive": "hihg"}, "positive", 'Did you mean "high"'),
+        ({"y": cycle("a", "b", "c")}, {"positive": "a"}, "positive", "two classes"),
+        ({}, {"positive": "1"}, "positive", "regression"),
+        ({"x": cycle(1)}, {}, "features", r'"x" \(constant\)'),
+        ({"g": cycle("a", "b", "")}, {"group": "g"}, "group", "line 4"),
+        ({"g": cycle("a")}, {"group": "g"}, "group", "one group"),
+        ({"t": cycle("soon", "late")}, {"time": "t"}, "time", "holds text"),
+        ({"t": cycle("1/2/2024", "3/4/2024")}, {"time": "t"}, None, "day or the month first"),
+    ],
+)
+def test_a_study_that_cannot_work_is_refused_at_its_field(build, columns, options, field, message):
+    with pytest.raises(InputError, match=message) as caught:
+        build(columns, **options)
+    assert caught.value.field == field
+
+
+def test_too_many_classes_are_refused(tmp_path):
+    table = table_of(tmp_path, csv_text(x=range(201), y=[f"c{i}" for i in range(201)]))
+    with pytest.raises(InputError, match=r"201 classes.*limit"):
+        build_dataset(table, Study(target="y"))
+
+
+def test_a_matrix_that_would_not_fit_in_memory_is_refused(build, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=8 * ROWS * 59))
+    with pytest.raises(InputError, match=r'memory.*"x" alone has 60 levels'):
+        build(categorical=("x",))

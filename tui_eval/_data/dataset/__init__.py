@@ -1,0 +1,1 @@
+"""Turning a `Table` into a `Dataset`: column roles, the feature matrix and warnings."""

@@ -1,0 +1,35 @@
+"""The `--group` and `--time` columns."""
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.errors import InputError
+from tui_eval._data.parsing.labels import Labels, labels_of
+from tui_eval._data.table import Column, Problem, Table, quoted
+
+
+def read_groups(table: Table, column: Column, rows: Ints) -> Labels:
+    labels = labels_of(table, column).of_rows(rows)
+    _refuse_gaps(table, column, rows[labels.codes < 0], "group")
+    if len(labels.names) < 2:
+        message = f"Column {quoted(column.name)} makes one group, and at least two are needed."
+        raise InputError(message, "group")
+    return labels
+
+
+def read_times(table: Table, column: Column, rows: Ints) -> Floats:
+    if column.kind == "text":
+        raise InputError(
+            f"Column {quoted(column.name)} holds text, which gives no order in time. "
+            "Use numbers, or dates such as 2024-01-31.",
+            "time",
+        )
+    times = table.checked(column)[rows]
+    _refuse_gaps(table, column, rows[np.isnan(times)], "time")
+    return times
+
+
+def _refuse_gaps(table: Table, column: Column, gaps: Ints, field: str) -> None:
+    if len(gaps):
+        complaint = f"the {field} is missing. Fill it in, or remove the row."
+        raise table.error(column, Problem(int(gaps[0]), complaint, field))

@@ -1,0 +1,97 @@
+"""Warnings of target leakage and of dependence in time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tui_eval._core.arrays import Bools, Ints
+from tui_eval._core.result import Notice
+from tui_eval._data.dataset.target import Target
+from tui_eval._data.dataset.unusable_columns import is_time
+from tui_eval._data.table import Column, listed, quoted
+
+_SAMPLE_ROWS = 5_000
+_FEWEST_ROWS = 20
+_LEAK_SHARE_OF_CLASSES = 0.02
+_LEAK_SHARE_OF_RANKS = 0.002
+_TIME_SHARE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class _TargetSample:
+    """Some rows' classes, or their targets' ranks. Disorder is how much neighbours' differ."""
+
+    y: Ints
+    rows: Ints
+    has_classes: bool
+
+    @classmethod
+    def of(cls, target: Target) -> Self:
+        # A shuffle keeps a file that is sorted by its target from lending that order to ties.
+        sample = np.random.default_rng(0).permutation(len(target.y))[:_SAMPLE_ROWS]
+        y = target.y[sample]
+        codes = y.astype(np.int64) if target.classes else np.searchsorted(np.sort(y), y)
+        return cls(codes, target.rows[sample], bool(target.classes))
+
+    @property
+    def least(self) -> float:
+        """The disorder of rows sorted by the target itself."""
+        ordered = np.sort(self.y)
+        return self.disorder(ordered[1:] - ordered[:-1])
+
+    @property
+    def room(self) -> float:
+        """How much more rows in random order have. 0 if that is too little to judge by."""
+        y = self.y
+        if self.has_classes:
+            chance = len(y) * (1 - np.square(np.bincount(y) / len(y)).sum())
+        else:
+            chance = 2 * len(y) * y.var()
+        room = float(chance) - self.least
+        return room if len(y) >= _FEWEST_ROWS and room >= _FEWEST_ROWS / 3 else 0.0
+
+    def disorder(self, steps: Ints) -> float:
+        return float(np.count_nonzero(steps) if self.has_classes else steps @ steps)
+
+    def steps_along(self, column: Column) -> tuple[Ints, Bools]:
+        """From each row to the next in the column's order, and whether the column ties there."""
+        values = np.nan_to_num(column.values[self.rows], nan=np.inf)
+        order = np.argsort(values, kind="stable")
+        return np.diff(self.y[order]), values[order[1:]] == values[order[:-1]]
+
+
+def leaking_features(features: Sequence[Column], target: Target) -> Iterator[Notice]:
+    """A feature gives the target away if sorting by it leaves almost no disorder."""
+    sample = _TargetSample.of(target)
+    least = sample.least
+    allowed = sample.room * (_LEAK_SHARE_OF_CLASSES if target.classes else _LEAK_SHARE_OF_RANKS)
+
+    def gives_away(column: Column) -> bool:
+        steps, tied = sample.steps_along(column)
+        if tied.mean() > 0.75:  # Labels have no order, so only rows that share one are compared.
+            return sample.disorder(steps[tied]) <= allowed
+        return sample.disorder(steps) - least <= allowed
+
+    if allowed and (names := [column.name for column in features if gives_away(column)]):
+        yield Notice(
+            "leakage",
+            f"The target follows almost exactly from {listed(names)}. If that is not known "
+            "before the target is, the estimates are far too good: leave it out with --drop.",
+        )
+
+
+def time_order(columns: Sequence[Column], target: Target) -> Iterator[Notice]:
+    """Shuffled folds predict a row from its neighbours in time, which no forecast can."""
+    sample = _TargetSample.of(target)
+    for column in filter(is_time, columns):
+        steps, _ = sample.steps_along(column)
+        if sample.disorder(steps) - sample.least < _TIME_SHARE * sample.room:
+            yield Notice(
+                "time-order",
+                f"Rows that are close in {quoted(column.name)} have like targets, so shuffled "
+                "folds make a forecast look too good. To forecast, pass "
+                f"--time {quoted(column.name)} --evaluator time-ordered.",
+            )
+            return

@@ -1,0 +1,50 @@
+"""The feature matrix, with one-hot categories."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import psutil
+
+from tui_eval._core import limits
+from tui_eval._core.arrays import Floats, Ints, Targets, chunks
+from tui_eval._core.dataset import Feature
+from tui_eval._core.errors import InputError
+from tui_eval._data.table import quoted
+
+
+def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows: Ints) -> Floats:
+    """`values` holds, for each feature and every row of the table, a number or a level's position.
+
+    A position of -1 leaves all of the feature's columns at zero.
+    """
+    widths = [feature.width for feature in features]
+    _check_size(features, widths, len(rows))
+    x = np.zeros((len(rows), sum(widths)))
+    starts = np.cumsum([0, *widths[:-1]])
+    # Writing down a column is only quick while its rows stay in the processor's cache.
+    for part in chunks(len(rows), min(len(features), 500), budget=200_000):
+        block, taken = x[part], rows[part]
+        for feature, start, column in zip(features, starts, values, strict=True):
+            cells = column[taken]
+            if feature.levels is None:
+                block[:, start] = cells
+            else:
+                known = np.flatnonzero(cells >= 0)
+                block[known, start + cells[known]] = 1
+    return x
+
+
+def _check_size(features: Sequence[Feature], widths: list[int], rows: int) -> None:
+    needed, free = 8 * rows * sum(widths), psutil.virtual_memory().available
+    if sum(widths) > limits.COLUMNS:
+        excess = f"; the limit is {limits.COLUMNS:,}"
+    elif needed > free:
+        excess = f", which need {needed / 2**30:.1f} GB of memory; {free / 2**30:.1f} GB are free"
+    else:
+        return
+    widest = features[int(np.argmax(widths))]
+    advice = "Keep fewer rows or columns."
+    if widest.levels:
+        advice = f"{quoted(widest.name)} alone has {len(widest.levels):,} levels: leave it out."
+    message = f"The features make {sum(widths):,} columns of {rows:,} rows{excess}. {advice}"
+    raise InputError(message, "features")

@@ -1,0 +1,172 @@
+"""`build_dataset`: assigns each column its role of target, feature, group or time."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core.arrays import Ints, Targets
+from tui_eval._core.dataset import Dataset, Feature
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import Notice
+from tui_eval._core.study import Study
+from tui_eval._data.dataset import data_warnings, leakage
+from tui_eval._data.dataset.groups_and_times import read_groups, read_times
+from tui_eval._data.dataset.matrix import feature_matrix
+from tui_eval._data.dataset.target import Target, missing_target, read_target, target_column
+from tui_eval._data.dataset.unusable_columns import (
+    UNREADABLE_DATES,
+    is_identifier,
+    reason_to_leave_out,
+)
+from tui_eval._data.parsing.labels import labels_of
+from tui_eval._data.parsing.numbers import GAP_WORDS
+from tui_eval._data.table import Column, Table, listed, quoted
+
+NOT_CHOSEN = "not among the features"
+
+
+@dataclass(frozen=True)
+class _Roles:
+    """The columns that a study names."""
+
+    target: Column
+    features: dict[Column, None]
+    drop: set[Column]
+    categorical: set[Column]
+    group: Column | None
+    time: Column | None
+
+
+def build_dataset(table: Table, study: Study) -> Dataset:
+    named = _named_roles(table, study)
+    target = read_target(table, named.target, study, named.target in named.categorical)
+    rows = target.rows
+    used, left_out = _choose_features(table, named, rows)
+    encoded = [_encode(table, column, rows, column in named.categorical) for column in used]
+    features = tuple(feature for feature, _ in encoded)
+    is_demo_task = named.target.name == table.default_target and not target.classes
+    groups = read_groups(table, named.group, rows) if named.group else None
+    return Dataset(
+        groups=groups.codes if groups else None,
+        group_names=groups.names if groups else (),
+        times=read_times(table, named.time, rows) if named.time else None,
+        warnings=tuple(_warnings(table, named, target, used, features, left_out)),
+        x=feature_matrix(features, [values for _, values in encoded], rows),
+        y=target.y,
+        features=features,
+        target=named.target.name,
+        positions=rows,
+        classes=target.classes,
+        positive=target.positive,
+        truth=table.truth if is_demo_task and features[0].levels is None else None,
+        suggested_models=table.suggested_models if is_demo_task else (),
+        left_out=tuple((column.name, reason) for column, reason in left_out.items()),
+        reading=(*table.reading, *_column_notes(named, used, features), *target.notes),
+    )
+
+
+def _named_roles(table: Table, study: Study) -> _Roles:
+    named = _Roles(
+        target=target_column(table, study),
+        features=dict.fromkeys(table.column(name, "features") for name in study.features),
+        drop={table.column(name, "drop") for name in study.drop},
+        categorical={table.column(name, "categorical") for name in study.categorical},
+        group=table.column(study.group, "group") if study.group else None,
+        time=table.column(study.time, "time") if study.time else None,
+    )
+    clashes = {"features": named.features, "drop": named.drop, "group": [named.group]}
+    for field, columns in clashes.items():
+        if named.target in columns:
+            message = f"{quoted(named.target.name)} is the target. Remove it from --{field}."
+            raise InputError(message, field)
+    if both := [column.name for column in named.features if column in named.drop]:
+        message = f"Both --features and --drop name {listed(both)}. Remove it from one."
+        raise InputError(message, "drop")
+    return named
+
+
+def _choose_features(
+    table: Table, named: _Roles, rows: Ints
+) -> tuple[list[Column], dict[Column, str]]:
+    """The columns to use, and the reason for leaving out each of the others."""
+    roles = dict.fromkeys(named.drop, "dropped") | {named.time: "time", named.group: "group"}
+    others = [column for column in table.columns if column is not named.target]
+    is_alone = sum(column not in roles for column in others) == 1
+    left_out = {}
+    for column in others:
+        if column in named.features:
+            continue
+        reason = roles.get(column) or (NOT_CHOSEN if named.features else None)
+        if not reason and column not in named.categorical:
+            reason = reason_to_leave_out(column, rows, is_alone=is_alone)
+        if reason:
+            left_out[column] = reason
+    used = list(named.features) or [column for column in others if column not in left_out]
+    if not used:
+        reasons = [f"{quoted(column.name)} ({reason})" for column, reason in left_out.items()]
+        advice = (
+            f"Left out: {', '.join(reasons[:10])}. A column named in --features is always used."
+            if reasons
+            else "The file has one column only: check --separator."
+        )
+        raise InputError(f"No column is left to predict from. {advice}", "features")
+    return used, left_out
+
+
+def _encode(
+    table: Table, column: Column, rows: Ints, is_categorical: bool
+) -> tuple[Feature, Targets]:
+    if column.kind != "text" and not is_categorical:
+        return Feature(column.name, date_order=column.date_order), table.checked(column)
+    labels = labels_of(table, column).of_rows(rows).with_gap_level()
+    codes = np.full(len(table), -1, dtype=np.int32)
+    codes[rows] = labels.codes
+    return Feature(column.name, labels.names), codes
+
+
+def _column_notes(named: _Roles, used: list[Column], features: Sequence[Feature]) -> list[str]:
+    """Each assumption once, with the columns that it was made for."""
+    names = defaultdict(list)
+    for column in dict.fromkeys(filter(None, [*used, named.target, named.time])):
+        for note in () if column.problem else column.notes:
+            names[note].append(column.name)
+    for feature in features:
+        if feature.date_order:
+            names["dates count days since 1970"].append(feature.name)
+        for level in feature.levels or ():
+            if level and level.lower() in GAP_WORDS:
+                names[f"{quoted(level)} is a category"].append(feature.name)
+    return [f"{note} in {listed(columns, 3)}" for note, columns in names.items()]
+
+
+def _warnings(
+    table: Table,
+    named: _Roles,
+    target: Target,
+    used: list[Column],
+    features: Sequence[Feature],
+    left_out: dict[Column, str],
+) -> Iterator[Notice]:
+    name = named.target.name
+    yield from table.warnings
+    yield from missing_target(table, name, target.rows)
+    yield from data_warnings.rare_classes(target)
+    yield from data_warnings.gap_like_classes(name, target.classes)
+    yield from data_warnings.similar_labels(name, target.classes)
+    for feature in features:
+        yield from data_warnings.similar_labels(feature.name, feature.levels or ())
+    for column, reason in left_out.items():
+        if reason == UNREADABLE_DATES and column.problem:
+            yield Notice("unreadable-dates", f"Left out. {table.error(column, column.problem)}")
+    yield from data_warnings.total_row(table, target)
+    yield from leakage.leaking_features(used, target)
+    if not named.time:
+        yield from leakage.time_order(used, target)
+    if not named.group:
+        unasked = [c for c in used if c not in named.categorical and c not in named.features]
+        yield from data_warnings.repeated_identifiers(unasked)
+        kept = {*used, named.target}
+        compared = [c for c in table.columns if c in kept or not is_identifier(c)]
+        yield from data_warnings.duplicate_rows(table, compared, target.rows)

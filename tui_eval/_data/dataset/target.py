@@ -1,0 +1,131 @@
+"""The target column: its task, its classes and the rows that have a value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core import limits
+from tui_eval._core.arrays import Ints, Targets
+from tui_eval._core.errors import InputError, suggest
+from tui_eval._core.result import Notice
+from tui_eval._core.study import Study, Task
+from tui_eval._core.text import counted, printable
+from tui_eval._data.parsing.labels import Labels, labels_of, match_labels
+from tui_eval._data.table import Column, Table, listed, quoted
+
+FEWEST_ROWS = 3
+_FEW_VALUES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    y: Targets
+    rows: Ints
+    """The table's rows that have a target."""
+    notes: tuple[str, ...]
+    classes: tuple[str, ...] = ()
+    positive: int | None = None
+
+
+def target_column(table: Table, study: Study) -> Column:
+    if name := study.target or table.default_target:
+        return table.column(name, "target")
+    message = (
+        f"Name the column to predict with --target. The columns are {listed(table.names, 60)}."
+    )
+    raise InputError(message, "target")
+
+
+def read_target(table: Table, column: Column, study: Study, is_categorical: bool) -> Target:
+    task, reason = _task(column, study, is_categorical)
+    notes: tuple[str, ...] = (f"{task}, as {reason}",) if reason else ()
+    if task == "regression":
+        if study.positive is not None:
+            raise InputError("A regression has no positive class. Remove --positive.", "positive")
+        if column.kind == "text":
+            message = f"The target {quoted(column.name)} holds text, so it needs classification."
+            raise InputError(message, "task")
+        rows = _enough(column, np.flatnonzero(~np.isnan(table.checked(column))))
+        if len(column.distinct) == 1:
+            raise _nothing_to_predict(column, f"the one value {column.distinct[0]:g}")
+        return Target(column.values[rows], rows, notes)
+
+    if not is_categorical and study.task is None:
+        table.checked(column)
+    labels = labels_of(table, column)
+    rows = _enough(column, np.flatnonzero(labels.codes >= 0))
+    labels = labels.of_rows(rows)
+    if len(labels.names) == 1:
+        raise _nothing_to_predict(column, f"the one class {quoted(labels.names[0])}")
+    if len(labels.names) > limits.CLASSES:
+        raise InputError(
+            f"The target {quoted(column.name)} has {len(labels.names):,} classes, such as "
+            f"{listed(labels.names[:3])}; the limit is {limits.CLASSES}. Choose another target, "
+            "or merge classes.",
+            "target",
+        )
+    positive, why = _positive(labels, study.positive)
+    if positive is not None:
+        notes += (f"positive class {quoted(labels.names[positive])}{why}",)
+    return Target(labels.codes, rows, notes, labels.names, positive)
+
+
+def _task(column: Column, study: Study, is_categorical: bool) -> tuple[Task, str | None]:
+    if study.task:
+        return study.task, None
+    if is_categorical or column.kind in ("text", "boolean"):
+        return "classification", "the target holds labels"
+    count, rows = len(column.distinct), np.isfinite(column.values).sum()
+    if count == 2:
+        return "classification", "the target has two values"
+    if not column.is_whole or column.kind == "date":
+        return "regression", f"the target holds {column.kind}s"
+    if 2 < count <= min(_FEW_VALUES, rows / 3):
+        return "classification", f"the target has only {count} whole values"
+    return "regression", f"the target has {count:,} different whole values"
+
+
+def _positive(labels: Labels, wanted: str | None) -> tuple[int | None, str]:
+    if wanted is None:
+        if len(labels.names) != 2:
+            return None, ""
+        first, second = np.bincount(labels.codes)
+        if first == second:
+            return 1, ", the second of two equally common"
+        return int(second < first), ", the rarer"
+    if len(labels.names) != 2:
+        message = f"--positive needs two classes, and the target has {len(labels.names)}."
+        raise InputError(message, "positive")
+    [position] = match_labels((wanted.strip(),), labels.names)
+    if position < 0:
+        advice = printable(suggest(wanted, labels.names))
+        raise InputError(f"The target has no class {quoted(wanted)}. {advice}", "positive")
+    return position, ""
+
+
+def _enough(column: Column, rows: Ints) -> Ints:
+    if len(rows) < FEWEST_ROWS:
+        raise InputError(
+            f"The target {quoted(column.name)} has a value in {counted(len(rows), 'row')}. "
+            f"At least {FEWEST_ROWS} rows are needed.",
+            "target",
+        )
+    return rows
+
+
+def _nothing_to_predict(column: Column, what: str) -> InputError:
+    message = f"The target {quoted(column.name)} has {what}, so there is nothing to predict."
+    return InputError(f"{message} Choose another target, or add rows that differ.", "target")
+
+
+def missing_target(table: Table, name: str, rows: Ints) -> list[Notice]:
+    """A warning that counts the rows other than `rows`."""
+    lines = np.delete(table.lines, rows)
+    if not len(lines):
+        return []
+    message = (
+        f"Left out {counted(len(lines), 'row')} with no {quoted(name)}, first on "
+        f"{table.line_word} {lines[0]}. If such rows are unlike the others, the estimates do not "
+        "hold for them."
+    )
+    return [Notice("missing-target", message)]

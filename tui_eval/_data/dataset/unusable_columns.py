@@ -1,0 +1,87 @@
+"""Detecting identifiers, constants and other columns that are left out by default."""
+
+import re
+
+import numpy as np
+
+from tui_eval._core.arrays import Ints
+from tui_eval._data.readers.column_names import ROW_NAMES
+from tui_eval._data.table import Column
+
+UNREADABLE_DATES = "unreadable dates"
+_MOST_LEVELS = 100
+
+_INDEX_NAME = re.compile(
+    rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
+    r"|key|ref|serial( no| number)?|no|nr|n°|#|s ?no|case|subject|patient|participant|sample"
+)
+_ID_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*")
+_NUMBER_NAME = re.compile(
+    r".+ (no|nr|key|code)|(account|customer|invoice|order|patient|phone|record|sample) number"
+)
+_SUBJECT_NAME = re.compile(
+    r"(subj(ect)?|patient|participant|person|individual|respondent|animal|customer|household)"
+    r"( (no|nr|number|code))?"
+)
+_FEWEST_SUBJECTS = 5
+_TIME_NAME = re.compile(r"(.* )?(date|time|timestamp|year|quarter|month|week|day|period)")
+_AXIS_NAME = re.compile(
+    r"(.* )?([xt]\d?|time|temps|year|month|week|day|hour|minute|second|period|age|dose)s?( .*)?"
+)
+
+
+def _words(name: str) -> str:
+    """PassengerId and passenger_id as "passenger id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_.]", " ", name)
+    return " ".join(spaced.lower().split())
+
+
+def is_named_as_identifier(column: Column) -> bool:
+    words = _words(column.name)
+    if _SUBJECT_NAME.fullmatch(words):  # With few values, "patient" says who is one.
+        return column.is_whole and len(column.distinct) >= _FEWEST_SUBJECTS
+    return bool(_ID_NAME.fullmatch(words))
+
+
+def is_time(column: Column) -> bool:
+    """A date, or a number that is named like one and that the file is sorted by."""
+    if column.kind != "number" or not _TIME_NAME.fullmatch(_words(column.name)):
+        return column.kind == "date"
+    steps = np.diff(column.values)
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
+    """Being distinct or sorted is not enough for a number: years and measurements are too."""
+    if column.kind in ("date", "boolean"):
+        return False
+    words, values = _words(column.name), column.values
+    filled = int(np.isfinite(values).sum())
+    if _ID_NAME.fullmatch(words) or _INDEX_NAME.fullmatch(words):
+        return 2 * len(column.distinct) > filled and column.is_whole
+    if column.kind == "text":
+        return len(column.distinct) == filled > len(values) / 2
+    if _NUMBER_NAME.fullmatch(words) and len(column.distinct) == len(values) and column.is_whole:
+        return True
+    counts_rows = len(values) >= 10 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return bool(counts_rows and not is_alone and not _AXIS_NAME.fullmatch(words))
+
+
+def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | None:
+    """Judged on `rows`, those that have a target."""
+    if is_identifier(column, is_alone=is_alone):
+        return "identifier"
+    if column.problem:
+        return UNREADABLE_DATES if column.kind == "date" else None
+    values = column.values if len(rows) == len(column.values) else column.values[rows]
+    gaps = np.isnan(values)
+    if gaps.all():
+        return "empty"
+    # Among labels a gap is one more level; among numbers it would be filled with the constant.
+    if np.nanmin(values) == np.nanmax(values) and not (column.kind == "text" and gaps.any()):
+        return "constant"
+    if column.kind == "text":
+        levels = len(np.unique(values[~gaps]))
+        if levels > min(_MOST_LEVELS, max(10, len(rows) / 2)):
+            return f"too many values ({levels:,})"
+    return None

@@ -1,0 +1,31 @@
+"""Decimal point or decimal comma: as the user gave it, or as a file's cells show it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+import pyarrow as pa
+
+from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
+from tui_eval._data.parsing.numbers import looks_numeric
+from tui_eval._data.table import quoted
+
+_MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+_SAMPLE_CELLS = 20_000
+
+
+def with_decimal_mark(study: Study) -> Study:
+    """The study with its `decimal` option as the mark itself, where it was a word for one."""
+    if study.decimal and study.decimal.lower() not in _MARKS:
+        message = f'The decimal mark is "." or ",", not {quoted(study.decimal)}.'
+        raise InputError(message, "decimal")
+    return replace(study, decimal=_MARKS.get((study.decimal or "").lower()))
+
+
+def detect_decimal(cells: Iterable[str]) -> str | None:
+    """The decimal mark that most cells show, if any does: 1,234 and 1.234 show none."""
+    texts = pa.array([cell.strip() for cell in islice(cells, _SAMPLE_CELLS)], pa.string())
+    point, comma = looks_numeric(texts, "."), looks_numeric(texts, ",")
+    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
+    return "," if commas > points else "." if points else None

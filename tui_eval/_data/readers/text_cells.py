@@ -1,0 +1,189 @@
+"""Building a `Table` from the text cells of a CSV file or a sheet, block by block."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.errors import InputError
+from tui_eval._core.result import Notice
+from tui_eval._core.study import Study
+from tui_eval._core.text import counted
+from tui_eval._data.parsing.column_types import CellFormat, typed_column
+from tui_eval._data.parsing.numbers import gap_notes, plain_numbers
+from tui_eval._data.readers.column_names import unique_names
+from tui_eval._data.readers.header_and_footer import Layout, Record, is_comment, is_footer
+from tui_eval._data.table import Column, Table, quoted
+
+_FOOTER_ROWS = 20
+
+
+@dataclass
+class Skipped:
+    """The lines that were skipped, or filled with gaps."""
+
+    empty: int = 0
+    comments: int = 0
+    short: list[int] = field(default_factory=list)
+    footer: list[Record] = field(default_factory=list)
+
+
+Blocks: TypeAlias = Callable[[Skipped], Iterable[pa.Table]]
+"""Reads the rows of data: a column of text for each of the header's, then one of line numbers."""
+
+
+def records_of(block: pa.Table) -> list[Record]:
+    *columns, lines = (column.to_pylist() for column in block.columns)
+    return [Record(line, cells) for line, *cells in zip(lines, *columns, strict=True)]
+
+
+def block_of(records: Iterable[Record], width: int, skipped: Skipped) -> pa.Table:
+    """Skips empty rows and comments, and fills short rows with gaps."""
+    rows, lines = [], []
+    for record in records:
+        cells = record.cells
+        if not any(map(str.strip, cells)):
+            skipped.empty += 1
+        elif is_comment(cells, width):
+            skipped.comments += 1
+        elif any(map(str.strip, cells[width:])):
+            raise InputError(
+                f"Line {record.line} has {len(cells)} cells, but the table has "
+                f"{counted(width, 'column')}. Put quotes around a value that holds the separator, "
+                "or pass --separator or --header-row.",
+                "separator",
+            )
+        else:
+            if len(cells) < width:
+                skipped.short.append(record.line)
+            rows.append(cells[:width] + [""] * (width - len(cells)))
+            lines.append(record.line)
+    columns = zip(*rows, strict=True) if rows else [()] * width
+    arrays = [pa.array(column, pa.large_string()) for column in columns]
+    return pa.table([*arrays, pa.array(lines, pa.int64())], [*map(str, range(width)), "line"])
+
+
+def _data_blocks(read: Blocks, skipped: Skipped) -> Iterator[pa.Table]:
+    """The blocks without the notes and totals that end the last."""
+    blocks = filter(len, read(skipped))
+    if (held := next(blocks, None)) is None:
+        raise InputError("The file has column names but no rows of data.", "data")
+    for block in blocks:
+        if len(block) > _FOOTER_ROWS:
+            yield held
+            held = block
+        else:
+            held = pa.concat_tables([held, block])
+    rows = records_of(held[-10 * _FOOTER_ROWS :])
+    while len(rows) > 1 and is_footer(rows[-1].cells, {row.filled[0] for row in rows[:-1]}):
+        skipped.footer.insert(0, rows.pop())
+    yield held[: len(held) - len(skipped.footer)]
+
+
+def _reread(read: Blocks, rows: int, kept: Sequence[int], wanted: list[int]) -> list[pa.Array]:
+    try:
+        blocks = [
+            block.select([kept[i] for i in wanted]) for block in _data_blocks(read, Skipped())
+        ]
+    except OSError:
+        blocks = []
+    if sum(map(len, blocks)) != rows:
+        raise InputError("The file has changed since it was read. Open it again.", "data")
+    return [column.combine_chunks() for column in pa.concat_tables(blocks).columns]
+
+
+def table_from_cells(
+    read: Blocks, layout: Layout, study: Study, notes: list[str], decimal: str | None
+) -> Table:
+    skipped = Skipped()
+    blocks = _data_blocks(read, skipped)
+    first = next(blocks)
+    heads = [column.combine_chunks() for column in first.columns[:-1]]
+    cell_format = CellFormat(decimal, study.decimal is not None, study.missing)
+
+    names, renamed = unique_names(layout.header)
+    columns, lines = _read_columns(read, chain([first], blocks), names, heads, cell_format)
+    kept = [
+        position
+        for position, name in enumerate(layout.header)
+        if name.strip() or columns[position].problem or not np.isnan(columns[position].values).all()
+    ]
+    if not kept:
+        raise InputError("The file holds only missing values.", "data")
+    notes = [*notes, *(["decimal comma"] if decimal == "," else []), *layout.notes, *renamed]
+    return Table(
+        columns=tuple(columns[position] for position in kept),
+        lines=lines,
+        line_word=layout.line_word,
+        missing=study.missing,
+        reading=(*notes, *_notes(skipped, layout.line_word)),
+        warnings=_short_rows(skipped),
+        reread=partial(_reread, read, len(lines), kept) if len(first) < len(lines) else None,
+    )
+
+
+def _read_columns(
+    read: Blocks,
+    blocks: Iterable[pa.Table],
+    names: list[str],
+    heads: list[pa.Array],
+    cell_format: CellFormat,
+) -> tuple[list[Column], Ints]:
+    """Plain numbers, the bulk of a large file, are converted by the block and their text let go."""
+    numbers: dict[int, list[Floats]] = {position: [] for position in range(len(heads))}
+    texts: dict[int, list[pa.Array]] = {}
+    gap_words, line_blocks = defaultdict[int, set[str]](set), []
+    for block in blocks:
+        line_blocks.append(block["line"].to_numpy())
+        for position in list(numbers):
+            if plain := plain_numbers(block.column(position).combine_chunks(), cell_format.decimal):
+                numbers[position].append(plain[0])
+                gap_words[position].update(plain[1])
+            elif not numbers.pop(position):
+                texts[position] = []
+        for position, chunks in texts.items():
+            chunks.extend(block.column(position).chunks)
+    lines = np.concatenate(line_blocks)
+    if late := [p for p in range(len(heads)) if p not in numbers and p not in texts]:
+        texts |= {
+            p: [c]
+            for p, c in zip(late, _reread(read, len(lines), range(len(names)), late), strict=True)
+        }
+
+    columns = []
+    for position, name in enumerate(names):
+        if position in texts:
+            columns.append(typed_column(name, pa.concat_arrays(texts.pop(position)), cell_format))
+        else:
+            values = cell_format.without_missing(np.concatenate(numbers.pop(position)))
+            gaps, head = gap_notes(gap_words[position]), heads[position]
+            columns.append(Column(name=name, kind="number", values=values, cells=head, notes=gaps))
+        if len(line_blocks) > 1:
+            pa.default_memory_pool().release_unused()
+    return columns, lines
+
+
+def _notes(skipped: Skipped, line_word: str) -> Iterator[str]:
+    if skipped.empty:
+        yield f"skipped {counted(skipped.empty, 'empty row')}"
+    if skipped.comments:
+        yield f"skipped {counted(skipped.comments, 'comment line')}"
+    for row in skipped.footer:
+        yield f"skipped {line_word} {row.line}, {quoted(row.filled[0])}, under the data"
+
+
+def _short_rows(skipped: Skipped) -> tuple[Notice, ...]:
+    short = sorted(set(skipped.short) - {row.line for row in skipped.footer})
+    if not short:
+        return ()
+    message = (
+        f"Cells are lacking in {counted(len(short), 'row')}, first on line {short[0]}. The last "
+        "columns were taken to be empty there. Check that no value has moved to the wrong column."
+    )
+    return (Notice("short-rows", message),)

@@ -1,0 +1,129 @@
+"""The readers of formats that declare their types: Parquet, ARFF and data frames."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from tui_eval._core.errors import InputError, describe
+from tui_eval._core.study import Study
+from tui_eval._core.text import printable
+from tui_eval._data.parsing.column_types import CellFormat, not_a, text_column, typed_column
+from tui_eval._data.parsing.decimal_mark import with_decimal_mark
+from tui_eval._data.readers.column_names import ROW_NAMES, check_width, unique_names
+from tui_eval._data.readers.source import Source
+from tui_eval._data.table import Column, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ARFF_DATE = re.compile(r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.I | re.M)
+
+
+def read_parquet(source: Source, study: Study) -> Table:
+    import pyarrow.parquet
+
+    try:
+        with source.binary() as stream:
+            file = pyarrow.parquet.ParquetFile(stream)
+            check_width(len(file.schema_arrow))
+            table = file.read(use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise _damaged("Parquet", error) from None
+    names = [ROW_NAMES if name == "__index_level_0__" else name for name in table.column_names]
+    return table_from_arrays(names, table.columns, study, "Parquet")
+
+
+def read_arff(source: Source, encoding: str, study: Study) -> Table:
+    import arff
+
+    with source.text(encoding) as stream:
+        text = _ARFF_DATE.sub(r"\1string", stream.read())  # The library knows no dates.
+    try:
+        content = arff.loads(text)
+    except (arff.ArffException, ValueError) as error:
+        raise _damaged("ARFF", error) from None
+    arrays = []
+    for position, (_, kind) in enumerate(content["attributes"]):
+        array = pa.array([row[position] for row in content["data"]])
+        arrays.append(array.dictionary_encode() if isinstance(kind, list) else array)
+    return table_from_arrays([name for name, _ in content["attributes"]], arrays, study, "ARFF")
+
+
+def table_from_frame(frame: pd.DataFrame, study: Study) -> Table:
+    names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
+    arrays = [_array(series) for _, series in frame.items()]
+    return table_from_arrays(names, arrays, with_decimal_mark(study), "data frame")
+
+
+def _array(series: pd.Series[Any]) -> pa.Array:
+    if series.dtype == "category":
+        series = series.cat.rename_categories(str)
+    try:
+        array = pa.array(series, from_pandas=True)
+        if not isinstance(array.type, pa.BaseExtensionType):
+            return array
+    except (pa.ArrowException, TypeError, OverflowError):
+        pass
+    # Mixed objects, periods and the like are read from their text, as a file's would be.
+    cells = zip(series, series.isna(), strict=True)
+    return pa.array([None if is_gap else str(cell) for cell, is_gap in cells], pa.string())
+
+
+def _damaged(kind: str, error: Exception) -> InputError:
+    reason = printable(describe(error))
+    return InputError(f"The file is not valid {kind} ({reason}). Export it again.", "data")
+
+
+def table_from_arrays(
+    header: list[str], arrays: Sequence[pa.Array], study: Study, origin: str
+) -> Table:
+    check_width(len(header))
+    if not arrays or not len(arrays[0]):
+        raise InputError("The table has no rows of data.", "data")
+    names, renamed = unique_names(header)
+    cell_format = CellFormat(study.decimal or ".", study.decimal is not None, study.missing)
+    return Table(
+        columns=tuple(
+            _column(n, array, cell_format) for n, array in zip(names, arrays, strict=True)
+        ),
+        lines=np.arange(1, len(arrays[0]) + 1),
+        line_word="row",
+        missing=study.missing,
+        reading=(origin, *renamed),
+    )
+
+
+def _column(name: str, array: pa.Array, cell_format: CellFormat) -> Column:
+    if isinstance(array, pa.ChunkedArray):
+        array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+    kind, types = array.type, pa.types
+    if types.is_duration(kind):
+        seconds = np.asarray(array) / np.timedelta64(1, "s")
+        column = _column(name, pa.array(seconds, from_pandas=True), cell_format)
+        return replace(column, notes=("durations are in seconds",))
+    if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind):
+        values = np.asarray(array.cast(pa.float64(), safe=False), dtype=np.float64)
+        problem, infinite = None, np.isinf(values)
+        if infinite.any():
+            unexcused = infinite & ~np.isin(values.astype(str), cell_format.missing)
+            row = int(np.argmax(unexcused))
+            problem = not_a("number", row, str(values[row])) if unexcused[row] else None
+            values = np.where(infinite, np.nan, values)
+        values = cell_format.without_missing(values)
+        return Column(name=name, kind="number", values=values, cells=array, problem=problem)
+    try:
+        cells = array.cast(pa.large_string())
+    except pa.ArrowException:
+        texts = [None if cell is None else str(cell) for cell in array.to_pylist()]
+        cells = pa.array(texts, pa.large_string())
+    if types.is_dictionary(kind):
+        return text_column(name, cells, cell_format.missing)
+    if types.is_boolean(kind):  # Spelled as Python spells them.
+        cells = pa.array(["False", "True"], pa.large_string()).take(array.cast(pa.int8()))
+    return typed_column(name, cells, cell_format)
