@@ -2,8 +2,8 @@
 
     python -m tests.compat.make_fixtures tests/compat/0.2
 
-Run it once for each release that changes a format or a pickled class, into a new folder. Never
-write a released folder again: it stands for the files that users have.
+Run it at each release's own commit, and add the digest that it prints to `releases.py`. It refuses
+a folder that exists or a release that is listed there: those stand for the files that users have.
 """
 
 import contextlib
@@ -14,6 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.compat.make_runs import make_runs
+from tests.compat.releases import CHECKSUMS, DIGESTS, checksums, digest, folder_of
 from tests.flats import command, flats, studied, write_csv
 from tui_eval._store.journal import SqliteJournal
 from tui_eval._store.model_file import model_bytes
@@ -60,7 +62,8 @@ def predictions_of(model, rows):
 
 
 def make_fixtures(folder):
-    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists() or folder.name in DIGESTS:
+        sys.exit(f'"{folder}" exists or is a past release. Fixtures are never written again.')
     (folder / "models").mkdir(parents=True)
     data = write_csv(folder / "flats.csv", flats())
     new_rows = write_csv(folder / "new.csv", flats(4, seed=1))
@@ -86,6 +89,11 @@ def make_fixtures(folder):
             expected[name] = predictions_of(model, new_rows)
     lines = (f"{json.dumps(name)}: {json.dumps(cells)}" for name, cells in expected.items())
     (folder / "models.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+    shutil.copytree(folder_of(list(DIGESTS)[-1]) / "plugins", folder / "plugins")
+    make_runs(folder)
+    (folder / CHECKSUMS).write_bytes(checksums(folder).encode())
+    print(f'"{folder.name}": "{digest(folder / CHECKSUMS)}",')
 
 
 if __name__ == "__main__":

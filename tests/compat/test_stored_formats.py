@@ -9,27 +9,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.compat.comparing import assert_same_findings, assert_same_predictions, holds
 from tests.compat.make_fixtures import RECORD, predictions_of
-from tests.flats import command, read_csv
+from tests.compat.releases import DIGESTS, folder_of
+from tests.flats import command
 from tui_eval._host.loading import load_plugins
 from tui_eval._store.journal import SqliteJournal
 from tui_eval._store.model_file import read_model
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/models.json"))
+RELEASES = [folder_of(release) for release in DIGESTS]
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def old(request, tmp_path, no_figures):
     return Path(shutil.copytree(request.param, tmp_path / "old"))
-
-
-def holds(new, old):
-    """Whether a document has all of an older one. Keys may have been added."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def test_a_result_reopens_whole(old):
@@ -42,9 +35,9 @@ def test_a_study_runs_again_in_its_folder_on_its_splits(old):
     saved = json.loads((old / "run/result.json").read_text())
     args = ("--splits", old / "splits.json", "--out", old / "run", "--json")
     again = command("run", old / "run/study.toml", *args).json
-    for before, now in zip(saved["candidates"][:3], again["candidates"], strict=False):
-        error = before["estimates"]["kfold"]["error"]["value"]
-        assert now["estimates"]["kfold"]["error"]["value"] == pytest.approx(error)
+    assert_same_findings(again, saved)
+    for before, now in zip(saved["candidates"], again["candidates"], strict=True):
+        assert now["criteria"] == pytest.approx(before["criteria"])
 
 
 def test_a_journal_is_read(old):
@@ -53,10 +46,7 @@ def test_a_journal_is_read(old):
 
 
 def test_a_run_predicts_as_it_did(old):
-    before = read_csv((old / "predictions.csv").read_text())
-    now = read_csv(command("predict", old / "run", old / "new.csv").out)
-    assert [row["prediction"] for row in now] == [row["prediction"] for row in before]
-    assert float(now[0]["p(yes)"]) == pytest.approx(float(before[0]["p(yes)"]))
+    assert_same_predictions(command("predict", old / "run", old / "new.csv"), old / "predictions.csv")
 
 
 def test_each_saved_model_predicts_as_it_did(old):

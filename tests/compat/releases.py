@@ -1,0 +1,24 @@
+"""The releases that have fixtures, and the checksums that freeze them."""
+
+import hashlib
+from pathlib import Path
+
+CHECKSUMS = "SHA256SUMS"
+DIGESTS = {
+    "0.1": "b8f8ea22272ba2fd41e14c493852cbf1984b53b5edbb851c3c00f5351ccd481b",
+}
+"""The SHA-256 of each release's list of checksums, oldest first. No line here ever changes."""
+
+
+def folder_of(release):
+    return Path(__file__).parent / release
+
+
+def digest(file):
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def checksums(folder):
+    """Of every other file in the folder, as `sha256sum --check` reads them."""
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return "".join(f"{digest(folder / n)}  {n}\n" for n in sorted(names) if n != CHECKSUMS)
