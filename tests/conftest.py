@@ -1,5 +1,6 @@
 import gc
 import os
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,15 @@ def pytest_configure():
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     # By default the collector walks every imported library many times in each test of the app.
     gc.set_threshold(100_000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Each test that drives the app is slow. Its plots are drawn without it."""
+    app = Path(__file__).parent / "tui"
+    for item in items:
+        if item.path.is_relative_to(app) and not item.path.is_relative_to(app / "plots"):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -13,6 +13,8 @@ from tui_eval._cli import main
 from tui_eval.testing import assert_conforms
 from tui_eval.testing._conformance import CHECKS
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "plugins.md").read_text("utf-8")
 *PLUGIN, TESTS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

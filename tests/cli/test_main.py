@@ -60,6 +60,7 @@ def resumes_to_the_same_bytes(args, out):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_bytes(signalling, tmp_path, monkeypatch, number):
     before = signal.signal(number, signal.default_int_handler)
     with monkeypatch.context() as patch:
@@ -71,6 +72,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes(signalling, tmp_path, monk
     assert resumes_to_the_same_bytes(signalling, tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_bytes(signalling, tmp_path):
     environment = {**os.environ, "SIGNAL": str(int(signal.SIGKILL))}
     killed = subprocess.run([*TUI_EVAL, *signalling, "--out", tmp_path / "run"], env=environment)

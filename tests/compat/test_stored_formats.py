@@ -46,7 +46,9 @@ def test_a_journal_is_read(old):
 
 
 def test_a_run_predicts_as_it_did(old):
-    assert_same_predictions(command("predict", old / "run", old / "new.csv"), old / "predictions.csv")
+    assert_same_predictions(
+        command("predict", old / "run", old / "new.csv"), old / "predictions.csv"
+    )
 
 
 def test_each_saved_model_predicts_as_it_did(old):

@@ -49,15 +49,24 @@ def cases():
 
 
 @pytest.mark.parametrize(("family", "classes"), cases())
+@pytest.mark.slow
 def test_every_family_runs_under_every_evaluator_alone_and_in_both_ensembles(family, classes):
     base = {"base": STAND_INS.get(family.name, family.name), **small(family, "base.")}
     ensembles = [str(Spec(e.name, base | small(e))) for e in built_in("ensemble")]
     evaluators = tuple(map(spec_of, built_in("evaluator")))
     dataset = messy(classes)
-    result = result_of(dataset, spec_of(family), *ensembles, evaluators=evaluators, final="none")
+    options = {"evaluators": evaluators, "select_by": "kfold", "final": "none"}
+    result = result_of(dataset, spec_of(family), *ensembles, **options)
     assert [(row.status, row.reason) for row in result.candidates] == [("ok", None)] * 3
-    for evaluator in result.evaluators:
-        assert all(score >= 0 for score in scores(result, evaluator))
+    found = {name: np.array(scores(result, name), dtype=float) for name in result.evaluators}
+    assert all(np.isfinite(each).all() for each in found.values())
+    apparent, out_of_bag = found["resubstitution"], found["bootstrap-oob"]
+    of_a_constant = 0.5 if classes else dataset.y.var()
+    assert (apparent < of_a_constant).all()
+    assert found["bootstrap-632"] == pytest.approx(0.368 * apparent + 0.632 * out_of_bag)
+    held_out = result.selected.held_out.predictions
+    mistakes = (held_out.labels if classes else held_out.values) - held_out.truth
+    assert found["kfold"][result.winner.index] == pytest.approx(np.mean(mistakes**2))
 
 
 @pytest.mark.parametrize(("family", "classes"), cases())

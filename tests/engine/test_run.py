@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import confusion_matrix, mean_squared_error, roc_auc_score
+from sklearn.metrics import confusion_matrix, log_loss, mean_squared_error, roc_auc_score
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -121,7 +121,9 @@ def test_a_method_that_does_not_apply_says_why_and_the_study_goes_on():
         dataset, "logistic c=1", "svm c=1", metrics=("error", "brier"), criteria="aic"
     )
     logistic, svm = result.candidates
-    assert logistic.criteria["aic"].value > 0
+    peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-10)).fit(dataset.x, dataset.y)
+    deviance = 2 * log_loss(dataset.y, peer.predict_proba(dataset.x), normalize=False)
+    assert logistic.criteria["aic"].value == pytest.approx(deviance + 2 * logistic.dof, rel=1e-4)
     assert svm.criteria["aic"].value is None
     assert "probabilities" in svm.estimate("kfold", "brier").note
     assert "not-applicable" in codes(result)
@@ -171,9 +173,12 @@ def test_changed_data_reuses_no_fit():
     assert len(FITTED) == 22
 
 
-def test_the_time_estimate_needs_only_the_first_fits():
-    assert estimate_seconds(plan_of(generated(), "spy shift=1..300", evaluators="loo")) > 0
-    assert 0 < len(FITTED) < 300 * 61
+def test_the_time_estimate_needs_only_the_first_fits(monkeypatch):
+    plan, fits = plan_of(generated(), "spy shift=1..300", evaluators="loo"), 300 * 61
+    # On this clock a fit takes a millisecond, and nothing else takes any time.
+    monkeypatch.setattr("time.perf_counter", lambda: len(FITTED) / 1000)
+    assert estimate_seconds(plan, Compute(jobs=1)) == pytest.approx(fits / 1000, rel=0.05)
+    assert len(FITTED) < fits / 2
 
 
 def test_predictions_past_the_memory_budget_are_kept_whole_in_any_order_of_arrival():

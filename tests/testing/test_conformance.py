@@ -33,6 +33,7 @@ def spec_of(component):
 
 
 @pytest.mark.parametrize("spec", map(spec_of, BUILT_IN))
+@pytest.mark.slow
 def test_every_built_in_conforms(spec):
     assert_conforms(spec)
 

@@ -14,6 +14,8 @@ from tui_eval._core.study import Compute
 from tui_eval._engine.run import run
 from tui_eval._report.result_json import json_text, to_document
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 LOOPBACK = "127.0.0.1"
 

@@ -39,6 +39,7 @@ def test_a_winner_that_wins_every_resample_needs_no_correction():
 
 
 @pytest.mark.parametrize("method", ["bias-corrected", "nested folds=3"])
+@pytest.mark.slow
 def test_on_coin_flips_the_final_estimate_is_near_a_half_and_the_winners_score_is_not(method):
     selecting, finals = [], []
     for seed in range(12):

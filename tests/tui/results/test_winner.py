@@ -1,3 +1,4 @@
+import asyncio
 import re
 from pathlib import Path
 
@@ -114,9 +115,10 @@ async def test_a_plugins_extras_show_by_title_and_its_hung_learning_curve_stops(
         await user.presses("4", "right")
         assert "gives only labels" in user.reads
         await user.pilot.press("right")
-        while "to 53" not in user.reads:
-            assert "✗" not in user.reads
-            await user.pilot.pause(0.1)
+        async with asyncio.timeout(60):
+            while "to 53" not in user.reads:
+                assert "✗" not in user.reads
+                await user.pilot.pause(0.1)
         await user.presses("s")
         assert "Stopped. From 29 rows to 53" in user.reads
         await user.presses("right")

@@ -132,7 +132,9 @@ def test_a_default_grid_fits_a_dozen_rows(name):
     rows = rows_of(generated(rows=9, classes=2))
     grid = grid_of(name, rows=12)
     for family in (grid[0], grid[-1]):
-        assert np.isfinite(fit_model(family, rows).predict(rows.x)).all()
+        predicted = fit_model(family, rows).predict(rows.x)
+        assert predicted.shape == (9, 2)
+        assert np.isfinite(predicted).all()
 
 
 def test_a_default_forest_has_one_size():
