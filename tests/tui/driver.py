@@ -14,7 +14,7 @@ from tests.samples import generated
 from tui_eval._core.study import Compute, Study
 from tui_eval._tui import session
 from tui_eval._tui.app import EvalApp
-from tui_eval._tui.child.bench import Bench
+from tui_eval._tui.child.context import ChildContext
 
 NARROW, WIDE = (80, 24), (140, 40)
 
@@ -23,11 +23,11 @@ class InProcess:
     """Stands in for a child process, which takes seconds to start. Values still travel pickled."""
 
     def __init__(self, setup):
-        self.setup, self._bench = setup, Bench(setup, print)
+        self.setup, self._context = setup, ChildContext(setup, print)
 
     async def ask(self, request, on_event=None):
-        self._bench.tell = lambda event: on_event and on_event(_sent(event))
-        return _sent(request.job(self._bench, *_sent(request.args)))
+        self._context.emit = lambda event: on_event and on_event(_sent(event))
+        return _sent(request.job(self._context, *_sent(request.args)))
 
     def stop(self, *, urgently=True):
         """Every job has ended by the time that a key is read."""

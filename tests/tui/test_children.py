@@ -8,9 +8,9 @@ import psutil
 from tests.tui.driver import opened, write_rows
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Compute
-from tui_eval._tui.child.bench import Setup
+from tui_eval._tui.child.context import Setup
 from tui_eval._tui.child.process import Child
-from tui_eval._tui.child.wire import Request
+from tui_eval._tui.child.protocol import Request
 from tui_eval._tui.jobs.inventory import take_inventory
 
 PLUGIN = '''

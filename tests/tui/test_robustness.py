@@ -67,7 +67,7 @@ async def test_a_check_may_end_while_its_dialog_closes():
         prompt = Prompt("Name")
         await user.pilot.app.push_screen(prompt)
         await user.presses("escape")
-        assert await prompt.objection("late", is_final=False) is None
+        assert await prompt.find_problem("late", is_final=False) is None
 
 
 async def test_a_crash_report_holds_no_local_variables(capsys):

@@ -8,7 +8,7 @@ from tests.flats import flats, write_csv
 from tests.tui.driver import NARROW, WIDE, opened
 from tui_eval._core.events import Progress, Scored, Started
 from tui_eval._core.result import Estimate
-from tui_eval._tui.live import LiveTable
+from tui_eval._tui.run_tracker import RunTracker
 
 TABS = {"1": "data", "2": "plan", "3": "compare"}
 MODELS = ("logistic c=0.01,1", "knn k=1,5,500", "tree depth=1..4 min-leaf=1,5,10")
@@ -44,14 +44,14 @@ async def test_a_running_table_looks_as_it_did(size, snapshot):
         rows = [replace(row, tied=False) for row in result.candidates]
         waiting = [replace(row, status="running", estimates={}, splits_done=0) for row in rows]
         partial = {"kfold": {"error": Estimate(0.2345)}}
-        live = LiveTable(user.state)
-        live.hear(Started(replace(result, candidates=tuple(waiting))))
-        live.hear(Scored((*rows[:5], replace(waiting[5], estimates=partial, splits_done=6))))
-        live.hear(Progress("Fitting", 82, 187, 0, 3.2, 82 / 187))
+        tracker = RunTracker(user.state)
+        tracker.receive(Started(replace(result, candidates=tuple(waiting))))
+        tracker.receive(Scored((*rows[:5], replace(waiting[5], estimates=partial, splits_done=6))))
+        tracker.receive(Progress("Fitting", 82, 187, 0, 3.2, 82 / 187))
         await user.waits_for("6 of 10")
         await user.waits()
         assert user.screen == snapshot(name="running")
-        live.end("stopped")
+        tracker.end("stopped")
         await user.waits()
         assert user.screen == snapshot(name="stopped")
 

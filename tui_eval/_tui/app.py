@@ -1,4 +1,4 @@
-"""The shell: a header, six tabs, a footer, and the keys that work everywhere."""
+"""The app: a header, six tabs, a footer, and the keys that work everywhere."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.traceback import Traceback
-from textual.app import App, ComposeResult, SystemCommand
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.events import DescendantFocus, Event, Key
@@ -22,20 +22,20 @@ from textual.worker import Worker
 
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Compute, Study
-from tui_eval._core.text import printable
-from tui_eval._tui import documents
+from tui_eval._tui import file_actions
 from tui_eval._tui.ascii_mode import AsciiFilter
-from tui_eval._tui.child.bench import Setup
+from tui_eval._tui.base_app import BaseApp
+from tui_eval._tui.child.context import Setup
 from tui_eval._tui.commands import palette_commands
 from tui_eval._tui.dialogs.dialog import Dialog
-from tui_eval._tui.dialogs.reader import Reader
+from tui_eval._tui.dialogs.text_page import TextPage
 from tui_eval._tui.explanation import Explanation, explain_focus
-from tui_eval._tui.session import FAULTS, Session
+from tui_eval._tui.session import JOB_ERRORS, Session
 from tui_eval._tui.state import State, Topic
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.type_ahead import TypeAhead
-from tui_eval._tui.widgets.banner import Headline, TabBar
 from tui_eval._tui.widgets.footer import Footer
+from tui_eval._tui.widgets.header import Headline, TabBar
 from tui_eval._workflow.command_line import command_line
 
 TABS = ("data", "plan", "compare", "winner", "methods", "predict")
@@ -44,7 +44,7 @@ _ASKING = "asking"
 """The workers that wait for the user to answer a dialog."""
 
 
-class EvalApp(App[None]):
+class EvalApp(BaseApp):
     TITLE = "tui-eval"
     CSS_PATH: ClassVar = sorted((Path(__file__).parent / "styles").glob("*.tcss"))
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
@@ -94,7 +94,7 @@ class EvalApp(App[None]):
         yield from (self._headline, self._tab_bar, self._tab_area, Footer(_PALETTE))
 
     async def on_mount(self) -> None:
-        self.state.subscribe(self._hear)
+        self.state.subscribe(self._receive)
         self.state.is_reading = self.state.study.data is not None
         await self.action_show_tab("data")
         # Starting the children would hold up the first paint.
@@ -116,12 +116,6 @@ class EvalApp(App[None]):
             busy = any(not w.is_finished and w.group != _ASKING for w in self.workers)
             quiet = 0 if busy or self._type_ahead.is_busy or not self._has_started else quiet + 1
 
-    def tell(self, message: str) -> None:
-        self.notify(printable(message.replace("\n", " ")), markup=False)
-
-    def complain(self, message: str) -> None:
-        self.notify(printable(message), severity="error", timeout=15, markup=False)
-
     async def action_show_tab(self, name: str) -> None:
         # Mounting takes a while, and the tab that was asked for last must be the one that stays.
         async with self._switching:
@@ -129,7 +123,7 @@ class EvalApp(App[None]):
                 module = importlib.import_module(f"tui_eval._tui.tabs.{name}")
                 tab = getattr(module, f"{name.title()}Tab")(self.session)
                 await self._tab_area.mount(tab)
-                self.state.subscribe(tab.hear)
+                self.state.subscribe(tab.receive)
                 self._tabs[name] = tab
         for other, tab in self._tabs.items():
             tab.display = other == name
@@ -140,7 +134,7 @@ class EvalApp(App[None]):
 
     async def action_run(self) -> None:
         if self.state.study.data is None:
-            self.tell("Open a file or a demo first.")
+            self.notify_text("Open a file or a demo first.")
             await self.action_show_tab("data")
         else:
             self.session.run()
@@ -158,35 +152,35 @@ class EvalApp(App[None]):
         return action != "stop_run" or self.state.phase == "running"
 
     def action_open(self, source: str | None = None) -> None:
-        self._spawn(partial(documents.open_source, self, source), _ASKING)
+        self._spawn(partial(file_actions.open_source, self, source), _ASKING)
 
     def action_resume(self, label: str | None = None) -> None:
-        self._spawn(partial(documents.resume, self, label), _ASKING)
+        self._spawn(partial(file_actions.resume, self, label), _ASKING)
 
     def action_save(self) -> None:
-        self._spawn(partial(documents.save_study, self), _ASKING)
+        self._spawn(partial(file_actions.save_study, self), _ASKING)
 
     def action_export(self) -> None:
-        self._spawn(partial(documents.export, self), _ASKING)
+        self._spawn(partial(file_actions.export, self), _ASKING)
 
     def action_copy(self) -> None:
         if text := self._tabs[self._tab_bar.current].text_to_copy():
             self.copy_to_clipboard(text)
-            self.tell("Copied.")
+            self.notify_text("Copied.")
         else:
             self.action_copy_command()
 
     def action_copy_command(self) -> None:
         self.copy_to_clipboard(command_line(self.state.study, self.session.setup.plugin_files))
-        self.tell("Copied the command line.")
+        self.notify_text("Copied the command line.")
 
     def action_explain(self) -> None:
-        self.push_screen(Reader("Help", explain_focus(self.screen)))
+        self.push_screen(TextPage("Help", explain_focus(self.screen)))
 
     def action_warnings(self) -> None:
         found = [Explanation(notice.code, notice.message) for notice in self.state.warnings]
         none = Explanation("None", "Nothing about the data, the run or the plugins needs care.")
-        self.push_screen(Reader("Warnings", found or [none]))
+        self.push_screen(TextPage("Warnings", found or [none]))
 
     def action_toggle_ascii(self) -> None:
         self._ascii.enabled = not self._ascii.enabled
@@ -214,16 +208,16 @@ class EvalApp(App[None]):
         self._has_started = True
         self._spawn(self._load_plugins)
         if self.state.study.data is not None:
-            self._spawn(partial(documents.open_study, self, self.state.study))
+            self._spawn(partial(file_actions.open_study, self, self.state.study))
 
     async def _load_plugins(self) -> None:
         with contextlib.suppress(Cancelled):
             try:
                 await self.session.load_plugins()
-            except FAULTS as error:
-                self.complain(str(error))
+            except JOB_ERRORS as error:
+                self.notify_error(str(error))
 
-    def _hear(self, topic: Topic) -> None:
+    def _receive(self, topic: Topic) -> None:
         if topic != "rows":
             self._headline.refresh()
         if topic in ("inventory", "data", "result"):

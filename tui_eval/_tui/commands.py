@@ -1,17 +1,13 @@
-"""What the command palette offers."""
+"""The command palette's entries."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from textual.app import SystemCommand
+from textual.app import App, SystemCommand
 
-from tui_eval._tui.documents import DEMO_SOURCES
-
-if TYPE_CHECKING:
-    from tui_eval._tui.app import EvalApp
+from tui_eval._tui.file_actions import DEMO_SOURCES
 
 _COMMANDS = (
     ("Run", "r · fits only what is not known yet", "run"),
@@ -36,8 +32,8 @@ _COMMANDS = (
 )
 
 
-def palette_commands(app: EvalApp) -> Iterator[SystemCommand]:
+def palette_commands(app: App[None]) -> Iterator[SystemCommand]:
     for title, about, action in _COMMANDS:
         yield SystemCommand(title, about, partial(app.run_action, action))
     for source, about in DEMO_SOURCES.items():
-        yield SystemCommand(f"Try {source}", about, partial(app.action_open, source))
+        yield SystemCommand(f"Try {source}", about, partial(app.run_action, f"open({source!r})"))

@@ -1,4 +1,4 @@
-"""What `?` says. It asks the focused widget, then each of its ancestors, to `explain()`."""
+"""The `?` help, gathered from `explain()` on the focused widget and its ancestors."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from rich.text import Text
 from textual.screen import Screen
 
 from tui_eval._core.options import Option, spell
-from tui_eval._tui.jobs.inventory import Offer
+from tui_eval._tui.jobs.inventory import ComponentInfo
 from tui_eval._tui.text import paragraphs, plain
 
 _BREAK_IN_PROSE = re.compile(r"^(\S.*)\n(?=\S)", re.MULTILINE)
@@ -29,15 +29,15 @@ class Explains(Protocol):
     def explain(self) -> list[Explanation]: ...
 
 
-def explain_offers(*offers: Offer | None) -> list[Explanation]:
+def explain_components(*components: ComponentInfo | None) -> list[Explanation]:
     """From components' docstrings and options. `None` is what `Inventory.find` may give."""
     return [
         Explanation(
-            f"{offer.name} · {offer.kind} from {offer.origin}",
-            "\n\n".join([offer.help, *map(option_line, offer.options)]),
+            f"{component.name} · {component.kind} from {component.origin}",
+            "\n\n".join([component.help, *map(option_line, component.options)]),
         )
-        for offer in offers
-        if offer is not None
+        for component in components
+        if component is not None
     ]
 
 

@@ -1,4 +1,4 @@
-"""All that the app knows, in one object outside the widgets."""
+"""The app's state, in one object outside the widgets."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
 from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.inventory import Inventory
-from tui_eval._tui.jobs.plan import Menu, Outline
+from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary
 
 Topic: TypeAlias = Literal["inventory", "study", "data", "plan", "rows", "result", "progress"]
 """What changed. "rows" is a running table's update; "result" is a run's start, choice or end."""
@@ -26,8 +26,8 @@ class State:
     inventory: Inventory = field(default_factory=Inventory)
     is_reading: bool = False
     data: DataView | None = None
-    menu: Menu | None = None
-    outline: Outline | None = None
+    choices: PlanChoices | None = None
+    plan: PlanSummary | None = None
     error: InputError | None = None
     """What keeps `study` from running."""
 
@@ -54,7 +54,7 @@ class State:
 
     @property
     def tab_at_fault(self) -> str | None:
-        if self.study.data is None or (self.error and self.menu is None):
+        if self.study.data is None or (self.error and self.choices is None):
             return "data"
         return "plan" if self.error else None
 

@@ -1,4 +1,4 @@
-"""Text as it reaches the screen: never markup, never an escape code."""
+"""Sanitising and fitting text for the screen: never markup, never an escape code."""
 
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
@@ -31,7 +31,7 @@ def fit(text: str, cells: int) -> str:
     return set_cell_size(shorten(text, cells), max(cells, 0))
 
 
-def entitle(widget: Widget, title: str, subtitle: str = "") -> None:
+def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
     """Setting a border's title repaints the whole widget, so only a change is set."""
     if (widget.border_title or "") != plain(title).markup:
         widget.border_title = plain(title)

@@ -1,1 +1,1 @@
-"""The processes that work for the app, so that keys never wait and any fit can be stopped."""
+"""Child processes that run jobs, so that keys never wait and any fit can be stopped."""

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from typing import Any
 
 from tui_eval._core.errors import Cancelled, RunFailed
-from tui_eval._tui.child.bench import Setup
+from tui_eval._tui.child.context import Setup
 from tui_eval._tui.child.kill import kill_tree
-from tui_eval._tui.child.wire import CANCEL, HEADER_BYTES, Reply, Request, pack
+from tui_eval._tui.child.protocol import CANCEL, HEADER_BYTES, Reply, Request, pack
 
 _SECONDS_TO_STOP = 0.25
 # A job that is merely no longer wanted gets longer, as a new child would import everything again.
@@ -50,7 +50,7 @@ class Child:
                 await asyncio.wait([self._exchange])
             if stops != self._stops:
                 raise Cancelled
-            self._exchange = asyncio.create_task(self._converse(request, relay))
+            self._exchange = asyncio.create_task(self._request(request, relay))
             try:
                 reply = await asyncio.shield(self._exchange)
             except asyncio.CancelledError:
@@ -73,7 +73,7 @@ class Child:
         if self._exchange is not None:
             self._exchange.cancel()
             await asyncio.wait([self._exchange])
-        await self._bury()
+        await self._reap()
 
     def _interrupt(self, seconds: float) -> None:
         exchange = self._exchange
@@ -87,7 +87,7 @@ class Child:
         self._send(CANCEL)
         asyncio.get_running_loop().call_later(seconds, insist)
 
-    async def _converse(self, request: Request, relay: Callable[[Any], None]) -> Reply:
+    async def _request(self, request: Request, relay: Callable[[Any], None]) -> Reply:
         if self._process is None or self._process.returncode is not None:
             await self._start()
         assert self._process is not None and self._process.stdout is not None
@@ -102,7 +102,7 @@ class Child:
                 relay(reply.value)
                 # A key needs many turns of the loop, and a backlog would take a slice of each.
                 await asyncio.sleep(_SECONDS_OF_REST if size > _LARGE_EVENT_BYTES else 0)
-        await self._bury()
+        await self._reap()
         return Reply("raised", RunFailed(_DIED))
 
     async def _start(self) -> None:
@@ -121,7 +121,7 @@ class Child:
         if self._process is not None and self._process.returncode is None:
             kill_tree(self._process.pid)
 
-    async def _bury(self) -> None:
+    async def _reap(self) -> None:
         self._kill()
         process, self._process = self._process, None
         if process is not None:

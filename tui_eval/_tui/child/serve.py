@@ -8,9 +8,9 @@ import threading
 from typing import BinaryIO
 
 from tui_eval._core.errors import Cancelled, InputError, RunFailed, describe
-from tui_eval._tui.child.bench import Bench
+from tui_eval._tui.child.context import ChildContext
 from tui_eval._tui.child.kill import kill_tree
-from tui_eval._tui.child.wire import CANCEL, HEADER_BYTES, Reply, Request, pack
+from tui_eval._tui.child.protocol import CANCEL, HEADER_BYTES, Reply, Request, pack
 
 _NICENESS = 10
 _Inbox = queue.SimpleQueue[tuple[bytes, threading.Event]]
@@ -30,11 +30,11 @@ def serve() -> None:
         outgoing.flush()
 
     setup = pickle.loads(inbox.get()[0])
-    bench = Bench(setup, tell=lambda event: send(pack(Reply("event", event))))
+    context = ChildContext(setup, emit=lambda event: send(pack(Reply("event", event))))
     while True:
         request, cancelled = inbox.get()
-        bench.cancelled = cancelled.is_set
-        send(_perform(request, bench))
+        context.cancelled = cancelled.is_set
+        send(_perform(request, context))
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -59,10 +59,10 @@ def _listen(incoming: BinaryIO, inbox: _Inbox) -> None:
     kill_tree(os.getpid())
 
 
-def _perform(body: bytes, bench: Bench) -> bytes:
+def _perform(body: bytes, context: ChildContext) -> bytes:
     try:
         request: Request = pickle.loads(body)
-        return pack(Reply("returned", request.job(bench, *request.args)))
+        return pack(Reply("returned", request.job(context, *request.args)))
     except (InputError, Cancelled) as error:
         return pack(Reply("raised", error))
     except RunFailed as error:

@@ -1,1 +1,1 @@
-"""What opens over the tabs."""
+"""Modal dialogs."""

@@ -1,4 +1,4 @@
-"""What dialogs share: a titled box, a line of keys, and a text field that does not blink."""
+"""The base dialog (a titled box with a line of keys), and a text field that does not blink."""
 
 from __future__ import annotations
 

@@ -22,14 +22,14 @@ def ask_number(
 ) -> None:
     """`check` raises `InputError` for a number that will not do."""
 
-    async def objection(text: str) -> None:
+    async def find_problem(text: str) -> None:
         check(read_number(text))
 
     def answered(text: str | None) -> None:
         if text is not None:
             accept(read_number(text))
 
-    node.app.push_screen(Prompt(title, spell(float(current)), check=objection), answered)
+    node.app.push_screen(Prompt(title, spell(float(current)), check=problem), answered)
 
 
 def read_number(text: str) -> float:

@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from tui_eval._core.errors import Cancelled
 from tui_eval._tui.dialogs.dialog import Dialog, Field
-from tui_eval._tui.session import FAULTS
+from tui_eval._tui.session import JOB_ERRORS
 from tui_eval._tui.text import paragraphs
 
 Check: TypeAlias = Callable[[str], Awaitable[str | None]]
@@ -33,7 +33,7 @@ class CheckedDialog(Dialog[str]):
     def text(self) -> str:
         raise NotImplementedError
 
-    async def objection(self, text: str, *, is_final: bool) -> str | None:
+    async def find_problem(self, text: str, *, is_final: bool) -> str | None:
         raise NotImplementedError
 
     def say(self, message: str, style: str = "") -> None:
@@ -54,13 +54,13 @@ class CheckedDialog(Dialog[str]):
             await asyncio.sleep(_SECONDS_OF_QUIET)
         text = self.text
         try:
-            objection = await self.objection(text, is_final=self._is_accepting)
-        except FAULTS as error:
-            objection = str(error)
+            problem = await self.find_problem(text, is_final=self._is_accepting)
+        except JOB_ERRORS as error:
+            problem = str(error)
         except Cancelled:
-            objection = "It was stopped. Press enter to try again."
-        if objection is not None:
-            self.say(f"✗ {objection}" if objection else "", "red")
+            problem = "It was stopped. Press enter to try again."
+        if problem is not None:
+            self.say(f"✗ {problem}" if problem else "", "red")
         elif self._is_accepting:
             self.answer(text)
         self._is_accepting = False
@@ -90,9 +90,9 @@ class Prompt(CheckedDialog):
         yield self._field
         yield self.status
 
-    async def objection(self, text: str, *, is_final: bool) -> str | None:
-        if self._check and (objection := await self._check(text)):
-            return objection
+    async def find_problem(self, text: str, *, is_final: bool) -> str | None:
+        if self._check and (problem := await self._check(text)):
+            return problem
         acts = is_final and self._act is not None
         self.say("Working…" if acts else "", "yellow")
         return await self._act(text) if is_final and self._act else None

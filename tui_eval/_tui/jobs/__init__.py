@@ -1,4 +1,4 @@
-"""What the app asks of a child process, and the plain values that come back.
+"""Jobs that run in a child process, and the plain values that they return.
 
 The app imports these modules to name their functions, so each imports what is heavy where it runs.
 """

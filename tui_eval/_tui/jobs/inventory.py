@@ -9,11 +9,11 @@ from tui_eval._core.options import Option, options_of
 from tui_eval._core.result import Notice
 
 if TYPE_CHECKING:
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Offer:
+class ComponentInfo:
     """A component, or one of the final estimates, whose kind is "final"."""
 
     kind: str
@@ -30,27 +30,32 @@ class Offer:
 
 @dataclass(frozen=True)
 class Inventory:
-    offers: tuple[Offer, ...] = ()
+    components: tuple[ComponentInfo, ...] = ()
     problems: tuple[Notice, ...] = ()
     """Plugins that failed to load, or printed."""
 
-    def of_kind(self, *kinds: str) -> list[Offer]:
-        return [offer for kind in kinds for offer in self.offers if offer.kind == kind]
+    def of_kind(self, *kinds: str) -> list[ComponentInfo]:
+        return [
+            component for kind in kinds for component in self.components if component.kind == kind
+        ]
 
-    def find(self, spec: str, *kinds: str) -> Offer | None:
+    def find(self, spec: str, *kinds: str) -> ComponentInfo | None:
         """The component that a spec, a label or a name starts with."""
         prefix, colon, _ = spec.strip().partition(" ")[0].casefold().partition(":")
-        return next((offer for offer in self.of_kind(*kinds) if offer.name == prefix + colon), None)
+        return next(
+            (component for component in self.of_kind(*kinds) if component.name == prefix + colon),
+            None,
+        )
 
 
-def take_inventory(bench: Bench) -> Inventory:
+def take_inventory(context: ChildContext) -> Inventory:
     import inspect
 
     from tui_eval._engine.plan.final_methods import FINAL_METHODS
 
-    catalogue = bench.catalogue
+    catalogue = context.catalogue
     components = (
-        Offer(
+        ComponentInfo(
             kind=component.kind,
             name=component.name,
             origin=component.origin,
@@ -61,7 +66,7 @@ def take_inventory(bench: Bench) -> Inventory:
         for component in catalogue.components
     )
     finals = (
-        Offer(
+        ComponentInfo(
             kind="final",
             name=name,
             origin="tui-eval",
@@ -70,7 +75,7 @@ def take_inventory(bench: Bench) -> Inventory:
         )
         for name, method in FINAL_METHODS.items()
     )
-    debug = bench.setup.compute.debug
+    debug = context.setup.compute.debug
     failed = (
         Notice(
             "plugin-failed",

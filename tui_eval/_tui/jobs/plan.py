@@ -1,4 +1,4 @@
-"""The plan as the Plan tab shows it: what may be chosen, and what the choices come to."""
+"""The Plan tab's data: the components that suit the dataset, and a summary of the plan."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from tui_eval._core.study import Study
 if TYPE_CHECKING:
     from tui_eval._core.dataset import Dataset
     from tui_eval._host.catalogue import Catalogue
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 
 @dataclass(frozen=True, kw_only=True)
-class Menu:
-    """What suits this dataset."""
+class PlanChoices:
+    """The components and defaults that suit this dataset."""
 
     unsuitable: frozenset[str]
     """The models and metrics that are for the other task."""
@@ -34,8 +34,8 @@ class Menu:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outline:
-    """What will run."""
+class PlanSummary:
+    """The size of a plan, and the defaults that it resolved."""
 
     candidates: tuple[int, ...]
     """How many each model has."""
@@ -46,7 +46,7 @@ class Outline:
     """What the default comes to, by field of the study."""
 
 
-def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
+def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
     from tui_eval._core.errors import as_input_error
     from tui_eval._engine.final.result_warnings import evaluator_advice
     from tui_eval._engine.plan import defaults
@@ -65,7 +65,7 @@ def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
             first = build_grid(model.name, catalogue, shape)[0]
             if dataset.task not in first.instance.traits().tasks:
                 unsuitable.add(model.name)
-    return Menu(
+    return PlanChoices(
         unsuitable=frozenset(unsuitable),
         grids=grids,
         defaults={
@@ -77,11 +77,11 @@ def make_menu(dataset: Dataset, catalogue: Catalogue) -> Menu:
     )
 
 
-def outline_plan(bench: Bench, study: Study) -> Outline:
+def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:
     from tui_eval._engine.plan.size import fits_by_grid
 
-    plan = bench.plan(study)
-    return Outline(
+    plan = context.plan(study)
+    return PlanSummary(
         candidates=tuple(Counter(candidate.grid for candidate in plan.candidates).values()),
         fits=fits_by_grid(plan).total(),
         methods=(*plan.evaluators, *plan.criteria),
@@ -94,8 +94,8 @@ def outline_plan(bench: Bench, study: Study) -> Outline:
     )
 
 
-def time_plan(bench: Bench, study: Study) -> float:
+def time_plan(context: ChildContext, study: Study) -> float:
     from tui_eval._engine.explore.run_time import estimate_seconds
 
-    bench.look_again(study)
-    return estimate_seconds(bench.plan(study), bench.setup.compute, cancel=bench.cancelled)
+    context.check_file(study)
+    return estimate_seconds(context.plan(study), context.setup.compute, cancel=context.cancelled)

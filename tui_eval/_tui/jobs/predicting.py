@@ -12,7 +12,7 @@ from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
     from tui_eval._store.model_file import SavedModel
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 _ROWS_PREVIEWED = 200
 _last_fitted: dict[object, SavedModel] = {}
@@ -29,13 +29,18 @@ class Preview:
 
 
 def predict_file(
-    bench: Bench, study: Study, result: Result, source: str, keep: Sequence[str], output: str | None
+    context: ChildContext,
+    study: Study,
+    result: Result,
+    source: str,
+    keep: Sequence[str],
+    output: str | None,
 ) -> Preview:
     """Writes the CSV too, where `output` names one."""
     from tui_eval._store.files import refuse_to_overwrite
     from tui_eval._workflow.predicting import predict_table, read_new_rows, write_predictions
 
-    model = _fitted(bench, study, result)
+    model = _fitted(context, study, result)
     table = read_new_rows(model, source)
     predicted = predict_table(model, table, keep)
     if output is not None:
@@ -49,10 +54,10 @@ def predict_file(
     )
 
 
-def _fitted(bench: Bench, study: Study, result: Result) -> SavedModel:
+def _fitted(context: ChildContext, study: Study, result: Result) -> SavedModel:
     from tui_eval._workflow.predicting import fit_winner
 
-    plan = bench.plan(study)
+    plan = context.plan(study)
     key = (study, plan.dataset.fingerprint)
     if key not in _last_fitted:
         _last_fitted.clear()

@@ -1,4 +1,4 @@
-"""Looking over a study after each edit: its file, its columns' roles, and its plan."""
+"""Validates a study after each edit: its file, its columns' roles, and its plan."""
 
 from __future__ import annotations
 
@@ -9,53 +9,53 @@ from typing import TYPE_CHECKING, Any
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import OPTIONS, Study
 from tui_eval._tui.jobs.data import DataView, view_data
-from tui_eval._tui.jobs.plan import Menu, Outline, make_menu, outline_plan
+from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary, plan_choices, summarise_plan
 
 if TYPE_CHECKING:
     from tui_eval._data.table import Table
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 _COLUMNS_TRIED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sight:
-    """All that follows from the file and the roles alone."""
+class DataReview:
+    """The part of a review that depends only on the file and the columns' roles."""
 
-    stamp: object = None
+    cache_key: object = None
     data: DataView | None = None
-    menu: Menu | None = None
+    choices: PlanChoices | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Review:
     study: Study
     """With a target, and with its columns spelled as the file spells them."""
-    sight: Sight | None
+    of_data: DataReview | None
     """`None` where the one that the app has still holds."""
-    outline: Outline | None = None
+    plan: PlanSummary | None = None
     error: InputError | None = None
 
 
-def review_study(bench: Bench, study: Study, known_stamp: object) -> Review:
-    bench.look_again(study)
+def review_study(context: ChildContext, study: Study, known_key: object) -> Review:
+    context.check_file(study)
     try:
-        table = bench.table(study)
+        table = context.table(study)
     except InputError as error:
-        return Review(study=study, sight=Sight(), error=error)
+        return Review(study=study, of_data=DataReview(), error=error)
     study = _spelled_as_in(table, study)
     try:
-        dataset = bench.dataset(study)
+        dataset = context.dataset(study)
     except InputError as error:
-        return Review(study=study, sight=Sight(data=view_data(table, None)), error=error)
-    sight = None
-    if (stamp := bench.stamp(study)) != known_stamp:
-        menu = make_menu(dataset, bench.catalogue)
-        sight = Sight(stamp=stamp, data=view_data(table, dataset), menu=menu)
+        return Review(study=study, of_data=DataReview(data=view_data(table, None)), error=error)
+    of_data = None
+    if (cache_key := context.cache_key(study)) != known_key:
+        choices = plan_choices(dataset, context.catalogue)
+        of_data = DataReview(cache_key=cache_key, data=view_data(table, dataset), choices=choices)
     try:
-        return Review(study=study, sight=sight, outline=outline_plan(bench, study))
+        return Review(study=study, of_data=of_data, plan=summarise_plan(context, study))
     except InputError as error:
-        return Review(study=study, sight=sight, error=error)
+        return Review(study=study, of_data=of_data, error=error)
 
 
 def _spelled_as_in(table: Table, study: Study) -> Study:

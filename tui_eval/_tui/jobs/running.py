@@ -11,46 +11,46 @@ from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 # The app cannot answer a key while it unpickles a message.
 _ROWS_PER_MESSAGE = 200
 
 
-def warm_up(bench: Bench) -> None:
+def warm_up(context: ChildContext) -> None:
     """Imports what a run needs, while the file is being reviewed in the other child."""
     import tui_eval._workflow.prepare
     import tui_eval._workflow.remembered  # noqa: F401
 
-    assert bench.catalogue
+    assert context.catalogue
 
 
-def run_study(bench: Bench, study: Study) -> Result:
+def run_study(context: ChildContext, study: Study) -> Result:
     from tui_eval._workflow.remembered import run_remembered
 
     def relay(event: Event) -> None:
         if not isinstance(event, Scored):
-            return bench.tell(event)
+            return context.emit(event)
         for start in range(0, len(event.candidates), _ROWS_PER_MESSAGE):
-            bench.tell(Scored(event.candidates[start : start + _ROWS_PER_MESSAGE]))
+            context.emit(Scored(event.candidates[start : start + _ROWS_PER_MESSAGE]))
         return None
 
-    bench.look_again(study)
+    context.check_file(study)
     troubles: list[str] = []
     result = run_remembered(
-        bench.plan(study),
-        bench.setup.compute,
+        context.plan(study),
+        context.setup.compute,
         on_event=relay,
         live=True,
-        cancel=bench.cancelled,
+        cancel=context.cancelled,
         tell=troubles.append,
-        folder=bench.setup.state_folder,
+        folder=context.setup.state_folder,
     )
     notices = (Notice("journal", trouble) for trouble in troubles)
     return replace(result, warnings=(*result.warnings, *notices))
 
 
-def export_run(bench: Bench, study: Study, result: Result, folder: str) -> None:
+def export_run(context: ChildContext, study: Study, result: Result, folder: str) -> None:
     from tui_eval._workflow.saving import save_run
 
-    save_run(Path(folder).expanduser(), bench.plan(study), result, tell=bench.tell)
+    save_run(Path(folder).expanduser(), context.plan(study), result, tell=context.emit)

@@ -10,7 +10,7 @@ from tui_eval._core.result import Estimate
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 _BINS = 25
 
@@ -27,19 +27,19 @@ class Bootstrapped:
 
 
 def bootstrap(
-    bench: Bench, study: Study, statistic: str, columns: Sequence[str], samples: int
+    context: ChildContext, study: Study, statistic: str, columns: Sequence[str], samples: int
 ) -> Bootstrapped:
     """The statistic takes as many of the columns as it needs."""
     import numpy as np
 
     from tui_eval._workflow.statistic import bootstrap_columns
 
-    columns = columns[: bench.catalogue.find(statistic, "statistic").cls.columns]
+    columns = columns[: context.catalogue.find(statistic, "statistic").cls.columns]
     found = bootstrap_columns(
-        bench.table(study),
+        context.table(study),
         columns,
         statistic,
-        bench.catalogue,
+        context.catalogue,
         samples=samples,
         seed=study.seed,
         confidence=study.confidence,

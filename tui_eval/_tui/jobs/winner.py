@@ -1,4 +1,4 @@
-"""A closer look at the winner's held-out predictions. None of these jobs fits anything."""
+"""ROC curves, residuals and other summaries of the winner's held-out predictions."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from tui_eval._core.study import Study
 if TYPE_CHECKING:
     from tui_eval._core.arrays import Floats, Ints
     from tui_eval._engine.explore.thresholds import Stops
-    from tui_eval._tui.child.bench import Bench
+    from tui_eval._tui.child.context import ChildContext
 
 FIGURES = ("sensitivity", "specificity", "harmonic-mean", "precision", "error")
 """The metrics that are shown for each class and each threshold."""
@@ -59,26 +59,26 @@ class HeavyRow:
     times_average: float
 
 
-def by_threshold(bench: Bench, held_out: PredictionSet) -> ByThreshold:
+def by_threshold(context: ChildContext, held_out: PredictionSet) -> ByThreshold:
     from tui_eval._engine.explore.thresholds import threshold_stops
 
     stops, positive = threshold_stops(held_out), held_out.predictions.positive
     assert positive is not None
     roc = _roc(held_out, positive)
-    return ByThreshold(stops=stops, figures=_figures(bench, stops.outcomes), roc=roc)
+    return ByThreshold(stops=stops, figures=_figures(context, stops.outcomes), roc=roc)
 
 
-def by_class(bench: Bench, held_out: PredictionSet) -> ByClass:
+def by_class(context: ChildContext, held_out: PredictionSet) -> ByClass:
     from tui_eval._core.diagnostics import outcomes_by_class
 
     codes = range(0 if held_out.output == "labels" else held_out.predictions.classes)
     return ByClass(
-        figures=_figures(bench, outcomes_by_class(held_out.predictions.confusion())),
+        figures=_figures(context, outcomes_by_class(held_out.predictions.confusion())),
         rocs=tuple(_roc(held_out, code) for code in codes),
     )
 
 
-def residuals(bench: Bench, held_out: PredictionSet) -> Residuals:
+def residuals(context: ChildContext, held_out: PredictionSet) -> Residuals:
     import numpy as np
 
     predicted = held_out.predictions.values
@@ -90,11 +90,11 @@ def residuals(bench: Bench, held_out: PredictionSet) -> Residuals:
     )
 
 
-def heaviest_rows(bench: Bench, study: Study, weights: Floats) -> list[HeavyRow]:
+def heaviest_rows(context: ChildContext, study: Study, weights: Floats) -> list[HeavyRow]:
     from tui_eval._core.errors import InputError
     from tui_eval._engine.resampling.set_aside import set_aside
 
-    dataset = set_aside(bench.plan(study))[0].dataset
+    dataset = set_aside(context.plan(study))[0].dataset
     if len(weights) != len(dataset):
         raise InputError("These weights are not of the file's rows. If it changed, press r.")
     average = weights.mean()
@@ -108,10 +108,10 @@ def heaviest_rows(bench: Bench, study: Study, weights: Floats) -> list[HeavyRow]
     ]
 
 
-def _figures(bench: Bench, outcomes: Ints) -> dict[str, Floats]:
+def _figures(context: ChildContext, outcomes: Ints) -> dict[str, Floats]:
     from tui_eval._core.diagnostics import score_outcomes
 
-    metrics = {name: bench.catalogue.find(name, "metric").cls() for name in FIGURES}
+    metrics = {name: context.catalogue.find(name, "metric").cls() for name in FIGURES}
     return {name: score_outcomes(outcomes, metric) for name, metric in metrics.items()}
 
 

@@ -1,1 +1,1 @@
-"""Plots drawn in characters: what to draw, how it is drawn, and the widgets that show it."""
+"""Plots drawn in characters."""

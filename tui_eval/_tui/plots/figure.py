@@ -1,4 +1,4 @@
-"""What a plot shows, as plain values. `None`, NaN and infinities are gaps."""
+"""The description of a figure, as plain values. `None`, NaN and infinities are gaps."""
 
 from __future__ import annotations
 

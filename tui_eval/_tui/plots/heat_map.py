@@ -11,9 +11,9 @@ from typing import Literal
 from rich.cells import cell_len, set_cell_size
 
 from tui_eval._core.text import printable
+from tui_eval._tui.plots.base import PlotBase
 from tui_eval._tui.plots.canvas import Run
 from tui_eval._tui.plots.glyphs import SHADES
-from tui_eval._tui.plots.picture import Picture
 from tui_eval._tui.text import fit, shorten
 
 _WIDEST_CELL = 12
@@ -38,7 +38,7 @@ class Heat:
     """Shades then run evenly from 0 to 1. Otherwise they follow ranks, despite outliers."""
 
 
-class HeatMap(Picture[Heat]):
+class HeatMap(PlotBase[Heat]):
     def draw(self, subject: Heat, width: int, height: int) -> list[list[Run]]:
         return draw(subject, width, height)
 

@@ -1,4 +1,4 @@
-"""Where a value falls along an axis, and which values deserve a tick."""
+"""An axis's scale and its ticks."""
 
 from __future__ import annotations
 

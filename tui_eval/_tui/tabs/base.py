@@ -1,4 +1,4 @@
-"""What every tab has: the state to show, and a call when that changes."""
+"""The base tab, which redraws when the state that it watches changes."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Tab(Container, can_focus=True):
         title = type(self).__name__.removesuffix("Tab")
         return [Explanation(f"The {title} tab", inspect.getdoc(self) or "")]
 
-    def hear(self, topic: Topic) -> None:
+    def receive(self, topic: Topic) -> None:
         if topic in self.WATCHES and not self._is_stale:
             self._is_stale = True
             self.call_later(self.catch_up)

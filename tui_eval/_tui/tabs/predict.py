@@ -20,8 +20,8 @@ from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.jobs.predicting import Preview, predict_file
 from tui_eval._tui.tabs.base import Tab
-from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
-from tui_eval._tui.text import entitle, paragraphs, plain
+from tui_eval._tui.tabs.job_views import WORKING, start_fitting
+from tui_eval._tui.text import paragraphs, plain, set_titles
 from tui_eval._tui.widgets.entries import Entries, Entry
 from tui_eval._tui.widgets.table import Table
 
@@ -100,7 +100,7 @@ class PredictTab(Tab):
         panel, preview = self.query_one("#preview"), self._preview
         note, table = panel.query_one(Static), panel.query_one(Table)
         if preview is None:
-            entitle(panel, "Predictions")
+            set_titles(panel, "Predictions")
             note.update(f'None yet. Press enter on "{_APPLY}".')
             note.display, table.visible = True, False
             return
@@ -113,7 +113,7 @@ class PredictTab(Tab):
         )
         is_part = len(rows) < preview.rows or len(columns) < len(preview.columns)
         title = f"Predictions for {counted(preview.rows, 'row')}"
-        entitle(panel, title, "a preview: the CSV holds them all" if is_part else "")
+        set_titles(panel, title, "a preview: the CSV holds them all" if is_part else "")
         note.update(paragraphs("\n".join(f"! {notice.message}" for notice in preview.warnings)))
         note.display = bool(preview.warnings)
 

@@ -1,4 +1,4 @@
-"""The last line: the keys that work where the focus is."""
+"""The footer: the keys that work where the focus is."""
 
 from __future__ import annotations
 

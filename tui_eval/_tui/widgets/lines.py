@@ -79,11 +79,11 @@ class Lines(ScrollView, can_focus=True):
     def ask(self, dialog: Screen[str | None], then: Callable[[str], object]) -> None:
         """Opens a dialog, and passes on its answer unless it is cancelled."""
 
-        def hear(answer: str | None) -> None:
+        def receive(answer: str | None) -> None:
             if answer is not None:
                 then(answer)
 
-        self.app.push_screen(dialog, hear)
+        self.app.push_screen(dialog, receive)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._painted = self._frame()

@@ -101,7 +101,7 @@ class Settings(Entries):
         # To check one of these at each key would read the whole file again.
         if value is None or option.group in (Group.COLUMNS, Group.READING):
             return None
-        found = await self.session.try_out(**{option.name: value})
+        found = await self.session.preview_edit(**{option.name: value})
         return str(found) if isinstance(found, InputError) and found.field == option.name else None
 
 

@@ -1,4 +1,4 @@
-"""Which is best, and is the gap real?"""
+"""The Compare tab."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
 from tui_eval._tui.dialogs.dialog import Field
-from tui_eval._tui.dialogs.reader import Reader
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.dialogs.text_page import TextPage
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.session import Session
 from tui_eval._tui.state import Topic
 from tui_eval._tui.tabs.base import Tab
-from tui_eval._tui.tabs.compare import words
+from tui_eval._tui.tabs.compare import captions
 from tui_eval._tui.tabs.compare.grid import grids_of
-from tui_eval._tui.tabs.compare.side import Side
-from tui_eval._tui.tabs.compare.switching import add_if_new, choose_method, choose_metric, select_by
-from tui_eval._tui.tabs.compare.table import MARKS, Standings
+from tui_eval._tui.tabs.compare.pickers import add_if_new, choose_method, choose_metric, select_by
+from tui_eval._tui.tabs.compare.side_panel import SidePanel
+from tui_eval._tui.tabs.compare.table import MARKS, Leaderboard
 from tui_eval._tui.tabs.compare.view import Scores, View, arrange, with_next_order
-from tui_eval._tui.text import entitle, paragraphs
+from tui_eval._tui.text import paragraphs, set_titles
 
 
 class CompareTab(Tab):
@@ -50,7 +50,7 @@ class CompareTab(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._view, self._table, self._side = View(), Standings(), Side()
+        self._view, self._table, self._side = View(), Leaderboard(), SidePanel()
         self._scores: Scores | None = None
         self._viewed_data: str | None = None
         self._filter = Field(placeholder="words of a model, or tied, or failed")
@@ -61,11 +61,11 @@ class CompareTab(Tab):
     def compose(self) -> ComposeResult:
         yield from (self._empty, self._body)
 
-    def hear(self, topic: Topic) -> None:
+    def receive(self, topic: Topic) -> None:
         if topic == "result" and self.state.result is None:
             self._scores = self._table.followed = None
             self._side.forget_run()
-        super().hear(topic)
+        super().receive(topic)
 
     def redraw(self) -> None:
         state, result, was_shown = self.state, self.state.result, self._body.display
@@ -84,9 +84,9 @@ class CompareTab(Tab):
         rows = arrange(best_first, self._view)
         self._table.show_rows(scores, best_first, rows)
         is_cramped = self._side.place is not None and not self.screen.has_class("-wide")
-        subtitle = words.subtitle(self._view, len(rows), result, briefly=is_cramped)
-        entitle(self._table, words.title(scores, briefly=is_cramped), subtitle)
-        if (verdict := words.verdict(state, result, best_first)) != self._verdict.content:
+        subtitle = captions.subtitle(self._view, len(rows), result, briefly=is_cramped)
+        set_titles(self._table, captions.title(scores, briefly=is_cramped), subtitle)
+        if (verdict := captions.verdict(state, result, best_first)) != self._verdict.content:
             self._verdict.update(verdict)
         self._update_side()
 
@@ -97,12 +97,16 @@ class CompareTab(Tab):
         scores, row, find = self._scores, self._table.current, self.state.inventory.find
         if scores is None or row is None:
             return super().explain()
-        offers = find(row.family, "family", "ensemble"), find(scores.metric.name, "metric")
+        components = find(row.family, "family", "ensemble"), find(scores.metric.name, "metric")
         method = find(scores.method, "evaluator", "criterion")
-        return [*explain_offers(*offers, method), *super().explain(), Explanation("Marks", MARKS)]
+        return [
+            *explain_components(*components, method),
+            *super().explain(),
+            Explanation("Marks", MARKS),
+        ]
 
     def text_to_copy(self) -> str | None:
-        return words.as_tsv(self._scores, self._table.rows) if self._scores else None
+        return captions.as_tsv(self._scores, self._table.rows) if self._scores else None
 
     def on_lines_moved(self) -> None:
         self._update_side()
@@ -112,7 +116,9 @@ class CompareTab(Tab):
 
     def on_lines_selected(self) -> None:
         if self._scores and (row := self._table.current):
-            self.app.push_screen(Reader("Candidate", [words.details(row, self._scores.result)]))
+            self.app.push_screen(
+                TextPage("Candidate", [captions.details(row, self._scores.result)])
+            )
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._look(filter=event.value)

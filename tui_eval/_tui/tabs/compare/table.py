@@ -1,4 +1,4 @@
-"""The live table. Its cursor stays on a candidate while the rows reorder."""
+"""The leaderboard. Its cursor stays on a candidate while the rows reorder."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _NARROWEST_BAR, _NARROWEST_LABEL, _LABEL_BESIDE_A_BAR = 14, 12, 26
 _VALUE_CELLS, _TRUTH_CELLS = 8, 9
 
 
-class Standings(Lines):
+class Leaderboard(Lines):
     HEADINGS = FOOTINGS = 1
 
     def __init__(self) -> None:

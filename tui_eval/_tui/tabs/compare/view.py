@@ -1,4 +1,4 @@
-"""Which scores are on view, in which order, and of which candidates."""
+"""The leaderboard's metric, method, filter and order."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Every role and every way to overrule how the file is read."""
+"""The Data tab's settings: the columns' roles, and how the file is read."""
 
 from __future__ import annotations
 

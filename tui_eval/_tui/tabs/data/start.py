@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tui_eval._tui.dialogs.files import list_folder
-from tui_eval._tui.documents import DEMO_SOURCES, runs_to_resume
+from tui_eval._tui.file_actions import DEMO_SOURCES, runs_to_resume
 from tui_eval._tui.session import Session
 from tui_eval._tui.widgets.entries import Entries, Entry
 

@@ -1,4 +1,4 @@
-"""Was my file read correctly?"""
+"""The Data tab."""
 
 from __future__ import annotations
 
@@ -53,8 +53,8 @@ class DataTab(Tab):
         self._preview.follow(self._columns.cursor)
         self._notes.update(self._what_to_know())
 
-    def hear(self, topic: Topic) -> None:
-        super().hear(topic)
+    def receive(self, topic: Topic) -> None:
+        super().receive(topic)
         if topic == "data" and not self._columns.display:
             self.call_later(self._enter_if_shown)
 

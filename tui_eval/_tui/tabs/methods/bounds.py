@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from tui_eval._core.bounds import hoeffding_margin, rows_needed, vc_margin
 from tui_eval._report.numbers import level, number
 from tui_eval._tui.dialogs.number import ask_number
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.views import View
@@ -86,8 +86,8 @@ class BoundsView(View):
 
     def explain(self) -> list[Explanation]:
         find = self.state.inventory.find
-        offers = explain_offers(find("hoeffding", "interval"), find("vc", "criterion"))
-        return [*super().explain(), *offers]
+        components = explain_components(find("hoeffding", "interval"), find("vc", "criterion"))
+        return [*super().explain(), *components]
 
 
 def _vc(rows: float, inputs: _Inputs) -> float | None:

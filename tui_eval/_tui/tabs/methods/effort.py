@@ -10,11 +10,11 @@ from textual.containers import Container
 from tui_eval._core.text import counted
 from tui_eval._engine.explore.findings import EffortPoint
 from tui_eval._report.numbers import interval_text, value_text
-from tui_eval._tui.jobs.exploring import turn_knob
+from tui_eval._tui.jobs.exploring import trace_effort
 from tui_eval._tui.plots.figure import Axis, Figure
 from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import SlowView
+from tui_eval._tui.tabs.job_views import SlowView
 from tui_eval._tui.tabs.methods.picks import marked_label
 from tui_eval._tui.widgets.table import Table
 
@@ -26,7 +26,7 @@ class _EffortView(SlowView[EffortPoint]):
         yield Container(Table(classes="above-plot"), Plot(), classes="beside-when-wide")
 
     def job(self) -> tuple[Any, ...]:
-        return turn_knob, self.state.ran, self.KNOB
+        return trace_effort, self.state.ran, self.KNOB
 
     def paint(self, findings: list[EffortPoint]) -> str:
         assert self.result is not None

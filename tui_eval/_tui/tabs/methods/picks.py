@@ -13,13 +13,13 @@ from tui_eval._core.result import Estimate, Result
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
 from tui_eval._report.numbers import criterion_text, interval_text, number, value_text
-from tui_eval._tui.explanation import Explanation, explain_offers
-from tui_eval._tui.jobs.exploring import widen
+from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.jobs.exploring import add_every_method
 from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.model_figures import value_axis
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.compare.grid import Grid, grids_of
-from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
+from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.table import Table
 
@@ -41,7 +41,7 @@ class PicksView(View):
     TITLE = "Picks"
     QUESTION = "Would another method choose otherwise?"
     KEYS = "a add every method that applies"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "widen", "Add all")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "add_every_method", "Add all")]
     _widened: Study | None = None
     _left_out: Mapping[str, str] = {}
 
@@ -97,16 +97,16 @@ class PicksView(View):
 
     async def _widen(self) -> None:
         self.say(WORKING)
-        widened = await self.session.ask(widen, self.state.study)
+        widened = await self.session.ask(add_every_method, self.state.study)
         self.session.edit(evaluators=widened.study.evaluators, criteria=widened.study.criteria)
         self._widened, self._left_out = self.state.study, widened.left_out
         self.session.run()
 
     def explain(self) -> list[Explanation]:
-        offer = self.state.inventory.find(self._method or "", "evaluator", "criterion")
+        component = self.state.inventory.find(self._method or "", "evaluator", "criterion")
         reasons = "\n\n".join(f"{name}: {why}" for name, why in self._not_added().items())
         not_added = [Explanation("Not added", reasons)] if reasons else []
-        return [*explain_offers(offer), *not_added, *super().explain()]
+        return [*explain_components(component), *not_added, *super().explain()]
 
 
 def marked_label(result: Result, index: int) -> str:

@@ -10,7 +10,7 @@ from tui_eval._core.text import counted
 from tui_eval._engine.explore.findings import Wins
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._tui.jobs.exploring import count_wins
-from tui_eval._tui.tabs.inquiry import SlowView
+from tui_eval._tui.tabs.job_views import SlowView
 from tui_eval._tui.tabs.methods.picks import marked_label
 from tui_eval._tui.widgets.table import Table, bar
 

@@ -14,12 +14,12 @@ from tui_eval._core.result import Estimate
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.number import ask_number
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.statistic import Bootstrapped, bootstrap
 from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import WORKING, start_fitting
+from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.entries import Entries, Entry
 
@@ -54,7 +54,8 @@ class StatisticView(View):
     def _options(self, label: str) -> Mapping[str, str]:
         if label == _STATISTIC:
             return {
-                offer.name: offer.summary for offer in self.state.inventory.of_kind("statistic")
+                component.name: component.summary
+                for component in self.state.inventory.of_kind("statistic")
             }
         columns = self.state.data.columns if self.state.data else ()
         return {column.name: column.role for column in columns if column.kind == "number"}
@@ -123,7 +124,10 @@ class StatisticView(View):
 
     def explain(self) -> list[Explanation]:
         chosen = self._value(_STATISTIC) if self._data else ""
-        return [*super().explain(), *explain_offers(self.state.inventory.find(chosen, "statistic"))]
+        return [
+            *super().explain(),
+            *explain_components(self.state.inventory.find(chosen, "statistic")),
+        ]
 
 
 def _sentences(statistic: str, found: Bootstrapped, confidence: float) -> str:

@@ -12,8 +12,8 @@ from tui_eval._core.errors import InputError
 from tui_eval._core.study import OPTIONS
 from tui_eval._core.text import counted
 from tui_eval._tui.dialogs.dialog import Dialog
-from tui_eval._tui.explanation import explain_offers
-from tui_eval._tui.jobs.inventory import Offer
+from tui_eval._tui.explanation import explain_components
+from tui_eval._tui.jobs.inventory import ComponentInfo
 from tui_eval._tui.session import Session
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.widgets.entries import Entries, Entry
@@ -21,7 +21,7 @@ from tui_eval._tui.widgets.entries import Entries, Entry
 
 @dataclass(frozen=True)
 class _Item:
-    offer: Offer | None
+    component: ComponentInfo | None
     """`None` for a spec that names nothing installed."""
     spec: str
     place: int | None
@@ -45,22 +45,28 @@ class Checklist(Entries):
 
     @property
     def _specs(self) -> tuple[str, ...]:
-        menu = self._state.menu
-        return menu.chosen(self._state.study, self._field) if menu else ()
+        choices = self._state.choices
+        return choices.chosen(self._state.study, self._field) if choices else ()
 
     def redraw(self) -> None:
-        inventory, menu, kinds = self._state.inventory, self._state.menu, OPTIONS[self._field].kinds
-        if menu is None:
+        inventory, choices, kinds = (
+            self._state.inventory,
+            self._state.choices,
+            OPTIONS[self._field].kinds,
+        )
+        if choices is None:
             return
         ticked = [_Item(inventory.find(s, *kinds), s, n) for n, s in enumerate(self._specs)]
-        usual = [inventory.find(spec, *kinds) for spec in menu.defaults.get(self._field, ())]
+        usual = [inventory.find(spec, *kinds) for spec in choices.defaults.get(self._field, ())]
         is_new = not self._items
-        self._items = [item for item in ticked if item.offer is None]
-        for offer in dict.fromkeys(filter(None, (*usual, *inventory.of_kind(*kinds)))):
-            if own := [item for item in ticked if item.offer is offer]:
+        self._items = [item for item in ticked if item.component is None]
+        for component in dict.fromkeys(filter(None, (*usual, *inventory.of_kind(*kinds)))):
+            if own := [item for item in ticked if item.component is component]:
                 self._items += own
-            elif offer.name not in menu.unsuitable:
-                self._items.append(_Item(offer, self._unticked.get(offer.name, offer.name), None))
+            elif component.name not in choices.unsuitable:
+                self._items.append(
+                    _Item(component, self._unticked.get(component.name, component.name), None)
+                )
         error = self._state.error_in(self._field)
         blamed = _blamed(ticked, error) if error else None
         # A ticked plugin may stand below the fold, where a list opened at the top would hide it.
@@ -77,8 +83,8 @@ class Checklist(Entries):
         elif len(self._specs) == 1 and self._field != "criteria":
             self.notify("One must stay ticked. Tick another first, or press o on it.")
         else:
-            if item.offer:
-                self._unticked[item.offer.name] = item.spec
+            if item.component:
+                self._unticked[item.component.name] = item.spec
             self._store(self._others(item))
 
     def action_only(self) -> None:
@@ -91,18 +97,18 @@ class Checklist(Entries):
 
     def action_again(self) -> None:
         item = self._items[self.place]
-        self._edit(_Item(item.offer, item.spec, None))
+        self._edit(_Item(item.component, item.spec, None))
 
     def _entry(self, item: _Item, error: str | None) -> Entry:
-        menu, outline, is_ticked = self._state.menu, self._state.outline, item.place is not None
-        assert menu is not None
+        choices, plan, is_ticked = self._state.choices, self._state.plan, item.place is not None
+        assert choices is not None
         name, _, options = item.spec.strip().partition(" ")
-        summary = item.offer.summary if item.offer else ""
+        summary = item.component.summary if item.component else ""
         aside = ""
         if self._field == "models" and item.place is not None:
-            options = options or menu.grids.get(name, "")
-            if outline and len(outline.candidates) == len(self._specs):
-                aside = f"{outline.candidates[item.place]:,}"
+            options = options or choices.grids.get(name, "")
+            if plan and len(plan.candidates) == len(self._specs):
+                aside = f"{plan.candidates[item.place]:,}"
         elif item.place == 0 and len(self._specs) > 1 and self._field != "criteria":
             aside = "first"
         return Entry(
@@ -112,27 +118,29 @@ class Checklist(Entries):
             is_default=not (is_ticked and options),
             aside=aside,
             error=error,
-            help=explain_offers(item.offer),
+            help=explain_components(item.component),
         )
 
     def _edit(self, item: _Item) -> None:
-        offer = item.offer
-        if offer and not (offer.options or offer.default_base or offer.name.endswith(":")):
+        component = item.component
+        if component and not (
+            component.options or component.default_base or component.name.endswith(":")
+        ):
             self.action_tick()
             return
 
-        async def appraise(spec: str) -> str:
-            found = await self._session.try_out(**{self._field: (spec,), "select_by": None})
+        async def describe(spec: str) -> str:
+            found = await self._session.preview_edit(**{self._field: (spec,), "select_by": None})
             if isinstance(found, InputError):
                 if found.field == self._field:
                     raise found
                 return ""
             return counted(found.candidates[0], "candidate") if self._field == "models" else ""
 
-        spec, menu = item.spec.strip(), self._state.menu
-        if self._field == "models" and menu is not None:
-            spec = f"{spec} {menu.grids.get(spec, '')}".strip()
-        dialog = spec_dialog(offer, spec, self._state.inventory, appraise)
+        spec, choices = item.spec.strip(), self._state.choices
+        if self._field == "models" and choices is not None:
+            spec = f"{spec} {choices.grids.get(spec, '')}".strip()
+        dialog = spec_dialog(component, spec, self._state.inventory, describe)
         self.ask(dialog, lambda spec: self._put(item, spec))
 
     def _others(self, item: _Item) -> tuple[str, ...]:
@@ -170,13 +178,13 @@ class ChecklistDialog(Dialog[str]):
         yield self._list
 
     def on_mount(self) -> None:
-        self._state.subscribe(self._hear)
-        self._hear("plan")
+        self._state.subscribe(self._receive)
+        self._receive("plan")
 
     def on_unmount(self) -> None:
-        self._state.unsubscribe(self._hear)
+        self._state.unsubscribe(self._receive)
 
-    def _hear(self, topic: str) -> None:
+    def _receive(self, topic: str) -> None:
         if topic == "plan":
             self._list.redraw()
             self._list.styles.height = self._list.count

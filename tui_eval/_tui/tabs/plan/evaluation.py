@@ -1,4 +1,4 @@
-"""How the candidates are judged: every option of the study but the data's and the models'."""
+"""The Plan tab's settings: every study option but those of the data and `--model`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import replace
 from tui_eval._core.errors import InputError
 from tui_eval._core.study_option import Group, StudyOption
 from tui_eval._tui.dialogs.choice import Choice
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.tabs.plan.checklist import ChecklistDialog
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.widgets.entries import Entry
@@ -31,24 +31,20 @@ class EvaluationSettings(Settings):
         if not option.kinds:
             return entry
         specs = self._specs(option)
-        offers = (self.state.inventory.find(spec, *option.kinds) for spec in specs)
-        help = [*entry.help, *explain_offers(*offers)]
+        components = (self.state.inventory.find(spec, *option.kinds) for spec in specs)
+        help = [*entry.help, *explain_components(*components)]
         return replace(entry, value=", ".join(specs) or entry.value, help=help)
 
     def default_text(self, option: StudyOption) -> str:
-        outline = self.state.outline
-        if (
-            outline
-            and option.name in outline.settled
-            and not getattr(self.state.study, option.name)
-        ):
-            return outline.settled[option.name]
+        plan = self.state.plan
+        if plan and option.name in plan.settled and not getattr(self.state.study, option.name):
+            return plan.settled[option.name]
         is_one_component = option.kinds and not option.repeats
         return "automatic" if is_one_component else super().default_text(option)
 
     def choices(self, option: StudyOption) -> Mapping[str, str] | None:
         if option.name == "select_by":
-            return dict.fromkeys(self.state.outline.methods if self.state.outline else (), "")
+            return dict.fromkeys(self.state.plan.methods if self.state.plan else (), "")
         return super().choices(option)
 
     def edit(self, option: StudyOption) -> None:
@@ -61,7 +57,11 @@ class EvaluationSettings(Settings):
 
     def _specs(self, option: StudyOption) -> tuple[str, ...]:
         if option.repeats:
-            return self.state.menu.chosen(self.state.study, option.name) if self.state.menu else ()
+            return (
+                self.state.choices.chosen(self.state.study, option.name)
+                if self.state.choices
+                else ()
+            )
         return (getattr(self.state.study, option.name) or self.default_text(option),)
 
     def _choose_component(self, option: StudyOption) -> None:
@@ -70,22 +70,26 @@ class EvaluationSettings(Settings):
         current = inventory.find(spec, *option.kinds)
 
         def explain(name: str) -> list[Explanation]:
-            return explain_offers(inventory.find(name, *option.kinds))
+            return explain_components(inventory.find(name, *option.kinds))
 
-        async def appraise(spec: str) -> str:
-            found = await self.session.try_out(**{field: spec})
+        async def describe(spec: str) -> str:
+            found = await self.session.preview_edit(**{field: spec})
             if isinstance(found, InputError) and found.field == field:
                 raise found
             return ""
 
         def configure(name: str) -> None:
-            offer = inventory.find(name, *option.kinds)
-            if offer is None or not offer.options:
+            component = inventory.find(name, *option.kinds)
+            if component is None or not component.options:
                 self.put(field, name)
             else:
-                form = spec_dialog(offer, spec if offer is current else name, inventory, appraise)
+                form = spec_dialog(
+                    component, spec if component is current else name, inventory, describe
+                )
                 self.ask(form, lambda spec: self.put(field, spec))
 
-        names = {offer.name: offer.summary for offer in inventory.of_kind(*option.kinds)}
+        names = {
+            component.name: component.summary for component in inventory.of_kind(*option.kinds)
+        }
         name = current.name if current else None
         self.ask(Choice(label_of(option), names, name, explain), configure)

@@ -14,11 +14,11 @@ from tui_eval._core.options import Option, spell
 from tui_eval._host.spec_syntax import Spec, expand_values, parse_spec
 from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.dialogs.prompt import CheckedDialog, Prompt
-from tui_eval._tui.explanation import Explanation, explain_offers
-from tui_eval._tui.jobs.inventory import Inventory, Offer
+from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.jobs.inventory import ComponentInfo, Inventory
 from tui_eval._tui.text import plain
 
-Appraise: TypeAlias = Callable[[str], Awaitable[str]]
+DescribeSpec: TypeAlias = Callable[[str], Awaitable[str]]
 """Says what a spec comes to, or raises `InputError`."""
 _BASE = "base"
 _GRID_HINT = "Several values: 1,2,5 or 1..10 or log(1e-3,1e3,13) or lin(0,1,11)"
@@ -26,26 +26,26 @@ _FREE_HINT = "A name and its options, as in: sklearn:sklearn.svm.SVC C=1,10"
 
 
 def spec_dialog(
-    offer: Offer | None, spec: str, inventory: Inventory, appraise: Appraise
+    component: ComponentInfo | None, spec: str, inventory: Inventory, describe: DescribeSpec
 ) -> Dialog[str]:
     """A form, or one line of text where the options are not declared or not understood."""
-    if offer is not None and (given := _given_options(offer, spec)) is not None:
-        return SpecForm(offer, given, inventory, appraise)
+    if component is not None and (given := _given_options(component, spec)) is not None:
+        return SpecForm(component, given, inventory, describe)
 
     async def check(text: str) -> None:
-        await appraise(text)
+        await describe(text)
 
     return Prompt("Spec", spec, hint=_FREE_HINT, check=check)
 
 
-def _given_options(offer: Offer, spec: str) -> dict[str, str] | None:
+def _given_options(component: ComponentInfo, spec: str) -> dict[str, str] | None:
     try:
         given = dict(parse_spec(spec).options)
     except ValueError:
         return None
-    declared = {option.name for option in offer.options} | {_BASE}
+    declared = {option.name for option in component.options} | {_BASE}
     is_known = all(key.partition(".")[0] in declared for key in given)
-    return given if is_known and not offer.name.endswith(":") else None
+    return given if is_known and not component.name.endswith(":") else None
 
 
 class _OptionRow(Vertical):
@@ -86,16 +86,20 @@ class SpecForm(CheckedDialog):
     ]
 
     def __init__(
-        self, offer: Offer, given: dict[str, str], inventory: Inventory, appraise: Appraise
+        self,
+        component: ComponentInfo,
+        given: dict[str, str],
+        inventory: Inventory,
+        describe: DescribeSpec,
     ) -> None:
-        super().__init__(offer.name)
-        self._offer, self._given = offer, given
-        self._inventory, self._appraise = inventory, appraise
-        self._own_rows = [self._row(option.name, option) for option in offer.options]
+        super().__init__(component.name)
+        self._component, self._given = component, given
+        self._inventory, self._describe = inventory, describe
+        self._own_rows = [self._row(option.name, option) for option in component.options]
         self._base_rows: list[_OptionRow] = []
-        self._base: Offer | None = None
-        if offer.default_base is not None:
-            self._own_rows.append(self._row(_BASE, _base_option(offer.default_base)))
+        self._base: ComponentInfo | None = None
+        if component.default_base is not None:
+            self._own_rows.append(self._row(_BASE, _base_option(component.default_base)))
             self._follow_base()
         self._list = VerticalScroll(*self._own_rows, *self._base_rows, can_focus=False)
 
@@ -104,11 +108,11 @@ class SpecForm(CheckedDialog):
         typed = {r.key: r.field.value.replace(" ", "") for r in (*self._own_rows, *self._base_rows)}
         # The order of the options is the order of the candidates, so it is kept.
         keys = dict.fromkeys((*self._given, *typed))
-        return str(Spec(self._offer.name, {key: typed[key] for key in keys if typed.get(key)}))
+        return str(Spec(self._component.name, {key: typed[key] for key in keys if typed.get(key)}))
 
     def contents(self) -> ComposeResult:
-        is_model = self._offer.kind in ("family", "ensemble")
-        yield Static(plain(self._offer.summary), classes="hint")
+        is_model = self._component.kind in ("family", "ensemble")
+        yield Static(plain(self._component.summary), classes="hint")
         yield self._list
         if is_model:
             yield Static(_GRID_HINT, classes="muted")
@@ -117,27 +121,27 @@ class SpecForm(CheckedDialog):
     def on_mount(self) -> None:
         self.on_input_changed()
 
-    async def objection(self, text: str, *, is_final: bool) -> str | None:
+    async def find_problem(self, text: str, *, is_final: bool) -> str | None:
         old_rows = self._base_rows
-        if self.is_active and self._offer.default_base is not None and self._follow_base():
+        if self.is_active and self._component.default_base is not None and self._follow_base():
             self._list.remove_children(old_rows)
             self._list.mount_all(self._base_rows)
             text = self.text
         # Every row is validated, so that each fault shows beside its field.
         if sum(not row.validate() for row in (*self._own_rows, *self._base_rows)):
             return ""
-        self.say(" · ".join(filter(None, (text, await self._appraise(text)))), "green")
+        self.say(" · ".join(filter(None, (text, await self._describe(text)))), "green")
         return None
 
     def explain(self) -> list[Explanation]:
-        return explain_offers(self._offer, self._base)
+        return explain_components(self._component, self._base)
 
     def _row(self, key: str, option: Option, default: str | None = None) -> _OptionRow:
         return _OptionRow(key, option, self._given.get(key, ""), default or spell(option.default))
 
     def _follow_base(self) -> bool:
         """Makes rows for the options of the base that is named. Says whether it has changed."""
-        usual = parse_spec(self._offer.default_base or "")
+        usual = parse_spec(self._component.default_base or "")
         name = self._own_rows[-1].field.value.partition(",")[0].strip() or usual.name
         base = self._inventory.find(name, "family", "ensemble")
         if base is None or base is self._base:

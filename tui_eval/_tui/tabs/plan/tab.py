@@ -1,4 +1,4 @@
-"""What will run, and how long?"""
+"""The Plan tab."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from tui_eval._core.text import counted
 from tui_eval._report.numbers import duration
 from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.plan import time_plan
-from tui_eval._tui.session import FAULTS, Session
+from tui_eval._tui.session import JOB_ERRORS, Session
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.plan.checklist import Checklist
 from tui_eval._tui.tabs.plan.evaluation import EvaluationSettings
@@ -64,15 +64,15 @@ class PlanTab(Tab):
 
     def redraw(self) -> None:
         state, was_shown = self.state, self._form.display
-        self._form.display, self._empty.display = state.menu is not None, state.menu is None
-        if state.menu is None:
+        self._form.display, self._empty.display = state.choices is not None, state.choices is None
+        if state.choices is None:
             self._empty.update(
                 paragraphs("Reading…" if state.is_reading else state.why_no_result())
             )
             return
         self._models.redraw()
         self._settings.redraw()
-        self._advice.update(plain(state.menu.advice))
+        self._advice.update(plain(state.choices.advice))
         command = command_line(state.study, self.session.setup.plugin_files)
         self._command.update(plain(f"$ {command}"))
         self._show_size()
@@ -84,7 +84,7 @@ class PlanTab(Tab):
 
     def enter(self) -> None:
         error = self.state.error
-        if self.state.menu is None:
+        if self.state.choices is None:
             self.screen.set_focus(self)
         else:
             is_at_fault = error is not None and error.field != "models"
@@ -100,14 +100,14 @@ class PlanTab(Tab):
 
     def _show_size(self) -> None:
         state = self.state
-        if state.outline is None:
+        if state.plan is None:
             is_placed = state.error and state.error.field in ("models", *self._settings.fields)
             problem = "Correct what is marked, then press r." if is_placed else str(state.error)
             self._size_line.update(plain(f"✗ {problem}", "red"))
             return
         parts = [
-            counted(sum(state.outline.candidates), "candidate"),
-            counted(state.outline.fits, "fit"),
+            counted(sum(state.plan.candidates), "candidate"),
+            counted(state.plan.fits, "fit"),
         ]
         if self._timed and self._timed[0] == state.study:
             seconds = self._timed[1]
@@ -120,8 +120,8 @@ class PlanTab(Tab):
     async def _time(self) -> None:
         await asyncio.sleep(_SECONDS_OF_QUIET)
         study = self.state.study
-        if self.state.outline is not None and self.state.phase != "running":
+        if self.state.plan is not None and self.state.phase != "running":
             # What keeps a plan from being timed will be reported when it runs.
-            with contextlib.suppress(*FAULTS, Cancelled):
+            with contextlib.suppress(*JOB_ERRORS, Cancelled):
                 self._timed = study, await self.session.ask(time_plan, study)
                 self._show_size()

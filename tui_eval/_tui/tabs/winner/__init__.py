@@ -8,7 +8,7 @@ from textual.widgets import Static
 
 from tui_eval._core.result import Result
 from tui_eval._report import sentences
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.tabs.views import ViewsTab
 from tui_eval._tui.tabs.winner.classes import ClassesView, ConfusionView
 from tui_eval._tui.tabs.winner.extras import ExtrasView, HeaviestRowsView
@@ -63,7 +63,7 @@ class WinnerTab(ViewsTab):
             return super().explain()
         final = find(result.selected.final.method, "final") if result.selected.final else None
         model = find(result.winner.family, "family", "ensemble")
-        return [*super().explain(), *explain_offers(final, model)]
+        return [*super().explain(), *explain_components(final, model)]
 
 
 def _verdict(result: Result) -> Text:

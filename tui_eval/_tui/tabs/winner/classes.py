@@ -11,11 +11,11 @@ from textual.containers import Horizontal
 from tui_eval._core.result import Confusion, Result
 from tui_eval._report.numbers import percent
 from tui_eval._report.sentences import confusion_source
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.winner import ByClass, by_class
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import QuickView
+from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.tabs.winner.roc import roc_figure
 from tui_eval._tui.tabs.winner.threshold import has_threshold, held_out_of
@@ -106,7 +106,7 @@ class ClassesView(QuickView[ByClass]):
         return _confusion(self.result) is not None
 
     def renew(self) -> None:
-        self.consult(by_class, held_out_of(self.result))
+        self.ask_quick(by_class, held_out_of(self.result))
 
     def paint(self, answer: ByClass) -> None:
         assert self.result is not None
@@ -130,4 +130,4 @@ class ClassesView(QuickView[ByClass]):
 
     def explain(self) -> list[Explanation]:
         metrics = (self.state.inventory.find(name, "metric") for name in (*_COLUMNS, "auc"))
-        return [*super().explain(), *explain_offers(*metrics)]
+        return [*super().explain(), *explain_components(*metrics)]

@@ -1,4 +1,4 @@
-"""What a fitted model reports of itself, such as an ensemble's error by members."""
+"""Views of a fitted model's `Facts.extras`, such as an ensemble's error by members."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from tui_eval._report.numbers import number
 from tui_eval._tui.jobs.winner import HeavyRow, heaviest_rows
 from tui_eval._tui.plots.figure import Axis, Figure, Series
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import QuickView
+from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.table import Table, bar
 
@@ -89,7 +89,7 @@ class HeaviestRowsView(QuickView[list[HeavyRow]]):
         return self.result is not None and _ROW_WEIGHTS in self.winner.extras
 
     def renew(self) -> None:
-        self.consult(heaviest_rows, self.state.ran, self.winner.extras[_ROW_WEIGHTS].ravel())
+        self.ask_quick(heaviest_rows, self.state.ran, self.winner.extras[_ROW_WEIGHTS].ravel())
 
     def paint(self, answer: list[HeavyRow]) -> None:
         assert self.result is not None

@@ -14,7 +14,7 @@ from tui_eval._tui.jobs.exploring import trace_learning
 from tui_eval._tui.plots.figure import Axis, Figure, Series
 from tui_eval._tui.plots.model_figures import estimate_series, value_axis
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import SlowView
+from tui_eval._tui.tabs.job_views import SlowView
 
 _ROWS_DRAWN_UNASKED = 10_000
 

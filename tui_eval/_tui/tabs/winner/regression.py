@@ -10,7 +10,7 @@ from tui_eval._tui.jobs.winner import Residuals, residuals
 from tui_eval._tui.plots.figure import Axis, Figure, Series
 from tui_eval._tui.plots.model_figures import fit_figure
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import QuickView
+from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.tabs.winner.threshold import held_out_of
 
@@ -62,7 +62,7 @@ class ResidualsView(QuickView[Residuals]):
         return held_out is not None and not held_out.predictions.classes
 
     def renew(self) -> None:
-        self.consult(residuals, held_out_of(self.result))
+        self.ask_quick(residuals, held_out_of(self.result))
 
     def paint(self, answer: Residuals) -> None:
         assert self.result is not None

@@ -17,10 +17,10 @@ from tui_eval._report.numbers import number, percent
 from tui_eval._report.sentences import confusion_source
 from tui_eval._tui.dialogs.number import read_number
 from tui_eval._tui.dialogs.prompt import Prompt
-from tui_eval._tui.explanation import Explanation, explain_offers
+from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, by_threshold
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.inquiry import QuickView
+from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.winner.roc import roc_figure
 from tui_eval._tui.text import shorten
 from tui_eval._tui.widgets.table import aligned, column_widths
@@ -80,7 +80,7 @@ class ThresholdView(QuickView[ByThreshold]):
 
     def renew(self) -> None:
         self._moved = 0
-        self.consult(by_threshold, held_out_of(self.result))
+        self.ask_quick(by_threshold, held_out_of(self.result))
 
     def paint(self, answer: ByThreshold) -> None:
         assert self.result is not None
@@ -143,7 +143,7 @@ class ThresholdView(QuickView[ByThreshold]):
 
     def action_target(self) -> None:
         async def check(text: str) -> str | None:
-            outcome = await self.session.try_out(**self._changes(_sensitivity(text)))
+            outcome = await self.session.preview_edit(**self._changes(_sensitivity(text)))
             return str(outcome) if isinstance(outcome, InputError) else None
 
         def adopt(text: str | None) -> None:
@@ -165,7 +165,7 @@ class ThresholdView(QuickView[ByThreshold]):
 
     def explain(self) -> list[Explanation]:
         metrics = (self.state.inventory.find(name, "metric") for name in (*FIGURES, "auc"))
-        return [*super().explain(), *explain_offers(*metrics)]
+        return [*super().explain(), *explain_components(*metrics)]
 
 
 def _sensitivity(text: str) -> str:

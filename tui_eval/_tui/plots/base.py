@@ -1,4 +1,4 @@
-"""A widget that draws itself as lines of text, and sends only the lines that changed."""
+"""The base plot widget, which draws lines of text and repaints only those that changed."""
 
 from __future__ import annotations
 
@@ -18,20 +18,20 @@ Subject = TypeVar("Subject")
 _INKS = ("axis", "label", "band", "mark", "cursor", *(f"series-{place}" for place in range(4)))
 
 
-class Picture(Widget, Generic[Subject]):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"picture--{ink}" for ink in _INKS}
+class PlotBase(Widget, Generic[Subject]):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"plot--{ink}" for ink in _INKS}
     DEFAULT_CSS = """
-    Picture {
+    PlotBase {
         width: 1fr;
         height: 1fr;
-        & > .picture--axis { color: $text-muted; }
-        & > .picture--band { color: $primary 45%; }
-        & > .picture--mark { color: $text-warning; text-style: bold; }
-        & > .picture--cursor { text-style: reverse; }
-        & > .picture--series-0 { color: $text-primary; }
-        & > .picture--series-1 { color: $text-success; }
-        & > .picture--series-2 { color: $text-error; }
-        & > .picture--series-3 { color: $text-accent; }
+        & > .plot--axis { color: $text-muted; }
+        & > .plot--band { color: $primary 45%; }
+        & > .plot--mark { color: $text-warning; text-style: bold; }
+        & > .plot--cursor { text-style: reverse; }
+        & > .plot--series-0 { color: $text-primary; }
+        & > .plot--series-1 { color: $text-success; }
+        & > .plot--series-2 { color: $text-error; }
+        & > .plot--series-3 { color: $text-accent; }
     }
     """
 
@@ -60,7 +60,7 @@ class Picture(Widget, Generic[Subject]):
         return strip.adjust_cell_length(self.size.width, self.rich_style)
 
     def _style_of(self, ink: str) -> Style:
-        return self.get_component_rich_style(f"picture--{ink}") if ink else self.rich_style
+        return self.get_component_rich_style(f"plot--{ink}") if ink else self.rich_style
 
     def _drawn(self) -> tuple[list[Run], ...]:
         width, height = self.size

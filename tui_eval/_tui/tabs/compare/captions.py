@@ -1,4 +1,4 @@
-"""What is said around the table: its title, the verdict, and a candidate's details."""
+"""The leaderboard's title, its verdict, and a candidate's details as text."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from tui_eval._tui.dialogs.choice import Choice
-from tui_eval._tui.explanation import explain_offers
+from tui_eval._tui.explanation import explain_components
 from tui_eval._tui.session import Session
 from tui_eval._tui.state import State
 from tui_eval._tui.tabs.compare.view import Scores
@@ -26,34 +26,34 @@ def choose_method(state: State, scores: Scores) -> Choice:
 
 def add_if_new(session: Session, name: str, *kinds: str) -> None:
     state, result = session.state, session.state.result
-    offer = state.inventory.find(name, *kinds)
-    if result is None or state.menu is None or offer is None:
+    component = state.inventory.find(name, *kinds)
+    if result is None or state.choices is None or component is None:
         return
     if name in (*result.evaluators, *result.criteria, *(m.name for m in result.metrics)):
         return
-    field = _FIELDS[offer.kind]
-    specs = state.menu.chosen(state.study, field)
-    if all(state.inventory.find(spec, *kinds) is not offer for spec in specs):
+    field = _FIELDS[component.kind]
+    specs = state.choices.chosen(state.study, field)
+    if all(state.inventory.find(spec, *kinds) is not component for spec in specs):
         session.edit(**{field: (*specs, name)})
     session.run()
 
 
 def select_by(session: Session, scores: Scores) -> None:
     state = session.state
-    if state.menu is not None:
-        metrics = state.menu.chosen(state.study, "metrics")
+    if state.choices is not None:
+        metrics = state.choices.chosen(state.study, "metrics")
         first = sorted(metrics, key=lambda spec: spec.partition(" ")[0] != scores.metric.name)
         session.edit(select_by=scores.method, metrics=tuple(first))
         session.run()
 
 
 def _choice(title: str, state: State, known: Collection[str], current: str, *kinds: str) -> Choice:
-    unsuitable = state.menu.unsuitable if state.menu else frozenset()
+    unsuitable = state.choices.unsuitable if state.choices else frozenset()
     options = dict.fromkeys(known, "in this run") | {
-        offer.name: f"add: {offer.summary}"
-        for offer in state.inventory.of_kind(*kinds)
-        if offer.name not in known and offer.name not in unsuitable
+        component.name: f"add: {component.summary}"
+        for component in state.inventory.of_kind(*kinds)
+        if component.name not in known and component.name not in unsuitable
     }
     return Choice(
-        title, options, current, lambda name: explain_offers(state.inventory.find(name, *kinds))
+        title, options, current, lambda name: explain_components(state.inventory.find(name, *kinds))
     )

@@ -1,4 +1,4 @@
-"""Views that put a question to a child process: a quick one, or one that fits models."""
+"""Views filled by a job in a child process: a quick one, or one that fits models."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.worker import Worker
 
 from tui_eval._core.errors import Cancelled
-from tui_eval._tui.session import FAULTS
+from tui_eval._tui.session import JOB_ERRORS
 from tui_eval._tui.tabs.views import View
 
 _T = TypeVar("_T")
@@ -20,11 +20,13 @@ _FITTING = "fitting"
 WORKING = "Working… (s stops)"
 
 
-class Teller(Protocol):
+class ShowStatus(Protocol):
     def __call__(self, text: str, *, is_error: bool = False) -> None: ...
 
 
-def start_fitting(widget: Widget, task: Callable[[], Awaitable[None]], say: Teller) -> Worker[None]:
+def start_fitting(
+    widget: Widget, task: Callable[[], Awaitable[None]], say: ShowStatus
+) -> Worker[None]:
     """Ends any other such work, so that what was asked for last never waits in a queue.
 
     `say` is told why, if the work does not finish.
@@ -33,7 +35,7 @@ def start_fitting(widget: Widget, task: Callable[[], Awaitable[None]], say: Tell
     async def watched() -> None:
         try:
             await task()
-        except FAULTS as error:
+        except JOB_ERRORS as error:
             say(str(error), is_error=True)
         except (Cancelled, asyncio.CancelledError):
             if widget.app.is_running:
@@ -49,18 +51,18 @@ class QuickView(View, Generic[_T]):
     def paint(self, answer: _T) -> None:
         raise NotImplementedError
 
-    def consult(self, job: Callable[..., _T], *args: Any) -> None:
+    def ask_quick(self, job: Callable[..., _T], *args: Any) -> None:
         self.answer = None
         self.set_waiting(True)
         self.say("Working…")
-        self._consult(job, args)
+        self._ask_quick(job, args)
 
     @work(exclusive=True)
-    async def _consult(self, job: Callable[..., _T], args: tuple[Any, ...]) -> None:
+    async def _ask_quick(self, job: Callable[..., _T], args: tuple[Any, ...]) -> None:
         result = self.result
         try:
-            answer = await self.session.consult(job, *args)
-        except (*FAULTS, Cancelled) as error:
+            answer = await self.session.ask_quick(job, *args)
+        except (*JOB_ERRORS, Cancelled) as error:
             self.say(str(error), is_error=True)
         else:
             if result is self.result:
@@ -112,7 +114,7 @@ class SlowView(View, Generic[_T]):
             if result is self.result:
                 self.say(f"{text} {verdict}".strip(), is_error=is_error)
 
-        def hear(finding: _T) -> None:
+        def receive(finding: _T) -> None:
             nonlocal verdict
             if result is self.result:
                 findings.append(finding)
@@ -122,7 +124,7 @@ class SlowView(View, Generic[_T]):
 
         async def inquire() -> None:
             say(WORKING)
-            await self.session.ask(*job, on_event=hear)
+            await self.session.ask(*job, on_event=receive)
             say("")
 
         self._worker = start_fitting(self, inquire, say)

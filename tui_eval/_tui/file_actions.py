@@ -1,4 +1,4 @@
-"""Files coming and going: opening data and studies, resuming, saving a study, exporting a run."""
+"""Actions on files: open data or a study, resume a run, save a study, export a run."""
 
 from __future__ import annotations
 
@@ -7,33 +7,30 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Study
 from tui_eval._data.readers.demos import DEMOS
 from tui_eval._store.state import UnfinishedRun, unfinished_runs
 from tui_eval._store.study_file import StudyFile, is_study_file, read_study, write_study
+from tui_eval._tui.base_app import BaseApp
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.jobs.running import export_run
-from tui_eval._tui.session import FAULTS, Session
-
-if TYPE_CHECKING:
-    from tui_eval._tui.app import EvalApp
+from tui_eval._tui.session import JOB_ERRORS, Session
 
 DEMO_SOURCES = {f"demo:{name}": about for name, about in DEMOS.items()}
 
 
-async def open_study(app: EvalApp, study: Study, plugin_files: Sequence[str] = ()) -> None:
+async def open_study(app: BaseApp, study: Study, plugin_files: Sequence[str] = ()) -> None:
     """With a known target the run starts at once. Otherwise the Data tab proposes one."""
     with contextlib.suppress(Cancelled):
         try:
             if plugin_files:
                 await app.session.load_plugins(plugin_files)
-        except FAULTS as error:
-            app.complain(str(error))
+        except JOB_ERRORS as error:
+            app.notify_error(str(error))
             return
         app.session.open(study)
         _offer_to_resume(app, study)
@@ -43,7 +40,7 @@ async def open_study(app: EvalApp, study: Study, plugin_files: Sequence[str] = (
             await app.action_run()
 
 
-async def open_source(app: EvalApp, source: str | None = None) -> None:
+async def open_source(app: BaseApp, source: str | None = None) -> None:
     """A data file, a demo or a study file. With none, asks for one."""
     source = source or await app.push_screen_wait(FilePicker("Open data or a study", DEMO_SOURCES))
     if source is None:
@@ -52,14 +49,14 @@ async def open_source(app: EvalApp, source: str | None = None) -> None:
     options = Study() if app.state.data else app.state.study
     try:
         saved = read_study(source) if is_study_file(source) else None
-    except FAULTS as error:
-        app.complain(str(error))
+    except JOB_ERRORS as error:
+        app.notify_error(str(error))
         return
     saved = saved or StudyFile(replace(options, data=source))
     await open_study(app, saved.study, saved.plugin_files)
 
 
-async def save_study(app: EvalApp) -> None:
+async def save_study(app: BaseApp) -> None:
     saved = StudyFile(app.state.study, app.session.setup.plugin_files)
 
     async def save(name: str) -> str | None:
@@ -74,34 +71,34 @@ async def save_study(app: EvalApp) -> None:
     hint = 'It holds every choice made here. Open it again, or give it to "tui-eval run".'
     usual = _free_name(app.state.study, "study", ".toml")
     if name := await app.push_screen_wait(Prompt("Save the study as", usual, hint=hint, act=save)):
-        app.tell(f"Saved {name}.")
+        app.notify_text(f"Saved {name}.")
 
 
-async def export(app: EvalApp) -> None:
+async def export(app: BaseApp) -> None:
     study, result = app.state.ran, app.state.finished
     if study is None or result is None:
-        app.tell(f"There is nothing to export. {app.state.why_no_result()}")
+        app.notify_text(f"There is nothing to export. {app.state.why_no_result()}")
         return
 
     async def save(folder: str) -> str | None:
         if not folder:
             return "Name a folder."
-        await app.session.ask(export_run, study, result, folder, on_event=app.tell)
+        await app.session.ask(export_run, study, result, folder, on_event=app.notify_text)
         return None
 
     hint = "A folder with the report and its figures, the table, the predictions and the winner."
     prompt = Prompt("Export the run to", _free_name(study, "run"), hint=hint, act=save)
     if folder := await app.push_screen_wait(prompt):
-        app.tell(f"Exported. Start with {Path(folder, 'report.md')}.")
+        app.notify_text(f"Exported. Start with {Path(folder, 'report.md')}.")
 
 
-def _offer_to_resume(app: EvalApp, study: Study) -> None:
+def _offer_to_resume(app: BaseApp, study: Study) -> None:
     """A plan that was made in the app is not on the command line that started it."""
     source = study.data if study.data in DEMO_SOURCES else os.path.realpath(study.data or "")
     for run in runs_to_resume(app.session).values():
         is_same_data = source in (run.study.data, os.path.realpath(run.study.data or ""))
         if is_same_data and run.study.models != study.models:
-            app.tell('A run on this data is unfinished. Press ctrl+p and choose "Resume".')
+            app.notify_text('A run on this data is unfinished. Press ctrl+p and choose "Resume".')
 
 
 def _free_name(study: Study, noun: str, suffix: str = "") -> str:
@@ -121,10 +118,10 @@ def runs_to_resume(session: Session) -> dict[str, UnfinishedRun]:
     }
 
 
-async def resume(app: EvalApp, label: str | None = None) -> None:
+async def resume(app: BaseApp, label: str | None = None) -> None:
     runs = runs_to_resume(app.session)
     if not runs:
-        app.tell("No run is unfinished.")
+        app.notify_text("No run is unfinished.")
         return
     options = {name: f"predicting {run.study.target}" for name, run in runs.items()}
     if run := runs.get(label or await app.push_screen_wait(Choice("Resume", options)) or ""):

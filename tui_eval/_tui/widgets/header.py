@@ -1,4 +1,4 @@
-"""The two lines at the top: the data and the run's progress, then the tabs and the warnings."""
+"""The header: a line for the data and the run's progress, and one for the tabs and warnings."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from tui_eval._tui.dialogs.dialog import Dialog
 from tui_eval._tui.explanation import Explanation, typeset
 
 
-class Reader(Dialog[None]):
+class TextPage(Dialog[None]):
     KEYS = "↑↓ scroll · c copy · esc close"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1,q,w,enter", "close", show=False),

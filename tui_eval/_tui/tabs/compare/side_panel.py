@@ -16,10 +16,10 @@ from tui_eval._tui.plots.figure import Figure
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
 from tui_eval._tui.plots.model_figures import fit_figure
 from tui_eval._tui.plots.plot import Plot
+from tui_eval._tui.tabs.compare.captions import details
 from tui_eval._tui.tabs.compare.figures import curve, heat
 from tui_eval._tui.tabs.compare.view import Scores
-from tui_eval._tui.tabs.compare.words import details
-from tui_eval._tui.text import entitle
+from tui_eval._tui.text import set_titles
 
 # An option's name stands for its curve, and no option has a space in its name.
 _FIT, _HEAT = "the fit", "the heat map"
@@ -37,7 +37,7 @@ class _PlotPanel(Container):
         yield from (self._plot, self._heat)
 
     def show(self, title: str, subject: Figure | Heat | str, keys: str = "") -> None:
-        entitle(self, title, keys)
+        set_titles(self, title, keys)
         self._heat.display = isinstance(subject, Heat)
         self._plot.display = not self._heat.display
         if isinstance(subject, Heat):
@@ -46,7 +46,7 @@ class _PlotPanel(Container):
             self._plot.show(subject)
 
 
-class Side(Vertical):
+class SidePanel(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self._upper, self._lower = _PlotPanel(), _PlotPanel()

@@ -1,4 +1,4 @@
-"""What a job is given in the child: the plugins, and the data that earlier jobs have read."""
+"""A job's context in the child process: the plugins, and the cached table and dataset."""
 
 from __future__ import annotations
 
@@ -31,10 +31,10 @@ class Setup:
     """Where runs are journalled. `None` is the user's own."""
 
 
-class Bench:
-    def __init__(self, setup: Setup, tell: Callable[[object], None]) -> None:
+class ChildContext:
+    def __init__(self, setup: Setup, emit: Callable[[object], None]) -> None:
         self.setup = setup
-        self.tell = tell
+        self.emit = emit
         """Sends a value to the job's `on_event` in the app."""
         self.cancelled: Callable[[], bool] = lambda: False
         """A job that heeds this spares the child from being killed."""
@@ -48,24 +48,24 @@ class Bench:
 
         return load_plugins(self.setup.plugin_files)
 
-    def look_again(self, study: Study) -> None:
+    def check_file(self, study: Study) -> None:
         """Notices a file that has changed. Questions about a finished run must not."""
         self._file_version = None
         with contextlib.suppress(OSError, ValueError, RuntimeError):
             status = Path(study.data or "").expanduser().stat()
             self._file_version = status.st_mtime_ns, status.st_size
 
-    def stamp(self, study: Study) -> object:
+    def cache_key(self, study: Study) -> object:
         """Changes whenever the dataset would."""
-        return self._file_stamp(study), _values(study, _ROLES)
+        return self._file_key(study), _values(study, _ROLES)
 
     def table(self, study: Study) -> Table:
         """Keeps it for next time, which doubles the memory that the data takes."""
-        stamp = self._file_stamp(study)
-        if stamp not in self._tables:
+        cache_key = self._file_key(study)
+        if cache_key not in self._tables:
             self._tables.clear()
-            self._tables[stamp] = _read(study)
-        return self._tables[stamp]
+            self._tables[cache_key] = _read(study)
+        return self._tables[cache_key]
 
     def dataset(self, study: Study) -> Dataset:
         return self._dataset_and_file_rows(study)[0]
@@ -75,18 +75,18 @@ class Bench:
 
         return plan_dataset(*self._dataset_and_file_rows(study), study, self.catalogue)
 
-    def _file_stamp(self, study: Study) -> object:
+    def _file_key(self, study: Study) -> object:
         return self._file_version, _values(study, _READING)
 
     def _dataset_and_file_rows(self, study: Study) -> tuple[Dataset, int]:
         from tui_eval._data.dataset.roles import build_dataset
 
-        stamp = self.stamp(study)
-        if stamp not in self._datasets:
+        cache_key = self.cache_key(study)
+        if cache_key not in self._datasets:
             self._datasets.clear()
-            table = self._tables.get(self._file_stamp(study)) or _read(study)
-            self._datasets[stamp] = build_dataset(table, study), len(table)
-        return self._datasets[stamp]
+            table = self._tables.get(self._file_key(study)) or _read(study)
+            self._datasets[cache_key] = build_dataset(table, study), len(table)
+        return self._datasets[cache_key]
 
 
 def _read(study: Study) -> Table:

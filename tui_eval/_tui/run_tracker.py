@@ -1,4 +1,4 @@
-"""Folding one run's events into the state, at a pace that a slow link can bear."""
+"""Applies a run's events to the state, with repaints limited for a slow link."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from tui_eval._tui.state import Phase, State
 _SECONDS_BETWEEN_REPAINTS = 0.5
 
 
-class LiveTable:
+class RunTracker:
     def __init__(self, state: State) -> None:
         self.has_ended = False
         self._state = state
@@ -22,7 +22,7 @@ class LiveTable:
         state.result = state.progress = state.failure = None
         state.announce("result", "progress")
 
-    def hear(self, event: Event) -> None:
+    def receive(self, event: Event) -> None:
         match event:
             case Started(result) | Chosen(result):
                 self._waiting.clear()
