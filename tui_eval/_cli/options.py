@@ -47,6 +47,8 @@ class _StudyFlag(click.Option):
             help=" ".join(filter(None, help)),
             type=choice if option.choices else option.type,
             multiple=option.repeats,
+            is_flag=option.type is bool,
+            default=None,
         )
         self.group = option.group
 

@@ -26,7 +26,7 @@ class StudyOption:
     name: str
     flag: str
     type: type
-    """Of one value: `str`, `int` or `float`."""
+    """Of one value: `str`, `int`, `float`, or `bool` for a flag that takes none."""
     default: Any
     group: Group
     metavar: str
@@ -88,7 +88,7 @@ def declared_options(cls: type) -> dict[str, StudyOption]:
             flag = each.metadata["flag"] or "--" + each.name.replace("_", "-")
             options[each.name] = StudyOption(
                 name=each.name,
-                type=next((number for number in (int, float) if number in types), str),
+                type=next((kind for kind in (bool, int, float) if kind in types), str),
                 default=each.default,
                 **{**each.metadata, "flag": flag},
             )

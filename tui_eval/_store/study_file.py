@@ -97,6 +97,10 @@ def _converted(value: object, option: StudyOption, key: str) -> Any:
         raise InputError(f'"{key}" must be {allowed}.')
     if option.type is str:
         return _text(value, key)
+    if option.type is bool:
+        if not isinstance(value, bool):
+            raise InputError(f'"{key}" must be true or false, not {value!r}.')
+        return value
     is_whole = option.type is int
     if isinstance(value, Integral if is_whole else Real) and not isinstance(value, bool):
         return option.type(value)

@@ -21,7 +21,7 @@ def command_line(study: Study, plugin_files: Sequence[str] = ()) -> str:
         if OPTIONS[field].is_column_list:
             value = join_names(value)
         for each in value if isinstance(value, tuple) else [value]:
-            words += [OPTIONS[field].flag, spell(each)]
+            words += [OPTIONS[field].flag] + ([] if each is True else [spell(each)])
     for file in plugin_files:
         words += ["--plugin", file]
     return shlex.join(words)

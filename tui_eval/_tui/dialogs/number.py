@@ -29,7 +29,7 @@ def ask_number(
         if text is not None:
             accept(read_number(text))
 
-    node.app.push_screen(Prompt(title, spell(float(current)), check=problem), answered)
+    node.app.push_screen(Prompt(title, spell(float(current)), check=find_problem), answered)
 
 
 def read_number(text: str) -> float:

@@ -68,7 +68,7 @@ class Settings(Entries):
 
     def default_text(self, option: StudyOption) -> str:
         """What holds where the option is not given."""
-        return option.unset or "none"
+        return option.unset or ("false" if option.type is bool else "none")
 
     def choices(self, option: StudyOption) -> Mapping[str, str] | None:
         """The values to pick from, each with its description, or `None` for one that is typed."""
@@ -85,7 +85,9 @@ class Settings(Entries):
         """Opens the dialog that suits the option."""
         field, label, default = option.name, label_of(option), self.default_text(option)
         value = getattr(self.state.study, field)
-        if option.metavar == "FILE":
+        if option.type is bool:
+            self.put(field, not value)
+        elif option.metavar == "FILE":
             self.ask(FilePicker(label), lambda path: self.put(field, path))
         elif (choices := self.choices(option)) is not None:
             choice = Choice(label, {_DEFAULT: default, **choices}, value)
