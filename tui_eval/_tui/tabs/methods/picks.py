@@ -91,11 +91,11 @@ class PicksView(View):
     def _not_added(self) -> Mapping[str, str]:
         return self._left_out if self._widened == self.state.ran else {}
 
-    def action_widen(self) -> None:
+    def action_add_every_method(self) -> None:
         if self.result is not None:
-            start_fitting(self, self._widen, self.say)
+            start_fitting(self, self._add_every_method, self.say)
 
-    async def _widen(self) -> None:
+    async def _add_every_method(self) -> None:
         self.say(WORKING)
         widened = await self.session.ask(add_every_method, self.state.study)
         self.session.edit(evaluators=widened.study.evaluators, criteria=widened.study.criteria)
