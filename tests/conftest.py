@@ -1,5 +1,6 @@
 import gc
 import os
+import uuid
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,9 @@ def pytest_xdist_auto_num_workers():
 @pytest.fixture(autouse=True)
 def private_state_folder(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own journals."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+    # Not `mktemp`, which lists every earlier test's folder each time.
+    folder = tmp_path_factory.getbasetemp() / "state" / uuid.uuid4().hex
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from tests.compat.make_runs import BY_NAME, WHOLE, new_rows_of
 from tests.compat.releases import DIGESTS, folder_of
 from tests.flats import command
 
+pytestmark = pytest.mark.slow
+
 PYTHON = "{}.{}".format(*sys.version_info)
 
 
@@ -81,7 +83,6 @@ def test_a_winner_saved_without_its_plugins_code_asks_for_the_file(run):
     assert predict(run).is_refusal("acme.py", "--plugin")
 
 
-@pytest.mark.slow
 @runs("default*")
 def test_a_study_that_left_models_or_metric_to_the_defaults_keeps_those_of_its_release(run):
     again = command("run", run / "study.toml", "--jobs", "1", "--json").json

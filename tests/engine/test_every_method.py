@@ -11,6 +11,8 @@ from tui_eval._core.dataset import Feature
 from tui_eval._engine.resampling.set_aside import first_splits
 from tui_eval._host.spec_syntax import Spec
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"size": "2", "samples": "3", "folds": "2", "centres": "3", "basis": "5", "neurons": "2"}
 # `sklearn:` passes columns on as they are, so its stand-in must itself ignore units.
 STAND_INS = {"sklearn:": "sklearn:sklearn.discriminant_analysis.LinearDiscriminantAnalysis"}
@@ -49,7 +51,6 @@ def cases():
 
 
 @pytest.mark.parametrize(("family", "classes"), cases())
-@pytest.mark.slow
 def test_every_family_runs_under_every_evaluator_alone_and_in_both_ensembles(family, classes):
     base = {"base": STAND_INS.get(family.name, family.name), **small(family, "base.")}
     ensembles = [str(Spec(e.name, base | small(e))) for e in built_in("ensemble")]

@@ -8,6 +8,8 @@ from tui_eval._host.loading import load_plugins
 from tui_eval.testing import assert_conforms, sample_rows
 from tui_eval.testing._conformance import CHECKS
 
+pytestmark = pytest.mark.slow
+
 BUILT_IN = [each for each in load_plugins().components if each.origin == "tui-eval"]
 # The same checks, on fewer members, samples or steps than the defaults have.
 QUICKER = {
@@ -33,7 +35,6 @@ def spec_of(component):
 
 
 @pytest.mark.parametrize("spec", map(spec_of, BUILT_IN))
-@pytest.mark.slow
 def test_every_built_in_conforms(spec):
     assert_conforms(spec)
 

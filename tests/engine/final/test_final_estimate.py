@@ -8,6 +8,8 @@ from sklearn.linear_model import LinearRegression
 from tests.samples import dataset_of, generated
 from tests.studies import FITTED, codes, result_of, scores
 
+pytestmark = pytest.mark.slow
+
 
 def final(result, metric=None):
     return result.selected.final.metrics[metric or result.metric.name]
@@ -39,7 +41,6 @@ def test_a_winner_that_wins_every_resample_needs_no_correction():
 
 
 @pytest.mark.parametrize("method", ["bias-corrected", "nested folds=3"])
-@pytest.mark.slow
 def test_on_coin_flips_the_final_estimate_is_near_a_half_and_the_winners_score_is_not(method):
     selecting, finals = [], []
     for seed in range(12):

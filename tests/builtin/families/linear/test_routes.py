@@ -14,6 +14,8 @@ from tests.samples import block_of, dataset_of, generated
 from tui_eval._core.block import Block
 from tui_eval.api import Bootstrap, Holdout, KFold, LeaveOneOut, Split, TimeOrdered
 
+pytestmark = pytest.mark.slow
+
 RESAMPLINGS = [
     KFold(4, repeats=2),
     Holdout(repeats=2),

@@ -15,6 +15,8 @@ from tests.samples import dataset_of, generated, rows_of
 from tui_eval._core.dataset import Feature
 from tui_eval.api import fit_model
 
+pytestmark = pytest.mark.slow
+
 
 def predicted(family, data, asked=None):
     return fit_model(family, rows_of(data)).predict(data.x if asked is None else asked)
