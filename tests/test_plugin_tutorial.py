@@ -28,7 +28,15 @@ def plugin_file(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "spec", ["acme.median-oob samples=8", "acme.fpe", "acme.subagging size=2", "acme.mean"]
+    "spec",
+    [
+        "acme.median-oob samples=8",
+        "acme.fpe",
+        "acme.subagging size=2",
+        "acme.mean",
+        "acme.pinball",
+        "acme.winsorise",
+    ],
 )
 def test_its_components_conform(spec):
     assert_conforms(spec, plugins=["acme.py"])

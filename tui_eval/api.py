@@ -5,6 +5,7 @@ from tui_eval._core.block import Block
 from tui_eval._core.bounds import hoeffding_margin, vc_margin
 from tui_eval._core.errors import NotApplicable, suggest
 from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
+from tui_eval._core.inner_splits import inner_folds
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
 from tui_eval._core.kinds.evaluator import (
     CROSS_VALIDATION_INFLATION,
@@ -19,6 +20,7 @@ from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule, Standings
 from tui_eval._core.kinds.statistic import Statistic
+from tui_eval._core.kinds.step import Downstream, FittedStep, Step, StepTraits
 from tui_eval._core.losses import LossSummary
 from tui_eval._core.options import Value, option
 from tui_eval._core.predictions import Predictions, weighted_mean
@@ -38,6 +40,7 @@ __all__ = [
     "Criterion",
     "CriterionContext",
     "DataShape",
+    "Downstream",
     "Ensemble",
     "Estimate",
     "Estimates",
@@ -48,6 +51,7 @@ __all__ = [
     "Fit",
     "FitSummary",
     "FittedModel",
+    "FittedStep",
     "Floats",
     "GridModel",
     "Holdout",
@@ -71,6 +75,8 @@ __all__ = [
     "Spread",
     "Standings",
     "Statistic",
+    "Step",
+    "StepTraits",
     "Targets",
     "TimeOrdered",
     "Traits",
@@ -79,6 +85,7 @@ __all__ = [
     "fit_model",
     "hoeffding_margin",
     "hookimpl",
+    "inner_folds",
     "member_fitter",
     "option",
     "refit",

@@ -18,9 +18,10 @@ def examples(page, language):
     return found
 
 
-def test_each_command_runs(tmp_path, monkeypatch, no_figures):
+@pytest.mark.parametrize("page", ["command-line.md", "steps.md"])
+def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
     monkeypatch.chdir(tmp_path)
-    for line in "".join(examples("command-line.md", "sh")).splitlines():
+    for line in "".join(examples(page, "sh")).splitlines():
         done = command(*shlex.split(line)[1:])
         assert done.status == 0, (line, done.err)
 

@@ -30,7 +30,7 @@ def test_the_built_ins_load_through_entry_points_without_a_problem():
         ({"top": "def ("}, "SyntaxError"),
         ({"top": "raise SystemExit(3)"}, "SystemExit"),
         ({"registering": "1 / 0"}, "ZeroDivisionError"),
-        ({"registering": "registry.require_api(2)"}, "upgrade tui-eval"),
+        ({"registering": "registry.require_api(99)"}, "upgrade tui-eval"),
         ({"registering": "registry.add_evaluator('kfold', Mine)"}, "evaluator from tui-eval"),
         ({"registering": "registry.add_evaluator('aic', Mine)"}, "criterion from tui-eval"),
         ({"registering": "registry.add_evaluator('bad', Mine)"}, "evaluator from bad.py"),

@@ -583,4 +583,33 @@ class CentresOnAllSamples(api.Statistic):
         return np.abs(values[..., 0] - values.mean()).mean(axis=-1)
 
 
-SOUND = (Mean, Priors, FastMean, OneMember, MeanOfFolds, Absolute)
+@dataclass(frozen=True)
+class Shifted(api.FittedStep):
+    by: object
+
+    def transform(self, x):
+        return x - (x.mean(axis=0) if self.by is None else self.by)
+
+
+@component
+class Centre(api.Step):
+    def traits(self):
+        return api.StepTraits(supervised=False)
+
+    def fit(self, rows):
+        return Shifted(rows.x.mean(axis=0))
+
+
+@fails("leakage", "other rows")
+class CentresTheRowsAskedAbout(Centre):
+    def fit(self, rows):
+        return Shifted(None)
+
+
+@fails("unsupervised", "shuffling")
+class ReadsTheTarget(Centre):
+    def fit(self, rows):
+        return Shifted(rows.y @ rows.x)
+
+
+SOUND = (Centre, Mean, Priors, FastMean, OneMember, MeanOfFolds, Absolute)

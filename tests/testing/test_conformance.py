@@ -15,6 +15,9 @@ BUILT_IN = [each for each in load_plugins().components if each.origin == "tui-ev
 QUICKER = {
     "bagging": "base=tree,ridge,knn size=2,3 sampling=bootstrap,disjoint",
     "boosting": "base=tree,knn size=2,3 vote=log-odds,accuracy",
+    "calibrate": "folds=2",
+    "pca": "size=1,2",
+    "select": "size=1,2",
     "forest": "size=2,3",
     "gradient-boosting": "size=2,3",
     "logistic": "c=0.1,inf",
@@ -29,6 +32,8 @@ QUICKER = {
 
 
 def spec_of(component):
+    if (component.name, component.kind) == ("sklearn:", "step"):
+        return "sklearn:sklearn.preprocessing.PolynomialFeatures degree=1,2"
     if component.name == "sklearn:":
         return "sklearn:sklearn.linear_model.Ridge alpha=1,10"
     return f"{component.name} {QUICKER.get(component.name, '')}".strip()

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, Targets, read_only
 from tui_eval._core.dataset import Dataset
-from tui_eval._core.preprocessing import medians, prepare
+from tui_eval._core.preprocessing import MATRIX, Encoding, medians, prepare
 from tui_eval._core.rows import Columns, Rows
 from tui_eval._core.splits import Split
 
@@ -18,26 +18,42 @@ class Block:
     """The base matrix and some splits of it. Methods take a split's place in the block."""
 
     def __init__(
-        self, dataset: Dataset, splits: Sequence[Split], seeds: range, *, all_rows: bool
+        self,
+        dataset: Dataset,
+        splits: Sequence[Split],
+        seeds: range,
+        *,
+        all_rows: bool,
+        encoding: Encoding = MATRIX,
     ) -> None:
         self._dataset = dataset
+        self._encoding = encoding
         self._seeds = seeds
         self.splits = splits
         self.all_rows = all_rows
         """Whether each split's model is asked about every row, not only those held out."""
-        self.x: Floats = read_only(dataset.x)
-        """Every row, with NaN for gaps and a column for every level of a category."""
         self.y: Targets = read_only(dataset.y)
         self.classes: int = len(dataset.classes)
-        self.columns: Columns = dataset.columns
 
     def __len__(self) -> int:
         return len(self.splits)
 
+    @cached_property
+    def x(self) -> Floats:
+        """Every row, with NaN for gaps and a column for every level of a category.
+
+        A category of many levels is one column of codes, and only for a family that takes codes.
+        """
+        return read_only(self._visible.x)
+
+    @property
+    def columns(self) -> Columns:
+        return self._visible.columns
+
     @property
     def gappy_columns(self) -> Ints:
         """The columns of `x` that hold NaN."""
-        return self._dataset.gappy_columns
+        return self._visible.gappy_columns
 
     def counts(self, split: int) -> Ints:
         """How often each row is in the split's training part: its weight."""
@@ -49,12 +65,17 @@ class Block:
 
     def fills(self, split: int) -> Floats:
         """What a gap in each column becomes, on every row, under this split."""
-        return medians(self._dataset, self.counts(split), self.gappy_columns)
+        return medians(self.x, self.counts(split), self.gappy_columns)
 
     def prepared(self, split: int) -> tuple[Rows, Floats]:
         """The training part, with weights, and the rows asked about, as a plain fit gets them."""
-        rows, preprocessing = prepare(self._dataset, self.counts(split), self._seeds[split])
-        return rows, preprocessing.apply(self.x if self.all_rows else self.x[self.asked(split)])
+        dataset, seed = self._dataset, self._seeds[split]
+        rows, preprocessing = prepare(dataset, self.counts(split), seed, self._encoding)
+        return rows, preprocessing.apply(dataset.x, None if self.all_rows else self.asked(split))
+
+    @cached_property
+    def _visible(self) -> Dataset:
+        return self._dataset if self._encoding.codes else self._dataset.without_many_levels()
 
     @cached_property
     def _every_row(self) -> Ints:

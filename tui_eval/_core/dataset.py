@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,10 +23,19 @@ class Feature:
     """Sorted. The level "" holds the empty cells."""
     date_order: str | None = None
     """For dates, which count days since 1970: "ymd", "dmy" or "mdy", as the file had them."""
+    coded: bool = field(default=False, repr=False)
+    """A category of many levels takes one column of level numbers, with -1 for an unknown one."""
 
     @property
     def width(self) -> int:
-        return 1 if self.levels is None else len(self.levels)
+        return 1 if self.levels is None or self.coded else len(self.levels)
+
+    @property
+    def column_levels(self) -> list[tuple[str, ...]]:
+        """The levels that each of its columns stands for."""
+        if self.levels is None or self.coded:
+            return [self.levels or ()]
+        return [(level,) for level in self.levels]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +63,13 @@ class Dataset:
     groups: Ints | None = None
     group_names: tuple[str, ...] = ()
     times: Floats | None = None
+    in_file_order: bool = False
+    """The rows have no `times`, but the study takes their order for that of time."""
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""
     left_out: tuple[tuple[str, str], ...] = ()
-    """Columns not used, each with its reason."""
+    """Columns that the 0/1 matrix lacks, each with its reason. `coded` features are among them."""
     reading: tuple[str, ...] = ()
     """How the file was read and what was inferred, a short phrase each, with no path."""
     warnings: tuple[Notice, ...] = ()
@@ -72,24 +83,39 @@ class Dataset:
 
     @cached_property
     def columns(self) -> Columns:
-        widths = [feature.width for feature in self.features]
-        is_category = np.array([f.levels is not None for f in self.features], dtype=bool)
-        return Columns(np.repeat(np.arange(len(widths)), widths), np.repeat(is_category, widths))
+        features = self.features
+        owner = np.repeat(np.arange(len(features)), [feature.width for feature in features])
+        is_code = np.array([f.coded for f in features], bool)[owner]
+        return Columns(
+            owner,
+            np.array([f.levels is not None for f in features], bool)[owner] & ~is_code,
+            is_code=is_code,
+            is_date=np.array([f.date_order is not None for f in features], bool)[owner],
+            has_gaps=np.isnan(self.x.sum(axis=0)),
+            has_many_levels=is_code,
+            feature_names=np.array([f.name for f in features], object)[owner],
+            levels=np.fromiter((own for f in features for own in f.column_levels), object),
+        )
 
     @cached_property
     def gappy_columns(self) -> Ints:
-        return np.flatnonzero(np.isnan(self.x.sum(axis=0)))
+        return np.flatnonzero(self.columns.has_gaps)
+
+    @property
+    def time_order(self) -> Floats | None:
+        """What inner splits keep in order, if anything."""
+        return self.positions.astype(np.float64) if self.in_file_order else self.times
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever anything that a fit depends on does."""
-        rows = (self.x, self.y, self.groups, self.times)
+        rows = (self.x, self.y, self.groups, self.time_order)
         return fingerprint(*rows, self.features, self.classes, self.positive, bool(self.truth))
 
     @cached_property
     def curve_points(self) -> Floats | None:
         """Where fitted curves are drawn, for a regression on one numeric feature."""
-        if self.classes or self.x.shape[1] != 1 or self.columns.is_level[0]:
+        if self.classes or self.x.shape[1] != 1 or not self.columns.is_number[0]:
             return None
         if self.truth is not None:
             return self.truth.x
@@ -106,12 +132,23 @@ class Dataset:
             times=None if self.times is None else self.times[rows],
         )
 
+    def without_many_levels(self) -> Dataset:
+        """Less the categories that only codes can hold."""
+        if not any(feature.coded for feature in self.features):
+            return self
+        return replace(
+            self,
+            x=self.x.compress(~self.columns.has_many_levels, axis=1),
+            features=tuple(feature for feature in self.features if not feature.coded),
+        )
+
     def summary(self) -> DataSummary:
+        coded = {feature.name for feature in self.features if feature.coded}
         return DataSummary(
             rows=len(self),
             target=self.target,
             features=tuple(feature.name for feature in self.features),
-            left_out=dict(self.left_out),
+            left_out={name: reason for name, reason in self.left_out if name not in coded},
             classes=self.classes,
             positive=None if self.positive is None else self.classes[self.positive],
             reading=self.reading,

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.block import Block
 from tui_eval._core.kinds.family import Facts, Family, GridModel, Model, has_route
-from tui_eval._core.rows import Rows
+from tui_eval._core.preprocessing import Encoding, Preprocessing, reencode
+from tui_eval._core.rows import Columns, Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,49 +36,80 @@ class FittedGrid(GridModel):
     models: GridModel
     candidates: int
     classes: int
+    preprocessing: Preprocessing | None = None
 
     def predict(self, x: Floats) -> Floats:
+        if self.preprocessing is not None:
+            x = self.preprocessing.apply(x)
         return conform(self.models.predict(x), (self.candidates, len(x)), self.classes)
 
     def facts(self, candidate: int) -> Facts:
         return self.models.facts(candidate)
 
 
+@dataclass(frozen=True, eq=False)
+class Preprocessed(Model):
+    """A model that takes its columns in another encoding than the step or ensemble around it."""
+
+    preprocessing: Preprocessing
+    columns: Columns
+    """As the model takes them."""
+    model: Model
+
+    def predict(self, x: Floats) -> Floats | Ints:
+        return self.model.predict(self.preprocessing.apply(x))
+
+    def facts(self) -> Facts:
+        return self.model.facts()
+
+
+def encoding_for(grid: Sequence[Family]) -> Encoding:
+    """The encoding from which that of each of these candidates can be made."""
+    traits = [candidate.traits() for candidate in grid]
+    return Encoding(
+        codes=any(each.codes for each in traits), gaps=any(each.gaps for each in traits)
+    )
+
+
 def fit_model(family: Family, rows: Rows) -> FittedModel:
     """The plain fit, as an ensemble needs it for its members.
 
-    Whole weights become repeated rows for a family that takes none, and rows of one class give
-    a model that always predicts it.
+    Whole weights become repeated rows for a family that takes none, categories and gaps are
+    encoded as its traits ask, and rows of one class give a model that always predicts it.
     """
     if _has_one_class(rows):
         return FittedModel(_OneClass(int(rows.y[0])), rows.classes)
+    rows, preprocessing = reencode(rows, encoding_for([family]))
     model = family.fit(rows if family.traits().weights else rows.repeated())
-    return FittedModel(model, rows.classes)
+    return _fitted(model, rows, preprocessing)
 
 
 def member_fitter(family: Family, rows: Rows) -> Callable[[Floats, int], FittedModel]:
     """`fit_model` on these rows as a function of new weights and a seed, sharing what it can."""
-    prepared = family.refitter(rows) if family.traits().weights else None
+    encoded, preprocessing = reencode(rows, encoding_for([family]))
+    prepared = family.refitter(encoded) if family.traits().weights else None
 
     def fit(weights: Floats, seed: int) -> FittedModel:
         used = rows.y[weights > 0]
         if prepared is None or (rows.classes and (used == used[0]).all()):
             return fit_model(family, rows.reweighted(weights, seed=seed))
-        return FittedModel(prepared(weights, seed), rows.classes)
+        return _fitted(prepared(weights, seed), encoded, preprocessing)
 
     return fit
 
 
 def fit_models(grid: Sequence[Family], rows: Rows, *, plainly: bool = False) -> FittedGrid:
     """Candidates of one family on one training part, through `fit_grid` where it has one."""
-    family = type(grid[0])
+    family, traits = type(grid[0]), [candidate.traits() for candidate in grid]
+    are_alike = len({(each.codes, each.gaps) for each in traits}) == 1
+    rows, preprocessing = reencode(rows, encoding_for(grid))
     models: GridModel
-    if plainly or not has_route(family, "fit_grid") or _has_one_class(rows):
+    if plainly or not are_alike or not has_route(family, "fit_grid") or _has_one_class(rows):
         models = _Separate([fit_model(candidate, rows) for candidate in grid])
     else:
-        takes_weights = all(candidate.traits().weights for candidate in grid)
+        takes_weights = all(each.weights for each in traits)
         models = family.fit_grid(grid, rows if takes_weights else rows.repeated())
-    return FittedGrid(models, len(grid), rows.classes)
+    return FittedGrid(models, len(grid), rows.classes, preprocessing)
 
 
 def refit(grid: Sequence[Family], block: Block, split: int) -> Floats:
@@ -98,6 +130,12 @@ def conform(answer: ArrayLike, shape: tuple[int, ...], classes: int) -> Floats:
     if not spread.any(axis=-1).all():
         raise ValueError(f"predicted classes must be whole codes from 0 to {classes - 1}")
     return spread
+
+
+def _fitted(model: Model, rows: Rows, preprocessing: Preprocessing | None) -> FittedModel:
+    if preprocessing is not None:
+        model = Preprocessed(preprocessing, rows.columns, model)
+    return FittedModel(model, rows.classes)
 
 
 def _has_one_class(rows: Rows) -> bool:

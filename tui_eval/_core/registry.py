@@ -12,8 +12,9 @@ from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
 from tui_eval._core.kinds.statistic import Statistic
+from tui_eval._core.kinds.step import Step
 
-API_VERSION = 1
+API_VERSION = 2
 PROJECT = "tui_eval"
 hookimpl = pluggy.HookimplMarker(PROJECT)
 
@@ -39,6 +40,9 @@ class Registry:
 
     def add_ensemble(self, name: str, ensemble: type[Ensemble]) -> None:
         self._staged.append(("ensemble", name, ensemble))
+
+    def add_step(self, name: str, step: type[Step]) -> None:
+        self._staged.append(("step", name, step))
 
     def add_evaluator(self, name: str, evaluator: type[Evaluator]) -> None:
         self._staged.append(("evaluator", name, evaluator))

@@ -55,6 +55,14 @@ class MetricSummary:
     """It runs from 0 to 1 and counts rows, so it reads well as a percentage."""
 
 
+@dataclass(frozen=True)
+class StepResult:
+    """One of the steps before a candidate's family."""
+
+    name: str
+    params: Mapping[str, Value]
+
+
 @dataclass(frozen=True, kw_only=True)
 class CandidateResult:
     """One row of the table."""
@@ -65,6 +73,7 @@ class CandidateResult:
     """Every option, by its name in a spec."""
     label: str
     """The family and the options that the spec named, rounded for show."""
+    steps: tuple[StepResult, ...] = ()
     grid: int = 0
     """Which `--model` it comes from."""
     status: Literal["running", "ok", "failed"] = "running"
@@ -85,6 +94,17 @@ class CandidateResult:
     """Its predictions at `Dataset.curve_points`."""
     extras: Mapping[str, Floats] = field(default_factory=dict, compare=False, repr=False)
     """`Facts.extras` of the fit on all rows."""
+
+    @property
+    def model(self) -> str:
+        """Its steps and family without their options, as in "pca | ridge"."""
+        return " | ".join([*(step.name for step in self.steps), self.family])
+
+    @property
+    def options(self) -> dict[str, Value]:
+        """`params`, after those of its steps under names such as "pca.size"."""
+        of_steps = {f"{s.name}.{key}": value for s in self.steps for key, value in s.params.items()}
+        return {**of_steps, **self.params}
 
     def estimate(self, method: str, metric: str) -> Estimate:
         """What an evaluator or a criterion says of it."""

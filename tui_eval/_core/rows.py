@@ -2,24 +2,88 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval._core.arrays import Bools, Floats, Ints, Targets
+
+_BLANK: Any = None
+"""Stands for False, "" or () in every column."""
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """What each column of a feature matrix is."""
+    """What each column of a feature matrix is. Every field has one entry for each column."""
 
     feature: Ints
     """The feature that the column comes from. A category's levels share one."""
     is_level: Bools
     """Whether it is the 0/1 column of one level of a category."""
+    _: KW_ONLY
+    is_code: Bools = _BLANK
+    """Whether it is a whole category, as level numbers from 0."""
+    is_date: Bools = _BLANK
+    """Whether it counts days since 1970."""
+    has_gaps: Bools = _BLANK
+    """Whether it is a number that may be NaN, in these rows or in those to predict."""
+    has_many_levels: Bools = _BLANK
+    """Whether it is a code with too many levels to be given as 0/1 columns."""
+    feature_names: NDArray[np.object_] = _BLANK
+    levels: NDArray[np.object_] = _BLANK
+    """A tuple of names: all of a code's levels, a 0/1 column's own, and none for a number."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self)[2:]:
+            # Of another length, they were left by a `replace` of the first two fields.
+            if np.shape(getattr(self, each.name)) != np.shape(self.feature):
+                blank = {"feature_names": "", "levels": ()}.get(each.name, False)
+                entries = np.empty(len(self.feature), bool if blank is False else object)
+                entries.fill(blank)
+                object.__setattr__(self, each.name, entries)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Models saved by 0.1 hold the first two fields only.
+        vars(self).update(state)
+        self.__post_init__()
+
+    @classmethod
+    def numbers(cls, names: Sequence[str]) -> Columns:
+        """Numeric columns, each a feature of its own."""
+        count = len(names)
+        return cls(np.arange(count), np.zeros(count, bool), feature_names=np.array(names, object))
+
+    @classmethod
+    def category(cls, name: str, levels: Sequence[str]) -> Columns:
+        """One column of codes."""
+        entry = np.fromiter([tuple(levels)], object)
+        return replace(cls.numbers([name]), is_code=np.ones(1, bool), levels=entry)
+
+    @property
+    def is_number(self) -> Bools:
+        return ~(self.is_level | self.is_code)
+
+    @property
+    def names(self) -> list[str]:
+        """Each column's feature, or FEATURE=LEVEL for a 0/1 column."""
+        described = zip(self.feature_names, self.levels, self.is_level, strict=True)
+        return [
+            f"{name}={own[0]}" if is_level and own else name for name, own, is_level in described
+        ]
 
     def take(self, which: Bools | Ints) -> Columns:
-        return Columns(self.feature[which], self.is_level[which])
+        return Columns(**{name: entries[which] for name, entries in vars(self).items()})
+
+    def plus(self, *others: Columns) -> Columns:
+        """These columns, followed by those of new features."""
+        parts, features = (self, *others), [self.feature]
+        for other in others:
+            features.append(other.feature + np.concatenate(features).max(initial=-1) + 1)
+        joined = {name: np.concatenate([vars(part)[name] for part in parts]) for name in vars(self)}
+        return replace(Columns(**joined), feature=np.concatenate(features))
 
     def without_first_levels(self) -> Bools:
         """The columns to keep so that no category is collinear with an intercept."""
@@ -30,7 +94,7 @@ class Columns:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rows:
-    """One training part, with its gaps filled. The arrays are read-only."""
+    """One training part, encoded as the family's traits ask. The arrays are read-only."""
 
     x: Floats
     y: Targets
@@ -43,6 +107,8 @@ class Rows:
     """Equal for copies of a row and for rows of a group. An inner split keeps them together."""
     seed: int
     """The only source of randomness that a fit may use."""
+    times: Floats | None = None
+    """Each row's place in time, where the study keeps an order that inner splits must keep too."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -54,6 +120,7 @@ class Rows:
             y=self.y[which],
             weights=self.weights[which],
             origin=self.origin[which],
+            times=None if self.times is None else self.times[which],
         )
 
     def take_columns(self, which: Bools | Ints) -> Rows:

@@ -92,17 +92,20 @@ class Resampling(ABC):
 
 
 def population_of(dataset: Dataset) -> Population:
-    if dataset.groups is None:
-        units = np.arange(len(dataset))
-    else:
-        units = np.unique(dataset.groups, return_inverse=True)[1]
-    rows = np.arange(len(units)) if dataset.times is None else dataset.times.argsort(kind="stable")
-    if dataset.groups is not None:
+    return population_from(dataset.y, len(dataset.classes), dataset.groups, dataset.times)
+
+
+def population_from(
+    y: Targets, classes: int, groups: Ints | None, times: Floats | None
+) -> Population:
+    units = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    rows = np.arange(len(y)) if times is None else times.argsort(kind="stable")
+    if groups is not None:
         rows = rows[np.sort(np.unique(units[rows], return_index=True)[1])]
     return Population(
-        y=read_only(dataset.y),
-        classes=len(dataset.classes),
+        y=read_only(y),
+        classes=classes,
         units=read_only(units),
         order=read_only(units[rows]),
-        times=None if dataset.times is None else read_only(dataset.times[rows]),
+        times=None if times is None else read_only(times[rows]),
     )

@@ -1,6 +1,8 @@
 """The selected candidate, refitted on all rows."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +28,22 @@ class FittedWinner:
     highest: Floats
     preprocessing: Preprocessing
     model: FittedModel
+
+    def without_unused_features(self) -> FittedWinner:
+        """Less the many-level categories that it does not use, so new rows may lack them."""
+        unused = np.array([feature.coded for feature in self.features], dtype=bool)
+        if not unused.any() or self.preprocessing.recodings:
+            return self
+        used = np.repeat(~unused, [feature.width for feature in self.features])
+        return replace(
+            self,
+            features=tuple(feature for feature in self.features if not feature.coded),
+            lowest=self.lowest[used],
+            highest=self.highest[used],
+            preprocessing=Preprocessing(
+                self.preprocessing.fills[used], self.preprocessing.kept[used]
+            ),
+        )
 
     def predict(self, x: Floats) -> Predictions:
         """For rows laid out as `Dataset.x`. Their `truth` is unknown, and left at zero."""

@@ -6,17 +6,28 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tui_eval._core.errors import InputError, suggest
 from tui_eval._core.kinds import BASE_CLASSES, Kind, kind_of
 from tui_eval._core.options import Option, options_of
 from tui_eval._core.registry import Registration
+from tui_eval._host.spec_syntax import parse_spec, split_pipeline
 
+OWN_ORIGIN = "tui-eval"
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]*:?")
 _SHARE_NAMES: tuple[tuple[Kind, ...], ...] = (("family", "ensemble"), ("evaluator", "criterion"))
 _CLASS_METHODS = ("fit_grid", "predict_splits", "default_grid", "from_spec")
+# No plugin could take the names of release 0.1. One may have taken any that was built in later.
+_RESERVED = frozenset(
+    """linear ridge lasso polynomial spline rbf subset logistic lda knn tree forest mlp naive-bayes
+    gradient-boosting svm sklearn: bagging boosting resubstitution holdout kfold loo time-ordered
+    bootstrap-direct bootstrap-optimism bootstrap-oob bootstrap-632 bootstrap-632plus cp bic-mse aic
+    aicc bic gcv vc mse rmse mae r2 error accuracy balanced-accuracy sensitivity specificity f1 auc
+    harmonic-mean precision log-loss brier wilson clopper-pearson hall normal corrected-t percentile
+    hoeffding best one-se mean median variance sd correlation""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,18 @@ class Component:
     """The distribution, or the file's name."""
     version: str
     """Changes with the plugin's code, so that stale fits are never reused."""
+    shadowed: bool = False
+    """It is built in, and a plugin has taken its name."""
+
+    @property
+    def spec_name(self) -> str:
+        """The name that means it in a spec."""
+        return f"{OWN_ORIGIN}.{self.name}" if self.shadowed else self.name
+
+    def is_named(self, name: str) -> bool:
+        name = "".join(name.casefold().partition(":")[:2])
+        is_qualified = self.origin == OWN_ORIGIN and name == f"{OWN_ORIGIN}.{self.name}"
+        return is_qualified or name == self.spec_name
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -69,15 +92,29 @@ class Catalogue:
         noun = "model" if "family" in kinds else " or ".join(kinds)
         return self._named(name, self.of_kind(*kinds), noun)[0]
 
+    def has(self, name: str, *kinds: Kind) -> bool:
+        return any(each.is_named(name) for each in self.of_kind(*kinds))
+
+    def own(self, name: str, *kinds: Kind) -> str:
+        """How a spec names a built-in: "cost", or "tui-eval.cost" if a plugin has that."""
+        ours = (c for c in self.of_kind(*kinds) if c.name == name and c.origin == OWN_ORIGIN)
+        return next((component.spec_name for component in ours), name)
+
+    def own_spec(self, spec: str) -> str:
+        """A model's spec, with each of its parts named as by `own`."""
+        *steps, model = (parse_spec(part) for part in split_pipeline(spec))
+        parts = [replace(step, name=self.own(step.name, "step")) for step in steps]
+        parts.append(replace(model, name=self.own(model.name, *_SHARE_NAMES[0])))
+        return " | ".join(map(str, parts))
+
     def named(self, name: str) -> list[Component]:
         """Of any kind: a metric and a statistic, say, may have the same name."""
         return self._named(name, self.components, "component")
 
     def _named(self, name: str, among: list[Component], noun: str) -> list[Component]:
-        prefix, colon, _ = name.partition(":")
-        if found := [each for each in among if each.name == prefix.casefold() + colon]:
+        if found := [each for each in among if each.is_named(name)]:
             return found
-        advice = suggest(name, (each.name for each in among))
+        advice = suggest(name, (each.spec_name for each in among))
         if self.failed:
             origins = ", ".join(problem.origin for problem in self.failed)
             advice = f"It may be in a plugin that failed to load: {origins}. {advice}"
@@ -85,19 +122,22 @@ class Catalogue:
 
     def merge(self, staged: list[Registration], origin: str, version: str) -> None:
         """Adds all of a plugin's components, or raises and adds none."""
-        added: list[Component] = []
+        merged = list(self.components)
         for kind, name, cls in staged:
             for fault in _faults(kind, name, cls):
                 raise ValueError(f'the {kind} "{name}" {fault}')
             rivals = next((kinds for kinds in _SHARE_NAMES if kind in kinds), (kind,))
-            for other in (*self.components, *added):
-                if other.name == name and other.kind in rivals:
+            for place, other in enumerate(merged):
+                if other.spec_name != name or other.kind not in rivals:
+                    continue
+                if other.origin != OWN_ORIGIN or other.shadowed or name in _RESERVED:
                     raise ValueError(
                         f'the name "{name}" is taken by the {other.kind} from {other.origin}; '
                         f'give yours a prefix, such as "acme.{name}"'
                     )
-            added.append(Component(kind, name, cls, origin, version))
-        self.components += added
+                merged[place] = replace(other, shadowed=True)
+            merged.append(Component(kind, name, cls, origin, version))
+        self.components = merged
 
 
 def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
@@ -118,8 +158,8 @@ def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
         yield "must be decorated with @dataclass(frozen=True, kw_only=True)"
     if kind == "ensemble" and not hasattr(cls, "default_base"):
         yield 'must set default_base to a spec, such as "tree"'
-    for method in _CLASS_METHODS if kind in ("family", "ensemble") else ():
-        if not inspect.ismethod(getattr(cls, method)):
+    for method in _CLASS_METHODS if kind in ("family", "ensemble", "step") else ():
+        if hasattr(base, method) and not inspect.ismethod(getattr(cls, method)):
             yield f"must decorate {method} with @classmethod"
     options = {option.field for option in options_of(cls)}
     for each in dataclasses.fields(cls):

@@ -14,9 +14,7 @@ import pluggy
 from tui_eval._core.capture import captured
 from tui_eval._core.errors import InputError, describe
 from tui_eval._core.registry import PROJECT, Hooks, Registration, Registry
-from tui_eval._host.catalogue import Catalogue, Problem
-
-_OWN_DISTRIBUTION = "tui-eval"
+from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, Problem
 
 
 def load_plugins(files: Sequence[str] = ()) -> Catalogue:
@@ -30,7 +28,7 @@ def load_plugins(files: Sequence[str] = ()) -> Catalogue:
     # Ours go first, so that a clash of names cannot take a built-in method away.
     installed = sorted(
         entry_points(group=PROJECT),
-        key=lambda entry: (_origin(entry) != _OWN_DISTRIBUTION, _origin(entry), entry.name),
+        key=lambda entry: (_origin(entry) != OWN_ORIGIN, _origin(entry), entry.name),
     )
     for entry in installed:
         add_plugin(catalogue, entry.load, _origin(entry), entry.dist.version if entry.dist else "")

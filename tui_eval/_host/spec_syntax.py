@@ -1,4 +1,4 @@
-"""The text of a spec: `name option=values ...`. Errors are `ValueError`s."""
+"""The text of a spec: `name option=values ...`, after any `step |`. Errors are `ValueError`s."""
 
 import math
 import re
@@ -21,6 +21,11 @@ class Spec:
 
     def __str__(self) -> str:
         return " ".join([self.name, *(f"{key}={text}" for key, text in self.options.items())])
+
+
+def split_pipeline(text: str) -> list[str]:
+    """The steps of a model's spec, and then the model."""
+    return [part.strip() for part in text.split("|")]
 
 
 def parse_spec(text: str) -> Spec:

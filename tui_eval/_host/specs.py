@@ -6,19 +6,28 @@ import ast
 import contextlib
 import itertools
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from tui_eval._core.errors import InputError, as_input_error, suggest
+from tui_eval._core.errors import InputError, as_input_error, describe, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
+from tui_eval._core.kinds.step import Step
 from tui_eval._core.options import Option, Value, options_of, spell
+from tui_eval._core.pipeline import Pipeline
 from tui_eval._host.catalogue import Catalogue, Component
-from tui_eval._host.spec_syntax import Spec, check_grid_size, expand_values, parse_spec
+from tui_eval._host.spec_syntax import (
+    Spec,
+    check_grid_size,
+    expand_values,
+    parse_spec,
+    split_pipeline,
+)
 
 _T = TypeVar("_T")
 _BASE = "base"
+_MODELS: tuple[Kind, ...] = ("family", "ensemble")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +46,17 @@ class Configured(Generic[_T]):
     """Orders candidates of one family, simplest first."""
     simpler: Mapping[str, Option] = field(default_factory=dict)
     """The options that make up `complexity`."""
+    steps: tuple[Configured[Step], ...] = ()
+    """Those before a model. `instance`, `version` and `complexity` then cover them too."""
+    spec_name: str = ""
+    """Its name in a spec, if a plugin has taken `name`."""
 
     @property
     def spec(self) -> str:
         """In full, and exact."""
-        return str(Spec(self.name, {key: spell(value) for key, value in self.params.items()}))
+        options = {key: spell(value) for key, value in self.params.items()}
+        own = Spec(self.spec_name or self.name, options)
+        return " | ".join([*(step.spec for step in self.steps), str(own)])
 
     @property
     def label(self) -> str:
@@ -52,7 +67,7 @@ class Configured(Generic[_T]):
                 words.append(str(value))
             elif key in self.named:
                 words.append(f"{key}={spell(value, 4)}")
-        return " ".join(words)
+        return " | ".join([*(step.label for step in self.steps), " ".join(words)])
 
 
 def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
@@ -78,11 +93,95 @@ def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Conf
 def build_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Configured[Family]]:
     """A model's candidates, with the last option varying fastest."""
     with as_input_error(None, f'In "{text}"'):
+        *steps, model = _parts(text, catalogue)
+        return _expand_pipeline(steps, model, catalogue, data)
+
+
+def build_step_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Configured[Step]]:
+    """One step's settings, with no model behind it."""
+    with as_input_error(None, f'In "{text}"'):
         spec = parse_spec(text)
-        component = catalogue.find(spec.name, "family", "ensemble")
-        if not spec.options:
-            spec = parse_spec(f"{spec.name} {component.cls.default_grid(data)}")
-        return _expand(component, spec, catalogue)
+        return _with_default_grid(catalogue.find(spec.name, "step"), spec, catalogue, data)
+
+
+def _parts(text: str, catalogue: Catalogue) -> list[Spec]:
+    parts = split_pipeline(text)
+    # In a model's own option, as in "acme.grep pattern=a|b", a bar is text.
+    if "=" in parts[0] and " |" not in text and _is_only_a_model(parts[0].split()[0], catalogue):
+        return [parse_spec(text)]
+    if len(parts) > 1 and not all(parts):
+        raise ValueError('each "|" stands between two parts, as in "clip | pca size=3 | ridge".')
+    return [parse_spec(part) for part in parts]
+
+
+def _is_only_a_model(name: str, catalogue: Catalogue) -> bool:
+    return catalogue.has(name, *_MODELS) and not catalogue.has(name, "step")
+
+
+def _expand_pipeline(
+    steps: Sequence[Spec], model: Spec, catalogue: Catalogue, data: DataShape
+) -> list[Configured[Family]]:
+    if not steps:
+        if catalogue.has(model.name, "step") and not catalogue.has(model.name, *_MODELS):
+            raise ValueError(
+                f'{model.name} is a step, and a spec ends with a model, as in "{model} | ridge".'
+            )
+        return _with_default_grid(catalogue.find(model.name, *_MODELS), model, catalogue, data)
+    first, *later = steps
+    if _is_only_a_model(first.name, catalogue):
+        raise ValueError(f"{first.name} is a model, not a step, so it can only come last.")
+    settings = _with_default_grid(catalogue.find(first.name, "step"), first, catalogue, data)
+    behind = _expand_pipeline(later, model, catalogue, _shape_after(settings, data))
+    check_grid_size(len(settings) * len(behind))
+    return [_before(step, family) for step in settings for family in behind]
+
+
+def _with_default_grid(
+    component: Component, spec: Spec, catalogue: Catalogue, data: DataShape
+) -> list[Configured[Any]]:
+    if not spec.options:
+        spec = parse_spec(f"{spec.name} {component.cls.default_grid(data)}")
+    return _expand(component, spec, catalogue)
+
+
+def _shape_after(settings: Sequence[Configured[Step]], data: DataShape) -> DataShape:
+    """The widest that a step makes. It is refused only where none of its settings suits."""
+    task = "classification" if data.classes else "regression"
+    shapes, refusals = [], []
+    for step in settings:
+        with _naming(step):
+            if task not in step.instance.traits().tasks:
+                raise ValueError(f"it is not for {task}. Leave it out, or set --task.")
+        try:
+            with _naming(step):
+                shapes.append(step.instance.shape_after(data))
+        except ValueError as refusal:
+            refusals.append(refusal)
+    if not shapes:
+        raise refusals[0]
+    return max(shapes, key=lambda shape: shape.columns)
+
+
+def _before(step: Configured[Step], model: Configured[Family]) -> Configured[Family]:
+    pipeline = Pipeline(step.instance, model.instance)
+    model.instance.traits()  # A model's own fault is not the step's.
+    with _naming(step):
+        pipeline.traits()
+    return replace(
+        model,
+        instance=pipeline,
+        steps=(step, *model.steps),
+        version=step.version + model.version,
+        complexity=step.complexity + model.complexity,
+    )
+
+
+@contextlib.contextmanager
+def _naming(step: Configured[Step]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"the step {step.label} cannot run: {describe(error)}") from error
 
 
 def _only(built: Sequence[Configured[_T]], spec: Spec) -> Configured[_T]:
@@ -140,12 +239,20 @@ def _configure(
         instance = _construct(component.cls, params)
     else:
         instance = _construct(component.cls, params, base=base.instance)
-        params = {_BASE: base.name, **params, **_under_base(base.params)}
+        params = {_BASE: base.spec_name or base.name, **params, **_under_base(base.params)}
         simpler |= _under_base(base.simpler)
         version += base.version
     complexity = tuple(_complexity(option, params[key]) for key, option in simpler.items())
     return Configured(
-        component.name, instance, params, named, component.origin, version, complexity, simpler
+        component.name,
+        instance,
+        params,
+        named,
+        component.origin,
+        version,
+        complexity,
+        simpler,
+        spec_name=component.spec_name,
     )
 
 
@@ -174,7 +281,7 @@ def _expand_ensemble(
     for name in base_names:
         inherited = default.options if name.casefold() == default.name else {}
         base_spec = Spec(name, {**inherited, **for_base})
-        bases = _expand(catalogue.find(name, "family", "ensemble"), base_spec, catalogue)
+        bases = _expand(catalogue.find(name, *_MODELS), base_spec, catalogue)
         check_grid_size(len(grid) + len(own_grid) * len(bases))
         crossed = [
             _configure(component, params, (*own, *(f"{_BASE}.{key}" for key in base.named)), base)

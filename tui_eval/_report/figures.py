@@ -130,19 +130,19 @@ def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | N
             for row in result.candidates
             if row.grid == winner.grid
             and row.status == "ok"
-            and {**row.params, option: None} == {**winner.params, option: None}
-            and isinstance(value := row.params.get(option), int | float)
+            and {**row.options, option: None} == {**winner.options, option: None}
+            and isinstance(value := row.options.get(option), int | float)
             and math.isfinite(value)
         ]
-        return sorted(rows, key=lambda row: float(row.params[option] or 0))
+        return sorted(rows, key=lambda row: float(row.options[option] or 0))
 
-    slices = [(option, along(option)) for option in winner.params]
+    slices = [(option, along(option)) for option in winner.options]
     longest = max(slices, key=lambda found: len(found[1]), default=None)
     return longest if longest and len(longest[1]) >= 3 else None
 
 
 def _curve(axes: Axes, result: Result, option: str, rows: Sequence[CandidateResult]) -> None:
-    x = np.array([row.params[option] for row in rows], dtype=np.float64)
+    x = np.array([row.options[option] for row in rows], dtype=np.float64)
     values, low, high = _scores(result, rows)
     axes.fill_between(x, low, high, color=_BLUE, alpha=0.15, linewidth=0)
     axes.plot(x, values, ".-", color=_BLUE, label=_label(result.select_by))
@@ -156,7 +156,7 @@ def _curve(axes: Axes, result: Result, option: str, rows: Sequence[CandidateResu
         # The usual labels of a log axis are formulas, which are switched off.
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, place: f"{value:g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set(xlabel=_label(f"{option} of {rows[0].family}"), ylabel=_score_name(result))
+    axes.set(xlabel=_label(f"{option} of {rows[0].model}"), ylabel=_score_name(result))
     axes.legend()
 
 

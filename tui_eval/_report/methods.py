@@ -53,6 +53,8 @@ class Method:
     params: Mapping[str, Value]
     source: str = ""
     """The publication that its documentation names."""
+    description: str = ""
+    """A step's own sentence on what it does."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,12 +69,17 @@ class Procedure:
     sensitivity: float | None
     has_given_splits: bool
     versions: Mapping[str, str]
+    steps: tuple[Method, ...] = ()
+    """Each step that some candidate has, once."""
+    uses_codes: bool = False
+    """Some candidate takes categories as codes, or gaps as they are."""
 
 
 def methods_paragraph(result: Result, procedure: Procedure) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in procedure.versions.items())
     sentences = [
         *_on_candidates(result),
+        *_on_preprocessing(procedure),
         *_on_selection(result, procedure),
         *_on_final_estimate(result, procedure),
         f"The analysis used {versions}, with seed {result.seed}.",
@@ -81,7 +88,8 @@ def methods_paragraph(result: Result, procedure: Procedure) -> str:
 
 
 def references(procedure: Procedure) -> list[str]:
-    methods = (procedure.selector, procedure.interval, procedure.rule, procedure.final)
+    choice = (procedure.selector, procedure.interval, procedure.rule, procedure.final)
+    methods = (*procedure.steps, *choice)
     return list(dict.fromkeys(method.source for method in methods if method.source))
 
 
@@ -98,10 +106,17 @@ def _on_candidates(result: Result) -> Iterator[str]:
     )
     if failed := sum(row.status == "failed" for row in result.candidates):
         yield f"Of these, {failed:,} could not be fitted and took no further part."
+
+
+def _on_preprocessing(procedure: Procedure) -> Iterator[str]:
+    unless = " unless a model or step handles them itself," if procedure.uses_codes else ""
     yield (
-        "Any categories were coded as indicators and any missing numbers replaced by medians, "
-        "with all preprocessing learnt on each training part alone."
+        "Any categories were coded as indicators and any missing numbers replaced by medians,"
+        f"{unless} with all preprocessing learnt on each training part alone."
     )
+    for step in procedure.steps:
+        if words := step.description:
+            yield f"In the step {step.name}{_aside(step)}, {words[0].lower()}{words[1:]}"
 
 
 def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
@@ -160,12 +175,18 @@ def _aside(method: Method) -> str:
 
 
 def _grid(rows: Sequence[CandidateResult]) -> str:
-    options = dict.fromkeys(key for row in rows for key in row.params)
-    tried = {
-        key: list(dict.fromkeys(r.params[key] for r in rows if key in r.params)) for key in options
-    }
+    steps = [
+        _part(step.name, [row.steps[place].params for row in rows])
+        for place, step in enumerate(rows[0].steps)
+    ]
+    return ", then ".join([*steps, _part(rows[0].family, [row.params for row in rows])])
+
+
+def _part(name: str, settings: Sequence[Mapping[str, Value]]) -> str:
+    options = dict.fromkeys(key for params in settings for key in params)
+    tried = {key: list(dict.fromkeys(p[key] for p in settings if key in p)) for key in options}
     axes = [_axis(key, values) for key, values in tried.items() if values != [None]]
-    return f"{rows[0].family} ({'; '.join(axes)})" if axes else rows[0].family
+    return f"{name} ({'; '.join(axes)})" if axes else name
 
 
 def _axis(option: str, values: Sequence[Value]) -> str:

@@ -17,6 +17,7 @@ from tui_eval._core.result import (
     Notice,
     Result,
     Selected,
+    StepResult,
 )
 
 FORMAT = 1
@@ -74,6 +75,10 @@ def _params_document(params: Mapping[str, Value]) -> Document:
     }
 
 
+def _steps_document(row: CandidateResult) -> list[Document]:
+    return [{"name": step.name, "params": _params_document(step.params)} for step in row.steps]
+
+
 def _estimates_document(estimates: Mapping[str, Estimate]) -> Document:
     return {metric: estimate_document(estimate) for metric, estimate in estimates.items()}
 
@@ -88,6 +93,7 @@ def _row_document(row: CandidateResult) -> Document:
     return {
         "family": row.family,
         "params": _params_document(row.params),
+        "steps": _steps_document(row),
         "label": row.label,
         "grid": row.grid,
         "status": row.status,
@@ -109,6 +115,7 @@ def _selected_document(result: Result) -> Document | None:
         "index": selected.index,
         "family": winner.family,
         "params": _params_document(winner.params),
+        "steps": _steps_document(winner),
         "label": winner.label,
         "final": final and {"method": final.method, "metrics": _estimates_document(final.metrics)},
         "confusion": confusion
@@ -158,12 +165,17 @@ def _estimates(document: Document) -> dict[str, Estimate]:
     }
 
 
+def _params(document: Document) -> dict[str, Value]:
+    return {key: float(v) if v in ("inf", "-inf") else v for key, v in document.items()}
+
+
 def _row(index: int, row: Document) -> CandidateResult:
     notes = row.get("criteria_notes", {})
     return CandidateResult(
         index=index,
         family=row["family"],
-        params={k: float(v) if v in ("inf", "-inf") else v for k, v in row["params"].items()},
+        params=_params(row["params"]),
+        steps=tuple(StepResult(s["name"], _params(s["params"])) for s in row.get("steps", ())),
         label=row["label"],
         grid=row["grid"],
         status=row["status"],

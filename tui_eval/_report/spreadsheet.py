@@ -43,8 +43,8 @@ def result_columns(result: Result) -> list[Column]:
     for method in result.criteria:
         columns.append((method, [row.criteria.get(method, Estimate(None)).value for row in rows]))
     columns.append(("dof", [row.dof for row in rows]))
-    for option in dict.fromkeys(option for row in rows for option in row.params):
-        columns.append((f"params.{option}", [row.params.get(option) for row in rows]))
+    for option in dict.fromkeys(option for row in rows for option in row.options):
+        columns.append((f"params.{option}", [row.options.get(option) for row in rows]))
     return [*columns, ("reason", [row.reason for row in rows])]
 
 

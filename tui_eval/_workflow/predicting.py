@@ -38,7 +38,9 @@ class Predicted:
 def fit_winner(plan: Plan, result: Result) -> SavedModel:
     assert result.winner is not None
     origin = plan.candidates[result.winner.index].family.origin
-    return SavedModel(refit(plan, result.winner), origin, plan.study.missing)
+    return SavedModel(
+        refit(plan, result.winner).without_unused_features(), origin, plan.study.missing
+    )
 
 
 def load_winner(
@@ -80,6 +82,12 @@ def _predict(winner: FittedWinner, x: Floats) -> Predictions:
     )
 
 
+def _what_gaps_become(winner: FittedWinner) -> str:
+    if np.isnan(winner.preprocessing.fills).all():
+        return "The model treats them as it learnt to treat gaps, so trust those less."
+    return "The training data's medians fill them."
+
+
 def _cautions(winner: FittedWinner, x: Floats) -> Iterator[Notice]:
     widths = [feature.width for feature in winner.features]
     names = np.repeat(np.array([feature.name for feature in winner.features], object), widths)
@@ -87,7 +95,7 @@ def _cautions(winner: FittedWinner, x: Floats) -> Iterator[Notice]:
     outside = ((x < winner.lowest) | (x > winner.highest)) & is_number
     for code, cells, what, consequence in (
         ("out-of-range", outside, "values outside the training range", "Trust those less."),
-        ("missing-value", np.isnan(x), "gaps", "The training data's medians fill them."),
+        ("missing-value", np.isnan(x), "gaps", _what_gaps_become(winner)),
     ):
         if rows := int(cells.any(axis=1).sum()):
             columns = listed(names[cells.any(axis=0)].tolist())

@@ -12,7 +12,7 @@ from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.table import Table, loose
 from tui_eval._engine.plan.plan import Plan
-from tui_eval._engine.plan.planning import make_plan
+from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._store.splits_file import read_splits
 
@@ -34,6 +34,8 @@ def plan_dataset(
 ) -> Plan:
     """As `prepare`, for a dataset that is already built."""
     splits = read_splits(Path(study.splits).expanduser(), file_rows) if study.splits else None
+    # Before the test file is read, as it need not have a column that no candidate uses.
+    dataset = with_usable_features(dataset, study, catalogue)
     return make_plan(dataset, study, catalogue, splits=splits, test=_test_set(study, dataset, test))
 
 

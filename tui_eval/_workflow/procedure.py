@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from dataclasses import replace
 from typing import Any
 
 from tui_eval._engine.plan.plan import Plan
@@ -22,6 +23,18 @@ def procedure_of(plan: Plan) -> Procedure:
         sensitivity=plan.threshold.sensitivity,
         has_given_splits=plan.given_splits is not None,
         versions=library_versions(),
+        steps=_steps(plan),
+        uses_codes=any(each.traits.codes or each.traits.gaps for each in plan.candidates),
+    )
+
+
+def _steps(plan: Plan) -> tuple[Method, ...]:
+    """Without their options, which the list of candidates gives."""
+    steps = (step for candidate in plan.candidates for step in candidate.family.steps)
+    distinct = {(step.name, step.instance.describe()): step for step in steps}
+    return tuple(
+        replace(_method(step), params={}, description=description)
+        for (_, description), step in distinct.items()
     )
 
 

@@ -37,7 +37,7 @@ def tasks(subject: Subject) -> str | None:
 
 
 def _require_kind_of_answer(fit: PlainFit) -> None:
-    rows, asked = fit.sample.parts
+    rows, asked = fit.parts
     try:
         answer = np.asarray(fit.model.model.predict(asked))
     except Exception as error:
@@ -60,7 +60,7 @@ def probabilities(subject: Subject) -> None:
     for fit in fits:
         output = fit.family.traits().output
         with during(fit.where):
-            answer = np.asarray(fit.model.model.predict(fit.sample.parts[1]))
+            answer = np.asarray(fit.model.model.predict(fit.parts[1]))
             if answer.ndim == 1:
                 raise Fault(f"it declares {output}, but predicts class codes")
             is_distribution = answer.min() >= -1e-12 and agree(
@@ -85,7 +85,7 @@ def weights(subject: Subject) -> None:
 
 
 def _honours_weights(fit: PlainFit) -> None:
-    rows, asked = fit.sample.parts
+    rows, asked = fit.parts
 
     def predicted(training: Rows) -> Floats:
         return fit_model(fit.family, training).predict(asked)

@@ -11,13 +11,13 @@ from typing import Literal
 import numpy as np
 
 from tui_eval._core.capture import silenced
-from tui_eval._core.errors import describe
+from tui_eval._core.errors import InputError, describe
 from tui_eval._core.kinds import Kind, kind_of
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
-from tui_eval._host.specs import build_grid, build_method
+from tui_eval._host.specs import build_grid, build_method, build_step_grid
 from tui_eval.testing import (
     _criteria,
     _evaluators,
@@ -26,6 +26,7 @@ from tui_eval.testing import (
     _metrics,
     _rules,
     _statistics,
+    _steps,
 )
 from tui_eval.testing._check import Check, Fault, Skip, Subject
 from tui_eval.testing._samples import generate
@@ -33,6 +34,7 @@ from tui_eval.testing._samples import generate
 CHECKS: dict[Kind, Sequence[Check]] = {
     "family": _families.CHECKS,
     "ensemble": _families.CHECKS,
+    "step": _steps.CHECKS,
     "evaluator": _evaluators.CHECKS,
     "criterion": _criteria.CHECKS,
     "metric": _metrics.CHECKS,
@@ -78,13 +80,29 @@ def find_subjects(spec: str, catalogue: Catalogue) -> list[Subject]:
     """Several where components of different kinds have the name. Raises `InputError` for none."""
     name, *options = spec.split() or [""]
     found = catalogue.named(name)
-    for component in found if options or ":" in name else ():
-        # A mistake in the spec is the caller's, not the component's.
-        if component.kind in ("family", "ensemble"):
-            build_grid(spec, catalogue, data_shape(generate()))
-        else:
-            build_method(spec, component.kind, catalogue)
-    return [Subject(component, spec, catalogue) for component in found]
+    if "|" in options:
+        raise InputError(f'Check one part of "{spec}" at a time. A step is tried before a model.')
+    subjects, mistakes = [], []
+    for component in found:
+        try:
+            # A mistake in the spec is the caller's, not the component's.
+            if options or ":" in name:
+                _build(spec, component.kind, catalogue)
+            subjects.append(Subject(component, spec, catalogue))
+        except InputError as mistake:
+            mistakes.append(mistake)
+    if not subjects:
+        raise mistakes[0]
+    return subjects
+
+
+def _build(spec: str, kind: Kind, catalogue: Catalogue) -> None:
+    if kind in ("family", "ensemble"):
+        build_grid(spec, catalogue, data_shape(generate()))
+    elif kind == "step":
+        build_step_grid(spec, catalogue, data_shape(generate()))
+    else:
+        build_method(spec, kind, catalogue)
 
 
 def examine(subject: Subject) -> Iterator[Verdict]:

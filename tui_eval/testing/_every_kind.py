@@ -16,8 +16,7 @@ from tui_eval.testing._check import (
     during,
     require_agreement,
 )
-from tui_eval.testing._samples import samples_for
-from tui_eval.testing._settings import candidates, methods
+from tui_eval.testing._settings import candidates, methods, samples
 
 _WRITE_REFUSED = ("read-only", "WRITEABLE")
 _PICKLING = (
@@ -27,9 +26,8 @@ _PICKLING = (
 
 
 def instances(subject: Subject) -> list[object]:
-    if subject.component.kind in ("family", "ensemble"):
-        samples = samples_for(("regression", "classification"))
-        return [each.instance for sample in samples for each in candidates(subject, sample)]
+    if subject.component.kind in ("family", "ensemble", "step"):
+        return [each.instance for one in samples(subject) for each in candidates(subject, one)]
     return [each.instance for each in methods(subject)]
 
 

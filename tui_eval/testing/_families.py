@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.fitting import fit_models
-from tui_eval._core.kinds.family import Facts, has_route
+from tui_eval._core.kinds.family import Facts, Family, has_route
+from tui_eval._core.pipeline import Pipeline
 from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
 from tui_eval.testing import _capabilities, _every_kind
 from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
@@ -47,7 +48,7 @@ _SPLITS_COMPARED = 6
 )
 def model_pickles(subject: Subject) -> None:
     for fit in plain_fits(subject):
-        asked = fit.sample.parts[1]
+        asked = fit.parts[1]
         with during(fit.where):
             restored = pickle.loads(pickle.dumps(fit.model)).predict(asked)
             require_agreement(restored, fit.model.predict(asked), "a restored model differs")
@@ -61,7 +62,7 @@ def model_pickles(subject: Subject) -> None:
 )
 def leakage(subject: Subject) -> None:
     for fit in plain_fits(subject):
-        asked = fit.sample.parts[1]
+        asked = fit.parts[1]
         with during(fit.where):
             require_agreement(
                 np.concatenate([fit.model.predict(part) for part in np.split(asked, [1, 3])]),
@@ -69,10 +70,14 @@ def leakage(subject: Subject) -> None:
                 "a row's prediction depends on the other rows asked about",
                 SOLVER_TOLERANCE,
             )
-    if has_route(subject.component.cls, "predict_splits"):
+    if has_route(_family_class(subject), "predict_splits"):
         for together in grids(plain_fits(subject)):
             with during(f"predict_splits, on {together[0].sample.title}"):
                 _ignores_held_out_rows(together)
+
+
+def _family_class(subject: Subject) -> type[Family]:
+    return Pipeline if subject.component.kind == "step" else subject.component.cls
 
 
 def _ignores_held_out_rows(together: list[PlainFit]) -> None:
@@ -99,10 +104,10 @@ def _ignores_held_out_rows(together: list[PlainFit]) -> None:
     "facts. The grid may vary any option, and rows.weights may differ from 1.",
 )
 def grid_route(subject: Subject) -> None:
-    if not has_route(subject.component.cls, "fit_grid"):
+    if not has_route(_family_class(subject), "fit_grid"):
         raise Skip("it has no fit_grid")
     for together in grids(plain_fits(subject)):
-        rows, asked = together[0].sample.parts
+        rows, asked = together[0].parts
         # Out of order and with weights, as a user's grid under the bootstrap may be.
         together = [*together[1:], together[0]]
         rows = rows.reweighted(np.resize([1, 2, 1, 3], len(rows)), seed=rows.seed)
@@ -136,7 +141,7 @@ def splits_route(subject: Subject) -> None:
         grid, sample = [fit.family for fit in together], together[0].sample
         for resampling, all_rows in _RESAMPLINGS:
             splits = splits_of(grid, sample, resampling)
-            block = block_of(sample.dataset, splits, all_rows=all_rows)
+            block = block_of(grid, sample.dataset, splits, all_rows=all_rows)
             with during(f"Under {resampling}, on {sample.title}"):
                 fast = by_split(grid, sample.dataset, splits, all_rows=all_rows)
                 for split, ours in enumerate(fast[:_SPLITS_COMPARED]):

@@ -3,13 +3,14 @@
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from tui_eval._core.arrays import Floats
 from tui_eval._core.block import Block
 from tui_eval._core.dataset import Dataset
-from tui_eval._core.fitting import FittedModel, fit_model, fit_models
+from tui_eval._core.fitting import FittedModel, encoding_for, fit_model, fit_models
 from tui_eval._core.kinds.family import Facts, Family, Model, has_route
 from tui_eval._core.preprocessing import prepare
 from tui_eval._core.resamplings import Bootstrap, KFold
@@ -20,8 +21,8 @@ from tui_eval._engine.execution.fit_predict import predict_block
 from tui_eval._engine.execution.job import Job, Outputs
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval.testing._check import Fault, Subject, during, require_type
-from tui_eval.testing._samples import Sample, samples_for
-from tui_eval.testing._settings import candidates
+from tui_eval.testing._samples import Sample
+from tui_eval.testing._settings import candidates, samples
 
 SOLVER_TOLERANCE = 1e-5
 
@@ -32,6 +33,11 @@ class PlainFit:
     sample: Sample
     family: Family
     model: FittedModel
+
+    @cached_property
+    def parts(self) -> tuple[Rows, Floats]:
+        """The sample's, as the family takes them."""
+        return self.sample.encoded_parts(encoding_for([self.family]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +50,14 @@ class Attempts:
 def attempt_fits(subject: Subject) -> Attempts:
     """Each candidate on each sample of a task that it declares."""
     attempts = Attempts([], [])
-    for sample in samples_for(("regression", "classification")):
-        rows = sample.parts[0]
-        before = fingerprint(rows.x, rows.y, rows.weights)
+    for sample in samples(subject):
         for candidate in candidates(subject, sample):
             family, where = candidate.instance, f"{candidate.label}, on {sample.title}"
             with during(where):
                 if sample.dataset.task not in family.traits().tasks:
                     continue
+                rows = sample.encoded_parts(encoding_for([family]))[0]
+                before = fingerprint(rows.x, rows.y, rows.weights)
                 try:
                     attempts.fits.append(PlainFit(where, sample, family, fit_model(family, rows)))
                 except ValueError as error:
@@ -77,7 +83,8 @@ def grids(fits: Sequence[PlainFit]) -> Iterator[list[PlainFit]]:
     """Those that a study would fit together."""
     together: dict[object, list[PlainFit]] = {}
     for fit in fits:
-        together.setdefault((fit.sample, fit.family.traits().output), []).append(fit)
+        key = (fit.sample, fit.family.traits().output, encoding_for([fit.family]))
+        together.setdefault(key, []).append(fit)
     yield from together.values()
 
 
@@ -106,15 +113,19 @@ def by_split(
     """Each split's predictions, as the engine gets them from `predict_splits`."""
     if not splits:
         return []
-    block = block_of(dataset, splits, all_rows=all_rows)
+    block = block_of(grid, dataset, splits, all_rows=all_rows)
     job = Job(rows=None, grid=tuple(grid), splits=splits, seeds=range(0), outputs=Outputs())
     answers = [values for _, values in predict_block(block, job, lambda: None)]
     ends = np.cumsum([len(block.asked(split)) for split in range(len(block))])
     return np.split(np.concatenate(answers, axis=1), ends[:-1], axis=1)
 
 
-def block_of(dataset: Dataset, splits: Sequence[Split], *, all_rows: bool) -> Block:
-    return Block(dataset, splits, range(len(splits)), all_rows=all_rows)
+def block_of(
+    grid: Sequence[Family], dataset: Dataset, splits: Sequence[Split], *, all_rows: bool
+) -> Block:
+    return Block(
+        dataset, splits, range(len(splits)), all_rows=all_rows, encoding=encoding_for(grid)
+    )
 
 
 def exercise(subject: Subject) -> dict[str, Floats]:
@@ -125,7 +136,7 @@ def exercise(subject: Subject) -> dict[str, Floats]:
         with during(fit.where):
             require_type(fit.model.model, Model, "fit")
             require_type(fit.model.facts(), Facts, "facts")
-            answers[fit.where] = fit.model.predict(fit.sample.parts[1])
+            answers[fit.where] = fit.model.predict(fit.parts[1])
             if not np.isfinite(answers[fit.where]).all():
                 raise Fault("it predicted NaN or an infinite value")
     for together in grids(fits):
@@ -137,7 +148,7 @@ def _by_fast_routes(grid: Sequence[Family], sample: Sample) -> dict[str, Floats]
     answers, family = {}, type(grid[0])
     if has_route(family, "fit_grid"):
         with during(where := f"fit_grid, on {sample.title}"):
-            rows, asked = sample.parts
+            rows, asked = sample.encoded_parts(encoding_for(grid))
             answers[where] = fit_models(grid, rows).predict(asked)
     if has_route(family, "predict_splits"):
         for resampling in (KFold(6), Bootstrap(2)):

@@ -1,14 +1,14 @@
 """Small generated datasets, clean and awkward, on which components are tried."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.preprocessing import prepare
+from tui_eval._core.preprocessing import MATRIX, Encoding, prepare
 from tui_eval._core.rows import Rows
 from tui_eval._core.splits import Split
 from tui_eval._core.study import Task
@@ -26,9 +26,12 @@ class Sample:
     @cached_property
     def parts(self) -> tuple[Rows, Floats]:
         """Five sixths of the rows to train on, and the features of the others."""
+        return self.encoded_parts(MATRIX)
+
+    def encoded_parts(self, encoding: Encoding) -> tuple[Rows, Floats]:
         tested = np.arange(_RARE_ROW, len(self.dataset), 6)
         counts = Split(test=tested).counts(len(self.dataset))
-        rows, preprocessing = prepare(self.dataset, counts, seed=1)
+        rows, preprocessing = prepare(self.dataset, counts, 1, encoding)
         return rows, preprocessing.apply(self.dataset.x[tested])
 
 
@@ -54,6 +57,22 @@ def samples_for(tasks: Iterable[Task]) -> list[Sample]:
     ]
     wanted = set(tasks)
     return [sample for sample in every if sample.dataset.task in wanted]
+
+
+def samples_for_steps() -> list[Sample]:
+    """Those for families, and one with what steps look for: a date, codes and a positive target."""
+    plain = generate(gaps=True, levels=True)
+    rng = np.random.default_rng(1)
+    days, shops = rng.uniform(18_000, 18_050, _ROWS), rng.integers(15, size=_ROWS)
+    shop = Feature("shop", tuple(f"shop {code:02}" for code in range(15)), coded=True)
+    dataset = replace(
+        plain,
+        x=np.column_stack([plain.x, days, shops]),
+        y=np.exp(plain.y / 4),
+        features=(*plain.features, Feature("day", date_order="ymd"), shop),
+    )
+    title = "a positive target, with a date and a category of many levels"
+    return [*samples_for(("regression", "classification")), Sample(title, dataset)]
 
 
 def generate(

@@ -9,14 +9,24 @@ from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
 from tui_eval._core.kinds.statistic import Statistic
+from tui_eval._core.kinds.step import Step
 
 Kind: TypeAlias = Literal[
-    "family", "ensemble", "evaluator", "criterion", "metric", "interval", "rule", "statistic"
+    "family",
+    "ensemble",
+    "step",
+    "evaluator",
+    "criterion",
+    "metric",
+    "interval",
+    "rule",
+    "statistic",
 ]
 
 BASE_CLASSES: dict[Kind, type] = {
     "family": Family,
     "ensemble": Ensemble,
+    "step": Step,
     "evaluator": Evaluator,
     "criterion": Criterion,
     "metric": Metric,

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self, TypeAlias, get_args
 
-from tui_eval._core.arrays import Floats, Ints
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, Targets
 from tui_eval._core.block import Block
 from tui_eval._core.options import Value, options_of
 from tui_eval._core.rows import Rows
@@ -33,6 +35,13 @@ class Traits:
     """It can reproduce its training rows, as 1-NN and full trees do."""
     many_splits_only: bool = False
     """Its `predict_splits` gains only on many splits, so ten folds are better run one by one."""
+    codes: bool = False
+    """It takes each category, however many levels it has, as one column of level numbers.
+
+    `rows.columns.is_code` marks them. A level that the training part lacks is NaN.
+    """
+    gaps: bool = False
+    """It takes numeric gaps as NaN. Otherwise they hold the training part's median."""
 
     def __post_init__(self) -> None:
         if not _TASKS.issuperset(self.tasks):
@@ -51,6 +60,8 @@ class Facts:
     """Effective number of parameters, the intercept included."""
     vc_dimension: int | None = None
     converged: bool = True
+    log_likelihood: float | None = None
+    """Of the target as the file has it. Needed only where its residuals do not tell."""
     extras: Mapping[str, Floats] = field(default_factory=dict)
     """Anything else worth showing, by title: one number, or a series."""
 
@@ -66,6 +77,9 @@ class DataShape:
     ranges: Floats
     """Highest less lowest value of each numeric feature."""
     target_deviation: float
+    target: Targets = field(default_factory=lambda: np.empty(0))
+    exact: bool = True
+    """False behind a step that cannot tell how many columns it will make."""
 
 
 class Model(ABC):

@@ -15,7 +15,7 @@ from tui_eval._data.table import quoted
 def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows: Ints) -> Floats:
     """`values` holds, for each feature and every row of the table, a number or a level's position.
 
-    A position of -1 leaves all of the feature's columns at zero.
+    A position of -1 leaves all of a category's 0/1 columns at zero.
     """
     widths = [feature.width for feature in features]
     _check_size(features, widths, len(rows))
@@ -26,7 +26,7 @@ def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows:
         block, taken = x[part], rows[part]
         for feature, start, column in zip(features, starts, values, strict=True):
             cells = column[taken]
-            if feature.levels is None:
+            if feature.levels is None or feature.coded:
                 block[:, start] = cells
             else:
                 known = np.flatnonzero(cells >= 0)
@@ -44,7 +44,7 @@ def _check_size(features: Sequence[Feature], widths: list[int], rows: int) -> No
         return
     widest = features[int(np.argmax(widths))]
     advice = "Keep fewer rows or columns."
-    if widest.levels:
+    if widest.levels and not widest.coded:
         advice = f"{quoted(widest.name)} alone has {len(widest.levels):,} levels: leave it out."
     message = f"The features make {sum(widths):,} columns of {rows:,} rows{excess}. {advice}"
     raise InputError(message, "features")

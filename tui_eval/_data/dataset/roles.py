@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
     is_identifier,
     reason_to_leave_out,
+    suits_codes,
 )
 from tui_eval._data.parsing.labels import labels_of
 from tui_eval._data.parsing.numbers import GAP_WORDS
@@ -46,6 +47,10 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     used, left_out = _choose_features(table, named, rows)
     encoded = [_encode(table, column, rows, column in named.categorical) for column in used]
     features = tuple(feature for feature, _ in encoded)
+    for column in (column for column, why in left_out.items() if suits_codes(column, why)):
+        feature, codes = _encode(table, column, rows, is_categorical=True)
+        encoded.append((replace(feature, coded=True), codes))
+    with_coded = tuple(feature for feature, _ in encoded)
     is_demo_task = named.target.name == table.default_target and not target.classes
     groups = read_groups(table, named.group, rows) if named.group else None
     return Dataset(
@@ -53,14 +58,14 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         group_names=groups.names if groups else (),
         times=read_times(table, named.time, rows) if named.time else None,
         warnings=tuple(_warnings(table, named, target, used, features, left_out)),
-        x=feature_matrix(features, [values for _, values in encoded], rows),
+        x=feature_matrix(with_coded, [values for _, values in encoded], rows),
         y=target.y,
-        features=features,
+        features=with_coded,
         target=named.target.name,
         positions=rows,
         classes=target.classes,
         positive=target.positive,
-        truth=table.truth if is_demo_task and features[0].levels is None else None,
+        truth=table.truth if is_demo_task and with_coded[0].levels is None else None,
         suggested_models=table.suggested_models if is_demo_task else (),
         left_out=tuple((column.name, reason) for column, reason in left_out.items()),
         reading=(*table.reading, *_column_notes(named, used, features), *target.notes),
@@ -104,7 +109,7 @@ def _choose_features(
         if reason:
             left_out[column] = reason
     used = list(named.features) or [column for column in others if column not in left_out]
-    if not used:
+    if not used and not any(suits_codes(column, why) for column, why in left_out.items()):
         reasons = [f"{quoted(column.name)} ({reason})" for column, reason in left_out.items()]
         advice = (
             f"Left out: {', '.join(reasons[:10])}. A column named in --features is always used."

@@ -9,7 +9,9 @@ from tui_eval._data.readers.column_names import ROW_NAMES
 from tui_eval._data.table import Column
 
 UNREADABLE_DATES = "unreadable dates"
+_TOO_MANY_VALUES = "too many values"
 _MOST_LEVELS = 100
+_MOST_RARE_LEVELS = 10_000
 
 _INDEX_NAME = re.compile(
     rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
@@ -83,5 +85,12 @@ def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | 
     if column.kind == "text":
         levels = len(np.unique(values[~gaps]))
         if levels > min(_MOST_LEVELS, max(10, len(rows) / 2)):
-            return f"too many values ({levels:,})"
+            return f"{_TOO_MANY_VALUES} ({levels:,})"
     return None
+
+
+def suits_codes(column: Column, reason: str) -> bool:
+    """Whether a column that is left out of the 0/1 matrix can still serve as one of codes."""
+    # Past the upper limit it is free text, whose levels would fill memory and teach nothing.
+    most = max(_MOST_RARE_LEVELS, len(column.values) / 2)
+    return reason.startswith(_TOO_MANY_VALUES) and _MOST_LEVELS < len(column.distinct) <= most

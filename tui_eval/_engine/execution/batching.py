@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tui_eval._core.arrays import chunks
-from tui_eval._core.kinds.family import Output, has_route
+from tui_eval._core.kinds.family import has_route
 from tui_eval._core.seeds import derive_seed, fingerprint
 from tui_eval._engine.execution.job import Job, Outputs
 from tui_eval._engine.plan.plan import Candidate
@@ -57,11 +57,15 @@ def full_fit_seed(subset: Subset) -> int:
 
 def fit_groups(candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:
     """Groups that can be fitted together."""
-    groups: dict[tuple[int, Output], list[Candidate]] = {}
+    groups: dict[Hashable, list[Candidate]] = {}
     for candidate in candidates:
-        groups.setdefault((candidate.grid, candidate.traits.output), []).append(candidate)
+        traits = candidate.traits
+        key = (candidate.grid, traits.output, traits.codes, traits.gaps)
+        groups.setdefault(key, []).append(candidate)
     for group in groups.values():
         size = _MOST_CANDIDATES if has_fast_route(group[0]) else 1
+        if group[0].family.steps:
+            size = len(group)  # Cut in two, a group would fit its steps twice.
         yield from (group[start : start + size] for start in range(0, len(group), size))
 
 

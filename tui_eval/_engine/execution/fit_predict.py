@@ -13,7 +13,7 @@ from tui_eval._core.block import Block
 from tui_eval._core.capture import captured
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import describe
-from tui_eval._core.fitting import FittedGrid, conform, fit_models
+from tui_eval._core.fitting import FittedGrid, conform, encoding_for, fit_models
 from tui_eval._core.journal import Record
 from tui_eval._core.kinds.family import has_route
 from tui_eval._core.preprocessing import prepare
@@ -43,7 +43,8 @@ def fit_predict(dataset: Dataset, job: Job, on_fit: Callable[[], None] = lambda:
 def _fit_splits(
     dataset: Dataset, job: Job, splits: Sequence[Split], on_fit: Callable[[], None]
 ) -> Outcome:
-    block = Block(dataset, splits, job.seeds, all_rows=job.outputs.all_rows)
+    encoding = encoding_for(job.grid)
+    block = Block(dataset, splits, job.seeds, all_rows=job.outputs.all_rows, encoding=encoding)
     aggregator = Aggregator(dataset, block, job)
     for run, values in predict_block(block, job, on_fit):
         aggregator.add(run, values)
@@ -83,7 +84,8 @@ def predict_block(
 
 
 def _fit_all_rows(dataset: Dataset, job: Job, on_fit: Callable[[], None]) -> list[Record | Failure]:
-    rows, preprocessing = prepare(dataset, np.ones(len(dataset), dtype=np.intp), job.seeds[0])
+    every_row = np.ones(len(dataset), dtype=np.intp)
+    rows, preprocessing = prepare(dataset, every_row, job.seeds[0], encoding_for(job.grid))
     on_fit()
     models = fit_models(job.grid, rows, plainly=job.plainly)
     predicted = _predict_in_chunks(models, rows.x)
@@ -96,6 +98,7 @@ def _fit_all_rows(dataset: Dataset, job: Job, on_fit: Callable[[], None]) -> lis
             PREDICTIONS: values,
             "dof": facts.dof,
             "vc-dimension": facts.vc_dimension,
+            "log-likelihood": facts.log_likelihood,
             "converged": facts.converged,
             "curve": None if curves is None else curves[place],
         } | {EXTRA + title: series for title, series in facts.extras.items()}

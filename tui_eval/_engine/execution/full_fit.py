@@ -69,6 +69,7 @@ def _summarise(record: Record, candidate: Candidate, predictions: Predictions) -
         else:
             error = float(np.mean(np.square(values - truth)))
             log_likelihood = -rows * (np.log(2 * np.pi * error) + 1) / 2
+    log_likelihood = record.get("log-likelihood", log_likelihood)
     return FitSummary(
         rows=rows,
         classes=predictions.classes,

@@ -11,7 +11,7 @@ import numpy as np
 from tui_eval._core.arrays import Floats
 from tui_eval._core.capture import silenced
 from tui_eval._core.errors import NoAnswer, describe
-from tui_eval._core.fitting import fit_model
+from tui_eval._core.fitting import encoding_for, fit_model
 from tui_eval._core.journal import Record
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.preprocessing import prepare
@@ -44,7 +44,8 @@ def _fit(plan: Plan, row: CandidateResult) -> FittedWinner:
     try:
         with one_thread(), silenced():
             every_row = np.ones(len(dataset), dtype=np.intp)
-            rows, preprocessing = prepare(dataset, every_row, seed, for_new_rows=True)
+            encoding = encoding_for([candidate.family.instance])
+            rows, preprocessing = prepare(dataset, every_row, seed, encoding, for_new_rows=True)
             model = fit_model(candidate.family.instance, rows)
     except Exception as error:
         raise NoAnswer(f"{row.label} could not be refitted: {describe(error)}") from error

@@ -123,13 +123,14 @@ def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
 
     best = score(result.candidates[winner.index])
     own = [row for row in result.candidates if row.grid == winner.grid and row.status == "ok"]
-    for name, option in winner.family.simpler.items():
-        value = winner.family.params[name]
-        tried = {v for row in own if isinstance(v := row.params.get(name), int | float)}
+    of_steps = {f"{s.name}.{key}": o for s in winner.family.steps for key, o in s.simpler.items()}
+    for name, option in {**of_steps, **winner.family.simpler}.items():
+        value = result.candidates[winner.index].options[name]
+        tried = {v for row in own if isinstance(v := row.options.get(name), int | float)}
         if len(tried) < 3 or not isinstance(value, int | float) or _is_at_limit(option, value):
             continue
         # Where another value scores the same, the curve is flat and more of it would not help.
-        is_flat = any(row.params.get(name) != value and score(row) == best for row in own)
+        is_flat = any(row.options.get(name) != value and score(row) == best for row in own)
         if value in (min(tried), max(tried)) and not is_flat:
             side, beyond = ("lowest", "lower") if value == min(tried) else ("highest", "higher")
             yield Notice(

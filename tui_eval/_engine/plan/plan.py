@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_eval._core.arrays import read_only
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.kinds.criterion import Criterion
 from tui_eval._core.kinds.evaluator import Evaluator
@@ -101,8 +102,9 @@ def data_shape(dataset: Dataset) -> DataShape:
     spans = np.fmax.reduce(dataset.x, axis=0) - np.fmin.reduce(dataset.x, axis=0)
     return DataShape(
         rows=len(dataset),
-        columns=dataset.x.shape[1],
+        columns=int(np.count_nonzero(~dataset.columns.has_many_levels)),
         classes=len(dataset.classes),
-        ranges=np.nan_to_num(spans[~dataset.columns.is_level]),
+        ranges=np.nan_to_num(spans[dataset.columns.is_number]),
         target_deviation=float(dataset.y.std()),
+        target=read_only(dataset.y),
     )

@@ -13,6 +13,7 @@ from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
+from tui_eval._core.text import first_and_rest
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
@@ -33,6 +34,7 @@ def make_plan(
 ) -> Plan:
     """Raises `InputError`, with the field at fault, for anything that can be told in advance."""
     _check_numbers(study)
+    dataset = with_usable_features(dataset, study, catalogue)
     evaluators = _methods(study.evaluators or [defaults.EVALUATOR], "evaluator", catalogue)
     criteria = _methods(study.criteria, "criterion", catalogue)
     metrics = _metrics(dataset, study, catalogue)
@@ -58,11 +60,28 @@ def make_plan(
         given_splits=splits,
         plugin_files=catalogue.files,
     )
+    if plan.keeps_order and dataset.times is None:
+        plan = replace(plan, dataset=replace(dataset, in_file_order=True))
     if test is None:
         plan = replace(plan, final=_final(plan))
     _check_combination(plan)
     check_size(plan)
     return plan
+
+
+def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -> Dataset:
+    """The dataset, less its many-level categories unless a candidate takes codes."""
+    coded = [feature.name for feature in dataset.features if feature.coded]
+    if not coded or any(each.traits.codes for each in _candidates(dataset, study, catalogue)):
+        return dataset
+    if len(coded) == len(dataset.features):
+        raise InputError(
+            f"No column is left to predict from: {first_and_rest(coded)} has too many values for "
+            "these models. Put target-encode before them, as in 'target-encode | linear'. A column "
+            "named in --features is always used.",
+            "features",
+        )
+    return dataset.without_many_levels()
 
 
 def default_models(dataset: Dataset) -> tuple[str, ...]:

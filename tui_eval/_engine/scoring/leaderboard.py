@@ -10,7 +10,7 @@ from tui_eval._core.arrays import Floats
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.criterion import CriterionContext
 from tui_eval._core.kinds.metric import require_output
-from tui_eval._core.result import CandidateResult, Estimate
+from tui_eval._core.result import CandidateResult, Estimate, StepResult
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.resample_result import ResampleResult, finite
@@ -23,6 +23,7 @@ def blank_row(candidate: Candidate) -> CandidateResult:
         family=family.name,
         params=family.params,
         label=family.label,
+        steps=tuple(StepResult(step.name, step.params) for step in family.steps),
         grid=candidate.grid,
     )
 

@@ -82,7 +82,9 @@ def _simplest_among(
     candidates: Sequence[Candidate], dofs: Sequence[float | None]
 ) -> Callable[[Bools], int]:
     """Within a family by its declared order; between them by dof, or else the first named."""
-    kinds = [(candidate.family.name, tuple(candidate.family.simpler)) for candidate in candidates]
+    kinds = [
+        (c.family.name, *c.family.simpler, *(s.name for s in c.family.steps)) for c in candidates
+    ]
 
     def complexity(index: int) -> tuple[tuple[float, ...], float, str]:
         family = candidates[index].family

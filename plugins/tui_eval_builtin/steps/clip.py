@@ -1,0 +1,45 @@
+"""Clipping features to their training range."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import DataShape, FittedStep, Floats, Rows, Step, StepTraits
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clip(Step):
+    """Holds each numeric feature within its training range.
+
+    One wild value in a new row otherwise sends a linear model far off. The fit itself does not
+    change. Dates are left alone, as new rows are expected to be later.
+
+    French: écrêtage.
+    """
+
+    def traits(self) -> StepTraits:
+        return StepTraits(codes=None, gaps=None, weights=True, supervised=False)
+
+    def shape_after(self, data: DataShape) -> DataShape:
+        return data
+
+    def describe(self) -> str:
+        return "Each numeric feature was held within its training range."
+
+    def fit(self, rows: Rows) -> FittedStep:
+        lowest, highest = np.fmin.reduce(rows.x, axis=0), np.fmax.reduce(rows.x, axis=0)
+        held = rows.columns.is_number & ~rows.columns.is_date & ~np.isnan(lowest)
+        return Limits(np.where(held, lowest, -np.inf), np.where(held, highest, np.inf))
+
+
+@dataclass(frozen=True, eq=False)
+class Limits(FittedStep):
+    lowest: Floats
+    """Of each column; infinite for one that is not clipped."""
+    highest: Floats
+
+    def transform(self, x: Floats) -> Floats:
+        return np.clip(x, self.lowest, self.highest)
+
+    def training_rows(self, rows: Rows) -> Rows:
+        return rows

@@ -1,0 +1,59 @@
+"""A plugin may have taken a name before it was built in."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from tests.samples import generated
+from tests.spies import Watcher
+from tui_eval._engine.plan.plan import data_shape
+from tui_eval._host.loading import load_plugins
+from tui_eval._host.specs import build_grid
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ours(Watcher):
+    pass
+
+
+@pytest.fixture
+def catalogue():
+    loaded = load_plugins()
+    loaded.merge([("family", "novel", Ours)], "tui-eval", "")
+    return loaded
+
+
+def first(spec, catalogue):
+    return build_grid(spec, catalogue, data_shape(generated()))[0]
+
+
+def test_the_name_means_the_plugins_and_ours_can_still_be_named(catalogue):
+    assert catalogue.own_spec("clip|novel codes=true") == "clip | novel codes=true"
+    catalogue.merge([("family", "novel", Watcher)], "acme", "")
+    assert type(first("novel", catalogue).instance) is Watcher
+    ours = first(catalogue.own_spec("clip | novel"), catalogue)
+    assert (ours.label, type(ours.instance.family)) == ("clip | novel", Ours)
+    assert first(ours.spec, catalogue).instance == ours.instance
+
+
+def test_a_spec_saved_beside_the_plugin_means_ours_without_it_too(catalogue):
+    assert type(first("tui-eval.novel", catalogue).instance) is Ours
+
+
+def test_a_family_may_have_the_name_of_a_step(catalogue):
+    catalogue.merge([("family", "clip", Watcher)], "acme", "")
+    candidate = first("clip | clip", catalogue)
+    assert (candidate.steps[0].origin, candidate.origin) == ("tui-eval", "acme")
+
+
+@pytest.mark.parametrize("name", ["ridge", "bagging", "novel", "tui-eval.novel"])
+def test_a_name_of_the_first_release_or_of_another_plugin_stays_taken(catalogue, name):
+    catalogue.merge([("family", "novel", Watcher)], "acme", "")
+    with pytest.raises(ValueError, match="is taken"):
+        catalogue.merge([("family", name, Watcher)], "other", "")
+
+
+def test_a_plugin_that_fails_to_load_takes_no_name(catalogue):
+    with pytest.raises(ValueError, match="is taken"):
+        catalogue.merge([("family", "novel", Watcher), ("family", "ridge", Watcher)], "acme", "")
+    assert catalogue.find("novel", "family").cls is Ours
