@@ -4,14 +4,18 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from rich.cells import cell_len
+from textual.worker import WorkerFailed
 
 from tests.flats import flats, write_csv
-from tests.tui.driver import NARROW, WIDE, opened
+from tests.tui.driver import NARROW, WIDE, InProcess, opened
+from tui_eval import InputError
 from tui_eval._tui.app import EvalApp
 from tui_eval._tui.dialogs.prompt import Prompt
+from tui_eval.testing import app_screen
 
 MARKUP, ESCAPE, WIDE_NAME, LONG = "a[/] [red]b[", "\x1b[2J\x07x", "面積（平米）", "long " * 60
 KEYS = [
@@ -70,18 +74,34 @@ async def test_a_check_may_end_while_its_dialog_closes():
         assert await prompt.find_problem("late", is_final=False) is None
 
 
-async def test_a_crash_report_holds_no_local_variables(capsys):
+@pytest.mark.parametrize("key", ["w", "x"], ids=["in an action", "in a worker"])
+async def test_a_crash_report_holds_no_local_variables(key, capsys):
+    """It also tells when Textual stops calling the private method that the app overrides."""
+
     class Crashing(EvalApp):
-        def action_warnings(self):
+        async def action_warnings(self):
             diagnosis = "confidential".upper()
             raise KeyError(len(diagnosis))
 
-    with pytest.raises(KeyError):
+        def action_export(self):
+            self.run_worker(self.action_warnings)
+
+    with pytest.raises((KeyError, WorkerFailed)):
         async with Crashing().run_test() as pilot:
-            await pilot.press("w")
+            await pilot.press(key)
+            await pilot.pause()
     report = capsys.readouterr().err
     assert "action_warnings" in report
     assert "CONFIDENTIAL" not in report
+
+
+def test_app_screen_takes_the_arguments_of_run_that_say_where_to_work():
+    with mock.patch("tui_eval._tui.session.Child", InProcess):
+        try:
+            screen = app_screen("demo:diabetes", models="linear", jobs=1, cluster=None)
+        except InputError as refusal:
+            screen = str(refusal)
+    assert "linear wins" in screen
 
 
 def test_the_first_screen_imports_nothing_heavy():

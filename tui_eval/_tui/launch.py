@@ -1,12 +1,19 @@
 """Opening the app in the terminal."""
 
+import asyncio
 import gc
 import locale
 import os
+import signal
+import sys
+import threading
 from collections.abc import Sequence
 
 from tui_eval._core.study import Compute, Study
 from tui_eval._tui.app import EvalApp
+
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_INTERRUPTED, _SECONDS_TO_EXIT = 130, 3.0
 
 
 def launch(study: Study, compute: Compute, plugin_files: Sequence[str]) -> None:
@@ -16,6 +23,25 @@ def launch(study: Study, compute: Compute, plugin_files: Sequence[str]) -> None:
     # At the usual pace, a table of thousands of rows sets off full collections that stall keys.
     gc.set_threshold(50_000, 20)
     app = EvalApp(study, compute=compute, plugin_files=plugin_files, ascii_only=ascii_only)
-    app.run()
+    # Textual draws on this stream, which may be redirected. A crash report still goes to stderr.
+    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+    asyncio.run(_run_until_signalled(app))
     if app.return_code:
         raise SystemExit(app.return_code)
+
+
+async def _run_until_signalled(app: EvalApp) -> None:
+    """A signal makes it quit as `q` does, which restores the terminal."""
+    loop = asyncio.get_running_loop()
+
+    def stop(number: int, frame: object) -> None:
+        loop.call_soon_threadsafe(app.exit, None, _INTERRUPTED)
+        # Textual may wait for ever to write to a terminal that has gone.
+        deadline = threading.Timer(_SECONDS_TO_EXIT, os._exit, [_INTERRUPTED])
+        deadline.daemon = True
+        deadline.start()
+
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
+    await app.run_async()

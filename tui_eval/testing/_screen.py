@@ -20,18 +20,20 @@ def app_screen(
     press: Sequence[str] = (),
     size: tuple[int, int] = (80, 24),
     plugins: Sequence[str | os.PathLike[str]] = (),
+    jobs: int | None = 1,
+    cluster: str | None = None,
     **options: object,
 ) -> str:
     """The text on the screen once the app has run a study and answered each key of `press`.
 
-    `data`, `plugins` and the options are those of `tui_eval.run`. Nothing is saved or resumed.
+    The other arguments are those of `tui_eval.run`. Nothing is saved or resumed.
     """
     from tui_eval._tui.app import EvalApp
 
     with tempfile.TemporaryDirectory() as state:
         app = EvalApp(
             with_options(Study(data=os.fspath(data)), options),
-            compute=Compute(jobs=1),
+            compute=Compute(jobs=jobs, cluster=cluster),
             plugin_files=[os.fspath(file) for file in plugins],
             state_folder=Path(state),
         )
