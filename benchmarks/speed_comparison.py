@@ -1,7 +1,7 @@
 """One workload here and in scikit-learn: the times, and whether the answers agree."""
 
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV
@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from speed_timing import Arrays, Row, duration, plan_for, table_for, timed
 from speed_workloads import Folds, Workload
 
+from tui_eval._core.result import CandidateResult
 from tui_eval._core.splits import Split
 from tui_eval._engine.resampling.set_aside import first_splits
 
@@ -37,7 +38,7 @@ def compare(workload: Workload) -> Iterator[Row]:
     rows = table_for(*study, splits=share).candidates
     scores = np.array([row.estimate(plan.select_by, plan.metric_name).value for row in rows])
     ours = timed(lambda: table_for(*study))
-    peer, peer_scores = _grid_search(workload, data, values, folds)
+    peer, peer_scores = _grid_search(workload, data, rows, folds)
     peer *= scale_up
     gap = np.abs(scores - peer_scores) / (1 if plan.dataset.classes else peer_scores)
 
@@ -72,15 +73,16 @@ def _as_indices(splits: list[Split], rows: int) -> Folds:
 
 
 def _grid_search(
-    workload: Workload, data: Arrays, values: list, folds: Folds
+    workload: Workload, data: Arrays, rows: Sequence[CandidateResult], folds: Folds
 ) -> tuple[float, np.ndarray]:
     """The time, with no refit, and each candidate's error as the evaluator defines it."""
     classifies = data[1].dtype.kind == "i"
     pipeline = make_pipeline(*workload.steps)
     step = pipeline.steps[-1][0]
+    names = [(workload.option, f"{step}__{workload.parameter}"), workload.step_option]
     search = GridSearchCV(
         pipeline,
-        {f"{step}__{workload.parameter}": values},
+        [{theirs: [row.options[ours]] for ours, theirs in filter(None, names)} for row in rows],
         scoring="accuracy" if classifies else "neg_mean_squared_error",
         cv=folds,
         refit=False,

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
+from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import (
     Lasso,
     LassoCV,
@@ -40,6 +41,8 @@ class Workload:
     steps: list[BaseEstimator]
     parameter: str
     """The last step's name for the option."""
+    step_option: tuple[str, str] | None = None
+    """An option of a step that the grid varies too, and the peer's name for it."""
     peer_splits: int = 10
     """How many of the splits scikit-learn is timed on."""
     tolerance: float = 1e-8
@@ -155,6 +158,15 @@ WORKLOADS = {
         evaluator="bootstrap-oob samples=1000",
         target=200,
         peer_splits=20,
+    ),
+    "select": ridge(
+        title="`select size=5..50` before ridge, 10-fold, 2,000 × 200, 20 alphas",
+        data=partial(numbers, 2_000, 200),
+        model="select size=5..50 | ridge alpha=log(1e-2,1e5,20)",
+        step_option=("select.size", "selectkbest__k"),
+        steps=[SelectKBest(f_regression), StandardScaler(), Ridge()],
+        target=30,
+        peer_splits=1,
     ),
     "lasso": Workload(
         title="Lasso, 10-fold, 20,000 × 100, 50 alphas",
