@@ -133,3 +133,15 @@ class TestOutputFolder:
     def test_the_folder_of_the_data_is_neither_used_nor_shown(self, flats_csv, tmp_path):
         assert command("run", flats_csv, *PRICE, "--out", tmp_path).is_refusal("other things")
         assert command("show", tmp_path).is_refusal("not a saved run")
+
+
+def test_a_model_picked_by_hand_says_so_in_the_result_and_the_report(
+    flats_csv, tmp_path, no_figures
+):
+    study = (flats_csv, "--target", "price", "--model", "linear")
+    assert "by hand" not in command("run", *study).out
+    done = command("run", *study, "--picked-by-hand", "--out", tmp_path / "run")
+    assert "Warning (picked-by-hand)" in done.out
+    assert "none was picked" not in " ".join(done.out.split())
+    report = (tmp_path / "run/report.md").read_text("utf-8")
+    assert "picked by hand after an earlier comparison" in report

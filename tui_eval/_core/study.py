@@ -158,6 +158,12 @@ class Study:
     fit_timeout: float | None = declare(
         None, Group.EVALUATION, "SECONDS", "A slower fit fails its candidate."
     )
+    picked_by_hand: bool = declare(
+        False,
+        Group.EVALUATION,
+        "",
+        "The model was picked after a comparison on these rows. The report says so.",
+    )
 
 
 OPTIONS = declared_options(Study)

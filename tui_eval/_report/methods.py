@@ -43,6 +43,10 @@ _FINALS = {
     "holdout": "on rows set aside before the selection",
     "test": "on a separate test set, which took no part in the selection",
 }
+_PICKED_BY_HAND = (
+    "The model was picked by hand after an earlier comparison on the same data, and no estimate "
+    "allows for that choice."
+)
 _CITATION = re.compile(r"\s*([^();]+?) \((\d{4})\)")
 _MOST_VALUES = 6
 
@@ -73,6 +77,7 @@ class Procedure:
     """Each step that some candidate has, once."""
     uses_codes: bool = False
     """Some candidate takes categories as codes, or gaps as they are."""
+    picked_by_hand: bool = False
 
 
 def methods_paragraph(result: Result, procedure: Procedure) -> str:
@@ -82,6 +87,7 @@ def methods_paragraph(result: Result, procedure: Procedure) -> str:
         *_on_preprocessing(procedure),
         *_on_selection(result, procedure),
         *_on_final_estimate(result, procedure),
+        *([_PICKED_BY_HAND] if procedure.picked_by_hand else []),
         f"The analysis used {versions}, with seed {result.seed}.",
     ]
     return " ".join(sentences)

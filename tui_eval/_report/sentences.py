@@ -75,6 +75,8 @@ def selection_sentence(result: Result) -> str:
     final = result.selected.final
     if sum(row.status == "ok" for row in result.candidates) == 1:
         if final is not None and final.metrics.get(metric.name) == estimate:
+            if any(notice.code == "picked-by-hand" for notice in result.warnings):
+                return f"That is its {result.select_by} estimate, which a pick by hand may flatter."
             return f"That is its {result.select_by} estimate: with one candidate, none was picked."
         selected = f"It scored {score}."
     else:

@@ -24,6 +24,7 @@ def procedure_of(plan: Plan) -> Procedure:
         has_given_splits=plan.given_splits is not None,
         versions=library_versions(),
         steps=_steps(plan),
+        picked_by_hand=plan.study.picked_by_hand,
         uses_codes=any(each.traits.codes or each.traits.gaps for each in plan.candidates),
     )
 

@@ -10,10 +10,20 @@ from tui_eval._engine.plan.plan import Plan
 
 
 def option_warnings(plan: Plan) -> Iterator[Notice]:
+    yield from _picked_by_hand(plan)
     yield from _time_ignored(plan)
     yield from _groups_overlap_in_time(plan)
     yield from _samples_as_folds(plan)
     yield from _threshold_ignored(plan)
+
+
+def _picked_by_hand(plan: Plan) -> Iterator[Notice]:
+    if plan.study.picked_by_hand:
+        yield Notice(
+            "picked-by-hand",
+            "The model was picked by hand after a comparison on these data. The final estimate "
+            "does not allow for that, and may be too good. Say so, or test it on unseen rows.",
+        )
 
 
 def _time_ignored(plan: Plan) -> Iterator[Notice]:
