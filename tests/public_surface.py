@@ -18,7 +18,7 @@ GIVEN = {
     *("Population", "Spread", "Standings"),
 }
 """Dataclasses that only tui-eval builds. Their constructors are free to change."""
-HOST_ONLY = {"Estimate": {"note"}, "Predictions": {"confusion"}}
+HOST_ONLY = {"Estimate": {"note", "is_worse"}, "Predictions": {"confusion"}}
 LISTING = Path(__file__).with_suffix(".txt")
 
 

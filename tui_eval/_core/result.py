@@ -22,7 +22,13 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     note: str | None = None
-    """Why the value or the interval is missing."""
+    """Why the value or the interval is missing, or else how the value was computed."""
+
+    def is_worse(self, *, higher_is_better: bool) -> bool:
+        """For a difference: whether its interval lies wholly on the worse side of 0."""
+        if self.low is None or self.high is None:
+            return False
+        return self.high < 0 if higher_is_better else self.low > 0
 
 
 _NO_ESTIMATE = Estimate(None)
@@ -82,6 +88,8 @@ class CandidateResult:
     splits_total: int = 0
     dof: float | None = None
     tied: bool = False
+    difference: Estimate | None = None
+    """Its score minus the winner's, by the selecting metric on the same rows."""
     estimates: Mapping[str, Mapping[str, Estimate]] = field(default_factory=dict)
     """By evaluator, then by metric. Partial, and with no intervals, while running."""
     criteria: Mapping[str, Estimate] = field(default_factory=dict)
@@ -120,6 +128,22 @@ class FinalEstimate:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReferenceResult:
+    """An existing prediction, scored on the candidates' rows. It never wins."""
+
+    name: str
+    estimates: Mapping[str, Mapping[str, Estimate]]
+    """By evaluator, then by metric."""
+    final: Mapping[str, Estimate]
+    """By metric, on the rows of the final estimate."""
+    difference: Estimate | None
+    """Its score minus the winner's, on those rows."""
+    rows: int
+    """How many of those rows it has a prediction for."""
+    rows_missing: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Confusion:
     labels: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]
@@ -153,6 +177,7 @@ class Result:
     """`None` until the run has chosen."""
     picks: Mapping[str, int | None] = field(default_factory=dict)
     """The candidate that each evaluator and criterion would choose."""
+    references: tuple[ReferenceResult, ...] = ()
     warnings: tuple[Notice, ...] = ()
 
     @property

@@ -41,6 +41,17 @@ def interval_text(estimate: Estimate, joiner: str = "–") -> str:
     return (" to " if low < 0 else joiner).join(ends)
 
 
+def difference_text(difference: Estimate | None) -> str:
+    """For example "+0.4 (-0.1 to 0.9)", all to the same digit. Empty where there is none."""
+    if difference is None or (value := difference.value) is None:
+        return ""
+    sign, low, high = "+" if value > 0 else "", difference.low, difference.high
+    if low is None or high is None:
+        return sign + number(value)
+    shown = _to_place(value, _place_of_ends(low, high), like=max(abs(low), abs(high)))
+    return f"{sign}{shown} ({interval_text(difference, ' to ')})"
+
+
 def criterion_text(estimate: Estimate) -> str:
     """Criteria are compared by their differences, which are small beside their size."""
     return number(estimate.value, 6 if abs(estimate.value or 0) >= 100 else 4)

@@ -32,12 +32,14 @@ def verdict(result: Result) -> list[str]:
         sentences.final_sentence(result),
         sentences.selection_sentence(result),
         sentences.scale_sentence(result),
+        sentences.note_sentence(result),
+        *sentences.reference_sentences(result),
     ]
     return list(filter(None, said))
 
 
 def about_winner(result: Result) -> list[Part]:
-    parts = [tables.final_table(result)]
+    parts = [tables.references_table(result), tables.final_table(result)]
     if result.selected and (confusion := result.selected.confusion):
         source = sentences.confusion_source(result)
         parts.append(tables.confusion_table(confusion, source))

@@ -15,6 +15,7 @@ from tui_eval._core.result import (
     FinalEstimate,
     MetricSummary,
     Notice,
+    ReferenceResult,
     Result,
     Selected,
     StepResult,
@@ -53,6 +54,7 @@ def to_document(result: Result) -> Document:
         },
         "baseline": _row_document(result.baseline),
         "candidates": [_row_document(row) for row in result.candidates],
+        "references": [_reference_document(reference) for reference in result.references],
         "picks": dict(result.picks),
         "selected": _selected_document(result),
         "warnings": [{"code": w.code, "message": w.message} for w in result.warnings],
@@ -99,10 +101,22 @@ def _row_document(row: CandidateResult) -> Document:
         "status": row.status,
         "dof": _finite(row.dof),
         "tied": row.tied,
+        "difference": row.difference and estimate_document(row.difference),
         "estimates": {key: _estimates_document(by) for key, by in row.estimates.items()},
         "criteria": {key: _finite(estimate.value) for key, estimate in row.criteria.items()},
         "training": {metric: _finite(score) for metric, score in row.training.items()},
         **{key: value for key, value in where_given.items() if value is not None},
+    }
+
+
+def _reference_document(reference: ReferenceResult) -> Document:
+    return {
+        "name": reference.name,
+        "estimates": {key: _estimates_document(by) for key, by in reference.estimates.items()},
+        "final": {"metrics": _estimates_document(reference.final)},
+        "difference": reference.difference and estimate_document(reference.difference),
+        "rows": reference.rows,
+        "rows_missing": reference.rows_missing,
     }
 
 
@@ -153,16 +167,29 @@ def from_document(document: Document) -> Result:
         baseline=_row(-1, document["baseline"]),
         candidates=tuple(_row(index, row) for index, row in enumerate(document["candidates"])),
         selected=document["selected"] and _selected(document["selected"]),
+        references=tuple(map(_reference, document.get("references", ()))),
         picks=document["picks"],
         warnings=tuple(Notice(w["code"], w["message"]) for w in document["warnings"]),
     )
 
 
+def _estimate(found: Document) -> Estimate:
+    return Estimate(found["value"], found["low"], found["high"], found.get("note"))
+
+
 def _estimates(document: Document) -> dict[str, Estimate]:
-    return {
-        metric: Estimate(found["value"], found["low"], found["high"], found.get("note"))
-        for metric, found in document.items()
-    }
+    return {metric: _estimate(found) for metric, found in document.items()}
+
+
+def _reference(reference: Document) -> ReferenceResult:
+    return ReferenceResult(
+        name=reference["name"],
+        estimates={key: _estimates(by_metric) for key, by_metric in reference["estimates"].items()},
+        final=_estimates(reference["final"]["metrics"]),
+        difference=reference["difference"] and _estimate(reference["difference"]),
+        rows=reference["rows"],
+        rows_missing=reference["rows_missing"],
+    )
 
 
 def _params(document: Document) -> dict[str, Value]:
@@ -182,6 +209,7 @@ def _row(index: int, row: Document) -> CandidateResult:
         reason=row.get("reason"),
         dof=row["dof"],
         tied=row["tied"],
+        difference=_estimate(row["difference"]) if row.get("difference") else None,
         estimates={key: _estimates(by_metric) for key, by_metric in row["estimates"].items()},
         criteria={key: Estimate(v, note=notes.get(key)) for key, v in row["criteria"].items()},
         training=row["training"],

@@ -61,6 +61,33 @@ def scale_sentence(result: Result) -> str:
     return f'A typical miss in "{result.data.target}" is {number(value**0.5, 3)} (rmse).'
 
 
+def note_sentence(result: Result) -> str:
+    """How the winner's scores were computed, where that is not the usual way."""
+    final, winner = result.selected and result.selected.final, result.winner
+    estimates = (
+        final.metrics if final else winner.estimates.get(result.select_by, {}) if winner else {}
+    )
+    notes = (f"{name}: {e.note}." for name, e in estimates.items() if e.note and e.low is not None)
+    return " ".join(f"About {note}" for note in notes)
+
+
+def reference_sentences(result: Result) -> list[str]:
+    """Whether the winner beats each reference."""
+    said, higher = [], result.metric.higher_is_better
+    for reference in result.references:
+        if (difference := reference.difference) is None or difference.low is None:
+            continue
+        verdict = "cannot be told apart from"
+        if difference.is_worse(higher_is_better=higher):
+            verdict = "beats"
+        elif difference.is_worse(higher_is_better=not higher):
+            verdict = "loses to"
+        lacking = reference.rows_missing
+        aside = f", leaving out {counted(lacking, 'row')} that it lacks" if lacking else ""
+        said.append(f'The winner {verdict} "{reference.name}"{aside}.')
+    return said
+
+
 def selection_sentence(result: Result) -> str:
     """Where the final estimate comes from, and how the score that selected differs from it."""
     winner, metric = result.winner, result.metric

@@ -45,7 +45,10 @@ def result_columns(result: Result) -> list[Column]:
     columns.append(("dof", [row.dof for row in rows]))
     for option in dict.fromkeys(option for row in rows for option in row.options):
         columns.append((f"params.{option}", [row.options.get(option) for row in rows]))
-    return [*columns, ("reason", [row.reason for row in rows])]
+    differences = _estimate_columns(
+        "difference", [row.difference or Estimate(None) for row in rows]
+    )
+    return [*columns, ("reason", [row.reason for row in rows]), *differences]
 
 
 def _estimate_columns(name: str, estimates: Sequence[Estimate]) -> list[Column]:

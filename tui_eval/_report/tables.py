@@ -11,6 +11,7 @@ from tui_eval._core.text import counted
 from tui_eval._report.numbers import (
     MISSING,
     criterion_text,
+    difference_text,
     interval_text,
     level,
     number,
@@ -50,6 +51,8 @@ def comparison_table(result: Result, most_rows: int) -> TextTable:
         is_first_estimate = not any(column[0] == "interval" for column in columns)
         if is_first_estimate and any(estimate.low is not None for estimate in estimates):
             columns.append(["interval", *(interval_text(e, " to ") for e in estimates)])
+        if (method, name) == (result.select_by, metric.name) and any(r.difference for r in rows):
+            columns.append(["minus the winner", *(difference_text(r.difference) for r in rows)])
     if any(row.true_error is not None for row in shown):
         columns.append(["true mse", *(number(row.true_error) for row in rows)])
     header, *cells = zip(*columns, strict=True)
@@ -104,6 +107,20 @@ def final_table(result: Result) -> TextTable | None:
         return None
     rows = [[name, value_text(e), interval_text(e, " to ")] for name, e in final.metrics.items()]
     return TextTable(f"Final estimates ({final.method})", ["metric", "value", "interval"], rows)
+
+
+def references_table(result: Result) -> TextTable | None:
+    if not result.references:
+        return None
+    name, rows = result.metric.name, []
+    for reference in result.references:
+        estimate = reference.final[name]
+        scored = [value_text(estimate), interval_text(estimate, " to ")]
+        rows.append(
+            [reference.name, f"{reference.rows:,}", *scored, difference_text(reference.difference)]
+        )
+    header = ["reference", "rows", name, "interval", "minus the winner"]
+    return TextTable("References, on the rows of the final estimate", header, rows)
 
 
 def confusion_table(confusion: Confusion, source: str) -> TextTable | None:

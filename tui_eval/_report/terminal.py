@@ -14,7 +14,7 @@ from tui_eval._report.tables import TextTable
 WIDTH = 80
 _MOST_ROWS = 20
 _GAP = "  "
-_SHORTEST_NAME = 34
+_SHORTEST_NAME = 26
 _SHORTEST_HEADING = 4
 
 

@@ -21,12 +21,6 @@ class LeaveOneOutValidation(Evaluator):
         return LeaveOneOut()
 
     def estimate(self, evidence: Evidence) -> Estimates:
-        if evidence.metric.needs == "scores":
-            evidence.warn(
-                "pooled-auc",
-                "Leave-one-out pools the scores of different fits, which biases AUC down. "
-                "Use kfold to estimate AUC.",
-            )
         return Estimates(
             evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
         )

@@ -14,8 +14,8 @@ class Percentile(Interval):
 
     Resamples the held-out predictions, scores each resample, and keeps the middle 95% (or the
     confidence asked for). Under cross-validation both ends then move 1.2 times as far from the
-    estimate. It is the default for metrics with no loss for each row, such as AUC, R² and F1. It
-    is too narrow when a class has few rows.
+    estimate. It is the default for metrics with no loss for each row, such as R² and F1. It is
+    too narrow when a class has few rows.
 
     Resampling cannot show mistakes that were never seen. So where a score that runs from 0 to 1
     has an end at either, the interval also covers Wilson's for that score on all the rows.

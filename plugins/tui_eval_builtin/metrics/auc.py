@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bools, Floats, Metric, Predictions
+from tui_eval.api import Bools, Floats, Ints, Metric, Predictions
 from tui_eval_builtin.metrics.one_against_rest import over_classes
 
 
@@ -14,6 +14,9 @@ class AreaUnderCurve(Metric):
     is guessing and 1 is perfect. Use it to compare rankings before choosing a threshold. It needs
     scores or probabilities, never hard labels. With more than two classes it is the mean over
     classes, each against the rest.
+
+    With groups or time order only pairs within one fold count, as the scores of different fits
+    are then not on one scale.
 
     Source: Hanley and McNeil (1982), The meaning and use of the area under a ROC curve.
 
@@ -31,6 +34,44 @@ class AreaUnderCurve(Metric):
         return over_classes(
             predictions, lambda code: _areas(predictions.values[..., code], truth == code, counts)
         )
+
+    def ranked_pairs(self, predictions: Predictions, strata: Ints) -> tuple[Floats, Floats]:
+        positive = predictions.positive
+        codes = range(predictions.classes) if positive is None else [positive]
+        right = np.empty((*predictions.values.shape[:-2], len(codes), len(strata)))
+        pairs = np.empty(right.shape[-2:])
+        for place, code in enumerate(codes):
+            actual = predictions.truth == code
+            sizes = np.bincount(2 * strata + actual, minlength=2 * strata.max(initial=0) + 2)
+            pairs[place] = sizes[2 * strata + ~actual]
+            for model in np.ndindex(right.shape[:-2]):
+                right[*model, place] = _placements(
+                    predictions.values[*model, :, code], actual, strata, sizes.reshape(-1, 2)
+                )
+        return right, pairs
+
+
+def _placements(scores: Floats, actual: Bools, strata: Ints, sizes: Ints) -> Floats:
+    """How many negatives of its stratum each positive is above, and positives each negative below.
+
+    Ties count half. `sizes` holds the numbers of negatives and of positives in each stratum.
+    """
+    if np.isnan(scores).any():
+        return np.full(len(scores), np.nan)
+    order = scores.argsort()
+    if len(sizes) > 1:
+        order = order[strata[order].argsort(kind="stable")]
+    scores, actual, strata = scores[order], actual[order], strata[order]
+    starts_tie = np.ones(len(scores), dtype=bool)
+    starts_tie[1:] = (scores[1:] != scores[:-1]) | (strata[1:] != strata[:-1])
+    tie = starts_tie.cumsum() - 1
+    negatives, positives = np.bincount(tie, ~actual), np.bincount(tie, actual)
+    ends = sizes.cumsum(axis=0)
+    negatives_below = (negatives.cumsum() - negatives / 2)[tie] - (ends - sizes)[strata, 0]
+    positives_above = ends[strata, 1] - (positives.cumsum() - positives / 2)[tie]
+    placements = np.empty(len(scores))
+    placements[order] = np.where(actual, negatives_below, positives_above)
+    return placements
 
 
 def _areas(scores: Floats, actual: Bools, weights: Floats) -> Floats:

@@ -28,6 +28,7 @@ def spread_of(losses, metric=MSE, *, units=None, inflation=1.0, confidence=0.95,
         losses=lambda: summary,
         resampled_scores=lambda: np.atleast_2d(scores),
         split_scores=lambda: np.atleast_2d(scores),
+        standard_errors=lambda: summary.standard_error,
         units=lambda: summary.units,
         test_to_train=1 / 9,
     )

@@ -33,8 +33,13 @@ class Spread:
     """(candidates, resamples): how the score varies over resampled rows, around `scores`."""
     split_scores: Callable[[], Floats]
     """(candidates, splits): the score of each test part."""
+    standard_errors: Callable[[], Floats]
+    """Of each score, were the rows independent test rows."""
     units: Callable[[], float]
-    """How many independent rows, groups or blocks of time one repeat tests."""
+    """How many independent rows, groups or blocks of time one repeat tests.
+
+    For a metric of pairs, only those that hold the rarer class.
+    """
     test_to_train: float
     """The size of a test part over that of a training part."""
 

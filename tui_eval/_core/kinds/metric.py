@@ -9,7 +9,7 @@ from typing import ClassVar, get_args
 
 import numpy as np
 
-from tui_eval._core.arrays import Bools, Floats, Targets
+from tui_eval._core.arrays import Bools, Floats, Ints, Targets
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.predictions import Predictions, weighted_mean
@@ -31,12 +31,24 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
         """Whether `losses` applies to a target with so many classes (0 for regression)."""
         return type(self).losses is not Metric.losses
 
+    def has_pairs(self) -> bool:
+        """Whether it defines `ranked_pairs`."""
+        return type(self).ranked_pairs is not Metric.ranked_pairs
+
     def limits(self, classes: int) -> tuple[float, float]:
         """The lowest and highest score. Override it where they depend on the classes."""
         return self.lowest, self.highest
 
     def losses(self, predictions: Predictions) -> Floats:
         """(..., rows): each row's loss. Lower is better, whichever way the metric runs."""
+        raise NotImplementedError
+
+    def ranked_pairs(self, predictions: Predictions, strata: Ints) -> tuple[Floats, Floats]:
+        """For a metric that is the share of pairs of rows ranked right, or a mean of such shares.
+
+        Only rows of one stratum pair up. Returns (..., shares, rows), how many of each row's pairs
+        are right, and (shares, rows), how many pairs it is in.
+        """
         raise NotImplementedError
 
     def counts(self, truth: Targets, positive: int | None) -> Bools | None:

@@ -8,10 +8,12 @@ from tui_eval._core.options import Option, spell
 from tui_eval._core.result import CandidateResult, Notice, Result
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.final.option_warnings import option_warnings
+from tui_eval._engine.final.prediction_warnings import prediction_warnings
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.scoring.pooling import has_one_class_folds
 from tui_eval._engine.selection.select import Selection
-from tui_eval._engine.selection.ties import no_worse_than
+from tui_eval._engine.selection.ties import is_no_worse
 
 _ROWS_FOR_A_HOLDOUT = 20_000
 _ROWS_FOR_ONE_REPEAT = 500
@@ -34,7 +36,9 @@ def result_warnings(selection: Selection, result: Result) -> tuple[Notice, ...]:
         *_failed(result.candidates),
         *_not_converged(benchmark),
         *_no_better_than_baseline(benchmark, result, winner, baseline),
+        *prediction_warnings(result),
         *_memoriser(benchmark),
+        *_pooled_auc(benchmark),
         *_grid_edge(winner, result),
         *option_warnings(benchmark.plan),
         *_not_applicable(result),
@@ -75,7 +79,7 @@ def _no_better_than_baseline(
         return
     # The winner is the best of many. A grid's candidates are too alike to count one by one.
     grids = len({candidate.grid for candidate in benchmark.plan.candidates})
-    is_close = no_worse_than(benchmark, method, winner, [baseline], comparisons=grids)
+    is_close = is_no_worse(benchmark, method, baseline, winner, comparisons=grids)
     if is_close or _final_is_no_better(result, method):
         ranking = "; with a rare class, judge the ranking with --metric auc"
         by_labels = result.task == "classification" and benchmark.plan.metric.needs == "labels"
@@ -117,6 +121,18 @@ def _memoriser(benchmark: Benchmark) -> Iterator[Notice]:
         )
 
 
+def _pooled_auc(benchmark: Benchmark) -> Iterator[Notice]:
+    names = [name for name, m in benchmark.plan.metrics.items() if m.instance.needs == "scores"]
+    for key, split_set in benchmark.split_sets.items() if names else ():
+        if not split_set.overlapping and has_one_class_folds(split_set):
+            yield Notice(
+                "pooled-auc",
+                f"Most folds of {key} hold one class, so it pools the scores of different fits, "
+                f"which biases {' and '.join(names)} down. Use fewer and larger folds, as with "
+                "'kfold folds=5'.",
+            )
+
+
 def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
     def score(row: CandidateResult) -> float | None:
         return row.estimate(result.select_by, result.metric.name).value
@@ -149,11 +165,11 @@ def _not_applicable(result: Result) -> Iterator[Notice]:
     for row in result.candidates:
         found = {f"{m} by {key}": e for key, by in row.estimates.items() for m, e in by.items()}
         for what, estimate in (found | dict(row.criteria)).items():
-            if estimate.note:
+            if estimate.note and estimate.low is None:
                 gaps.setdefault((what, estimate.note), []).append(row.label)
     if result.selected and result.selected.final:
         for metric, estimate in result.selected.final.metrics.items():
-            if estimate.note:
+            if estimate.note and estimate.low is None:
                 gaps[f"The final {metric}", estimate.note] = ["the winner"]
     for (what, note), labels in gaps.items():
         yield Notice(

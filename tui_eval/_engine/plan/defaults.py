@@ -13,4 +13,5 @@ RULE = "best"
 
 RATE_INTERVAL = "wilson"
 LOSS_INTERVAL = "hall"
+PAIRS_INTERVAL = "delong"
 RESAMPLED_INTERVAL = "percentile"

@@ -160,7 +160,7 @@ def _resamplings(evaluators: Mapping[str, Configured[Any]]) -> dict[str, Resampl
 def _interval(
     metric: Metric, dataset: Dataset, study: Study, catalogue: Catalogue
 ) -> Configured[Interval]:
-    default = defaults.RESAMPLED_INTERVAL
+    default = defaults.PAIRS_INTERVAL if metric.has_pairs() else defaults.RESAMPLED_INTERVAL
     if metric.has_losses(len(dataset.classes)):
         default = defaults.RATE_INTERVAL if metric.rate else defaults.LOSS_INTERVAL
     with as_input_error("interval"):

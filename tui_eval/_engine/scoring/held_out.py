@@ -5,11 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, chunks
+from tui_eval._core.concordance import Concordance
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Part
 from tui_eval._core.kinds.metric import Metric
@@ -17,6 +19,9 @@ from tui_eval._core.losses import LossSummary, summarise_losses
 from tui_eval._core.predictions import Predictions, weighted_mean
 from tui_eval._engine.execution.job import ROW_LOSSES
 from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.scoring.pooling import folds_of, has_one_class_folds, has_uneven_folds
+
+_MOST_ROWS_TO_RANK_AGAIN = 2000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -58,8 +63,19 @@ class HeldOut(ABC):
         return summarise_losses(losses, None if units is None else units[rows], self._share())
 
     def unit_count(self) -> float:
+        """The units that one repeat tests. Pairs rest on those that hold the rarer class."""
         tested, units = self.split_set.times_tested(self.splits_done) > 0, self.split_set.units
-        return self._share() * int(tested.sum() if units is None else len(np.unique(units[tested])))
+        population = self.split_set.population
+        parts = [tested]
+        if self.metric.has_pairs() and population.classes:
+            parts = [tested & (population.y == code) for code in range(population.classes)]
+        counts = [rows.sum() if units is None else len(np.unique(units[rows])) for rows in parts]
+        # Of many classes the second commonest, so that a tiny one does not void the interval.
+        return self._share() * int(min(sorted(counts)[-2:]))
+
+    def notes(self) -> list[str]:
+        """For each candidate, how its score was computed, where a reader should be told."""
+        return []
 
     def weighted_scores(self, weights: Floats) -> Floats:
         """(candidates, resamples), given (resamples, bins) weights as in `SplitSet.resamples`."""
@@ -96,8 +112,34 @@ class Pooled(HeldOut):
         return self.remember(lambda: self.weighted_scores(self.split_set.resamples))
 
     def scores(self) -> Floats:
-        scores = [self.metric.scores(self.predictions.on_rows(run)) for run in self._repeats()]
-        return mean_of_defined(np.stack(scores, axis=-1))
+        if not self.metric.has_pairs():
+            return self._pooled_scores()
+        return mean_of_defined(np.stack([each.scores() for _, each in self._concordances], axis=-1))
+
+    def notes(self) -> list[str]:
+        if self.metric.needs != "scores" or not has_uneven_folds(self.split_set):
+            return []
+        if not self._is_within_folds:
+            return ["pooled over folds, whose scores may differ in scale"] * len(self.scores())
+        return [
+            "pairs within a fold only"
+            + (f"; pooled over folds, {pooled:.2f}" if abs(pooled - within) >= 0.01 else "")
+            for within, pooled in zip(self.scores(), self._pooled_scores(), strict=True)
+        ]
+
+    def influences(self) -> Floats:
+        """For a metric of pairs, (candidates, rows) terms whose squares sum to the variance."""
+        sums = np.zeros((len(self.predictions.values), len(self.split_set.population)))
+        defined = [each for each in self._concordances if not np.isnan(each[1].scores()).all()]
+        for rows, concordance in defined:
+            sums[:, rows] += concordance.influences()
+        # Repeats add no rows, so the variance is that of one repeat's.
+        return np.asarray(sums / (max(len(defined), 1) * np.sqrt(self._share())))
+
+    def standard_errors(self) -> Floats:
+        if self.metric.has_pairs():
+            return np.asarray(np.linalg.norm(self.influences(), axis=-1))
+        return super().standard_errors()
 
     def split_scores(self, part: Part) -> Floats:
         if part != "held-out":
@@ -110,6 +152,15 @@ class Pooled(HeldOut):
         """`thresholds`, (candidates, resamples), stand in for the candidates' own."""
         if self.has_losses and thresholds is None:
             return super().weighted_scores(weights)
+        if self.metric.has_pairs() and (
+            self.split_set.units is not None
+            or len(self.predictions.truth) > _MOST_ROWS_TO_RANK_AGAIN
+        ):
+            bins = self.split_set.bins
+            by_repeat = [
+                each.weighted_scores(weights, bins[rows]) for rows, each in self._concordances
+            ]
+            return mean_of_defined(np.stack(by_repeat, axis=-1))
         predictions = self.predictions.at(np.s_[:, np.newaxis])
         bins = self.split_set.bins[self.split_set.tested_rows]
         scores = np.empty((len(predictions.values), len(weights), len(self._repeats())))
@@ -120,6 +171,30 @@ class Pooled(HeldOut):
                     pooled = replace(pooled, threshold=thresholds[:, some])
                 scores[:, some, repeat] = self.metric.scores(pooled, weights[some][:, bins[run]])
         return mean_of_defined(scores)
+
+    def _pooled_scores(self) -> Floats:
+        scores = [self.metric.scores(self.predictions.on_rows(run)) for run in self._repeats()]
+        return mean_of_defined(np.stack(scores, axis=-1))
+
+    @cached_property
+    def _is_within_folds(self) -> bool:
+        splits = self.split_set
+        return (
+            self.metric.has_pairs() and has_uneven_folds(splits) and not has_one_class_folds(splits)
+        )
+
+    @cached_property
+    def _concordances(self) -> list[tuple[Ints, Concordance]]:
+        """For each repeat: its rows, and their pairs."""
+        done, units = len(self.predictions.truth), self.split_set.units
+        tested, folds = self.split_set.tested_rows[:done], folds_of(self.split_set)[:done]
+        found = []
+        for run in self._repeats():
+            rows, predictions = tested[run], self.predictions.on_rows(run)
+            strata = folds[run] - folds[run.start] if self._is_within_folds else np.zeros_like(rows)
+            own_units = None if units is None else units[rows]
+            found.append((rows, Concordance(self.metric, predictions, strata, own_units)))
+        return found
 
     def _loss_sums(self) -> tuple[Floats, Ints]:
         losses = self.metric.losses(self.predictions)

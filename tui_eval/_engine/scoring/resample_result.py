@@ -77,11 +77,14 @@ class ResampleResult(Evidence):
             bounds = np.clip(estimates.bounds, *self.metric.limits(self.classes))
         if values.shape != (candidates,) or bounds.shape != (2, candidates):
             raise ValueError(f"an estimate needs one value per candidate, not {values.shape}")
+        # An evaluator that never asked for the held-out scores has estimated something else.
+        is_explained = self.complete and self.gives_intervals and "_scores" in vars(self)
+        notes = (self._resampled.notes() if is_explained else None) or [""] * candidates
         return [
-            Estimate(value, finite(low), finite(high), self.interval_note)
+            Estimate(value, finite(low), finite(high), self.interval_note or note or None)
             if math.isfinite(value)
             else Estimate(None, note="undefined on these rows" if self.complete else None)
-            for value, low, high in zip(values.tolist(), *bounds.tolist(), strict=True)
+            for value, low, high, note in zip(values.tolist(), *bounds.tolist(), notes, strict=True)
         ]
 
     def _spread(self, scores: Floats, inflation: float) -> Spread:
@@ -97,6 +100,7 @@ class ResampleResult(Evidence):
             losses=lambda: self._losses.moved_to(self.metric.to_loss(scores)),
             resampled_scores=resampled_scores,
             split_scores=self.split_scores,
+            standard_errors=self._resampled.standard_errors,
             units=self._resampled.unit_count,
             test_to_train=self._resampled.split_set.test_to_train,
         )

@@ -11,7 +11,7 @@ from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.leaderboard import blank_row
 from tui_eval._engine.selection.select import Selection
 from tui_eval._engine.selection.selector import Selector
-from tui_eval._engine.selection.ties import tied_candidates
+from tui_eval._engine.selection.ties import compared_rows
 
 
 def blank_result(plan: Plan, subset: Subset) -> Result:
@@ -41,11 +41,10 @@ def blank_result(plan: Plan, subset: Subset) -> Result:
 
 def with_selection(result: Result, selection: Selection) -> Result:
     benchmark, rows = selection.benchmark, selection.rows
-    tied = {candidate.index for candidate in tied_candidates(selection)}
     return replace(
         result,
         baseline=selection.baseline_row,
-        candidates=tuple(replace(row, tied=row.index in tied) for row in rows),
+        candidates=tuple(compared_rows(selection)),
         selected=Selected(index=selection.winner.index, final=None, confusion=None),
         picks={
             method: Selector(benchmark, rows, method).choose()

@@ -1,79 +1,87 @@
-"""Ties: paired tests of each candidate against the best."""
+"""Each candidate's difference from the winner, and the ties that follow from it."""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Bools
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.result import CandidateResult, Estimate
 from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
-from tui_eval._engine.scoring.held_out import HeldOut
+from tui_eval._engine.scoring.differences import paired_differences
 from tui_eval._engine.selection.select import Selection
 
-_ONE_DEVIATION_EACH_WAY = (0.1587, 0.8413)
 
-
-def tied_candidates(selection: Selection) -> set[Candidate]:
-    """The winner, the best, and those that a paired test cannot tell from the best."""
-    benchmark, selector = selection.benchmark, selection.selector
+def compared_rows(selection: Selection) -> list[CandidateResult]:
+    """The candidates' rows with `difference` and `tied`. Ties are judged against the best."""
+    benchmark, selector, winner = selection.benchmark, selection.selector, selection.winner
     plan, standings = benchmark.plan, selector.standings(selector.scores)
     assert standings is not None
     best = plan.candidates[standings.best()]
-    others = [c for c in plan.candidates if c is not best and np.isfinite(selector.scores[c.index])]
-    tied = no_worse_than(benchmark, plan.select_by, best, others, comparisons=len(others))
-    return tied | {best, selection.winner}
+    scored = [c for c in plan.candidates if np.isfinite(selector.scores[c.index])]
+    split_set, count = benchmark.split_sets.get(plan.select_by), len(scored)
+
+    def differences_from(anchor: Candidate) -> dict[int, Estimate]:
+        others = [candidate for candidate in scored if candidate is not anchor]
+        if split_set is None or not others:
+            return {}
+        # With no inflation, nothing else allows for the data having chosen the winner.
+        tails = (count if _is_one_test_set(split_set) else 2) * (count - 1)
+        return _differences(benchmark, split_set, anchor, others, tails)
+
+    from_winner = differences_from(winner)
+    from_best = from_winner if best is winner else differences_from(best)
+    tied = {best.index, winner.index} | _not_worse(benchmark, from_best)
+    return [
+        replace(row, difference=from_winner.get(row.index), tied=row.index in tied)
+        for row in selection.rows
+    ]
 
 
-def no_worse_than(
+def is_no_worse(
+    benchmark: Benchmark, method: str, other: Candidate, than: Candidate, *, comparisons: int
+) -> bool:
+    """A paired one-sided test, with Bonferroni's correction for so many comparisons."""
+    found = _differences(benchmark, benchmark.split_sets[method], than, [other], comparisons)
+    return bool(_not_worse(benchmark, found))
+
+
+def _not_worse(benchmark: Benchmark, differences: dict[int, Estimate]) -> set[int]:
+    higher = benchmark.plan.metric.higher_is_better
+    return {index for index, d in differences.items() if not d.is_worse(higher_is_better=higher)}
+
+
+def _is_one_test_set(split_set: SplitSet) -> bool:
+    return len(split_set) == 1 and not (split_set.ordered or split_set.overlapping)
+
+
+def _differences(
     benchmark: Benchmark,
-    method: str,
-    best: Candidate,
+    split_set: SplitSet,
+    anchor: Candidate,
     others: Sequence[Candidate],
-    *,
-    comparisons: int,
-) -> set[Candidate]:
-    """Paired one-sided t tests, with Bonferroni's correction for so many comparisons."""
-    split_set, metric = benchmark.split_sets.get(method), benchmark.plan.metric_name
-    tied: set[Candidate] = set()
-    if split_set is None or not others:
-        return tied
-    level = 1 - (1 - benchmark.plan.study.confidence) / comparisons
+    tails: int,
+) -> dict[int, Estimate]:
+    """By index. The study's risk of error is shared among so many tails."""
+    plan = benchmark.plan
+    found: dict[int, Estimate] = {}
     with (
         contextlib.suppress(NotApplicable),
-        benchmark.notices.guard(benchmark.plan.metrics[metric]),
+        benchmark.notices.guard(plan.metrics[plan.metric_name]),
     ):
-        comparison = _Comparison(benchmark.held_out([best], split_set, metric), level)
+        own = benchmark.held_out([anchor], split_set, plan.metric_name)
         for batch in benchmark.batches(others, split_set):
-            close = comparison.is_close(benchmark.held_out(batch, split_set, metric))
-            tied.update(candidate for candidate, holds in zip(batch, close, strict=True) if holds)
-    return tied
-
-
-class _Comparison:
-    def __init__(self, best: HeldOut, level: float) -> None:
-        self._best, self._level = best, level
-        self._reference = best.row_losses()[0] if best.has_losses else best.resampled_scores()
-
-    def is_close(self, others: HeldOut) -> Bools:
-        from scipy.special import stdtrit
-
-        if others.has_losses:
-            losses, rows = others.row_losses()
-            differences = others.summarise(losses - self._reference, rows)
-            gap, error, units = differences.mean, differences.standard_error, differences.units
-            rounding = 1e-10 * abs(float(self._reference.mean()))
-        else:
-            gap = others.scores() - self._best.scores()
-            gap = -gap if others.metric.higher_is_better else gap
-            # A deviation read from quantiles, as R² on few rows has wild outliers.
-            resampled = others.resampled_scores() - self._reference
-            error = np.ptp(np.nanquantile(resampled, _ONE_DEVIATION_EACH_WAY, axis=-1), axis=0) / 2
-            units, rounding = float(others.split_set.bins.max() + 1), 1e-10
-        margin = CROSS_VALIDATION_INFLATION * stdtrit(units - 1, self._level) * error
-        close: Bools = ~(gap > margin + rounding)
-        return close
+            differences = paired_differences(
+                benchmark.held_out(batch, split_set, plan.metric_name),
+                own,
+                tail=(1 - plan.study.confidence) / tails,
+                inflation=1.0 if _is_one_test_set(split_set) else CROSS_VALIDATION_INFLATION,
+            )
+            found |= {each.index: d for each, d in zip(batch, differences, strict=True)}
+    return found

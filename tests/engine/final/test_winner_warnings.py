@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from tests.samples import dataset_of, generated
+from tests.studies import codes, result_of
+
+
+def message(result, code):
+    return next(warning.message for warning in result.warnings if warning.code == code)
+
+
+def rare_class():
+    rng = np.random.default_rng(0)
+    y = np.arange(200) < 14
+    return dataset_of(y + rng.normal(size=200), y, classes=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({}, "c0"),
+        ({"threshold": "0.001"}, "c1"),
+        ({"test": rare_class()}, "c0"),
+        ({"criteria": "aic", "select_by": "aic", "final": "none"}, "c0"),
+    ],
+)
+def test_a_winner_that_names_one_class_warns(options, named):
+    result = result_of(rare_class(), "logistic c=0.001", metrics="error", **options)
+    assert "one-class-predicted" in codes(result)
+    assert f'"{named}"' in message(result, "one-class-predicted")
+
+
+def test_a_winner_that_names_both_classes_does_not():
+    assert "one-class-predicted" not in codes(result_of(generated(classes=2), "lda"))
+
+
+def test_heavy_tails_name_the_rows_that_carry_the_loss():
+    data = generated(rows=200)
+    data.y[[16, 120]] += [30, -20]
+    said = message(result_of(data, "linear"), "heavy-tails")
+    assert "rows 17 and 121" in said
+    assert all(word in said for word in ("mae", "clip", "log-target", "larger"))
+
+
+@pytest.mark.parametrize("scale", [1e-100, 1, 1e100])
+def test_heavy_tails_do_not_depend_on_the_unit(scale):
+    data = generated(rows=200)
+    assert "heavy-tails" not in codes(result_of(dataset_of(data.x, data.y * scale), "linear"))
+    data.y[0] += 30
+    assert "heavy-tails" in codes(result_of(dataset_of(data.x, data.y * scale), "linear"))
+
+
+def test_heavy_tails_are_no_concern_once_enough_rows_carry_the_loss():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 5000))
+    noise[:500] *= 6
+    assert "heavy-tails" not in codes(result_of(dataset_of(x, x + noise), "linear"))

@@ -1,0 +1,104 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsRegressor
+
+from tests.samples import generated
+from tests.studies import result_of, scores
+from tui_eval._report.result_json import from_document, to_document
+from tui_eval._report.spreadsheet import result_columns
+from tui_eval._report.terminal import result_text
+
+KS = (1, 4, 12, 40)
+MODEL = "knn k=1,4,12,40 scale=false"
+
+
+def ends(difference):
+    return [difference.value, difference.low, difference.high]
+
+
+@pytest.fixture(scope="module")
+def losses():
+    data = generated()
+    models = map(KNeighborsRegressor, KS)
+    predicted = [cross_val_predict(model, data.x, data.y, cv=LeaveOneOut()) for model in models]
+    return (np.array(predicted) - data.y) ** 2
+
+
+def interval(gaps, factor=1.2, tails=6):
+    margin = factor * stats.t.isf(0.05 / tails, len(gaps) - 1) * stats.sem(gaps)
+    return gaps.mean() + np.array([0, -margin, margin])
+
+
+@pytest.mark.parametrize("metric", ["mse", "rmse"])
+def test_differences_are_paired_t_intervals_on_the_metrics_scale(losses, metric):
+    result = result_of(generated(), MODEL, evaluators="loo", metrics=metric)
+    own, scale = losses[result.selected.index], np.sqrt if metric == "rmse" else np.asarray
+    assert result.winner.difference is None
+    for row in result.candidates:
+        if row is not result.winner:
+            expected = scale(own.mean() + interval(losses[row.index] - own)) - scale(own.mean())
+            assert ends(row.difference) == pytest.approx(expected)
+            assert row.tied == (expected[1] <= 0)
+    assert {row.tied for row in result.candidates} == {True, False}
+
+
+def test_under_one_se_differences_are_from_the_winner_and_ties_from_the_best():
+    data = generated(noise=3)
+    best, simple = (result_of(data, "knn k=1..40", rule=rule) for rule in ("best", "one-se"))
+    assert simple.selected.index != best.selected.index
+    assert simple.candidates[best.selected.index].difference.value < 0
+    assert [row.tied for row in simple.candidates] == [
+        row.tied or row.index == simple.selected.index for row in best.candidates
+    ]
+
+
+def test_accuracy_mirrors_error():
+    data = generated(classes=2)
+    error, accuracy = (
+        result_of(data, "lda", "tree depth=1", metrics=m) for m in ("error", "accuracy")
+    )
+    value, low, high = ends(error.candidates[1].difference)
+    assert ends(accuracy.candidates[1].difference) == pytest.approx([-value, -high, -low])
+    assert accuracy.candidates[1].tied == error.candidates[1].tied
+
+
+@pytest.mark.parametrize("metric", ["auc", "f1", "sensitivity", "log-loss"])
+@pytest.mark.parametrize("evaluator", ["kfold repeats=2", "holdout repeats=3", "time-ordered"])
+def test_a_difference_is_that_of_the_table_and_lies_in_its_interval(metric, evaluator):
+    data = generated(rows=90, classes=3 if metric == "f1" else 2, noise=2)
+    result = result_of(data, "lda", "knn k=1", metrics=metric, evaluators=evaluator, final="none")
+    winner = result.selected.index
+    value, low, high = ends(result.candidates[1 - winner].difference)
+    assert value == pytest.approx(scores(result)[1 - winner] - scores(result)[winner])
+    assert low < value < high
+
+
+def test_groups_of_copies_count_once():
+    data = replace(generated(), groups=np.arange(60))
+    copies = data.take(np.repeat(np.arange(60), 4))
+    once, four = (
+        result_of(each, "spy shift=0,1", evaluators="loo").candidates[1] for each in (data, copies)
+    )
+    assert ends(four.difference) == pytest.approx(ends(once.difference))
+
+
+def test_there_is_no_difference_for_a_failed_candidate_or_under_a_criterion():
+    result = result_of(generated(), "linear", "faulty fault=raise", "spy")
+    assert [row.difference is None for row in result.candidates] == [True, True, False]
+    result = result_of(
+        generated(), "ridge alpha=1,9", criteria="bic", select_by="bic", final="none"
+    )
+    assert [row.difference for row in result.candidates] == [None, None]
+
+
+def test_a_difference_reaches_the_json_the_table_and_the_text():
+    result = result_of(generated(), "linear", "spy")
+    value, low, high = ends(result.candidates[1].difference)
+    assert ends(from_document(to_document(result)).candidates[1].difference) == [value, low, high]
+    columns = dict(result_columns(result))
+    assert [columns[f"difference{end}"][1] for end in ("", ".low", ".high")] == [value, low, high]
+    assert f"+{value:.1f} ({low:.1f} to {high:.1f})" in result_text(result)
