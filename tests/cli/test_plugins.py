@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 import shlex
 import sys
@@ -7,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.flats import command
 from tests.plugin_files import write_plugin
 from tui_eval._cli import main
+from tui_eval._core.kinds import BASE_CLASSES
 
 
 @pytest.fixture
@@ -96,6 +99,27 @@ def test_a_new_plugin_registers_its_evaluator_and_passes_its_tests(plugins, monk
     tests = runpy.run_path(f"{name}/tests/test_example.py")
     tests["test_it_conforms"]()
     tests["test_one_bad_fold_does_not_move_the_estimate"]()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", BASE_CLASSES)
+def test_a_new_plugin_of_each_kind_passes_its_tests_and_runs_as_suggested(
+    plugins, monkeypatch, kind
+):
+    printed = plugins("new", f"my-{kind}", "--kind", kind).out
+    monkeypatch.syspath_prepend(Path(f"my-{kind}").resolve())
+    defined = runpy.run_path(f"my-{kind}/tests/test_example.py")
+    conforms, behaves = (test for name, test in defined.items() if name.startswith("test_"))
+    conforms()
+    behaves()
+    _, *words = shlex.split(printed.splitlines()[-1])
+    # Without the app, and without the default models, which take long.
+    words = (
+        words if words[0] == "bootstrap" else ["run", *words, "--model", "linear", "--jobs", "1"]
+    )
+    done = command(*words, "--plugin", f"my-{kind}/tui_eval_my_{kind}/__init__.py")
+    assert done.status == 0
+    assert not re.search(r"failed:|failed \(|did not load", done.out + done.err)
 
 
 @pytest.mark.parametrize(

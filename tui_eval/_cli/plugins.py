@@ -10,7 +10,8 @@ from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.options import debug_option, json_option, plugin_option
 from tui_eval._cli.output import print_json
 from tui_eval._cli.plugin_listing import help_text, listing_document, listing_text, wrapped
-from tui_eval._cli.scaffold import install_command, write_plugin
+from tui_eval._cli.scaffold import install_command, trial_command, write_plugin
+from tui_eval._core.kinds import BASE_CLASSES, Kind
 from tui_eval._core.text import counted
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
@@ -54,16 +55,24 @@ def show(name: str, plugin_files: tuple[str, ...], debug: bool) -> None:
 
 @plugins.command()
 @click.argument("name")
+@click.option(
+    "--kind",
+    type=click.Choice(list(BASE_CLASSES), case_sensitive=False),
+    default="evaluator",
+    show_default=True,
+    metavar="KIND",
+    help=f"What it adds: {', '.join(BASE_CLASSES)}.",
+)
 @plugin_option
 @debug_option
-def new(name: str, plugin_files: tuple[str, ...], debug: bool) -> None:
-    """Write the folder NAME: an installable plugin with an evaluator and a test."""
-    source = write_plugin(name, Path(), _catalogue(plugin_files, debug))
+def new(name: str, kind: Kind, plugin_files: tuple[str, ...], debug: bool) -> None:
+    """Write the folder NAME: an installable plugin with one component and its tests."""
+    source = write_plugin(name, kind, Path(), _catalogue(plugin_files, debug))
     print(
-        f"Wrote the plugin {name}. Its evaluator is in {source}. Next:\n\n"
+        f"Wrote the plugin {name}. Its {kind} is in {source}. Next:\n\n"
         f"  {install_command(name)}\n"
         f"  tui-eval plugins check {name}.example\n"
-        f"  tui-eval demo:diabetes --evaluator {name}.example --evaluator kfold"
+        f"  {trial_command(name, kind)}"
     )
 
 

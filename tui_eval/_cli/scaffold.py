@@ -9,15 +9,27 @@ from pathlib import Path
 from string import Template
 
 from tui_eval._core.errors import InputError
-from tui_eval._core.registry import PROJECT
+from tui_eval._core.kinds import Kind
+from tui_eval._core.registry import API_VERSION, PROJECT
 from tui_eval._host.catalogue import Catalogue
 
 _NAME = re.compile(r"[a-z0-9]+([_-][a-z0-9]+)*")
 _LONGEST_NAME = 40
+_TRIALS: dict[Kind, str] = {
+    "family": "demo:diabetes --model {} --model linear",
+    "ensemble": "demo:diabetes --model {} --model tree",
+    "step": "demo:diabetes --model '{} | linear' --model linear",
+    "evaluator": "demo:diabetes --evaluator {} --evaluator kfold",
+    "criterion": "demo:diabetes --model ridge --criterion {}",
+    "metric": "demo:diabetes --model ridge --metric {}",
+    "interval": "demo:diabetes --model ridge --interval {}",
+    "rule": "demo:diabetes --model ridge --rule {}",
+    "statistic": "bootstrap demo:diabetes --column bmi --statistic {}",
+}
 
 
-def write_plugin(name: str, parent: Path, catalogue: Catalogue) -> Path:
-    """Returns the file that holds the evaluator."""
+def write_plugin(name: str, kind: Kind, parent: Path, catalogue: Catalogue) -> Path:
+    """Returns the file that holds the component."""
     # With this prefix, no name can be a keyword or hide another module.
     package = "tui_eval_" + name.replace("-", "_")
     folder = parent / name
@@ -29,7 +41,17 @@ def write_plugin(name: str, parent: Path, catalogue: Catalogue) -> Path:
         "pyproject.toml": "pyproject.toml",
         "README.md": "README.md",
         "plugin.py": f"{package}/__init__.py",
-        "test_plugin.py": "tests/test_example.py",
+        f"tests/{kind}.py": "tests/test_example.py",
+    }
+    component = _template(f"components/{kind}.py")
+    words = {
+        "name": name,
+        "package": package,
+        "kind": kind,
+        "component": component,
+        "cls": re.findall(r"^class (\w+)", component, re.MULTILINE)[0],
+        "api_version": API_VERSION,
+        "trial": trial_command(name, kind),
     }
     try:
         folder.mkdir()
@@ -37,8 +59,7 @@ def write_plugin(name: str, parent: Path, catalogue: Catalogue) -> Path:
         raise InputError(f'Cannot make the folder "{folder}": {error.strerror}.') from error
     try:
         for template, place in places.items():
-            source = resources.files(__package__) / "plugin_template" / f"{template}.in"
-            text = Template(source.read_text("utf-8")).substitute(name=name, package=package)
+            text = Template(_template(template)).substitute(words)
             (folder / place).parent.mkdir(exist_ok=True)
             (folder / place).write_text(text, "utf-8")
     except OSError:
@@ -47,12 +68,21 @@ def write_plugin(name: str, parent: Path, catalogue: Catalogue) -> Path:
     return folder / places["plugin.py"]
 
 
+def trial_command(name: str, kind: Kind) -> str:
+    """One that puts the new component to work."""
+    return "tui-eval " + _TRIALS[kind].format(f"{name}.example")
+
+
 def install_command(name: str) -> str:
     """Names this Python: the pip on the path may serve another, and uv's environments have none."""
     python = shlex.quote(sys.executable)
     has_pip = util.find_spec("pip") is not None
     installer = f"{python} -m pip install" if has_pip else f"uv pip install --python {python}"
     return f"{installer} -e ./{name}"
+
+
+def _template(name: str) -> str:
+    return resources.files(__package__).joinpath(f"plugin_template/{name}.in").read_text("utf-8")
 
 
 def _check_spelling(name: str) -> None:
