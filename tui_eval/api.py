@@ -6,6 +6,7 @@ from tui_eval._core.bounds import hoeffding_margin, vc_margin
 from tui_eval._core.errors import NotApplicable, suggest
 from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
 from tui_eval._core.inner_splits import inner_folds
+from tui_eval._core.kinds.combiner import Combiner, Members
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
 from tui_eval._core.kinds.evaluator import (
     CROSS_VALIDATION_INFLATION,
@@ -19,6 +20,7 @@ from tui_eval._core.kinds.family import DataShape, Ensemble, Facts, Family, Grid
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule, Standings
+from tui_eval._core.kinds.search import Interim, Search
 from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Downstream, FittedStep, Step, StepTraits
 from tui_eval._core.losses import LossSummary
@@ -37,6 +39,7 @@ __all__ = [
     "Bootstrap",
     "Bounds",
     "Columns",
+    "Combiner",
     "Criterion",
     "CriterionContext",
     "DataShape",
@@ -55,11 +58,13 @@ __all__ = [
     "Floats",
     "GridModel",
     "Holdout",
+    "Interim",
     "Interval",
     "Ints",
     "KFold",
     "LeaveOneOut",
     "LossSummary",
+    "Members",
     "Metric",
     "Model",
     "NotApplicable",
@@ -70,6 +75,7 @@ __all__ = [
     "Rows",
     "Rule",
     "Scaling",
+    "Search",
     "SimpleEvaluator",
     "Split",
     "Spread",

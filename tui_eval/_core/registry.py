@@ -5,12 +5,14 @@ from typing import Any, TypeAlias
 import pluggy
 
 from tui_eval._core.kinds import Kind
+from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.kinds.family import Ensemble, Family
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
+from tui_eval._core.kinds.search import Search
 from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Step
 
@@ -58,6 +60,12 @@ class Registry:
 
     def add_rule(self, name: str, rule: type[Rule]) -> None:
         self._staged.append(("rule", name, rule))
+
+    def add_search(self, name: str, search: type[Search]) -> None:
+        self._staged.append(("search", name, search))
+
+    def add_combiner(self, name: str, combiner: type[Combiner]) -> None:
+        self._staged.append(("combiner", name, combiner))
 
     def add_statistic(self, name: str, statistic: type[Statistic]) -> None:
         self._staged.append(("statistic", name, statistic))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from tui_eval._core.options import Value
@@ -82,7 +82,7 @@ class CandidateResult:
     steps: tuple[StepResult, ...] = ()
     grid: int = 0
     """Which `--model` it comes from."""
-    status: Literal["running", "ok", "failed"] = "running"
+    status: Literal["running", "ok", "failed", "dropped"] = "running"
     reason: str | None = None
     splits_done: int = 0
     splits_total: int = 0
@@ -96,6 +96,8 @@ class CandidateResult:
     training: Mapping[str, float | None] = field(default_factory=dict)
     """By metric: the score of the fit on all rows, on those rows."""
     threshold: float | None = None
+    members: tuple[tuple[int, float], ...] = ()
+    """Of a blend: each one's index and weight, in the order of the indices."""
     true_error: float | None = None
     """Its mean squared error on new rows, where the data is generated."""
     curve: Floats | None = field(default=None, compare=False, repr=False)
@@ -187,3 +189,23 @@ class Result:
     @property
     def winner(self) -> CandidateResult | None:
         return None if self.selected is None else self.candidates[self.selected.index]
+
+    @property
+    def dropped(self) -> list[CandidateResult]:
+        """Those that the search gave up, each after its `splits_done`."""
+        return [row for row in self.candidates if row.status == "dropped"]
+
+    def without_dropped(self) -> Result:
+        """With the remaining candidates numbered afresh, as stored files have them."""
+        kept = [row for row in self.candidates if row.status != "dropped"]
+        place = {row.index: new for new, row in enumerate(kept)}
+        rows = (
+            replace(row, index=new, members=tuple((place[i], weight) for i, weight in row.members))
+            for new, row in enumerate(kept)
+        )
+        return replace(
+            self,
+            candidates=tuple(rows),
+            selected=self.selected and replace(self.selected, index=place[self.selected.index]),
+            picks={key: None if pick is None else place[pick] for key, pick in self.picks.items()},
+        )

@@ -72,7 +72,15 @@ class Study:
         "SPEC",
         "A family and its grid: 'knn k=1..30'.",
         flag="--model",
-        kinds=("family", "ensemble"),
+        kinds=("family", "ensemble", "combiner"),
+    )
+    search: str | None = declare(
+        None,
+        Group.MODELS,
+        "SPEC",
+        "grid fits every candidate on every split; race drops those clearly behind.",
+        "grid with --model, else race",
+        kinds=("search",),
     )
     evaluators: tuple[str, ...] = declare(
         (),

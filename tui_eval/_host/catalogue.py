@@ -17,7 +17,10 @@ from tui_eval._host.spec_syntax import parse_spec, split_pipeline
 
 OWN_ORIGIN = "tui-eval"
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]*:?")
-_SHARE_NAMES: tuple[tuple[Kind, ...], ...] = (("family", "ensemble"), ("evaluator", "criterion"))
+_SHARE_NAMES: tuple[tuple[Kind, ...], ...] = (
+    ("family", "ensemble", "combiner"),
+    ("evaluator", "criterion"),
+)
 _CLASS_METHODS = ("fit_grid", "predict_splits", "default_grid", "from_spec")
 # No plugin could take the names of release 0.1. One may have taken any that was built in later.
 _RESERVED = frozenset(

@@ -78,6 +78,16 @@ def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]
         return _only(_expand(component, spec, catalogue), spec)
 
 
+def build_combiner(text: str, catalogue: Catalogue) -> Configured[Any] | None:
+    """`None` where this `--model` is not a combiner."""
+    if (
+        "|" in text
+        or catalogue.find(parse_spec(text).name, *_MODELS, "step", "combiner").kind != "combiner"
+    ):
+        return None
+    return build_method(text, "combiner", catalogue)
+
+
 def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Configured[_T]:
     """One of a fixed set of classes with options, which no plugin provides."""
     with as_input_error(None, f'In "{text}"'):

@@ -28,6 +28,7 @@ def verdict(result: Result) -> list[str]:
     assert result.winner is not None
     said = [
         f"Winner: {result.winner.label}. {sentences.ties_sentence(result)}".strip(),
+        sentences.blend_sentence(result),
         sentences.threshold_sentence(result),
         sentences.final_sentence(result),
         sentences.selection_sentence(result),

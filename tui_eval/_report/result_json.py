@@ -23,6 +23,14 @@ from tui_eval._core.result import (
 
 FORMAT = 1
 Document: TypeAlias = dict[str, Any]
+_UNSCORED: Document = {
+    "status": "dropped",
+    "dof": None,
+    "tied": False,
+    "estimates": {},
+    "criteria": {},
+    "training": {},
+}
 
 
 def json_text(document: Mapping[str, Any]) -> str:
@@ -31,7 +39,7 @@ def json_text(document: Mapping[str, Any]) -> str:
 
 
 def to_document(result: Result) -> Document:
-    data = result.data
+    data, dropped, result = result.data, result.dropped, result.without_dropped()
     return {
         "format": FORMAT,
         "task": result.task,
@@ -55,6 +63,7 @@ def to_document(result: Result) -> Document:
         "baseline": _row_document(result.baseline),
         "candidates": [_row_document(row) for row in result.candidates],
         "references": [_reference_document(reference) for reference in result.references],
+        "dropped": [_dropped_document(row) for row in dropped],
         "picks": dict(result.picks),
         "selected": _selected_document(result),
         "warnings": [{"code": w.code, "message": w.message} for w in result.warnings],
@@ -91,6 +100,7 @@ def _row_document(row: CandidateResult) -> Document:
         "criteria_notes": {key: e.note for key, e in row.criteria.items() if e.note} or None,
         "threshold": _finite(row.threshold),
         "true_error": _finite(row.true_error),
+        "members": [{"index": index, "weight": weight} for index, weight in row.members] or None,
     }
     return {
         "family": row.family,
@@ -120,6 +130,12 @@ def _reference_document(reference: ReferenceResult) -> Document:
     }
 
 
+def _dropped_document(row: CandidateResult) -> Document:
+    whole = _row_document(row)
+    names = (name for name in ("family", "params", "steps", "label", "grid") if name in whole)
+    return {**{name: whole[name] for name in names}, "after_splits": row.splits_done}
+
+
 def _selected_document(result: Result) -> Document | None:
     selected, winner = result.selected, result.winner
     if selected is None or winner is None:
@@ -141,6 +157,8 @@ def from_document(document: Document) -> Result:
     """All but the arrays. A malformed document raises one of Python's own errors."""
     check_format(document.get("format"), FORMAT, "The saved result")
     data = document["data"]
+    dropped = (_UNSCORED | row for row in document.get("dropped", ()))
+    rows = [*document["candidates"], *dropped]
     return Result(
         task=document["task"],
         metrics=tuple(
@@ -165,7 +183,7 @@ def from_document(document: Document) -> Result:
             reading=tuple(data["reading"]),
         ),
         baseline=_row(-1, document["baseline"]),
-        candidates=tuple(_row(index, row) for index, row in enumerate(document["candidates"])),
+        candidates=tuple(_row(index, row) for index, row in enumerate(rows)),
         selected=document["selected"] and _selected(document["selected"]),
         references=tuple(map(_reference, document.get("references", ()))),
         picks=document["picks"],
@@ -215,6 +233,8 @@ def _row(index: int, row: Document) -> CandidateResult:
         training=row["training"],
         threshold=row.get("threshold"),
         true_error=row.get("true_error"),
+        members=tuple((member["index"], member["weight"]) for member in row.get("members", ())),
+        splits_done=row.get("after_splits", 0),
     )
 
 

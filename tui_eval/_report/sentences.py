@@ -15,6 +15,7 @@ from tui_eval._report.numbers import (
     percents,
     value_text,
 )
+from tui_eval._report.ranking import ranked
 
 _FINAL_SOURCES = {
     "bias-corrected": "corrected for having picked the best",
@@ -100,7 +101,7 @@ def selection_sentence(result: Result) -> str:
         score = f"{result.select_by} {metric.name} {value_and_ends(estimate, metric)[0]}"
         flatters = "" if _final_is_better(result, estimate) else ", which tends to flatter a winner"
     final = result.selected.final
-    if sum(row.status == "ok" for row in result.candidates) == 1:
+    if sum(row.status in ("ok", "dropped") for row in result.candidates) == 1:
         if final is not None and final.metrics.get(metric.name) == estimate:
             if any(notice.code == "picked-by-hand" for notice in result.warnings):
                 return f"That is its {result.select_by} estimate, which a pick by hand may flatter."
@@ -134,6 +135,17 @@ def ties_sentence(result: Result) -> str:
     # Without held-out rows there is neither an interval nor a test.
     was_tested = result.winner.estimate(result.select_by, result.metric.name).low is not None
     return "No other candidate ties with it." if was_tested else ""
+
+
+def blend_sentence(result: Result) -> str:
+    """A winning blend's members, and the best single candidate beside it."""
+    if result.winner is None or not result.winner.members:
+        return ""
+    by_weight = sorted(result.winner.members, key=lambda member: -member[1])
+    members = "; ".join(f"{weight:.0%} {result.candidates[i].label}" for i, weight in by_weight)
+    single = next(row for row in ranked(result) if not row.members)
+    verdict = "is tied with it, and simpler" if single.tied else "does worse"
+    return f"It averages {members}. The best single model, {single.label}, {verdict}."
 
 
 def threshold_sentence(result: Result) -> str:

@@ -28,6 +28,7 @@ _CELLS_AT_ONCE = 200_000
 
 def result_columns(result: Result) -> list[Column]:
     """One row for each candidate, in the study's order, and then one for the baseline."""
+    result = result.without_dropped()
     rows, winner = (*result.candidates, result.baseline), result.winner
     columns: list[Column] = [
         ("model", [row.label for row in rows]),

@@ -35,6 +35,7 @@ class TextTable:
 
 def comparison_table(result: Result, most_rows: int) -> TextTable:
     """The best candidates and the baseline. Later columns matter less, and may be cut."""
+    dropped, result = len(result.dropped), result.without_dropped()
     metric, shown = result.metric, shortlist(result, most_rows)
     rows = [*shown, result.baseline]
     columns = [
@@ -58,6 +59,8 @@ def comparison_table(result: Result, most_rows: int) -> TextTable:
     header, *cells = zip(*columns, strict=True)
     hidden = len(result.candidates) - len(shown)
     footnote = f"{MARKS}. {counted(hidden, 'more candidate')} not shown." if hidden else f"{MARKS}."
+    if dropped:
+        footnote += f" The search dropped {dropped:,}."
     direction = f"{metric.name}, {'higher' if metric.higher_is_better else 'lower'} is better"
     if result.select_by in result.criteria:
         title = f"By {result.criteria[result.select_by]}, lower is better; evaluators give"

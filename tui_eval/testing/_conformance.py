@@ -19,12 +19,14 @@ from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid, build_method, build_step_grid
 from tui_eval.testing import (
+    _combiners,
     _criteria,
     _evaluators,
     _families,
     _intervals,
     _metrics,
     _rules,
+    _searches,
     _statistics,
     _steps,
 )
@@ -40,6 +42,8 @@ CHECKS: dict[Kind, Sequence[Check]] = {
     "metric": _metrics.CHECKS,
     "interval": _intervals.CHECKS,
     "rule": _rules.CHECKS,
+    "search": _searches.CHECKS,
+    "combiner": _combiners.CHECKS,
     "statistic": _statistics.CHECKS,
 }
 

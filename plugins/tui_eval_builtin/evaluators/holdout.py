@@ -20,6 +20,8 @@ class HoldoutValidation(Evaluator):
     fraction: float = option(1 / 3, above=0, below=1, help="Share of the rows to keep aside")
     repeats: int = option(1, minimum=1, help="Times to split afresh")
 
+    uses_full_fit = False
+
     def resampling(self) -> Holdout:
         return Holdout(self.fraction, self.repeats)
 

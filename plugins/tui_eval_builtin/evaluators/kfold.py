@@ -21,6 +21,8 @@ class CrossValidation(Evaluator):
     folds: int = option(10, minimum=2, help="Parts to deal the rows into")
     repeats: int = option(1, minimum=1, help="Times to shuffle and deal afresh")
 
+    uses_full_fit = False
+
     def resampling(self) -> KFold:
         return KFold(self.folds, self.repeats)
 

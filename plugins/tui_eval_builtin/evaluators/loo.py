@@ -17,6 +17,8 @@ class LeaveOneOutValidation(Evaluator):
     French: validation croisée par exclusion d'une observation (leave-one-out).
     """
 
+    uses_full_fit = False
+
     def resampling(self) -> LeaveOneOut:
         return LeaveOneOut()
 

@@ -27,6 +27,8 @@ class TimeOrderedValidation(Evaluator):
     folds: int = option(5, minimum=1, help="Blocks to test, one after the other")
     gap: int = option(0, minimum=0, help="Rows to skip between the past and each test block")
 
+    uses_full_fit = False
+
     def resampling(self) -> TimeOrdered:
         return TimeOrdered(self.folds, self.gap)
 

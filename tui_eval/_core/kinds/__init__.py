@@ -2,12 +2,14 @@
 
 from typing import Literal, TypeAlias
 
+from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.kinds.family import Ensemble, Family
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
+from tui_eval._core.kinds.search import Search
 from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Step
 
@@ -21,6 +23,8 @@ Kind: TypeAlias = Literal[
     "interval",
     "rule",
     "statistic",
+    "search",
+    "combiner",
 ]
 
 BASE_CLASSES: dict[Kind, type] = {
@@ -33,6 +37,8 @@ BASE_CLASSES: dict[Kind, type] = {
     "interval": Interval,
     "rule": Rule,
     "statistic": Statistic,
+    "search": Search,
+    "combiner": Combiner,
 }
 
 

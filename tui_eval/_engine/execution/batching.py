@@ -95,9 +95,10 @@ def split_tasks(
     split_set: SplitSet,
     outputs: Outputs,
     thresholds: Mapping[Candidate, float | None],
+    splits: range | None = None,
 ) -> Iterator[Task]:
     uses_thresholds = outputs.scores_anything and thresholds.get(group[0]) is not None
-    for block in _blocks(len(split_set), group[0]):
+    for block in _blocks(splits or range(len(split_set)), group[0]):
         if split_set.overlapping:
             rows = len(subset.dataset)
         else:
@@ -122,13 +123,13 @@ def split_tasks(
             )
 
 
-def _blocks(splits: int, candidate: Candidate) -> list[range]:
+def _blocks(splits: range, candidate: Candidate) -> list[range]:
     """Large where a route shares work between splits; else small, to keep the table live."""
-    size = math.ceil(splits / 50)
+    size = math.ceil(len(splits) / 50)
     gains = size > 1 or not candidate.traits.many_splits_only
     if gains and has_route(type(candidate.family.instance), "predict_splits"):
-        size = max(256, math.ceil(splits / 32))
-    return [range(start, min(start + size, splits)) for start in range(0, splits, size)]
+        size = max(256, math.ceil(len(splits) / 32))
+    return [splits[start : start + size] for start in range(0, len(splits), size)]
 
 
 def _width(subset: Subset) -> int:

@@ -1,6 +1,6 @@
 """Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018).
 
-Resample the held-out rows, select on the resample, and score that choice on the rows left out.
+Resample the held-out rows, select on the resample, and score that pick on the rows left out.
 
 The mean of those scores wavers with the resamples drawn, by more than the bias where the choice is
 easy. So the same resamples score the actual winner too, and their error on it is taken off.
@@ -8,113 +8,129 @@ easy. So the same resamples score the actual winner too, and their error on it i
 The percentiles of those scores cannot reach past the losses that were seen, so they cover too
 little when errors are few or losses skewed. The winner's own interval, moved to the corrected
 estimate, is therefore joined to them.
+
+By a metric that does not select, the picks may differ widely from the winner. It gets only their
+optimism: a pick's left-out score, less the average of its in-resample and all-rows scores.
 """
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, chunks
+from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION, Estimates
 from tui_eval._core.result import Estimate
 from tui_eval._engine.plan.plan import Candidate
-from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
-from tui_eval._engine.scoring.held_out import Pooled, mean_of_defined
+from tui_eval._engine.scoring.held_out import HeldOut, Pooled, mean_of_defined
 from tui_eval._engine.scoring.leaderboard import evidence_of
 from tui_eval._engine.scoring.resample_result import ResampleResult
-from tui_eval._engine.scoring.threshold_tuning import tune
-from tui_eval._engine.selection.selector import Selector
+from tui_eval._engine.scoring.resampled_scores import in_bag_scores, scores_under
+from tui_eval._engine.selection.blending import Blender
+from tui_eval._engine.selection.select import Selection
+
+# Learning weights again is costly, and changes less the more rows there are.
+_ROWS_TO_BLEND_AGAIN = 20_000
+_FEWEST_BLENDS, _MOST_BLENDS = 5, 50
 
 
-def bias_corrected(benchmark: Benchmark, selector: Selector) -> dict[str, Estimate]:
-    plan, split_set = benchmark.plan, benchmark.split_sets[benchmark.plan.select_by]
-    contenders = [c for c in plan.candidates if np.isfinite(selector.scores[c.index])]
-    scores = np.full((len(plan.candidates), len(split_set.resamples)), np.nan)
-    with (
-        contextlib.suppress(NotApplicable),
-        benchmark.notices.guard(plan.metrics[plan.metric_name]),
-    ):
-        for batch in benchmark.batches(contenders, split_set):
-            in_bag = _scores(
-                benchmark,
-                batch,
-                split_set,
-                plan.metric_name,
-                split_set.resamples,
-                split_set.resamples,
-            )
-            scores[[candidate.index for candidate in batch]] = in_bag
-    choices = selector.choose_each(scores.T)
-    winners = np.array([-1 if choice is None else choice for choice in choices])
-    estimates, winner = {}, selector.winner()
+def bias_corrected(selection: Selection) -> dict[str, Estimate]:
+    benchmark, selector = selection.benchmark, selection.selector
+    plan, has_score = benchmark.plan, np.isfinite(selector.scores)
+    scores = np.full((len(plan.candidates), len(benchmark.selecting.resamples)), np.nan)
+    scores[has_score] = in_bag_scores(benchmark, [c for c in plan.candidates if has_score[c.index]])
+    picks = np.array([-1 if pick is None else pick for pick in selector.choose_each(scores.T)])
+    estimates = {}
     for name, metric in plan.metrics.items():
         try:
             with benchmark.notices.guard(metric):
-                left_out = _left_out_scores(benchmark, split_set, name, winners)
-                evidence = evidence_of(benchmark, [winner], plan.select_by, name)
-                estimates[name] = _summarise(left_out, evidence)
+                winner = evidence_of(benchmark, [selection.winner], plan.select_by, name)
+                estimates[name] = _corrected(selection, winner, name, picks)
         except NotApplicable as reason:
             estimates[name] = Estimate(None, note=str(reason))
     return estimates
 
 
-def _left_out_scores(
-    benchmark: Benchmark, split_set: SplitSet, metric: str, winners: Ints
-) -> Floats:
-    """The score of each resample's winner on the rows that the resample lacks."""
-    scores = np.full(len(winners), np.nan)
-    for winner in np.unique(winners[winners >= 0]):
-        drawn = split_set.resamples[winners == winner]
-        batch = [benchmark.plan.candidates[winner]]
-        unseen = (drawn == 0).astype(np.float64)
-        scores[winners == winner] = _scores(benchmark, batch, split_set, metric, drawn, unseen)[0]
-    return scores
-
-
-def _summarise(left_out: Floats, winner: ResampleResult) -> Estimate:
-    assert winner.held_out is not None
-    unseen = (winner.held_out.split_set.resamples == 0).astype(np.float64)
-    gaps = left_out - winner.held_out.weighted_scores(unseen)[0]
+def _corrected(selection: Selection, winner: ResampleResult, metric: str, picks: Ints) -> Estimate:
+    benchmark, own = selection.benchmark, winner.held_out
+    assert own is not None
+    drawn, selects = benchmark.selecting.resamples, _selects(selection, own, metric)
+    left_out = own.weighted_scores(_unseen(drawn))[0]
+    gaps = np.full(len(picks), np.nan)
+    for pick in np.unique(picks[picks >= 0]):
+        candidate, mine = benchmark.plan.candidates[pick], picks == pick
+        if selects:
+            gaps[mine] = _left_out(benchmark, candidate, metric, drawn[mine]) - left_out[mine]
+        else:
+            gaps[mine] = _optimism(benchmark, candidate, metric, drawn[mine])
+    if not selects:
+        gaps -= left_out - (own.weighted_scores(drawn)[0] + own.scores()) / 2
     bias = mean_of_defined(gaps[np.newaxis])
     if np.isnan(bias).all():
         raise NotApplicable("too few held-out rows to resample")
     value = np.clip(winner.held_out_scores() + bias, *winner.metric.limits(winner.classes))
-    if not winner.held_out.has_losses:
-        # R² and its like swing wildly on the few rows left out, so only the gaps are used.
-        left_out = winner.held_out_scores() + gaps
+    # R² and its like swing wildly on the few rows left out, so only the gaps are used.
+    spread = gaps + (left_out if own.has_losses else winner.held_out_scores())
     tail = (1 - winner.confidence) / 2
-    low, high = np.quantile(left_out[np.isfinite(left_out)], [tail, 1 - tail])
+    low, high = np.quantile(spread[np.isfinite(spread)], [tail, 1 - tail])
     own_low, own_high = winner.bounds(inflation=CROSS_VALIDATION_INFLATION, around=value)
     joined = np.fmin(low, own_low), np.fmax(high, own_high)
     return winner.finish(Estimates(value, joined), 1)[0]
 
 
-def _scores(
-    benchmark: Benchmark,
-    batch: Sequence[Candidate],
-    split_set: SplitSet,
-    metric: str,
-    drawn: Floats,
-    scored: Floats,
-) -> Floats:
-    """Under the weights `scored`, with any threshold tuned again under the weights `drawn`."""
-    held_out, sensitivity = (
-        benchmark.held_out(batch, split_set, metric),
-        benchmark.plan.threshold.sensitivity,
+def _selects(selection: Selection, own: HeldOut, metric: str) -> bool:
+    """Whether this is the metric that selects, if on another scale, as rmse is to mse."""
+    benchmark, first = selection.benchmark, selection.benchmark.plan.metric_name
+    selecting = benchmark.held_out([selection.winner], benchmark.selecting, first)
+    return metric == first or (
+        own.has_losses
+        and selecting.has_losses
+        and np.array_equal(own.row_losses()[0], selecting.row_losses()[0])
     )
-    if sensitivity is None or batch[0].traits.output == "labels":
-        if scored is split_set.resamples and isinstance(held_out, Pooled):
-            return held_out.resampled_scores()
-        return held_out.weighted_scores(scored)
+
+
+def _left_out(benchmark: Benchmark, pick: Candidate, metric: str, drawn: Floats) -> Floats:
+    """Its score on the rows that each resample lacks."""
+    held_out = benchmark.held_out([pick], benchmark.selecting, metric)
+    sensitivity = benchmark.plan.threshold.tuned_for(pick.traits.output)
+    scores: Floats = scores_under(held_out, drawn, _unseen(drawn), sensitivity)[0]
+    if pick.combiner is None:
+        return scores
     assert isinstance(held_out, Pooled)
+    return scores + _cost_of_weights(benchmark, pick, held_out, drawn, scores)
+
+
+def _cost_of_weights(
+    benchmark: Benchmark, blend: Candidate, held_out: Pooled, drawn: Floats, scores: Floats
+) -> float:
+    """How much a blend's left-out scores change when each resample learns its own weights."""
+    split_set = benchmark.selecting
+    blender = Blender(benchmark, blend, benchmark.plan.candidates, split_set)
     bins = split_set.bins[split_set.tested_rows]
-    thresholds = [
-        tune(held_out.predictions, sensitivity, drawn[some][:, bins])
-        for some in chunks(len(drawn), len(bins))
-    ]
-    return held_out.weighted_scores(scored, np.concatenate(thresholds, axis=1))
+    sensitivity = benchmark.plan.threshold.sensitivity
+    changes = []
+    count = np.clip(_ROWS_TO_BLEND_AGAIN // len(bins), _FEWEST_BLENDS, _MOST_BLENDS)
+    for counts, score in zip(drawn[:count, np.newaxis], scores, strict=False):
+        values = blender.predict(blender.weights(counts[0, bins]))[np.newaxis]
+        again = replace(held_out, predictions=replace(held_out.predictions, values=values))
+        changes.append(scores_under(again, counts, _unseen(counts), sensitivity).item() - score)
+    return float(np.nan_to_num(mean_of_defined(np.array(changes))))
+
+
+def _optimism(benchmark: Benchmark, pick: Candidate, metric: str, drawn: Floats) -> Floats:
+    try:
+        held_out = benchmark.held_out([pick], benchmark.selecting, metric)
+    except NotApplicable:
+        # This pick lacks the probabilities that the winner has.
+        return np.full(len(drawn), np.nan)
+    sensitivity = benchmark.plan.threshold.tuned_for(pick.traits.output)
+    left_out = scores_under(held_out, drawn, _unseen(drawn), sensitivity)[0]
+    in_bag = scores_under(held_out, drawn, drawn, sensitivity)[0]
+    return np.asarray(left_out - (in_bag + held_out.scores()) / 2)
+
+
+def _unseen(drawn: Floats) -> Floats:
+    return np.where(drawn == 0, 1.0, 0.0)

@@ -50,7 +50,7 @@ def _from_the_same_rows(selection: Selection, scheduler: Scheduler) -> dict[str,
     if np.isfinite(selector.scores).sum() == 1 and plan.threshold.sensitivity is None:
         # Nothing was chosen, so there is no bias to correct.
         return dict(selection.winning_row.estimates[plan.select_by])
-    return bias_corrected(benchmark, selector)
+    return bias_corrected(selection)
 
 
 def _on_test(selection: Selection) -> PredictionSet:
@@ -69,7 +69,7 @@ def _on_test(selection: Selection) -> PredictionSet:
 def _on_rows_set_aside(
     selection: Selection, aside: SplitSet, scheduler: Scheduler
 ) -> PredictionSet:
-    plan, winner = selection.benchmark.plan, selection.winner
+    plan, winner = selection.benchmark.plan, selection.fittable_winner
     whole = Subset(plan.dataset, plan.study.seed)
     predictions = predict_held_out(scheduler, whole, winner, selection.winning_row.threshold, aside)
     return aside.prediction_set(predictions, winner.traits.output, plan.dataset.positions)

@@ -32,7 +32,7 @@ def nested(plan: Plan, subset: Subset, folds: int, scheduler: Scheduler) -> dict
             scheduler.eta.stage = f"Nested fold {number + 1} of {len(outer)}"
             training = replace(subset, rows=np.flatnonzero(split.counts(len(plan.dataset))))
             selection = select(inner_plan, training, scheduler, inner=True)
-            winner, threshold = selection.winner, selection.winning_row.threshold
+            winner, threshold = selection.fittable_winner, selection.winning_row.threshold
             fold = SplitSet(outer.population, [split], resampling, outer.seed + number)
             parts.append(predict_held_out(scheduler, subset, winner, threshold, fold))
             outputs.append(winner.traits.output)

@@ -22,6 +22,7 @@ from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs
 from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.execution.workers.threads import one_thread
+from tui_eval._engine.plan.blends import fittable
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
@@ -32,14 +33,14 @@ _refits: WeakKeyDictionary[Plan, dict[Hashable, FittedWinner]] = WeakKeyDictiona
 
 def refit(plan: Plan, row: CandidateResult) -> FittedWinner:
     """A row of the table as a model fitted on every row of the data."""
-    known, key = _refits.setdefault(plan, {}), (row.index, row.threshold)
+    known, key = _refits.setdefault(plan, {}), (row.index, row.threshold, row.members)
     if key not in known:
         known[key] = _fit(plan, row)
     return known[key]
 
 
 def _fit(plan: Plan, row: CandidateResult) -> FittedWinner:
-    dataset, candidate = plan.dataset, plan.candidates[row.index]
+    dataset, candidate = plan.dataset, fittable(plan, row)
     seed = full_fit_seed(Subset(dataset, plan.study.seed))
     try:
         with one_thread(), silenced():

@@ -56,7 +56,11 @@ def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:
 
 
 def _not_converged(benchmark: Benchmark) -> Iterator[Notice]:
-    sound = (c for c in benchmark.plan.candidates if not benchmark.has_failed(c))
+    sound = (
+        c
+        for c in benchmark.plan.candidates
+        if c in benchmark.full_fits and not benchmark.has_failed(c)
+    )
     if labels := [c.family.label for c in sound if not benchmark.full_fits[c].converged]:
         yield Notice(
             "not-converged",
@@ -107,7 +111,8 @@ def _memoriser(benchmark: Benchmark) -> Iterator[Notice]:
     memorisers = [
         candidate.family.label
         for candidate in plan.candidates
-        if not benchmark.has_failed(candidate)
+        if candidate in benchmark.full_fits
+        and not benchmark.has_failed(candidate)
         and (
             candidate.traits.memorises or benchmark.full_fits[candidate].summary.training_error == 0
         )
@@ -138,7 +143,7 @@ def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
         return row.estimate(result.select_by, result.metric.name).value
 
     best = score(result.candidates[winner.index])
-    own = [row for row in result.candidates if row.grid == winner.grid and row.status == "ok"]
+    own = [row for row in result.candidates if row.grid == winner.grid and row.status != "failed"]
     of_steps = {f"{s.name}.{key}": o for s in winner.family.steps for key, o in s.simpler.items()}
     for name, option in {**of_steps, **winner.family.simpler}.items():
         value = result.candidates[winner.index].options[name]

@@ -9,6 +9,7 @@ MODELS: dict[Task, tuple[str, ...]] = {
 METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
 METRICS_OF_A_TUNED_THRESHOLD = ("error", "sensitivity", "specificity")
 EVALUATOR = "kfold"
+SEARCH = "grid"
 RULE = "best"
 
 RATE_INTERVAL = "wilson"

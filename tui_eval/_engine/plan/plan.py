@@ -11,12 +11,14 @@ import numpy as np
 
 from tui_eval._core.arrays import read_only
 from tui_eval._core.dataset import Dataset
+from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
-from tui_eval._core.kinds.evaluator import Evaluator
+from tui_eval._core.kinds.evaluator import Evaluator, has_tally
 from tui_eval._core.kinds.family import DataShape, Family, Traits
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
+from tui_eval._core.kinds.search import Search
 from tui_eval._core.resamplings import KFold, TimeOrdered
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
@@ -33,6 +35,10 @@ class Candidate:
     """Which `--model` it comes from."""
     family: Configured[Family]
     traits: Traits
+    round: int = 0
+    """In a race, candidates of a later round start once those of earlier ones have finished."""
+    combiner: Configured[Combiner] | None = None
+    """For a blend, which is learnt from the others' predictions and takes no fit of its own."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,6 +54,7 @@ class Plan:
     intervals: Mapping[str, Configured[Interval]]
     """By metric."""
     select_by: str
+    search: Configured[Search]
     rule: Configured[Rule]
     threshold: Threshold
     final: Configured[FinalMethod]
@@ -64,6 +71,30 @@ class Plan:
     def metric(self) -> Metric:
         """The one that selects."""
         return self.metrics[self.metric_name].instance
+
+    @property
+    def races(self) -> bool:
+        return self.search.instance.sequential
+
+    @cached_property
+    def fits_all_rows(self) -> bool:
+        """Whether each candidate is fitted on all rows. A race does so only for what needs it."""
+        return (
+            not self.races
+            or bool(self.criteria)
+            or self.rule.instance.uses_standard_error
+            or any(evaluator.instance.uses_full_fit for evaluator in self.evaluators.values())
+            or self.dataset.curve_points is not None
+        )
+
+    def why_not_pooled(self, method: str) -> str | None:
+        """Why a method's scores do not follow from kept predictions, as races and blends need."""
+        resampling = self.resamplings.get(method)
+        if resampling is None:
+            return f"{method} holds no rows out"
+        if resampling.overlapping or has_tally(self.evaluators[method].instance):
+            return f"{method} does not score pooled held-out predictions"
+        return None
 
     @property
     def keeps_order(self) -> bool:

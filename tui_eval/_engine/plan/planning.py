@@ -15,13 +15,14 @@ from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.plan import defaults
+from tui_eval._engine.plan.blends import blend_candidate, blendable
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.size import check_size
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import check_grid_size
-from tui_eval._host.specs import Configured, build_grid, build_method, build_setting
+from tui_eval._host.specs import Configured, build_combiner, build_grid, build_method, build_setting
 
 
 def make_plan(
@@ -40,6 +41,8 @@ def make_plan(
     metrics = _metrics(dataset, study, catalogue)
     with as_input_error("rule"):
         rule = build_method(study.rule or defaults.RULE, "rule", catalogue)
+    with as_input_error("search"):
+        search = build_method(study.search or defaults.SEARCH, "search", catalogue)
     plan = Plan(
         study=study,
         dataset=dataset,
@@ -53,6 +56,7 @@ def make_plan(
             for key, metric in metrics.items()
         },
         select_by=_selector(study.select_by, evaluators | criteria),
+        search=search,
         rule=rule,
         threshold=_threshold(dataset, study),
         final=Configured("test", TestFile(), {}),
@@ -65,6 +69,7 @@ def make_plan(
     if test is None:
         plan = replace(plan, final=_final(plan))
     _check_combination(plan)
+    _check_race_and_blend(plan)
     check_size(plan)
     return plan
 
@@ -106,6 +111,9 @@ def _candidates(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[C
     candidates: list[Candidate] = []
     for grid, spec in enumerate(study.models or default_models(dataset)):
         with as_input_error("models", f'In "{spec}"'):
+            if combiner := build_combiner(spec, catalogue):
+                candidates.append(blend_candidate(len(candidates), grid, combiner))
+                continue
             for family in build_grid(spec, catalogue, shape):
                 traits = family.instance.traits()
                 if dataset.task not in traits.tasks:
@@ -233,3 +241,18 @@ def _check_combination(plan: Plan) -> None:
         )
     if plan.given_splits is not None and not plan.resamplings:
         raise InputError("A splits file needs an evaluator that resamples.", "splits")
+
+
+def _check_race_and_blend(plan: Plan) -> None:
+    reason, remedy = plan.why_not_pooled(plan.select_by), "Select by folds or a holdout."
+    if reason and plan.races:
+        raise InputError(f"There can be no {plan.search.name}: {reason}. {remedy}", "search")
+    for name in (each.family.name for each in plan.candidates if each.combiner):
+        if reason:
+            raise InputError(f"There can be no {name}: {reason}. {remedy}", "models")
+        if len(blendable(plan.candidates, plan)) < 2:
+            kind = " that give probabilities" if plan.dataset.classes else ""
+            raise InputError(
+                f"{name} needs at least two other candidates{kind}. Add them with --model.",
+                "models",
+            )

@@ -17,11 +17,13 @@ _WORKING_COPIES = 2
 def fits_by_grid(plan: Plan) -> Counter[int]:
     """How many fits each `--model` needs, the nested estimate's included."""
     splits = _split_counts(plan)
-    each = 1 + sum(splits.values())
+    each = plan.fits_all_rows + sum(splits.values())
     if isinstance(plan.final.instance, Nested):
         inner = _split_counts(plan.for_selection_only())
-        each += min(plan.final.instance.folds, len(plan.dataset)) * (1 + sum(inner.values()))
-    sizes = Counter(candidate.grid for candidate in plan.candidates)
+        each += min(plan.final.instance.folds, len(plan.dataset)) * (
+            plan.fits_all_rows + sum(inner.values())
+        )
+    sizes = Counter(each.grid for each in plan.candidates if each.combiner is None)
     return Counter({grid: size * each for grid, size in sizes.items()})
 
 

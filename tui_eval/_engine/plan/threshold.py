@@ -29,5 +29,9 @@ class Threshold:
             "reach, such as sensitivity=0.9."
         )
 
+    def tuned_for(self, output: Output) -> float | None:
+        """The sensitivity to reach, for a model that has a threshold to move."""
+        return None if output == "labels" else self.sensitivity
+
     def fixed_for(self, output: Output) -> float | None:
         return self.probability if output == "probabilities" else None

@@ -56,4 +56,10 @@ class Subset:
             elif resampling not in split_sets:
                 with as_input_error("evaluators", key):
                     split_sets[resampling] = self.draw(resampling)
+        selecting = plan.resamplings.get(plan.select_by)
+        if plan.races and selecting is not None and selecting.ordered:
+            # The earliest block trains on too few rows to drop a candidate by.
+            drawn, rows = split_sets[selecting], len(self.population)
+            latest_first = sorted(drawn.splits, key=lambda split: -split.counts(rows).sum())
+            split_sets[selecting] = SplitSet(self.population, latest_first, selecting, drawn.seed)
         return split_sets

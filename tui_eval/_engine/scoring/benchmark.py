@@ -41,6 +41,9 @@ class Benchmark:
         """By evaluator."""
         self.full_fits: dict[Candidate, FullFit] = {}
         self.thresholds = {candidate: self._fixed_threshold(candidate) for candidate in candidates}
+        self.dropped: set[Candidate] = set()
+        self.members: dict[Candidate, dict[Candidate, float]] = {}
+        """By blend: the weight of each member that has one."""
         self.changed: set[Candidate] = set()
         self._distinct_split_sets = list(shared.values())
         self._failures: dict[Candidate, tuple[tuple[int, int], str]] = {}
@@ -51,20 +54,52 @@ class Benchmark:
             lambda: PredictionStore(buffer)
         )
 
+    @property
+    def selecting(self) -> SplitSet:
+        """The splits of the evaluator that selects."""
+        return self.split_sets[self.plan.select_by]
+
     def fit(self, scheduler: Scheduler) -> None:
-        if self.plan.threshold.sensitivity is None:
-            scheduler.complete(self._tasks([None, *self._distinct_split_sets]), self)
-            return
-        # Whatever is scored as it is fitted must wait for the tuned thresholds.
-        selecting = self.split_sets[self.plan.select_by]
-        scheduler.complete(self._tasks([selecting], tallies=False), self)
-        self._tune_thresholds(selecting, self.plan.threshold.sensitivity)
-        later = [split_set for split_set in self._distinct_split_sets if split_set is not selecting]
-        if self._tallying(selecting):
-            later.append(selecting)
-            for candidate in self.candidates:
-                self._stores.pop((candidate, selecting), None)
-        scheduler.complete(self._tasks([None, *later]), self)
+        """Whatever the candidates that were not dropped still lack."""
+        standing = [c for c in self.candidates if c not in self.dropped and c.combiner is None]
+        if self.plan.threshold.sensitivity is not None:
+            # Whatever is scored as it is fitted must wait for the tuned thresholds.
+            self.fit_splits(scheduler, standing, range(len(self.selecting)))
+            self.tune_thresholds(standing)
+            for candidate in standing if self._tallying(self.selecting) else ():
+                self._stores.pop((candidate, self.selecting), None)
+        scheduler.complete(self._tasks(standing), self)
+
+    def fit_splits(
+        self, scheduler: Scheduler, candidates: Sequence[Candidate], splits: range
+    ) -> None:
+        """The held-out predictions under some of the splits that select."""
+        lacking = (c for c in candidates if self.splits_done(c, self.selecting) < splits.stop)
+        tasks = (
+            task
+            for group in fit_groups(lacking)
+            for task in split_tasks(self.subset, group, self.selecting, Outputs(), {}, splits)
+        )
+        scheduler.complete(tasks, self)
+
+    def tune_thresholds(self, candidates: Iterable[Candidate]) -> None:
+        if (sensitivity := self.plan.threshold.sensitivity) is not None:
+            tunable = [c for c in candidates if c.index >= 0 and c.traits.output != "labels"]
+            for batch in list(self.batches(tunable, self.selecting)):
+                thresholds = tune(self.pooled(batch, self.selecting), sensitivity)
+                self.thresholds.update(zip(batch, thresholds.tolist(), strict=True))
+
+    def add_predictions(self, blend: Candidate, split_set: SplitSet, values: Floats) -> None:
+        self._stores[blend, split_set].add(range(len(split_set)), {PREDICTIONS: values})
+
+    def fail(self, candidate: Candidate, reason: str) -> None:
+        self._failures[candidate] = ((-1, 0), reason)
+
+    def is_complete(self, candidate: Candidate, split_set: SplitSet | None) -> bool:
+        awaits_full_fit = self.plan.fits_all_rows and candidate.combiner is None
+        return (candidate in self.full_fits or not awaits_full_fit) and (
+            split_set is None or self.splits_done(candidate, split_set) == len(split_set)
+        )
 
     def receive(self, task: Task, candidate: Candidate, result: Record | Failure) -> None:
         self.changed.add(candidate)
@@ -110,13 +145,14 @@ class Benchmark:
         """The sound ones, in groups that are alike and few enough to be scored at once."""
         alike: dict[tuple[Any, ...], list[Candidate]] = defaultdict(list)
         for each in candidates:
-            if not self.has_failed(each):
+            if not self.has_failed(each) and each not in self.dropped:
                 done = split_set and self.splits_done(each, split_set)
                 key = (
                     done,
                     each.traits.output,
                     self.thresholds[each] is None,
                     each in self.full_fits,
+                    each.combiner is None,
                 )
                 alike[key].append(each)
         cells = len(self.subset.dataset)
@@ -128,14 +164,18 @@ class Benchmark:
             yield from (group[run] for run in chunks(len(group), cells, _BATCH_CELLS))
 
     def held_out(
-        self, batch: Sequence[Candidate], split_set: SplitSet, metric_name: str
+        self,
+        batch: Sequence[Candidate],
+        split_set: SplitSet,
+        metric_name: str,
+        splits: int | None = None,
     ) -> HeldOut:
-        """Raises `NotApplicable` where the metric cannot score this batch."""
+        """Under the first so many splits, or all. Raises `NotApplicable` for an unsuited metric."""
         metric, dataset = self.plan.metrics[metric_name].instance, self.subset.dataset
         require_output(batch[0].traits.output, metric, len(dataset.classes))
         common: dict[str, Any] = {
             "split_set": split_set,
-            "splits_done": self.splits_done(batch[0], split_set),
+            "splits_done": splits or self.splits_done(batch[0], split_set),
             "metric": metric,
             "positive": dataset.positive,
         }
@@ -143,8 +183,12 @@ class Benchmark:
             return OutOfBag(
                 **common, entry=lambda what: self.entry(batch, split_set, metric_name, what)
             )
-        remember = partial(self._remember, [(each, split_set, metric_name) for each in batch])
-        return Pooled(**common, predictions=self.pooled(batch, split_set), remember=remember)
+        remember = partial(
+            self._remember, [(each, split_set, metric_name, splits) for each in batch]
+        )
+        return Pooled(
+            **common, predictions=self.pooled(batch, split_set, splits), remember=remember
+        )
 
     @contextlib.contextmanager
     def previewing(self) -> Iterator[None]:
@@ -153,8 +197,11 @@ class Benchmark:
             yield
         self._resampled.clear()
 
-    def pooled(self, batch: Sequence[Candidate], split_set: SplitSet) -> Predictions:
-        values = np.stack([self._stores[candidate, split_set][PREDICTIONS] for candidate in batch])
+    def pooled(
+        self, batch: Sequence[Candidate], split_set: SplitSet, splits: int | None = None
+    ) -> Predictions:
+        rows = None if splits is None else split_set.offsets[splits]
+        values = np.stack([self._stores[each, split_set][PREDICTIONS][:rows] for each in batch])
         truth = self.subset.dataset.y[split_set.tested_rows[: values.shape[1]]]
         return self._predictions(batch, truth, values)
 
@@ -190,20 +237,13 @@ class Benchmark:
         return np.stack([self._resampled[key] for key in keys])
 
     def _place(self, task: Task) -> tuple[int, int]:
-        return -1 if task.split_set is None else self._distinct_split_sets.index(
-            task.split_set
-        ), task.block.start
+        split_sets = [None, *self._distinct_split_sets]
+        return split_sets.index(task.split_set), task.block.start
 
     def _fixed_threshold(self, candidate: Candidate) -> float | None:
         if self.subset.dataset.positive is None or candidate.index < 0:
             return None
         return self.plan.threshold.fixed_for(candidate.traits.output)
-
-    def _tune_thresholds(self, split_set: SplitSet, sensitivity: float) -> None:
-        tunable = [c for c in self.candidates if c.index >= 0 and c.traits.output != "labels"]
-        for batch in list(self.batches(tunable, split_set)):
-            thresholds = tune(self.pooled(batch, split_set), sensitivity)
-            self.thresholds.update(zip(batch, thresholds.tolist(), strict=True))
 
     def _tallying(self, split_set: SplitSet) -> tuple[Configured[Evaluator], ...]:
         on_splits = (
@@ -211,19 +251,20 @@ class Benchmark:
         )
         return tuple(evaluator for evaluator in on_splits if has_tally(evaluator.instance))
 
-    def _tasks(
-        self, split_sets: Sequence[SplitSet | None], *, tallies: bool = True
-    ) -> Iterator[Task]:
-        for group in fit_groups(self.candidates):
+    def _tasks(self, candidates: Sequence[Candidate]) -> Iterator[Task]:
+        for group in fit_groups(candidates):
             output, is_regression = group[0].traits.output, not self.subset.dataset.classes
             metrics = self.plan.metrics.values()
             usable = tuple(m for m in metrics if is_regression or suffices(output, m.instance))
-            for split_set in split_sets:
-                if split_set is None:
-                    yield from full_fit_tasks(self.subset, group)
-                    continue
-                tallying = self._tallying(split_set) if tallies else ()
+            if self.plan.fits_all_rows:
+                yield from full_fit_tasks(self.subset, group)
+            for split_set in self._distinct_split_sets:
                 outputs = Outputs(
-                    overlapping=split_set.overlapping, metrics=usable, tallying=tallying
+                    overlapping=split_set.overlapping,
+                    metrics=usable,
+                    tallying=self._tallying(split_set),
                 )
-                yield from split_tasks(self.subset, group, split_set, outputs, self.thresholds)
+                if unfitted := [c for c in group if not self.splits_done(c, split_set)]:
+                    yield from split_tasks(
+                        self.subset, unfitted, split_set, outputs, self.thresholds
+                    )

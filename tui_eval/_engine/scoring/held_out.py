@@ -162,7 +162,7 @@ class Pooled(HeldOut):
             ]
             return mean_of_defined(np.stack(by_repeat, axis=-1))
         predictions = self.predictions.at(np.s_[:, np.newaxis])
-        bins = self.split_set.bins[self.split_set.tested_rows]
+        bins = self.split_set.bins[self.split_set.tested_rows[: len(predictions.truth)]]
         scores = np.empty((len(predictions.values), len(weights), len(self._repeats())))
         for repeat, run in enumerate(self._repeats()):
             pooled = predictions.on_rows(run)

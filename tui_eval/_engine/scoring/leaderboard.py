@@ -56,8 +56,21 @@ def score_rows(
             known |= {"status": "failed", "reason": benchmark.failure(candidate)}
             rows.append(CandidateResult(**known))
             continue
+        if candidate in benchmark.dropped:
+            known |= {"status": "dropped", "splits_done": done, "splits_total": total}
+            rows.append(CandidateResult(**known))
+            continue
+        if members := benchmark.members.get(candidate):
+            done = total
+            known |= {
+                "members": tuple((member.index, weight) for member, weight in members.items()),
+                "label": f"{known['label']} of {len(members)}",
+            }
         known |= {
-            "status": "ok" if fit and done == total else "running",
+            "status": "ok"
+            if benchmark.is_complete(candidate, None) and done == total
+            else "running",
+            "training": dict.fromkeys(plan.metrics),
             "splits_done": done,
             "splits_total": total,
             "threshold": benchmark.thresholds[candidate],
@@ -85,6 +98,9 @@ def _estimate(
     evaluator, split_set = benchmark.plan.evaluators[key], benchmark.split_sets.get(key)
     found: dict[Candidate, Estimate] = {}
     for batch in benchmark.batches(candidates, split_set):
+        if batch[0].combiner and (reason := benchmark.plan.why_not_pooled(key)):
+            found |= dict.fromkeys(batch, Estimate(None, note=f"{reason}, as a blend needs"))
+            continue
         if split_set is not None and not benchmark.splits_done(batch[0], split_set):
             found |= dict.fromkeys(batch, Estimate(None))
             continue
@@ -122,8 +138,7 @@ def evidence_of(
         metric=plan.metrics[metric].instance,
         confidence=plan.study.confidence,
         classes=classes,
-        complete=bool(fits[0])
-        and (split_set is None or benchmark.splits_done(batch[0], split_set) == len(split_set)),
+        complete=benchmark.is_complete(batch[0], split_set),
         held_out=None if split_set is None else benchmark.held_out(batch, split_set, metric),
         interval=plan.intervals[metric],
         notices=benchmark.notices,
@@ -154,7 +169,8 @@ def _criterion(
 
     def score(candidate: Candidate) -> Estimate:
         if candidate not in fits:
-            return Estimate(None)
+            note = "a blend has no single fit to judge" if candidate.combiner else None
+            return Estimate(None, note=note)
         try:
             with benchmark.notices.guard(named):
                 value = finite(criterion.score(fits[candidate].summary, context))

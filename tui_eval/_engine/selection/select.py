@@ -8,10 +8,13 @@ from tui_eval._core.result import CandidateResult
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.baseline import baseline_for
+from tui_eval._engine.plan.blends import fittable
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.leaderboard import blank_row, changed_rows, score_rows
+from tui_eval._engine.selection.blending import add_blend
+from tui_eval._engine.selection.racing import race
 from tui_eval._engine.selection.selector import Selector
 
 
@@ -30,9 +33,13 @@ class Selection:
     def winning_row(self) -> CandidateResult:
         return self.rows[self.winner.index]
 
+    @property
+    def fittable_winner(self) -> Candidate:
+        return fittable(self.benchmark.plan, self.winning_row)
+
 
 def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = False) -> Selection:
-    """Fits, scores and chooses on these rows alone.
+    """Searches, blends, scores and chooses on these rows alone.
 
     An `inner` selection is wanted only for its winner: it has no baseline's score, intervals, live
     rows or warnings.
@@ -43,7 +50,11 @@ def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = Fa
     else:
         benchmark = Benchmark(plan, subset, [baseline, *plan.candidates], scheduler.notices)
     with scheduler.progress.showing(lambda: [] if inner else changed_rows(benchmark)):
+        if plan.races:
+            race(benchmark, scheduler)
         benchmark.fit(scheduler)
+    for blend in (each for each in plan.candidates if each.combiner):
+        add_blend(benchmark, blend)
     scored = {r.index: r for r in score_rows(benchmark, benchmark.candidates, intervals=not inner)}
     rows = [scored[candidate.index] for candidate in plan.candidates]
     selector = Selector(benchmark, rows, plan.select_by)

@@ -50,9 +50,9 @@ class Selector:
     def winner(self) -> Candidate:
         if (chosen := self.choose()) is not None:
             return self._benchmark.plan.candidates[chosen]
-        sound = [row for row in self._rows if row.status != "failed"]
+        sound = [row for row in self._rows if row.status not in ("failed", "dropped")]
         if not sound:
-            first = self._rows[0]
+            first = next(row for row in self._rows if row.status == "failed")
             raise NoAnswer(f"Every candidate failed. The first, {first.label}: {first.reason}")
         metric = self._benchmark.plan.metric_name
         raise NoAnswer(
@@ -81,16 +81,23 @@ class Selector:
 def _simplest_among(
     candidates: Sequence[Candidate], dofs: Sequence[float | None]
 ) -> Callable[[Bools], int]:
-    """Within a family by its declared order; between them by dof, or else the first named."""
+    """Within a family by its declared order; between them by dof, or else the first named.
+
+    A blend is less simple than any single candidate.
+    """
     kinds = [
         (c.family.name, *c.family.simpler, *(s.name for s in c.family.steps)) for c in candidates
     ]
+
+    is_single = np.array([candidate.combiner is None for candidate in candidates])
 
     def complexity(index: int) -> tuple[tuple[float, ...], float, str]:
         family = candidates[index].family
         return family.complexity, round(dofs[index] or 0, 6), family.spec
 
     def simplest(marked: Bools) -> int:
+        if (single := marked & is_single).any():
+            marked = single
         by_kind: dict[object, list[int]] = {}
         for index in np.flatnonzero(marked).tolist():
             by_kind.setdefault(kinds[index], []).append(index)

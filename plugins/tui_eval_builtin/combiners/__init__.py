@@ -1,0 +1,9 @@
+"""Built-in combiners."""
+
+from tui_eval.api import Registry, hookimpl
+from tui_eval_builtin.combiners.blend import GreedyBlend
+
+
+@hookimpl
+def tui_eval_register(registry: Registry) -> None:
+    registry.add_combiner("blend", GreedyBlend)
