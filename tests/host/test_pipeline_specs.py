@@ -41,6 +41,7 @@ def test_a_size_is_not_refused_where_a_step_before_may_have_added_columns():
     [
         ("clip | pca size=2", 0, "pca is a step, and a spec ends with a model"),
         ("ridge | clip", 0, "ridge is a model, not a step"),
+        ("clip | blend", 0, "blend takes no steps"),
         ("clip | | ridge", 0, "between two parts"),
         ("clip |", 0, "between two parts"),
         ("clipp | ridge", 0, 'no step "clipp". Did you mean "clip"'),

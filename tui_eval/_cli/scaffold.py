@@ -24,6 +24,8 @@ _TRIALS: dict[Kind, str] = {
     "metric": "demo:diabetes --model ridge --metric {}",
     "interval": "demo:diabetes --model ridge --interval {}",
     "rule": "demo:diabetes --model ridge --rule {}",
+    "search": "demo:diabetes --model knn --search {}",
+    "combiner": "demo:diabetes --model ridge --model knn --model {}",
     "statistic": "bootstrap demo:diabetes --column bmi --statistic {}",
 }
 

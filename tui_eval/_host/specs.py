@@ -131,6 +131,10 @@ def _is_only_a_model(name: str, catalogue: Catalogue) -> bool:
 def _expand_pipeline(
     steps: Sequence[Spec], model: Spec, catalogue: Catalogue, data: DataShape
 ) -> list[Configured[Family]]:
+    if steps and catalogue.has(model.name, "combiner"):
+        raise ValueError(
+            f"{model.name} takes no steps. Put them before the models that it combines."
+        )
     if not steps:
         if catalogue.has(model.name, "step") and not catalogue.has(model.name, *_MODELS):
             raise ValueError(
