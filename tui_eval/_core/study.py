@@ -148,6 +148,13 @@ class Study:
         "0.5",
         also=_SCORE,
     )
+    cost: str | None = declare(
+        None,
+        Group.EVALUATION,
+        "COSTS",
+        "What each mistake costs, as in miss=10,false-alarm=1. It sets the threshold, and selects.",
+        also=_SCORE,
+    )
     test: str | None = declare(
         None,
         Group.EVALUATION,

@@ -5,12 +5,14 @@ from tui_eval_builtin.metrics.accuracy import Accuracy
 from tui_eval_builtin.metrics.auc import AreaUnderCurve
 from tui_eval_builtin.metrics.balanced_accuracy import BalancedAccuracy
 from tui_eval_builtin.metrics.brier import Brier
+from tui_eval_builtin.metrics.cost import Cost
 from tui_eval_builtin.metrics.error import ErrorRate
 from tui_eval_builtin.metrics.f1 import F1
 from tui_eval_builtin.metrics.harmonic_mean import HarmonicMean
 from tui_eval_builtin.metrics.log_loss import LogLoss
 from tui_eval_builtin.metrics.mae import MeanAbsoluteError
 from tui_eval_builtin.metrics.mse import MeanSquaredError
+from tui_eval_builtin.metrics.pr_auc import AveragePrecision
 from tui_eval_builtin.metrics.precision import Precision
 from tui_eval_builtin.metrics.r2 import RSquared
 from tui_eval_builtin.metrics.rmse import RootMeanSquaredError
@@ -33,5 +35,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_metric("precision", Precision)
     registry.add_metric("f1", F1)
     registry.add_metric("auc", AreaUnderCurve)
+    registry.add_metric("pr-auc", AveragePrecision)
+    registry.add_metric("cost", Cost)
     registry.add_metric("log-loss", LogLoss)
     registry.add_metric("brier", Brier)

@@ -9,7 +9,9 @@ from tui_eval._core.result import CandidateResult, Notice, Result
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.final.option_warnings import option_warnings
 from tui_eval._engine.final.prediction_warnings import prediction_warnings
+from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.pooling import has_one_class_folds
 from tui_eval._engine.selection.select import Selection
@@ -77,9 +79,9 @@ def _no_better_than_baseline(
         None,
     )
     # A moved threshold accepts more errors on purpose, which the baseline does not.
-    if method is None or (
-        benchmark.plan.study.threshold and benchmark.plan.metric.needs == "labels"
-    ):
+    plan = benchmark.plan
+    is_moved = plan.threshold != Threshold() and plan.metric_name != defaults.COST
+    if method is None or (is_moved and plan.metric.needs == "labels"):
         return
     # The winner is the best of many. A grid's candidates are too alike to count one by one.
     grids = len({candidate.grid for candidate in benchmark.plan.candidates})

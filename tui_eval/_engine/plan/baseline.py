@@ -13,19 +13,25 @@ from tui_eval._core.block import Block
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.kinds.family import Facts, Family, Model, Traits
 from tui_eval._core.rows import Rows
-from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._host.specs import Configured
 
 
-def baseline_for(dataset: Dataset, *, keeps_order: bool) -> Candidate:
+def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
     """It knows all rows: refitted, it would be wrong on every left-out row of a balanced file.
 
-    In time order it is refitted all the same, as it must not know the future.
+    In time order it is refitted all the same, as it must not know the future. Under costs
+    it makes the cheaper of the two calls.
     """
+    keeps_order, costs = plan.keeps_order, plan.costs
     of_all_rows = _Constant.of(dataset.y, len(dataset.classes))
     baseline: Family = _Refitted() if keeps_order else _Fixed(of_all_rows)
     if keeps_order:
         says = f"the past's {'commonest class' if dataset.classes else 'mean'}"
+        says = "the past's cheaper call" if costs else says
+    elif costs and (positive := dataset.positive) is not None:
+        calls_all = np.mean(dataset.y == positive) >= costs.break_even
+        says = f"always {dataset.classes[positive if calls_all else 1 - positive]}"
     elif dataset.classes:
         says = f"always {dataset.classes[int(np.argmax(of_all_rows.answer))]}"
     else:

@@ -10,6 +10,7 @@ METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
 METRICS_OF_A_TUNED_THRESHOLD = ("error", "sensitivity", "specificity")
 EVALUATOR = "kfold"
 SEARCH = "grid"
+COST = "cost"
 RULE = "best"
 
 RATE_INTERVAL = "wilson"

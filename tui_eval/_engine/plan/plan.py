@@ -22,6 +22,7 @@ from tui_eval._core.kinds.search import Search
 from tui_eval._core.resamplings import KFold, TimeOrdered
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
+from tui_eval._engine.plan.costs import Costs
 from tui_eval._engine.plan.final_methods import FinalMethod
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.specs import Configured
@@ -57,6 +58,7 @@ class Plan:
     search: Configured[Search]
     rule: Configured[Rule]
     threshold: Threshold
+    costs: Costs | None
     final: Configured[FinalMethod]
     test: Dataset | None
     given_splits: Sequence[Split] | None

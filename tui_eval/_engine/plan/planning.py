@@ -16,6 +16,7 @@ from tui_eval._core.study import Study
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.blends import blend_candidate, blendable
+from tui_eval._engine.plan.costs import Costs, costs_among, with_costs
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.size import check_size
@@ -39,6 +40,7 @@ def make_plan(
     evaluators = _methods(study.evaluators or [defaults.EVALUATOR], "evaluator", catalogue)
     criteria = _methods(study.criteria, "criterion", catalogue)
     metrics = _metrics(dataset, study, catalogue)
+    costs = costs_among(metrics.values())
     with as_input_error("rule"):
         rule = build_method(study.rule or defaults.RULE, "rule", catalogue)
     with as_input_error("search"):
@@ -58,7 +60,8 @@ def make_plan(
         select_by=_selector(study.select_by, evaluators | criteria),
         search=search,
         rule=rule,
-        threshold=_threshold(dataset, study),
+        threshold=_threshold(dataset, study, costs),
+        costs=costs,
         final=Configured("test", TestFile(), {}),
         test=test,
         given_splits=splits,
@@ -93,10 +96,12 @@ def default_models(dataset: Dataset) -> tuple[str, ...]:
     return dataset.suggested_models or defaults.MODELS[dataset.task]
 
 
-def default_metrics(dataset: Dataset, study: Study) -> tuple[str, ...]:
-    if _threshold(dataset, study).sensitivity is not None:
-        return defaults.METRICS_OF_A_TUNED_THRESHOLD
-    return (defaults.METRIC[dataset.task],)
+def default_metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[str, ...]:
+    is_tuned = _threshold(dataset, study).sensitivity is not None
+    usual = defaults.METRICS_OF_A_TUNED_THRESHOLD if is_tuned else (defaults.METRIC[dataset.task],)
+    if study.cost is not None or (study.threshold is not None and not is_tuned):
+        return (catalogue.own(defaults.COST, "metric"), *usual)
+    return usual
 
 
 def _check_numbers(study: Study) -> None:
@@ -145,7 +150,11 @@ def _methods(specs: Sequence[str], kind: Kind, catalogue: Catalogue) -> dict[str
 
 
 def _metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> dict[str, Configured[Metric]]:
-    metrics = _methods(study.metrics or default_metrics(dataset, study), "metric", catalogue)
+    specs = study.metrics or default_metrics(dataset, study, catalogue)
+    with as_input_error("threshold"):
+        metrics = _methods(with_costs(specs, study, catalogue), "metric", catalogue)
+    if dataset.positive is None and costs_among(metrics.values()):
+        raise InputError(f'Costs need a target of two classes, unlike "{dataset.target}".', "cost")
     for name, metric in metrics.items():
         if dataset.task not in metric.instance.tasks:
             raise InputError(_wrong_task(f"The metric {name}", dataset), "metrics")
@@ -189,9 +198,9 @@ def _selector(name: str | None, methods: Mapping[str, Configured[Any]]) -> str:
     )
 
 
-def _threshold(dataset: Dataset, study: Study) -> Threshold:
+def _threshold(dataset: Dataset, study: Study, costs: Costs | None = None) -> Threshold:
     if study.threshold is None:
-        return Threshold()
+        return Threshold(costs.break_even) if costs else Threshold()
     with as_input_error("threshold"):
         if dataset.positive is None:
             raise InputError(

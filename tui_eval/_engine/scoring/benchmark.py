@@ -241,8 +241,10 @@ class Benchmark:
         return split_sets.index(task.split_set), task.block.start
 
     def _fixed_threshold(self, candidate: Candidate) -> float | None:
-        if self.subset.dataset.positive is None or candidate.index < 0:
+        if self.subset.dataset.positive is None:
             return None
+        if candidate.index < 0:
+            return self.plan.costs.break_even if self.plan.costs else None
         return self.plan.threshold.fixed_for(candidate.traits.output)
 
     def _tallying(self, split_set: SplitSet) -> tuple[Configured[Evaluator], ...]:

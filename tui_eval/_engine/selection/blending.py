@@ -82,7 +82,7 @@ class Blender:
     def cross_fitted(self) -> Floats:
         """Each part's predictions, under weights from the other parts or from earlier ones."""
         parts = _parts(self._split_set)
-        values = np.empty_like(self._held_out.values[0])
+        values: Floats = np.empty_like(self._held_out.values[0])
         for part in np.unique(parts):
             others = parts < part if self._split_set.ordered else parts != part
             rows = np.flatnonzero(parts == part)

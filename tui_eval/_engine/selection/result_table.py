@@ -33,7 +33,7 @@ def blank_result(plan: Plan, subset: Subset) -> Result:
         confidence=plan.study.confidence,
         seed=plan.study.seed,
         data=plan.dataset.summary(),
-        baseline=blank_row(baseline_for(subset.dataset, keeps_order=plan.keeps_order)),
+        baseline=blank_row(baseline_for(plan, subset.dataset)),
         candidates=tuple(map(blank_row, plan.candidates)),
         warnings=(*plan.dataset.warnings, *(plan.test.warnings if plan.test else ())),
     )

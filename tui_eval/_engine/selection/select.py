@@ -44,7 +44,7 @@ def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = Fa
     An `inner` selection is wanted only for its winner: it has no baseline's score, intervals, live
     rows or warnings.
     """
-    baseline = baseline_for(subset.dataset, keeps_order=plan.keeps_order)
+    baseline = baseline_for(plan, subset.dataset)
     if inner:
         benchmark = Benchmark(plan, subset, plan.candidates, Notices())
     else:
