@@ -6,6 +6,7 @@ import pytest
 
 from tests.samples import generated
 from tests.spies import Watcher
+from tui_eval._cli.plugin_listing import listing_document
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid
@@ -57,3 +58,9 @@ def test_a_plugin_that_fails_to_load_takes_no_name(catalogue):
     with pytest.raises(ValueError, match="is taken"):
         catalogue.merge([("family", "novel", Watcher), ("family", "ridge", Watcher)], "acme", "")
     assert catalogue.find("novel", "family").cls is Ours
+
+
+def test_the_listing_gives_each_the_name_that_means_it(catalogue):
+    catalogue.merge([("family", "novel", Watcher)], "acme", "")
+    origins = {each["name"]: each["origin"] for each in listing_document(catalogue)["components"]}
+    assert (origins["novel"], origins["tui-eval.novel"]) == ("acme", "tui-eval")

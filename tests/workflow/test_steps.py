@@ -6,13 +6,16 @@ import pytest
 
 import tui_eval
 from tests.samples import generated
-from tests.spies import mixed
+from tests.spies import Counted, mixed
 from tests.studies import MemoryJournal, plan_of, result_of, scores
 from tui_eval._core.errors import InputError
-from tui_eval._core.study import Compute
+from tui_eval._core.study import Compute, Study
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
+from tui_eval._host.loading import load_plugins
 from tui_eval._report.methods import methods_paragraph
 from tui_eval._report.result_json import from_document, to_document
+from tui_eval._workflow.predicting import fit_winner
 from tui_eval._workflow.procedure import procedure_of
 
 QUICK = {"target": "sales", "evaluators": "kfold folds=3", "final": "none"}
@@ -122,3 +125,10 @@ def test_the_methods_paragraph_describes_each_step():
     paragraph = methods_paragraph(run(plan, Compute(jobs=1)), procedure_of(plan))
     assert "log-target, then pca (size = 1, 2), then ridge (alpha = 1)" in paragraph
     assert "log-target (Duan, 1983), the model was fitted to the logarithm" in paragraph
+
+
+def test_a_saved_winner_names_the_plugin_that_its_step_comes_from():
+    catalogue = load_plugins()
+    catalogue.merge([("step", "acme.counted", Counted)], "acme", "")
+    plan = make_plan(generated(), Study(models=("acme.counted | linear",)), catalogue)
+    assert fit_winner(plan, run(plan, Compute(jobs=1))).origin == "acme"

@@ -19,7 +19,7 @@ def listing_document(catalogue: Catalogue) -> dict[str, Any]:
         "components": [
             {
                 "kind": component.kind,
-                "name": component.name,
+                "name": component.spec_name,
                 "origin": component.origin,
                 "summary": component.summary,
                 "options": [_option_document(option) for option in component.options],
@@ -51,7 +51,7 @@ def listing_text(catalogue: Catalogue) -> str:
 
 
 def help_text(component: Component) -> str:
-    title = wrapped(f"{component.name}: {component.kind}, from {component.origin}")
+    title = wrapped(f"{component.spec_name}: {component.kind}, from {component.origin}")
     paragraphs = [wrapped(" ".join(each.split())) for each in component.help.split("\n\n") if each]
     options = [
         _beside(setting, description) for setting, description in _described_options(component)
@@ -73,7 +73,7 @@ def wrapped(text: str, indent: int = 0) -> str:
 
 
 def _entry(component: Component) -> str:
-    entry = _beside(component.name, component.summary)
+    entry = _beside(component.spec_name, component.summary)
     settings = " ".join(setting for setting, _ in _described_options(component))
     return f"{entry}\n{wrapped(settings, _NAME_WIDTH)}" if settings else entry
 

@@ -10,7 +10,7 @@ from tui_eval._core.arrays import Floats, chunks
 from tui_eval._core.capture import silenced
 from tui_eval._core.errors import RunFailed, describe
 from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Notice, Result
+from tui_eval._core.result import CandidateResult, Notice, Result
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
 from tui_eval._core.winner import FittedWinner
@@ -20,6 +20,7 @@ from tui_eval._data.table import Table, listed
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
 from tui_eval._store.files import refuse_to_overwrite, replacing
 from tui_eval._store.model_file import SavedModel, read_model
@@ -37,10 +38,15 @@ class Predicted:
 
 def fit_winner(plan: Plan, result: Result) -> SavedModel:
     assert result.winner is not None
-    origin = plan.candidates[result.winner.index].family.origin
-    return SavedModel(
-        refit(plan, result.winner).without_unused_features(), origin, plan.study.missing
-    )
+    winner = refit(plan, result.winner).without_unused_features()
+    return SavedModel(winner, _origins(plan, result.winner), plan.study.missing)
+
+
+def _origins(plan: Plan, row: CandidateResult) -> str:
+    """The plugins that a model needs for its family, its steps and a blend's members."""
+    models = [plan.candidates[index].family for index, _ in row.members or [(row.index, 1.0)]]
+    origins = {model.origin for model in models} | {s.origin for m in models for s in m.steps}
+    return " and ".join(sorted(origins - {OWN_ORIGIN})) or OWN_ORIGIN
 
 
 def load_winner(

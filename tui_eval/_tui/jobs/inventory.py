@@ -57,7 +57,7 @@ def take_inventory(context: ChildContext) -> Inventory:
     components = (
         ComponentInfo(
             kind=component.kind,
-            name=component.name,
+            name=component.spec_name,
             origin=component.origin,
             help=component.help,
             options=component.options,
