@@ -67,7 +67,7 @@ def print_tables(outcomes: Outcomes) -> None:
     _print_intervals("Final estimates", outcomes, winners, FINALS)
     by_metric = [key for key in outcomes if key.metric not in MAIN_METRICS]
     _print_intervals("Other metrics", outcomes, by_metric, ("kfold", "usual-t"))
-    _print_table(
+    print_table(
         "Coin flips",
         ("Estimate", "Mean", "Bias", "Coverage"),
         (
@@ -85,7 +85,7 @@ def _print_widened(outcomes: Outcomes) -> None:
         values = draws[:, [1]]
         return np.c_[draws[:, :2], values + WIDEST["kfold"] * (draws[:, 2:] - values)]
 
-    _print_table(
+    print_table(
         "The per-row interval on groups",
         ("Data", "Rows", "Coverage", f"Coverage at {WIDEST['kfold']} times the width"),
         (
@@ -106,7 +106,7 @@ def _print_intervals(
     title: str, outcomes: Outcomes, keys: Sequence[Key], methods: Sequence[str]
 ) -> None:
     lines = {key._replace(method=""): key for key in keys if key.method in methods}
-    _print_table(
+    print_table(
         title,
         ("Data", "Rows", "Model", "True score", *(m.removeprefix("bootstrap-") for m in methods)),
         (
@@ -122,7 +122,7 @@ def _print_intervals(
     )
 
 
-def _print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"\n### {title}\n")
     for cells in (header, ["---"] * len(header), *rows):
         print("|", " | ".join(cells), "|")

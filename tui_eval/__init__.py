@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from tui_eval._core.errors import InputError, RunFailed
 
-__all__ = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run"]
+__all__ = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run", "score"]
 
 if TYPE_CHECKING:
-    from tui_eval._workflow.python_api import Comparison, Winner, load_winner, run
+    from tui_eval._workflow.python_api import Comparison, Winner, load_winner, run, score
 else:
 
     def __getattr__(name: str) -> object:

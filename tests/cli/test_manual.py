@@ -18,7 +18,7 @@ def examples(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["command-line.md", "steps.md"])
+@pytest.mark.parametrize("page", ["command-line.md", "comparing.md", "steps.md"])
 def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
     monkeypatch.chdir(tmp_path)
     for line in "".join(examples(page, "sh")).splitlines():
@@ -26,7 +26,7 @@ def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
         assert done.status == 0, (line, done.err)
 
 
-@pytest.mark.parametrize("name", ["run", "show", "predict", "bootstrap", "bounds"])
+@pytest.mark.parametrize("name", ["run", "score", "show", "predict", "bootstrap", "bounds"])
 def test_each_option_is_described(name):
     options = re.findall(r"^  (--[a-z-]+)", command(name, "--help").out, re.MULTILINE)
     manual = (DOCS / "command-line.md").read_text("utf-8")

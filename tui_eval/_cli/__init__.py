@@ -16,6 +16,7 @@ from tui_eval._core.errors import Cancelled, InputError, RunFailed, describe
 
 COMMANDS = {
     "run": "Run a study without the app, and print the result.",
+    "score": "Judge predictions that were made elsewhere, with no fit.",
     "show": "Print a saved run again, without fitting anything.",
     "predict": "Apply a saved run's winner to new rows.",
     "bootstrap": "Give the bias, standard error and intervals of a statistic.",

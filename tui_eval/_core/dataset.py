@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, Targets
+from tui_eval._core.references import History, PredictionColumn
 from tui_eval._core.result import DataSummary, Notice
 from tui_eval._core.rows import Columns
 from tui_eval._core.seeds import fingerprint
@@ -65,6 +66,9 @@ class Dataset:
     times: Floats | None = None
     in_file_order: bool = False
     """The rows have no `times`, but the study takes their order for that of time."""
+    predictions: tuple[PredictionColumn, ...] = ()
+    history: History | None = None
+    """Like `predictions`, it covers the whole file, and `positions` indexes it."""
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""

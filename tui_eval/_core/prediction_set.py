@@ -1,10 +1,14 @@
 """One model's predictions for rows that it was not fitted on."""
 
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from tui_eval._core.arrays import Ints
+import numpy as np
+
+from tui_eval._core.arrays import Bools, Ints
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.predictions import Predictions
 
@@ -26,3 +30,15 @@ class PredictionSet:
     _seed: int = 0
     """Of the resamples that intervals draw."""
     _test_to_train: float = math.nan
+
+    def on_rows(self, rows: Bools) -> PredictionSet:
+        def renumbered(codes: Ints) -> Ints:
+            return np.unique(codes[rows], return_inverse=True)[1]
+
+        return replace(
+            self,
+            predictions=self.predictions.on_rows(rows),
+            positions=self.positions[rows],
+            folds=renumbered(self.folds),
+            groups=None if self.groups is None else renumbered(self.groups),
+        )

@@ -138,11 +138,11 @@ class ReferenceResult:
     """By evaluator, then by metric."""
     final: Mapping[str, Estimate]
     """By metric, on the rows of the final estimate."""
-    difference: Estimate | None
+    difference: Estimate | None = None
     """Its score minus the winner's, on those rows."""
-    rows: int
+    rows: int = 0
     """How many of those rows it has a prediction for."""
-    rows_missing: int
+    rows_missing: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,6 +185,11 @@ class Result:
     @property
     def metric(self) -> MetricSummary:
         return self.metrics[0]
+
+    @property
+    def is_score_only(self) -> bool:
+        """Whether the candidates are columns of predictions, and nothing was fitted."""
+        return not self.data.features
 
     @property
     def winner(self) -> CandidateResult | None:

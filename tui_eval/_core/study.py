@@ -63,7 +63,38 @@ class Study:
         None, Group.COLUMNS, "COL", "Rows of one group never straddle a split.", also=_SCORE
     )
     time: str | None = declare(
-        None, Group.COLUMNS, "COL", "Orders the rows, for time-ordered.", "file order"
+        None,
+        Group.COLUMNS,
+        "COL",
+        "Orders the rows, for time-ordered and --naive.",
+        "file order",
+        also=_SCORE,
+    )
+    predictions: tuple[str, ...] = declare(
+        (),
+        Group.COLUMNS,
+        "COL",
+        "An existing score or forecast to compare. It is no feature.",
+        flag="--prediction",
+        also=_SCORE,
+    )
+    score_only: bool = declare(
+        False, Group.COLUMNS, "", "Fit nothing, and judge the --prediction columns, as score does."
+    )
+    naive: tuple[int, ...] = declare(
+        (),
+        Group.EVALUATION,
+        "LAG",
+        "Compare with the target so many distinct times earlier.",
+        "gap + 1 under time-ordered",
+        also=_SCORE,
+    )
+    series: str | None = declare(
+        None,
+        Group.COLUMNS,
+        "COL",
+        "For --naive, which series a row is in, such as its shop.",
+        also=_SCORE,
     )
 
     models: tuple[str, ...] = declare(

@@ -11,6 +11,7 @@ from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
 from tui_eval._engine.execution.scheduler import open_scheduler
 from tui_eval._engine.final.final_estimate import final_estimate
+from tui_eval._engine.final.references import with_references
 from tui_eval._engine.final.result_warnings import result_warnings
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import set_aside
@@ -37,5 +38,7 @@ def run(
         selection = select(plan, subset, scheduler)
         result = with_selection(result, selection)
         on_event(Chosen(result))
-        result = replace(result, selected=final_estimate(selection, aside, scheduler))
+        tied = sum(row.tied for row in result.candidates)
+        result = replace(result, selected=final_estimate(selection, aside, scheduler, tied=tied))
+        result = with_references(result, selection.benchmark)
         return replace(result, warnings=result_warnings(selection, result))

@@ -8,7 +8,7 @@ from itertools import groupby
 from tui_eval._core.options import Value, spell
 from tui_eval._core.result import CandidateResult, Result
 from tui_eval._core.text import counted
-from tui_eval._report.numbers import level
+from tui_eval._report.numbers import difference_text, level
 from tui_eval._report.sentences import value_and_ends
 
 # Prose for the names that have some. Any other method is called by its name and its options.
@@ -84,9 +84,10 @@ def methods_paragraph(result: Result, procedure: Procedure) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in procedure.versions.items())
     sentences = [
         *_on_candidates(result),
-        *_on_preprocessing(procedure),
+        *([] if result.is_score_only else _on_preprocessing(procedure)),
         *_on_selection(result, procedure),
         *_on_final_estimate(result, procedure),
+        *_on_comparisons(result),
         *([_PICKED_BY_HAND] if procedure.picked_by_hand else []),
         f"The analysis used {versions}, with seed {result.seed}.",
     ]
@@ -105,6 +106,13 @@ def _on_candidates(result: Result) -> Iterator[str]:
     classes = f" ({len(data.classes)} classes)" if data.classes else ""
     if data.positive is not None:
         classes = f' (positive class "{data.positive}")'
+    if result.is_score_only:
+        yield (
+            f'We evaluated existing predictions of "{data.target}"{classes} in '
+            f"{counted(data.rows, 'observation')}, and fitted no model: "
+            f"{', '.join(row.label for row in result.candidates)}."
+        )
+        return
     yield (
         f"We evaluated {counted(len(result.candidates), 'candidate model')} for predicting "
         f'"{data.target}"{classes} from {counted(len(data.features), "feature")} in '
@@ -130,16 +138,20 @@ def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
     selector = procedure.selector
     if result.select_by in result.criteria:
         yield f"Candidates were scored by the criterion {selector.name}{_aside(selector)}."
+    elif result.is_score_only:
+        yield f"The {_metric(result)} of each was computed on all these observations."
     else:
         how = _EVALUATORS.get(selector.name, f"the method {selector.name}")
         yield f"The {_metric(result)} of each was estimated by {how}{_aside(selector)}."
     if procedure.has_given_splits:
         yield "The splits of the first resampling were supplied in a file, and not drawn."
     if procedure.group is not None:
-        yield f'Observations that share a value of "{procedure.group}" were never split apart.'
+        fate = "counted as one unit" if result.is_score_only else "never split apart"
+        yield f'Observations that share a value of "{procedure.group}" were {fate}.'
     if result.winner.estimate(result.select_by, result.metric.name).low is not None:
         interval = procedure.interval
-        name = interval.name.title() if interval.name.title() in interval.source else interval.name
+        as_cited = re.search(rf"\b(?=[A-Z])(?i:{re.escape(interval.name)})\b", interval.source)
+        name = as_cited[0] if as_cited else interval.name
         yield f"Confidence intervals were based on the {name} interval{_aside(interval)}."
     if procedure.sensitivity is not None:
         yield (
@@ -166,6 +178,23 @@ def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
     if estimate == result.winner.estimate(result.select_by, metric.name):
         how = ""
     yield f"Its {_metric(result)} on new data{how} was {value}{interval}."
+
+
+def _on_comparisons(result: Result) -> Iterator[str]:
+    assert result.winner is not None
+    if note := (estimate := result.winner.estimate(result.select_by, "auc")).low and estimate.note:
+        yield f"The {_METRICS['auc']} counted {note}."
+    if any(row.difference for row in result.candidates):
+        yield (
+            "Each other candidate was compared with it on the same observations, by a paired "
+            "interval with Bonferroni's correction."
+        )
+    for reference in result.references:
+        if reference.difference:
+            yield (
+                f"On {counted(reference.rows, 'observation')}, the {_metric(result)} of "
+                f'"{reference.name}" differed from it by {difference_text(reference.difference)}.'
+            )
 
 
 def _metric(result: Result) -> str:

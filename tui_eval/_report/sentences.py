@@ -31,6 +31,8 @@ def data_sentence(data: DataSummary) -> str:
         task = f"{len(data.classes)} classes"
     if data.positive is not None:
         task += f', "{data.positive}" is positive'
+    if not data.features:
+        return f'Scoring predictions of "{data.target}" ({task}) in {counted(data.rows, "row")}.'
     features = counted(len(data.features), "feature")
     return f'Predicting "{data.target}" ({task}) from {features} in {counted(data.rows, "row")}.'
 
@@ -95,6 +97,12 @@ def selection_sentence(result: Result) -> str:
     if winner is None or result.selected is None:
         return ""
     estimate = winner.estimate(result.select_by, metric.name)
+    if result.is_score_only:
+        was_corrected = _final_value(result) != estimate.value
+        correction = (
+            f"That estimate is {_FINAL_SOURCES['bias-corrected']}. " if was_corrected else ""
+        )
+        return f"{correction}It holds only if the predictions were made without these rows."
     if result.select_by in result.criteria:
         score, flatters = f"{result.select_by} {criterion_text(estimate)}", ""
     else:
@@ -164,7 +172,8 @@ def warning_sentence(warning: Notice) -> str:
 def confusion_source(result: Result) -> str:
     """The rows that the confusion matrix counts."""
     final = result.selected.final if result.selected else None
-    return "test rows" if final and final.method in ("test", "holdout") else "held-out rows"
+    is_test = result.is_score_only or (final and final.method in ("test", "holdout"))
+    return "test rows" if is_test else "held-out rows"
 
 
 def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, chunks
 from tui_eval._core.capture import silenced
-from tui_eval._core.errors import RunFailed, describe
+from tui_eval._core.errors import InputError, RunFailed, describe
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import CandidateResult, Notice, Result
 from tui_eval._core.study import Study
@@ -25,6 +25,7 @@ from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
 from tui_eval._store.files import refuse_to_overwrite, replacing
 from tui_eval._store.model_file import SavedModel, read_model
 from tui_eval._store.run_folder import MODEL, finished_file
+from tui_eval._workflow.reopening import load_result
 
 _DETECTED = Study()
 
@@ -38,6 +39,8 @@ class Predicted:
 
 def fit_winner(plan: Plan, result: Result) -> SavedModel:
     assert result.winner is not None
+    if result.is_score_only:
+        raise InputError(f"{result.winner.label} is a column of predictions, not a model.")
     winner = refit(plan, result.winner).without_unused_features()
     return SavedModel(winner, _origins(plan, result.winner), plan.study.missing)
 
@@ -52,7 +55,10 @@ def _origins(plan: Plan, row: CandidateResult) -> str:
 def load_winner(
     directory: str | Path, tell: Callable[[str], None] = lambda message: None
 ) -> SavedModel:
-    return read_model(finished_file(Path(directory).expanduser(), MODEL), tell)
+    path = finished_file(Path(directory).expanduser(), MODEL)
+    if not path.exists() and load_result(directory).is_score_only:
+        raise InputError(f'"{directory}" holds scored columns, and no model to predict with.')
+    return read_model(path, tell)
 
 
 def read_new_rows(model: SavedModel, source: str, reading: Study = _DETECTED) -> Table:

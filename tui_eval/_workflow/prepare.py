@@ -8,6 +8,7 @@ from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.dataset.new_rows import build_test_set
+from tui_eval._data.dataset.prediction_columns import with_predictions
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.table import Table, loose
@@ -75,4 +76,10 @@ def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | No
             table = read_table(study.test, study)
         except InputError as error:
             raise InputError(f"In the test file: {error}", "test") from None
-    return None if table is None else build_test_set(table, train, study.group, study.time)
+    if table is None or study.score_only:
+        return None
+    test = build_test_set(table, train, study.group, study.time)
+    try:
+        return with_predictions(test, table, study)
+    except InputError as error:
+        raise InputError(f"In the test file: {error}", "test") from None

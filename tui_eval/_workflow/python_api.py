@@ -63,6 +63,20 @@ def run(
     return Comparison(plan, result, _has_text_target(data, plan.dataset.target))
 
 
+def score(
+    data: pd.DataFrame | _Path,
+    *,
+    out: _Path | None = None,
+    plugins: _Path | Sequence[_Path] = (),
+    **options: Any,
+) -> Comparison:
+    """Judges columns of predictions and fits nothing, as `tui-eval score` does.
+
+    `score(frame, target="event", predictions=["new", "old"], metrics="auc")`
+    """
+    return run(data, out=out, plugins=plugins, **{"jobs": 1, **options, "score_only": True})
+
+
 def load_winner(directory: _Path) -> Winner:
     """The winner of a saved run. It is a pickle, so load only folders that you trust."""
     return Winner(predicting.load_winner(fspath(directory), _warn))

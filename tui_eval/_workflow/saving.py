@@ -69,14 +69,20 @@ class Job:
             "table.csv": csv_bytes(result_columns(result)),
             **report_files(result, procedure_of(self.plan)),
         }
+        if not result.is_score_only:
+            files |= self._winner_files(result, model)
+        if earlier := self.folder.finish(files):
+            self.tell(f'The folder held other results, which are now in "{earlier}".')
+
+    def _winner_files(self, result: Result, model: SavedModel | None) -> dict[str, bytes]:
+        files = {}
         if result.selected and (held_out := result.selected.held_out):
             files["held-out.csv"] = csv_bytes(held_out_columns(held_out, result.data.classes))
         try:
             files[run_folder.MODEL] = model_bytes(model or fit_winner(self.plan, result))
         except RunFailed as error:
             self.tell(f"The run is saved without its model: {error}")
-        if earlier := self.folder.finish(files):
-            self.tell(f'The folder held other results, which are now in "{earlier}".')
+        return files
 
     def _study_file(self, folder: RunFolder) -> bytes:
         return study_bytes(StudyFile(self.plan.study, self.plan.plugin_files), folder.path)

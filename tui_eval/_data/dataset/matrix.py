@@ -20,7 +20,7 @@ def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows:
     widths = [feature.width for feature in features]
     _check_size(features, widths, len(rows))
     x = np.zeros((len(rows), sum(widths)))
-    starts = np.cumsum([0, *widths[:-1]])
+    starts = np.cumsum([0, *widths])[:-1]
     # Writing down a column is only quick while its rows stay in the processor's cache.
     for part in chunks(len(rows), min(len(features), 500), budget=200_000):
         block, taken = x[part], rows[part]

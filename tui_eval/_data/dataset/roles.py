@@ -14,6 +14,7 @@ from tui_eval._core.study import Study
 from tui_eval._data.dataset import data_warnings, leakage
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
+from tui_eval._data.dataset.prediction_columns import source_columns, with_predictions
 from tui_eval._data.dataset.target import Target, missing_target, read_target, target_column
 from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
@@ -44,16 +45,21 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     named = _named_roles(table, study)
     target = read_target(table, named.target, study, named.target in named.categorical)
     rows = target.rows
-    used, left_out = _choose_features(table, named, rows)
+    predictions = source_columns(table, study.predictions, target.classes)
+    used, left_out = (
+        ([], {}) if study.score_only else _choose_features(table, named, rows, predictions)
+    )
     encoded = [_encode(table, column, rows, column in named.categorical) for column in used]
     features = tuple(feature for feature, _ in encoded)
     for column in (column for column, why in left_out.items() if suits_codes(column, why)):
         feature, codes = _encode(table, column, rows, is_categorical=True)
         encoded.append((replace(feature, coded=True), codes))
     with_coded = tuple(feature for feature, _ in encoded)
-    is_demo_task = named.target.name == table.default_target and not target.classes
+    is_demo_task = named.target.name == table.default_target and not (
+        target.classes or study.score_only
+    )
     groups = read_groups(table, named.group, rows) if named.group else None
-    return Dataset(
+    dataset = Dataset(
         groups=groups.codes if groups else None,
         group_names=groups.names if groups else (),
         times=read_times(table, named.time, rows) if named.time else None,
@@ -70,6 +76,7 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         left_out=tuple((column.name, reason) for column, reason in left_out.items()),
         reading=(*table.reading, *_column_notes(named, used, features), *target.notes),
     )
+    return with_predictions(dataset, table, study)
 
 
 def _named_roles(table: Table, study: Study) -> _Roles:
@@ -93,10 +100,11 @@ def _named_roles(table: Table, study: Study) -> _Roles:
 
 
 def _choose_features(
-    table: Table, named: _Roles, rows: Ints
+    table: Table, named: _Roles, rows: Ints, predictions: Sequence[Column]
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns to use, and the reason for leaving out each of the others."""
     roles = dict.fromkeys(named.drop, "dropped") | {named.time: "time", named.group: "group"}
+    roles |= dict.fromkeys(predictions, "prediction")
     others = [column for column in table.columns if column is not named.target]
     is_alone = sum(column not in roles for column in others) == 1
     left_out = {}
@@ -169,7 +177,7 @@ def _warnings(
     yield from leakage.leaking_features(used, target)
     if not named.time:
         yield from leakage.time_order(used, target)
-    if not named.group:
+    if used and not named.group:
         unasked = [c for c in used if c not in named.categorical and c not in named.features]
         yield from data_warnings.repeated_identifiers(unasked)
         kept = {*used, named.target}

@@ -76,7 +76,8 @@ def _corrected(selection: Selection, winner: ResampleResult, metric: str, picks:
     spread = gaps + (left_out if own.has_losses else winner.held_out_scores())
     tail = (1 - winner.confidence) / 2
     low, high = np.quantile(spread[np.isfinite(spread)], [tail, 1 - tail])
-    own_low, own_high = winner.bounds(inflation=CROSS_VALIDATION_INFLATION, around=value)
+    inflation = 1.0 if benchmark.plan.study.score_only else CROSS_VALIDATION_INFLATION
+    own_low, own_high = winner.bounds(inflation=inflation, around=value)
     joined = np.fmin(low, own_low), np.fmax(high, own_high)
     return winner.finish(Estimates(value, joined), 1)[0]
 

@@ -16,6 +16,7 @@ from tui_eval._engine.final.bias_corrected import bias_corrected
 from tui_eval._engine.final.nested import nested
 from tui_eval._engine.final.refit import predict_held_out, refit
 from tui_eval._engine.plan.final_methods import BiasCorrected, Nested, NoFinal
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import whole_test_file
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
@@ -23,32 +24,38 @@ from tui_eval._engine.scoring.estimates import estimate_metric
 from tui_eval._engine.selection.select import Selection
 
 
-def final_estimate(selection: Selection, aside: SplitSet | None, scheduler: Scheduler) -> Selected:
+def final_estimate(
+    selection: Selection, aside: SplitSet | None, scheduler: Scheduler, *, tied: int
+) -> Selected:
+    """`tied` counts the winner, and the candidates that cannot be told from it."""
     plan = selection.benchmark.plan
     scheduler.eta.stage = "Final estimate"
     if isinstance(plan.final.instance, BiasCorrected | Nested | NoFinal):
         held_out = _on_own_folds(selection, scheduler)
-        metrics = _from_the_same_rows(selection, scheduler)
+        metrics = _from_the_same_rows(selection, scheduler, tied)
     else:
         held_out = _on_rows_set_aside(selection, aside, scheduler) if aside else _on_test(selection)
         metrics = {m: estimate_metric(held_out, m, plan, scheduler.notices) for m in plan.metrics}
     return Selected(
         index=selection.winner.index,
         final=None if metrics is None else FinalEstimate(method=plan.final.name, metrics=metrics),
-        confusion=_confusion(held_out, plan.dataset.classes),
+        confusion=_confusion(held_out, plan),
         held_out=held_out,
     )
 
 
-def _from_the_same_rows(selection: Selection, scheduler: Scheduler) -> dict[str, Estimate] | None:
+def _from_the_same_rows(
+    selection: Selection, scheduler: Scheduler, tied: int
+) -> dict[str, Estimate] | None:
     benchmark, selector = selection.benchmark, selection.selector
     plan, method = benchmark.plan, benchmark.plan.final.instance
     if isinstance(method, NoFinal):
         return None
     if isinstance(method, Nested):
         return nested(plan, benchmark.subset, method.folds, scheduler)
-    if np.isfinite(selector.scores).sum() == 1 and plan.threshold.sensitivity is None:
-        # Nothing was chosen, so there is no bias to correct.
+    contenders = tied if plan.study.score_only else np.isfinite(selector.scores).sum()
+    if contenders == 1 and plan.threshold.sensitivity is None:
+        # Chance had no part in the choice, so there is no bias to correct.
         return dict(selection.winning_row.estimates[plan.select_by])
     return bias_corrected(selection)
 
@@ -94,8 +101,11 @@ def _on_own_folds(selection: Selection, scheduler: Scheduler) -> PredictionSet |
     return folds.prediction_set(predictions, winner.traits.output, subset.dataset.positions)
 
 
-def _confusion(held_out: PredictionSet | None, classes: tuple[str, ...]) -> Confusion | None:
-    if held_out is None or not classes:
+def _confusion(held_out: PredictionSet | None, plan: Plan) -> Confusion | None:
+    if held_out is None or not (classes := plan.dataset.classes):
+        return None
+    if plan.study.score_only and held_out.output == "scores" and plan.threshold.sensitivity is None:
+        # Such a column only ranks: it calls no row positive.
         return None
     counts = held_out.predictions.confusion()
     return Confusion(labels=classes, counts=tuple(map(tuple, counts.tolist())))

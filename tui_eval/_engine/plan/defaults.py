@@ -8,6 +8,11 @@ MODELS: dict[Task, tuple[str, ...]] = {
 }
 METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
 METRICS_OF_A_TUNED_THRESHOLD = ("error", "sensitivity", "specificity")
+METRICS_OF_A_COLUMN = {
+    "labels": ("error",),
+    "scores": ("auc",),
+    "probabilities": ("log-loss", "error", "auc"),
+}
 EVALUATOR = "kfold"
 SEARCH = "grid"
 COST = "cost"

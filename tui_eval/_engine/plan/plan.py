@@ -81,7 +81,7 @@ class Plan:
     @cached_property
     def fits_all_rows(self) -> bool:
         """Whether each candidate is fitted on all rows. A race does so only for what needs it."""
-        return (
+        return not self.study.score_only and (
             not self.races
             or bool(self.criteria)
             or self.rule.instance.uses_standard_error
@@ -101,6 +101,8 @@ class Plan:
     @property
     def keeps_order(self) -> bool:
         """Whether the final estimate must train on the past only."""
+        if self.study.score_only:
+            return False
         if self.select_by in self.resamplings:
             return self.resamplings[self.select_by].ordered
         return self.dataset.times is not None or any(r.ordered for r in self.resamplings.values())

@@ -14,11 +14,12 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._core.text import first_and_rest
-from tui_eval._engine.plan import defaults
+from tui_eval._engine.plan import defaults, score_only
 from tui_eval._engine.plan.blends import blend_candidate, blendable
 from tui_eval._engine.plan.costs import Costs, costs_among, with_costs
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
+from tui_eval._engine.plan.references import check_references
 from tui_eval._engine.plan.size import check_size
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.catalogue import Catalogue
@@ -38,6 +39,9 @@ def make_plan(
     _check_numbers(study)
     dataset = with_usable_features(dataset, study, catalogue)
     evaluators = _methods(study.evaluators or [defaults.EVALUATOR], "evaluator", catalogue)
+    if study.score_only:
+        score_only.check_nothing_to_fit(study)
+        evaluators = score_only.column_evaluators(dataset)
     criteria = _methods(study.criteria, "criterion", catalogue)
     metrics = _metrics(dataset, study, catalogue)
     costs = costs_among(metrics.values())
@@ -73,6 +77,7 @@ def make_plan(
         plan = replace(plan, final=_final(plan))
     _check_combination(plan)
     _check_race_and_blend(plan)
+    check_references(plan)
     check_size(plan)
     return plan
 
@@ -101,7 +106,7 @@ def default_metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> tup
     usual = defaults.METRICS_OF_A_TUNED_THRESHOLD if is_tuned else (defaults.METRIC[dataset.task],)
     if study.cost is not None or (study.threshold is not None and not is_tuned):
         return (catalogue.own(defaults.COST, "metric"), *usual)
-    return usual
+    return score_only.column_metrics(dataset) if study.score_only and not is_tuned else usual
 
 
 def _check_numbers(study: Study) -> None:
@@ -112,6 +117,8 @@ def _check_numbers(study: Study) -> None:
 
 
 def _candidates(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[Candidate, ...]:
+    if study.score_only:
+        return score_only.column_candidates(dataset)
     shape = data_shape(dataset)
     candidates: list[Candidate] = []
     for grid, spec in enumerate(study.models or default_models(dataset)):
@@ -210,6 +217,8 @@ def _threshold(dataset: Dataset, study: Study, costs: Costs | None = None) -> Th
 
 
 def _final(plan: Plan) -> Configured[FinalMethod]:
+    if plan.study.score_only:
+        return score_only.column_final(plan)
     default = "nested" if _why_no_correction(plan) else "bias-corrected"
     with as_input_error("final"):
         return build_setting(plan.study.final or default, FINAL_METHODS, "final estimate")

@@ -11,6 +11,7 @@ from tui_eval._core.errors import as_input_error
 from tui_eval._core.seeds import derive_rng, derive_seed, fingerprint
 from tui_eval._core.splits import Population, Resampling, population_of
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.plan.score_only import EveryRow
 from tui_eval._engine.resampling.given_splits import checked, to_rows
 from tui_eval._engine.resampling.split_set import SplitSet
 
@@ -39,9 +40,9 @@ class Subset:
     def draw(self, resampling: Resampling, purpose: str = "") -> SplitSet:
         key = (self.key, purpose, repr(resampling))
         splits = resampling.draw(self.population, derive_rng(*key))
-        return SplitSet(
-            self.population, checked(splits, self.population), resampling, derive_seed(*key)
-        )
+        if not isinstance(resampling, EveryRow):
+            splits = checked(splits, self.population)
+        return SplitSet(self.population, splits, resampling, derive_seed(*key))
 
     def split_sets(self, plan: Plan) -> dict[Resampling, SplitSet]:
         """One split set for each distinct resampling of the plan."""

@@ -89,8 +89,9 @@ class Benchmark:
                 thresholds = tune(self.pooled(batch, self.selecting), sensitivity)
                 self.thresholds.update(zip(batch, thresholds.tolist(), strict=True))
 
-    def add_predictions(self, blend: Candidate, split_set: SplitSet, values: Floats) -> None:
-        self._stores[blend, split_set].add(range(len(split_set)), {PREDICTIONS: values})
+    def add_predictions(self, candidate: Candidate, split_set: SplitSet, values: Floats) -> None:
+        """Of a blend or a column, which no fit gives."""
+        self._stores[candidate, split_set].add(range(len(split_set)), {PREDICTIONS: values})
 
     def fail(self, candidate: Candidate, reason: str) -> None:
         self._failures[candidate] = ((-1, 0), reason)

@@ -5,12 +5,23 @@ from __future__ import annotations
 import numpy as np
 
 from tui_eval._core.arrays import Floats
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.result import Estimate
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled
 from tui_eval._engine.scoring.resample_result import finite
 
 _ONE_DEVIATION_EACH_WAY = (0.1587, 0.8413)
 _ROUNDING = 1e-10
+
+
+def inflation_of_folds(metric: Metric) -> float:
+    """How much wider than on test rows the interval must be, where both models are fitted.
+
+    Two rows each help to predict the other, which can double the variance. A difference of AUCs
+    comes close to that: `docs/coverage.md`.
+    """
+    return 2**0.5 if metric.has_pairs() else CROSS_VALIDATION_INFLATION
 
 
 def paired_differences(

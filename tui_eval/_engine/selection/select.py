@@ -49,6 +49,9 @@ def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = Fa
         benchmark = Benchmark(plan, subset, plan.candidates, Notices())
     else:
         benchmark = Benchmark(plan, subset, [baseline, *plan.candidates], scheduler.notices)
+    for index, column in enumerate(plan.dataset.predictions if plan.study.score_only else ()):
+        values = column.values[subset.dataset.positions]
+        benchmark.add_predictions(plan.candidates[index], benchmark.selecting, values)
     with scheduler.progress.showing(lambda: [] if inner else changed_rows(benchmark)):
         if plan.races:
             race(benchmark, scheduler)

@@ -9,12 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.errors import NotApplicable
-from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.result import CandidateResult, Estimate
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
-from tui_eval._engine.scoring.differences import paired_differences
+from tui_eval._engine.scoring.differences import inflation_of_folds, paired_differences
 from tui_eval._engine.selection.select import Selection
 
 
@@ -25,7 +24,10 @@ def compared_rows(selection: Selection) -> list[CandidateResult]:
     assert standings is not None
     best = plan.candidates[standings.best()]
     scored = [c for c in plan.candidates if np.isfinite(selector.scores[c.index])]
-    split_set, count = benchmark.split_sets.get(plan.select_by), len(scored)
+    split_set, count = (
+        benchmark.split_sets.get(plan.select_by),
+        len(scored) + len(benchmark.dropped),
+    )
 
     def differences_from(anchor: Candidate) -> dict[int, Estimate]:
         others = [candidate for candidate in scored if candidate is not anchor]
@@ -81,7 +83,7 @@ def _differences(
                 benchmark.held_out(batch, split_set, plan.metric_name),
                 own,
                 tail=(1 - plan.study.confidence) / tails,
-                inflation=1.0 if _is_one_test_set(split_set) else CROSS_VALIDATION_INFLATION,
+                inflation=1.0 if _is_one_test_set(split_set) else inflation_of_folds(plan.metric),
             )
             found |= {each.index: d for each, d in zip(batch, differences, strict=True)}
     return found

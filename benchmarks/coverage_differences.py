@@ -1,0 +1,154 @@
+"""How often does the 95% interval of a difference hold 0, for two models that are equally good?
+
+    python benchmarks/coverage_differences.py [--draws 1000] [--seed 0]
+
+Prints the tables of differences and of AUC in docs/coverage.md. The intervals are the engine's. The
+predictions are made here with NumPy, so that a thousand draws take seconds.
+"""
+
+import argparse
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from coverage_tables import print_table
+from scipy.spatial.distance import cdist
+from scipy.special import expit, ndtr, ndtri
+
+from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.seeds import derive_rng
+from tui_eval._engine.notices import Notices
+from tui_eval._engine.scoring.differences import inflation_of_folds, paired_differences
+from tui_eval._engine.scoring.estimates import pooled
+from tui_eval._engine.scoring.resample_result import ResampleResult
+from tui_eval._host.loading import load_plugins
+from tui_eval._host.specs import build_method
+from tui_eval.api import Floats, Ints, Predictions
+
+CATALOGUE = load_plugins()
+METRICS = ("mse", "error", "log-loss", "auc")
+FOLDS = 10
+Learner = Callable[[Floats, Floats, Ints], Floats]
+Draw = Callable[[np.random.Generator, bool], list[PredictionSet]]
+
+
+def prediction_set(y: Floats, values: Floats, folds: Ints, groups: Ints | None) -> PredictionSet:
+    """For classes, `y` is boolean and `values` are probabilities."""
+    predictions = Predictions(truth=y, values=values)
+    if y.dtype == bool:
+        shares = np.c_[1 - values, values]
+        predictions = Predictions(truth=y.astype(np.intp), values=shares, classes=2, positive=1)
+    return PredictionSet(
+        predictions=predictions,
+        output="probabilities",
+        source="data",
+        positions=np.arange(len(y)),
+        folds=folds,
+        groups=groups,
+    )
+
+
+def two_columns(
+    rows: int, groups: int | None, rng: np.random.Generator, classifies: bool
+) -> list[PredictionSet]:
+    """Each is the signal plus noise of its own. A group's rows share half of every variance."""
+    terms = rng.normal(size=(4, rows))
+    units = groups and np.arange(rows) * groups // rows
+    if groups:
+        terms = (terms + rng.normal(size=(4, groups))[:, units]) / np.sqrt(2)
+    signal, noise, *own = terms
+    y, columns = signal + noise, signal + 0.7 * np.array(own)
+    if classifies:
+        y, columns = y > 0.5, expit(columns - 0.5)
+    return [prediction_set(y, column, np.zeros(rows, np.intp), units) for column in columns]
+
+
+def linear(x: Floats, y: Floats, folds: Ints) -> Floats:
+    x, trains = np.c_[np.ones(len(x)), x], folds != np.arange(FOLDS)[:, np.newaxis]
+    weighted = trains[:, np.newaxis] * x.T
+    slopes = np.linalg.solve(weighted @ x, weighted @ y[:, np.newaxis])[..., 0]
+    return np.vecdot(x, slopes[folds])
+
+
+def knn(x: Floats, y: Floats, folds: Ints) -> Floats:
+    distances = np.where(folds[:, np.newaxis] == folds, np.inf, cdist(x, x))
+    return y[distances.argpartition(10)[:, :10]].mean(axis=1)
+
+
+def two_sets_of_columns(
+    learner: Learner, slope: float, rng: np.random.Generator, classifies: bool
+) -> list[PredictionSet]:
+    """300 rows. The target depends alike on two sets of three columns, and a model sees one."""
+    x = rng.normal(size=(2, 300, 3))
+    y = slope * x.sum(axis=(0, 2)) + rng.normal(size=300)
+    y = y > 0 if classifies else y
+    folds = np.argsort(np.lexsort((rng.random(300), y > 0))) % FOLDS
+    predicted = np.array([learner(columns, y.astype(float), folds) for columns in x])
+    predicted = predicted.clip(0.02, 0.98) if classifies else predicted
+    return [prediction_set(y, values, folds, None) for values in predicted]
+
+
+def holds_zero(title: str, draw: Draw, draws: int, seed: int) -> Iterator[str]:
+    yield title
+    metrics = [build_method(name, "metric", CATALOGUE).instance for name in METRICS]
+    held = np.zeros(len(metrics))
+    for number in range(draws):
+        rng = derive_rng(title, seed, number)
+        of_numbers, of_classes = draw(rng, False), draw(rng, True)
+        for place, metric in enumerate(metrics):
+            pair = of_classes if "classification" in metric.tasks else of_numbers
+            one, other = (pooled(each, metric) for each in pair)
+            inflation = inflation_of_folds(metric) if len(one.split_set) > 1 else 1
+            (found,) = paired_differences(one, other, tail=0.025, inflation=inflation)
+            held[place] += found.low <= 0 <= found.high
+    yield from (f"{100 * share:.1f}" for share in held / draws)
+
+
+def auc_coverage(positives: int, negatives: int, sites: int, area: float, draws: int) -> str:
+    """Binormal scores. Each site is one fold, whose scores are shifted by its own amount."""
+    metric = build_method("auc", "metric", CATALOGUE).instance
+    interval, rows, held = build_method("delong", "interval", CATALOGUE), positives + negatives, 0
+    y, site = np.arange(rows) < positives, np.arange(rows) % sites
+    for number in range(draws):
+        rng = derive_rng(positives, negatives, sites, area, number)
+        scores = y * np.sqrt(2) * ndtri(area) + rng.normal(size=rows) + rng.normal(size=sites)[site]
+        held_out = prediction_set(y, ndtr(scores / 4), site, site if sites > 1 else None)
+        (low,), (high,) = ResampleResult(
+            metric=metric,
+            confidence=0.95,
+            classes=2,
+            complete=True,
+            held_out=pooled(held_out, metric),
+            interval=interval,
+            notices=Notices(),
+        ).bounds()
+        held += low <= area <= high
+    return f"{100 * held / draws:.1f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--draws", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    cases: list[tuple[str, Draw]] = [
+        ("Two columns, 100 rows", partial(two_columns, 100, None)),
+        ("Two columns, 500 rows", partial(two_columns, 500, None)),
+        ("Two columns, 25 groups of 20 rows", partial(two_columns, 500, 25)),
+    ]
+    for name, learner in (("linear", linear), ("knn k=10", knn)):
+        for strength, slope in (("a signal", 0.5), ("no signal", 0)):
+            draw = partial(two_sets_of_columns, learner, slope)
+            cases.append((f"`{name}`, 10 folds, {strength}", draw))
+    rows = (list(holds_zero(*case, options.draws, options.seed)) for case in cases)
+    print_table("Differences", ("Case", *METRICS), rows)
+    areas, sizes = (0.6, 0.8, 0.95), ((10, 190, 1), (30, 270, 1), (50, 50, 1), (100, 200, 10))
+    print_table(
+        "AUC",
+        ("Positives", "Negatives", "Sites", *(f"AUC {area}" for area in areas)),
+        ([*map(str, n), *(auc_coverage(*n, area, options.draws) for area in areas)] for n in sizes),
+    )
+
+
+if __name__ == "__main__":
+    main()

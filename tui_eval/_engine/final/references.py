@@ -1,0 +1,151 @@
+"""Scoring each reference on the candidates' rows, and comparing it with the winner."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.predictions import Predictions
+from tui_eval._core.references import PredictionColumn
+from tui_eval._core.result import Estimate, Notice, ReferenceResult, Result, Selected
+from tui_eval._core.splits import Split
+from tui_eval._engine.plan.final_methods import SetAside, TestFile
+from tui_eval._engine.plan.references import Reference, references_of, why_unsuited
+from tui_eval._engine.plan.score_only import EveryRow
+from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.scoring.benchmark import Benchmark
+from tui_eval._engine.scoring.differences import paired_differences
+from tui_eval._engine.scoring.estimates import estimate_metric, pooled
+from tui_eval._engine.scoring.threshold_tuning import tune
+
+_NO_ROWS = Estimate(None, note="it predicts none of these rows")
+
+
+def with_references(result: Result, benchmark: Benchmark) -> Result:
+    assert result.selected is not None
+    scored, warnings = [], list(result.warnings)
+    for reference in references_of(benchmark.plan):
+        if isinstance(reference, Notice):
+            warnings.append(reference)
+            continue
+        scored.append(_Scorer(reference, benchmark).result(result.selected))
+        if reference.lag is not None:
+            warnings += _no_better_than_naive(scored[-1], reference.lag, result)
+    return replace(result, references=tuple(scored), warnings=tuple(dict.fromkeys(warnings)))
+
+
+class _Scorer:
+    def __init__(self, reference: Reference, benchmark: Benchmark) -> None:
+        self._reference, self._benchmark, self._plan = reference, benchmark, benchmark.plan
+        dataset, column = benchmark.subset.dataset, reference.on_data
+        self._predictions = Predictions(
+            truth=dataset.y,
+            values=column.values[dataset.positions],
+            classes=len(dataset.classes),
+            positive=dataset.positive,
+        )
+        self._threshold = self._plan.threshold.fixed_for(column.output)
+        sensitivity = self._plan.threshold.sensitivity
+        if sensitivity is not None and column.output != "labels":
+            known = self._predictions.on_rows(column.known[dataset.positions])
+            self._threshold = float(tune(known.at(np.newaxis), sensitivity)[0])
+
+    def result(self, selected: Selected) -> ReferenceResult:
+        column, winner = self._reference.on_data, selected.held_out
+        estimates = {
+            key: self._estimates(column, self._rows_of(key)) for key in self._plan.evaluators
+        }
+        if winner is None:
+            final = dict.fromkeys(self._plan.metrics, _NO_ROWS)
+            return ReferenceResult(name=column.name, estimates=estimates, final=final)
+        if winner.source == "test" and self._reference.on_test:
+            column = self._reference.on_test
+        known = int(column.known[winner.positions].sum())
+        return ReferenceResult(
+            name=column.name,
+            estimates=estimates,
+            final=self._estimates(column, winner),
+            difference=self._difference(column, winner, selected) if known else None,
+            rows=known,
+            rows_missing=len(winner.positions) - known,
+        )
+
+    def _rows_of(self, evaluator: str) -> PredictionSet:
+        """Those that it tests, or all. Nothing is fitted, so a row tested again adds nothing."""
+        subset, split_set = self._benchmark.subset, self._benchmark.split_sets.get(evaluator)
+        if split_set is None or split_set.overlapping:
+            split_set = subset.draw(EveryRow())
+        elif len(rows := np.unique(split_set.tested_rows)) > split_set.repeats[0].stop:
+            split_set = SplitSet(subset.population, [Split(test=rows)], EveryRow(), split_set.seed)
+        predictions = self._predictions.on_rows(split_set.tested_rows)
+        return split_set.prediction_set(predictions, "labels", subset.dataset.positions)
+
+    def _on(self, column: PredictionColumn, rows: PredictionSet) -> PredictionSet:
+        """The column's predictions for those of these rows that it has."""
+        rows = rows.on_rows(column.known[rows.positions])
+        has_threshold = self._threshold is not None and self._plan.dataset.positive is not None
+        predictions = replace(
+            rows.predictions,
+            values=column.values[rows.positions],
+            threshold=np.array(self._threshold) if has_threshold else None,
+        )
+        return replace(rows, predictions=predictions, output=column.output)
+
+    def _estimates(self, column: PredictionColumn, rows: PredictionSet) -> dict[str, Estimate]:
+        plan = self._plan
+        if not column.known[rows.positions].any():
+            return dict.fromkeys(plan.metrics, _NO_ROWS)
+        own = self._on(column, rows)
+        return {
+            name: Estimate(None, note=reason)
+            if (reason := why_unsuited(column, metric.instance, plan))
+            else estimate_metric(own, name, plan, self._benchmark.notices)
+            for name, metric in plan.metrics.items()
+        }
+
+    def _difference(
+        self, column: PredictionColumn, winner: PredictionSet, selected: Selected
+    ) -> Estimate | None:
+        plan, metric = self._plan, self._plan.metric
+        on_test_rows = plan.study.score_only or isinstance(plan.final.instance, SetAside | TestFile)
+        final = selected.final.metrics[plan.metric_name].value if selected.final else None
+        guard = self._benchmark.notices.guard(plan.metrics[plan.metric_name])
+        with contextlib.suppress(NotApplicable), guard:
+            (found,) = paired_differences(
+                pooled(self._on(column, winner), metric),
+                pooled(winner.on_rows(column.known[winner.positions]), metric),
+                tail=(1 - plan.study.confidence) / 2,
+                inflation=1.0 if on_test_rows else CROSS_VALIDATION_INFLATION,
+            )
+            # Rows that chose the winner flatter it, by as much as the final estimate takes off.
+            correction = 0.0 if final is None else final - float(pooled(winner, metric).scores()[0])
+            value, low, high = (
+                None if end is None else end - correction
+                for end in (found.value, found.low, found.high)
+            )
+            return Estimate(value, low, high)
+        return None
+
+
+def _no_better_than_naive(naive: ReferenceResult, lag: int, result: Result) -> Iterator[Notice]:
+    difference, higher = naive.difference, result.metric.higher_is_better
+    if (
+        difference is None
+        or difference.value is None
+        or difference.is_worse(higher_is_better=higher)
+    ):
+        return
+    loses = difference.is_worse(higher_is_better=not higher)
+    yield Notice(
+        "no-better-than-naive",
+        f"By {result.metric.name}, the winner {'loses to' if loses else 'cannot be told from'} "
+        f"repeating the target of {'the time before' if lag == 1 else f'{lag:,} times earlier'}. "
+        "That holds only if the earlier value is known when the prediction is due: if so, add it "
+        "as a feature, and if not, pass a longer lag to --naive.",
+    )
