@@ -10,12 +10,14 @@ from tests.spies import Counted, mixed
 from tests.studies import MemoryJournal, plan_of, result_of, scores
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Compute, Study
+from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins
 from tui_eval._report.methods import methods_paragraph
 from tui_eval._report.result_json import from_document, to_document
 from tui_eval._workflow.predicting import fit_winner
+from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.procedure import procedure_of
 
 QUICK = {"target": "sales", "evaluators": "kfold folds=3", "final": "none"}
@@ -132,3 +134,19 @@ def test_a_saved_winner_names_the_plugin_that_its_step_comes_from():
     catalogue.merge([("step", "acme.counted", Counted)], "acme", "")
     plan = make_plan(generated(), Study(models=("acme.counted | linear",)), catalogue)
     assert fit_winner(plan, run(plan, Compute(jobs=1))).origin == "acme"
+
+
+def test_a_named_category_that_is_too_wide_is_0_1_columns_only_if_nothing_takes_codes(
+    sales, monkeypatch
+):
+    table = table_from_frame(sales.assign(half=["a", "b"] * 450, town=sales["shop"]), Study())
+
+    def dataset_for(model):
+        study = Study(target="sales", categorical=("shop",), models=(model,))
+        return prepare(study, load_plugins(), table).dataset
+
+    as_indicators = dataset_for("linear")
+    monkeypatch.setattr("tui_eval._data.dataset.unusable_columns._MOST_INDICATOR_CELLS", 1_000)
+    assert dataset_for("linear").fingerprint == as_indicators.fingerprint
+    assert as_indicators.x.shape == (900, 150 + 1 + 1 + 2)
+    assert dataset_for("target-encode | linear").x.shape == (900, 1 + 1 + 1 + 2 + 1)

@@ -73,7 +73,7 @@ class Dataset:
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""
     left_out: tuple[tuple[str, str], ...] = ()
-    """Columns that the 0/1 matrix lacks, each with its reason. `coded` features are among them."""
+    """Columns that the 0/1 matrix lacks, each with its reason. Some are `coded` features."""
     reading: tuple[str, ...] = ()
     """How the file was read and what was inferred, a short phrase each, with no path."""
     warnings: tuple[Notice, ...] = ()

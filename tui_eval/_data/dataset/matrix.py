@@ -1,13 +1,14 @@
 """The feature matrix, with one-hot categories."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import psutil
 
 from tui_eval._core import limits
 from tui_eval._core.arrays import Floats, Ints, Targets, chunks
-from tui_eval._core.dataset import Feature
+from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.errors import InputError
 from tui_eval._data.table import quoted
 
@@ -32,6 +33,28 @@ def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows:
                 known = np.flatnonzero(cells >= 0)
                 block[known, start + cells[known]] = 1
     return x
+
+
+def without_codes(dataset: Dataset) -> Dataset:
+    """The dataset for models that take no codes.
+
+    A many-level category becomes 0/1 columns if the study names it, and is left out otherwise.
+    """
+    unnamed = dict(dataset.left_out)
+    if all(feature.name in unnamed for feature in dataset.features if feature.coded):
+        return dataset.without_many_levels()
+    ends = np.cumsum([feature.width for feature in dataset.features])
+    features, values = [], []
+    for feature, block in zip(dataset.features, np.hsplit(dataset.x, ends[:-1]), strict=True):
+        if feature.levels is None:
+            values.append(block[:, 0])
+        elif feature.name in unnamed:
+            continue
+        else:
+            values.append(block[:, 0].astype(np.intp) if feature.coded else block.argmax(axis=1))
+        features.append(replace(feature, coded=False))
+    x = feature_matrix(features, values, np.arange(len(dataset)))
+    return replace(dataset, features=tuple(features), x=x)
 
 
 def _check_size(features: Sequence[Feature], widths: list[int], rows: int) -> None:

@@ -19,6 +19,7 @@ from tui_eval._data.dataset.target import Target, missing_target, read_target, t
 from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
     is_identifier,
+    is_too_wide,
     reason_to_leave_out,
     suits_codes,
 )
@@ -136,7 +137,8 @@ def _encode(
     labels = labels_of(table, column).of_rows(rows).with_gap_level()
     codes = np.full(len(table), -1, dtype=np.int32)
     codes[rows] = labels.codes
-    return Feature(column.name, labels.names), codes
+    coded = is_too_wide(len(labels.names), len(rows))
+    return Feature(column.name, labels.names, coded=coded), codes
 
 
 def _column_notes(named: _Roles, used: list[Column], features: Sequence[Feature]) -> list[str]:

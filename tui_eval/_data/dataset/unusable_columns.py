@@ -12,6 +12,7 @@ UNREADABLE_DATES = "unreadable dates"
 _TOO_MANY_VALUES = "too many values"
 _MOST_LEVELS = 100
 _MOST_RARE_LEVELS = 10_000
+_MOST_INDICATOR_CELLS = 25_000_000
 
 _INDEX_NAME = re.compile(
     rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
@@ -94,3 +95,8 @@ def suits_codes(column: Column, reason: str) -> bool:
     # Past the upper limit it is free text, whose levels would fill memory and teach nothing.
     most = max(_MOST_RARE_LEVELS, len(column.values) / 2)
     return reason.startswith(_TOO_MANY_VALUES) and _MOST_LEVELS < len(column.distinct) <= most
+
+
+def is_too_wide(levels: int, rows: int) -> bool:
+    """Whether a category that the study names is better kept as codes than as 0/1 columns."""
+    return levels > _MOST_LEVELS and levels * rows > _MOST_INDICATOR_CELLS

@@ -14,6 +14,7 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._core.text import first_and_rest
+from tui_eval._data.dataset.matrix import without_codes
 from tui_eval._engine.plan import defaults, score_only
 from tui_eval._engine.plan.blends import blend_candidate, blendable
 from tui_eval._engine.plan.costs import Costs, costs_among, with_costs
@@ -83,18 +84,18 @@ def make_plan(
 
 
 def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -> Dataset:
-    """The dataset, less its many-level categories unless a candidate takes codes."""
+    """The dataset, with many-level categories as codes only if a candidate takes those."""
     coded = [feature.name for feature in dataset.features if feature.coded]
     if not coded or any(each.traits.codes for each in _candidates(dataset, study, catalogue)):
         return dataset
-    if len(coded) == len(dataset.features):
+    if not (dataset := without_codes(dataset)).features:
         raise InputError(
             f"No column is left to predict from: {first_and_rest(coded)} has too many values for "
             "these models. Put target-encode before them, as in 'target-encode | linear'. A column "
             "named in --features is always used.",
             "features",
         )
-    return dataset.without_many_levels()
+    return dataset
 
 
 def default_models(dataset: Dataset) -> tuple[str, ...]:
