@@ -6,28 +6,26 @@ import ast
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from tui_eval._core.errors import InputError, as_input_error, describe, suggest
+from tui_eval._core.errors import InputError, as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
 from tui_eval._core.options import Option, Value, options_of, spell
-from tui_eval._core.pipeline import Pipeline
 from tui_eval._host.catalogue import Catalogue, Component
+from tui_eval._host.pipelines import MODELS, parse_pipeline, put_before, shape_after
 from tui_eval._host.spec_syntax import (
     Spec,
     check_grid_size,
     expand_values,
     parse_spec,
-    split_pipeline,
 )
 
 _T = TypeVar("_T")
 _BASE = "base"
-_MODELS: tuple[Kind, ...] = ("family", "ensemble")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +80,7 @@ def build_combiner(text: str, catalogue: Catalogue) -> Configured[Any] | None:
     """`None` where this `--model` is not a combiner."""
     if (
         "|" in text
-        or catalogue.find(parse_spec(text).name, *_MODELS, "step", "combiner").kind != "combiner"
+        or catalogue.find(parse_spec(text).name, *MODELS, "step", "combiner").kind != "combiner"
     ):
         return None
     return build_method(text, "combiner", catalogue)
@@ -103,7 +101,7 @@ def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Conf
 def build_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Configured[Family]]:
     """A model's candidates, with the last option varying fastest."""
     with as_input_error(None, f'In "{text}"'):
-        *steps, model = _parts(text, catalogue)
+        *steps, model = parse_pipeline(text, catalogue)
         return _expand_pipeline(steps, model, catalogue, data)
 
 
@@ -114,40 +112,16 @@ def build_step_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Co
         return _with_default_grid(catalogue.find(spec.name, "step"), spec, catalogue, data)
 
 
-def _parts(text: str, catalogue: Catalogue) -> list[Spec]:
-    parts = split_pipeline(text)
-    # In a model's own option, as in "acme.grep pattern=a|b", a bar is text.
-    if "=" in parts[0] and " |" not in text and _is_only_a_model(parts[0].split()[0], catalogue):
-        return [parse_spec(text)]
-    if len(parts) > 1 and not all(parts):
-        raise ValueError('each "|" stands between two parts, as in "clip | pca size=3 | ridge".')
-    return [parse_spec(part) for part in parts]
-
-
-def _is_only_a_model(name: str, catalogue: Catalogue) -> bool:
-    return catalogue.has(name, *_MODELS) and not catalogue.has(name, "step")
-
-
 def _expand_pipeline(
     steps: Sequence[Spec], model: Spec, catalogue: Catalogue, data: DataShape
 ) -> list[Configured[Family]]:
-    if steps and catalogue.has(model.name, "combiner"):
-        raise ValueError(
-            f"{model.name} takes no steps. Put them before the models that it combines."
-        )
     if not steps:
-        if catalogue.has(model.name, "step") and not catalogue.has(model.name, *_MODELS):
-            raise ValueError(
-                f'{model.name} is a step, and a spec ends with a model, as in "{model} | ridge".'
-            )
-        return _with_default_grid(catalogue.find(model.name, *_MODELS), model, catalogue, data)
+        return _with_default_grid(catalogue.find(model.name, *MODELS), model, catalogue, data)
     first, *later = steps
-    if _is_only_a_model(first.name, catalogue):
-        raise ValueError(f"{first.name} is a model, not a step, so it can only come last.")
     settings = _with_default_grid(catalogue.find(first.name, "step"), first, catalogue, data)
-    behind = _expand_pipeline(later, model, catalogue, _shape_after(settings, data))
+    behind = _expand_pipeline(later, model, catalogue, shape_after(settings, data))
     check_grid_size(len(settings) * len(behind))
-    return [_before(step, family) for step in settings for family in behind]
+    return [put_before(step, family) for step in settings for family in behind]
 
 
 def _with_default_grid(
@@ -156,46 +130,6 @@ def _with_default_grid(
     if not spec.options:
         spec = parse_spec(f"{spec.name} {component.cls.default_grid(data)}")
     return _expand(component, spec, catalogue)
-
-
-def _shape_after(settings: Sequence[Configured[Step]], data: DataShape) -> DataShape:
-    """The widest that a step makes. It is refused only where none of its settings suits."""
-    task = "classification" if data.classes else "regression"
-    shapes, refusals = [], []
-    for step in settings:
-        with _naming(step):
-            if task not in step.instance.traits().tasks:
-                raise ValueError(f"it is not for {task}. Leave it out, or set --task.")
-        try:
-            with _naming(step):
-                shapes.append(step.instance.shape_after(data))
-        except ValueError as refusal:
-            refusals.append(refusal)
-    if not shapes:
-        raise refusals[0]
-    return max(shapes, key=lambda shape: shape.columns)
-
-
-def _before(step: Configured[Step], model: Configured[Family]) -> Configured[Family]:
-    pipeline = Pipeline(step.instance, model.instance)
-    model.instance.traits()  # A model's own fault is not the step's.
-    with _naming(step):
-        pipeline.traits()
-    return replace(
-        model,
-        instance=pipeline,
-        steps=(step, *model.steps),
-        version=step.version + model.version,
-        complexity=step.complexity + model.complexity,
-    )
-
-
-@contextlib.contextmanager
-def _naming(step: Configured[Step]) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise ValueError(f"the step {step.label} cannot run: {describe(error)}") from error
 
 
 def _only(built: Sequence[Configured[_T]], spec: Spec) -> Configured[_T]:
@@ -295,7 +229,7 @@ def _expand_ensemble(
     for name in base_names:
         inherited = default.options if name.casefold() == default.name else {}
         base_spec = Spec(name, {**inherited, **for_base})
-        bases = _expand(catalogue.find(name, *_MODELS), base_spec, catalogue)
+        bases = _expand(catalogue.find(name, *MODELS), base_spec, catalogue)
         check_grid_size(len(grid) + len(own_grid) * len(bases))
         crossed = [
             _configure(component, params, (*own, *(f"{_BASE}.{key}" for key in base.named)), base)
