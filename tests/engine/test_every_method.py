@@ -14,11 +14,15 @@ from tui_eval._host.spec_syntax import Spec
 pytestmark = pytest.mark.slow
 
 SMALL = {"size": "2", "samples": "3", "folds": "2", "centres": "3", "basis": "5", "neurons": "2"}
+# With their defaults, these predict a constant: one on so few rows, and the other for classes.
+ABLE_TO_FIT = {"lightgbm": {"size": "2", "min-leaf": "3"}, "lasso": {"alpha": "0.05"}}
 # `sklearn:` passes columns on as they are, so its stand-in must itself ignore units.
 STAND_INS = {"sklearn:": "sklearn:sklearn.discriminant_analysis.LinearDiscriminantAnalysis"}
 
 
 def small(component, prefix=""):
+    if component.name in ABLE_TO_FIT:
+        return {prefix + name: value for name, value in ABLE_TO_FIT[component.name].items()}
     return {prefix + o.name: SMALL[o.name] for o in component.options if o.name in SMALL} or {
         prefix + o.name: str(o.default) for o in component.options[:1]
     }

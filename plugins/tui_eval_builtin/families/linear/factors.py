@@ -71,11 +71,26 @@ class Axes:
                 return cls(scaling, mean, vectors, values[real], moments.cross @ vectors)
         else:
             scaling, mean = scaling_of(rows, usable), target_mean(rows)
+            if rows.x.shape[1] and (axes := cls._of_wide(rows, scaling, mean)):
+                return axes
         factor = standardised_triangle(rows, scaling, mean)
         right, lengths, left = np.linalg.svd(factor[:, :-1].T, full_matrices=False)
         real = lengths > ALIASED * lengths.max(initial=0)
         cross = lengths * (left @ factor[:, -1])
         return cls(scaling, mean, right[:, real], lengths[real] ** 2, cross[real])
+
+    @classmethod
+    def _of_wide(cls, rows: Rows, scaling: Scaling, mean: float) -> Axes | None:
+        """The dual form, from the products between rows. None where it would lose digits."""
+        z, roots = scaling.apply(rows.x), np.sqrt(rows.weights)
+        values, vectors, sound = spectrum(z @ z.T * roots * roots[:, None])
+        if not sound:
+            return None
+        real = np.isfinite(values)
+        values, weights = values[real], vectors[:, real] * roots[:, None]
+        lengths = np.sqrt(values)
+        cross = (rows.y - mean) @ weights * lengths
+        return cls(scaling, mean, ((weights / lengths).T @ z).T, values, cross)
 
     @property
     def whitening(self) -> Floats:

@@ -1,11 +1,11 @@
 """Fitted models that are linear in the standardised columns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_eval.api import Facts, Floats, GridModel, Ints, Scaling
+from tui_eval_builtin.families.linear.deferred_facts import FactsByCandidate
 from tui_eval_builtin.families.linear.moments import row_chunks
 
 
@@ -40,21 +40,25 @@ class Softmaxes(GridModel):
     intercepts: Floats
     seen: Ints
     classes: int
-    known: Sequence[Facts] = ()
+    known: FactsByCandidate = ()
 
     def scores(self, x: Floats) -> Floats:
         """(candidates, classes seen, rows): log probabilities, up to a constant for each row."""
         return self.slopes @ self.scaling.apply(x).T + self.intercepts[..., None]
 
     def predict(self, x: Floats) -> Floats:
-        odds = self.scores(x)
-        odds -= odds.max(axis=1, keepdims=True)
-        np.exp(odds, out=odds)
-        odds /= odds.sum(axis=1, keepdims=True)
-        probabilities = np.zeros((len(odds), len(x), self.classes))
-        for place, code in enumerate(self.seen):
-            probabilities[..., code] = odds[:, place]
-        return probabilities
+        return class_probabilities(self.scores(x), self.seen, self.classes)
 
     def facts(self, candidate: int) -> Facts:
         return self.known[candidate]
+
+
+def class_probabilities(scores: Floats, seen: Ints, classes: int) -> Floats:
+    """(candidates, rows, classes) from (candidates, classes seen, rows), which it overwrites."""
+    scores -= scores.max(axis=1, keepdims=True)
+    odds = np.exp(scores, out=scores)
+    odds /= odds.sum(axis=1, keepdims=True)
+    probabilities = np.zeros((len(odds), odds.shape[2], classes))
+    for place, code in enumerate(seen):
+        probabilities[..., code] = odds[:, place]
+    return probabilities

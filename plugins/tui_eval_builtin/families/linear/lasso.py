@@ -7,22 +7,25 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import Block, Bools, DataShape, Floats, Ints, Rows, Traits, option
+from tui_eval.api import Block, Bools, DataShape, Floats, GridModel, Ints, Rows, Traits, option
 from tui_eval_builtin.families.linear.decades import decades
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.lasso_classes import fit_classes
 from tui_eval_builtin.families.linear.lasso_path import lasso_path
 from tui_eval_builtin.families.linear.moments import Moments, moments_of, scaling_of, target_mean
+from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
 from tui_eval_builtin.shared_fits import GridFamily
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lasso(GridFamily):
-    """Least squares that sets weak coefficients exactly to zero.
+    """A linear model that sets weak coefficients exactly to zero.
 
     Minimises ‖y − b − Zw‖²/(2N) + α‖w‖₁, where Z holds the columns standardised on the training
-    part and the intercept b is free. α is in the target's units. Use it when only a few of many
-    columns are likely to matter. Its degrees of freedom are one plus the non-zero coefficients.
+    part and the intercept b is free. α is in the target's units. For classes, the mean log-loss
+    takes the place of the first term, and an α of 0.5 leaves no column. Use it when only a few of
+    many columns are likely to matter. Its degrees of freedom count the non-zero coefficients.
 
     Source: Tibshirani (1996), Regression shrinkage and selection via the lasso.
 
@@ -32,17 +35,21 @@ class Lasso(GridFamily):
     alpha: float = option(1.0, minimum=0, simpler="higher", help="Weight of the penalty")
 
     def traits(self) -> Traits:
-        return Traits(tasks=("regression",), weights=True, likelihood=True)
+        return Traits(output="probabilities", weights=True, likelihood=True)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
+        if data.classes:
+            return f"alpha={decades(1e-3 if data.rows < max(data.columns, 1_000) else 1e-4, 1, 3)}"
         # Every coefficient is zero by the time α reaches the target's deviation.
         highest = data.target_deviation or 1.0
         depth = 1e3 if data.rows < max(data.columns, 1_000) else 1e4
         return f"alpha={decades(highest / depth, highest, 4)}"
 
     @classmethod
-    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Hyperplanes:
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        if rows.classes:
+            return fit_classes(_alphas(grid), rows)
         if len(rows) > rows.x.shape[1]:
             moments, scaling, mean = moments_of(rows)
             gram, cross = moments.gram / moments.total, moments.cross / moments.total
@@ -57,6 +64,8 @@ class Lasso(GridFamily):
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        if block.classes:
+            return refit_each(grid, block)
         return predict_from_sums(grid, block, partial(_solve, _alphas(grid)))
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval.api import Floats, Ints
+from tui_eval.api import Floats, Ints, Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,12 @@ class LogLoss:
     shares: Floats
     """The rows' weights, summing to 1."""
 
+    @classmethod
+    def of(cls, design: Floats, rows: Rows) -> tuple[LogLoss, Ints]:
+        """The loss of a training part, and the classes that it shows."""
+        seen = np.flatnonzero(np.bincount(rows.y))
+        return cls(design, seen.searchsorted(rows.y), rows.weights / rows.weights.sum()), seen
+
     @cached_property
     def contrasts(self) -> Floats:
         """(classes, free scores): each class's score from the free ones."""
@@ -32,6 +38,10 @@ class LogLoss:
         if classes == 2:
             return np.array([[-0.5], [0.5]])
         return np.asarray(np.linalg.eigh(np.eye(classes) - 1 / classes)[1][:, 1:])
+
+    def by_class(self, coefficients: Floats) -> Floats:
+        """(candidates, classes, terms): the coefficients of each class's score."""
+        return self.contrasts @ coefficients.reshape(len(coefficients), -1, len(self.design))
 
     def evaluate(self, coefficients: Floats) -> tuple[Floats, Floats]:
         """Each candidate's loss and gradient."""
@@ -72,7 +82,7 @@ class LogLoss:
     def _scores(self, coefficients: Floats) -> Floats:
         """(candidates, classes, rows), with each row's highest at 0."""
         terms, rows = self.design.shape
-        by_class = self.contrasts @ coefficients.reshape(len(coefficients), -1, terms)
+        by_class = self.by_class(coefficients)
         scores = (by_class.reshape(-1, terms) @ self.design).reshape(len(by_class), -1, rows)
         scores -= scores.max(axis=1, keepdims=True)
         return scores

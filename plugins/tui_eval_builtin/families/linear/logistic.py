@@ -9,6 +9,7 @@ import numpy as np
 
 from tui_eval.api import Block, DataShape, Floats, Rows, Traits, option, refit
 from tui_eval_builtin.families.linear.decades import decades
+from tui_eval_builtin.families.linear.deferred_facts import deferred
 from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
 from tui_eval_builtin.families.linear.logistic_fit import LogisticFit
 from tui_eval_builtin.shared_fits import GridFamily
@@ -51,7 +52,7 @@ class Logistic(GridFamily):
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Softmaxes:
         fit = LogisticFit(np.array([candidate.c for candidate in grid]), rows)
-        return replace(fit.models, known=[fit.facts(place) for place in range(len(grid))])
+        return replace(fit.models, known=deferred(fit.facts, len(grid)))
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:

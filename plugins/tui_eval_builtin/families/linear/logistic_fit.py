@@ -23,6 +23,7 @@ from tui_eval_builtin.families.linear.moments import row_chunks
 from tui_eval_builtin.families.linear.newton import (
     LARGEST_HESSIAN,
     USUAL_CURVATURE,
+    inverse_diagonal,
     inverse_hessians,
     minimise,
 )
@@ -39,14 +40,13 @@ class LogisticFit:
         """`near` holds the same candidates, fitted on similar rows, to start from."""
         self._rows = rows
         self._axes = axes = Axes.of(rows)
-        self._seen = np.flatnonzero(np.bincount(rows.y))
         total = rows.weights.sum()
         self._variances = axes.values / total
         self._rotation = axes.vectors / np.sqrt(self._variances)
         design = np.ones((1 + len(axes.values), len(rows)))
         for chunk in row_chunks(*rows.x.shape):
             design[1:, chunk] = self._rotation.T @ axes.scaling.apply(rows.x[chunk]).T
-        self._loss = LogLoss(design, np.searchsorted(self._seen, rows.y), rows.weights / total)
+        self._loss, self._seen = LogLoss.of(design, rows)
 
         penalties = np.zeros((len(cs), len(design)))
         penalties[:, 1:] = 1 / np.outer(cs, axes.values)
@@ -76,8 +76,7 @@ class LogisticFit:
 
     @property
     def models(self) -> Softmaxes:
-        free = self._coefficients.reshape(len(self._asked), -1, len(self._loss.design))
-        by_class = self._loss.contrasts @ free
+        by_class = self._loss.by_class(self._coefficients)
         return Softmaxes(
             scaling=self._axes.scaling,
             slopes=by_class[..., 1:] @ self._rotation.T,
@@ -92,8 +91,7 @@ class LogisticFit:
         dof = None if asked.any() else float(size)
         if size <= LARGEST_HESSIAN:
             penalties = self._penalties[candidate]
-            point = self._coefficients[candidate]
-            variances = np.diag(inverse_hessians(self._loss, penalties[None], point[None])[0])
+            variances = inverse_diagonal(self._loss, penalties, self._coefficients[candidate])
             dof = float(size - asked @ variances)
             if self._floored[candidate]:
                 converged &= bool((penalties - asked) @ variances < _HELD_BY_FLOOR)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tui_eval.api import Bools, Floats
+from tui_eval.api import Bools, Floats, chunks
 from tui_eval_builtin.families.linear.log_loss import LogLoss
 
 LARGEST_HESSIAN = 1_500
@@ -21,21 +21,28 @@ USUAL_CURVATURE = 0.15
 _TOLERANCE = 5e-9
 _EXACT_TOLERANCE = 1e-6
 """An exact step leaves about its square, and on a flat loss rounding allows none shorter."""
+_LOOSE_TOLERANCE = 1e-4
 _MOST_STEPS = 2_000
 _MOST_HALVINGS = 60
 _MEMORY = 8
 
 
 def minimise(
-    loss: LogLoss, penalties: Floats, start: Floats, inverses: Floats | None, *, exactly: bool
+    loss: LogLoss,
+    penalties: Floats,
+    start: Floats,
+    inverses: Floats | None,
+    *,
+    exactly: bool = False,
+    tolerance: float = _TOLERANCE,
 ) -> tuple[Floats, Bools]:
     """The coefficients, and whether each candidate settled.
 
-    `inverses` are guesses at the inverse Hessians. `exactly` takes a fresh Hessian at every step,
-    which a nearly flat loss needs.
+    `inverses` are guesses at the inverse Hessians, or at one block that serves each score.
+    `exactly` takes a fresh Hessian at every step, which a nearly flat loss needs.
     """
     solution, size = start.copy(), start.shape[1]
-    period, tolerance = (1, _EXACT_TOLERANCE) if exactly else (12 + size // 8, _TOLERANCE)
+    period, tolerance = (1, _EXACT_TOLERANCE) if exactly else (12 + size // 8, tolerance)
     moving = np.arange(len(start))
     point = start
     value, gradient = _objective(loss, penalties, point)
@@ -57,6 +64,27 @@ def minimise(
         curvature.learn(move, reached - gradient)
         point, gradient = point + move, reached
     return solution, ~np.isin(np.arange(len(start)), moving)
+
+
+def minimise_loosely(
+    loss: LogLoss, penalties: Floats, inverses: Floats | None = None
+) -> tuple[Floats, Bools]:
+    """The same to fewer digits, for large designs. It starts from the classes' shares."""
+    solution, settled = np.zeros_like(penalties), np.empty(len(penalties), dtype=bool)
+    priors = np.log(np.bincount(loss.labels, loss.shares))
+    solution[:, :: len(loss.design)] = np.linalg.pinv(loss.contrasts) @ priors
+    cells = len(loss.labels) * len(loss.contrasts) + min(solution.shape[1], LARGEST_HESSIAN) ** 2
+    for some in chunks(len(penalties), cells):
+        guesses = None if inverses is None else inverses[some]
+        solution[some], settled[some] = minimise(
+            loss, penalties[some], solution[some], guesses, tolerance=_LOOSE_TOLERANCE
+        )
+    return solution, settled
+
+
+def inverse_diagonal(loss: LogLoss, penalties: Floats, point: Floats) -> Floats:
+    """Of one candidate's Hessian. Times a penalty, it is the degrees of freedom that that takes."""
+    return np.diag(inverse_hessians(loss, penalties[None], point[None])[0])
 
 
 def inverse_hessians(loss: LogLoss, penalties: Floats, points: Floats) -> Floats:
@@ -120,7 +148,8 @@ class _Curvature:
             weights.append(inverse_product * np.vecdot(move, result)[:, None])
             result -= weights[-1] * change
         if self.inverses is not None:
-            result = (self.inverses @ result[..., None])[..., 0]
+            blocks = result.reshape(len(result), -1, self.inverses.shape[-1])
+            result = (self.inverses @ blocks.mT).mT.reshape(result.shape)
         else:
             result /= self.level + self.penalties
         for move, change, inverse_product in self.history:

@@ -13,7 +13,9 @@ from tui_eval_builtin.families.linear.decades import decades
 from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_curves
+from tui_eval_builtin.families.linear.spline_classes import fit_classes
 from tui_eval_builtin.families.linear.spline_fit import SplineSystem
+from tui_eval_builtin.families.linear.spline_terms import SplineTerms
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups, places_by
 
 
@@ -25,7 +27,9 @@ class Spline(GridFamily):
     the fit minimises RSS + ν·P. P is ∫f″² (second), ∫f′² (first) or ‖w‖² (weights), in the
     feature's own units: a large ν gives a line under the first of these and a constant under the
     others. The curve is constant beyond the range. Use it for bends of unknown shape in features
-    that do not interact.
+    that do not interact. For classes, the curves sum to the log odds, and the summed log-loss takes
+    the place of RSS. With scale=true, every feature counts as running from 0 to 1, so that one ν
+    suits them all, and P also holds the levels' squared coefficients.
 
     Source: O'Sullivan (1986), A statistical perspective on ill-posed inverse problems; Hastie and
     Tibshirani (1990), Generalized Additive Models.
@@ -36,13 +40,18 @@ class Spline(GridFamily):
     basis: int = option(20, minimum=4, maximum=1000, simpler="lower", help="B-splines per feature")
     penalty: Penalty = option("second", help="What counts as rough")
     nu: float = option(1.0, minimum=0, simpler="higher", help="Weight of the penalty")
+    scale: bool = option(False, help="Measure roughness over each feature's range, not its units")
 
     def traits(self) -> Traits:
-        return Traits(tasks=("regression",), weights=True, likelihood=True)
+        return Traits(output="probabilities", weights=True, likelihood=True)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
         ranges = data.ranges[data.ranges > 0]
+        if data.classes:
+            # Under this penalty no term is free, so none can separate the classes.
+            basis = int(np.clip(min(data.rows // 2, 100) // max(len(ranges), 1), 5, 12))
+            return f"basis={basis} penalty=first scale=true nu=log(1e-3,1e2,6)"
         if not len(ranges):
             return "nu=1"
         basis = int(np.clip(min(data.rows // 2, 100) // len(ranges), 6, 40))
@@ -54,15 +63,20 @@ class Spline(GridFamily):
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
         def fit(alike: Sequence[Self]) -> GridModel:
-            return SplineSystem(*_shape(alike[0]), rows).fit(np.array([each.nu for each in alike]))
+            terms, nus = SplineTerms.of(*_shape(alike[0]), rows), _nus(alike)
+            if rows.classes:
+                return fit_classes(terms, nus, rows)
+            return SplineSystem(terms, rows).fit(nus)
 
         return fit_groups(grid, _shape, fit)
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
+        if block.classes:
+            return refit_each(grid, block)
         if parts := single_rows(block):
             return predict_left_out(grid, block, parts, partial(_hat, grid), _end_rows(block))
-        if block.columns.is_level.tolist() == [False]:
+        if block.columns.is_level.tolist() == [False] and not any(each.scale for each in grid):
             return predict_curves(grid, _shapes(grid), block)
         # With several features hardly two parts have the same knots, so only the grid shares work.
         return refit_each(grid, block)
@@ -70,8 +84,10 @@ class Spline(GridFamily):
 
 def _hat(grid: Sequence[Spline], rows: Rows, x: Floats) -> tuple[Floats, Floats]:
     fitted, leverages = np.empty((2, len(grid), len(x)))
-    for basis, penalty, places, nus in _shapes(grid):
-        fitted[places], leverages[places] = SplineSystem(basis, penalty, rows).hat(nus, x)
+    for places in places_by(grid, _shape):
+        alike = [grid[place] for place in places]
+        system = SplineSystem(SplineTerms.of(*_shape(alike[0]), rows), rows)
+        fitted[places], leverages[places] = system.hat(_nus(alike), x)
     return fitted, leverages
 
 
@@ -81,12 +97,16 @@ def _end_rows(block: Block) -> Ints:
     return np.flatnonzero(ends[:, ends.sum(axis=0) == 1].any(axis=1))
 
 
-def _shape(candidate: Spline) -> tuple[int, Penalty]:
-    return candidate.basis, candidate.penalty
+def _shape(candidate: Spline) -> tuple[int, Penalty, bool]:
+    return candidate.basis, candidate.penalty, candidate.scale
+
+
+def _nus(grid: Sequence[Spline]) -> Floats:
+    return np.array([candidate.nu for candidate in grid])
 
 
 def _shapes(grid: Sequence[Spline]) -> list[Shape]:
     return [
-        (*_shape(grid[places[0]]), places, np.array([grid[place].nu for place in places]))
+        (grid[places[0]].basis, grid[places[0]].penalty, places, _nus(grid)[places])
         for places in places_by(grid, _shape)
     ]

@@ -15,7 +15,6 @@ from functools import cached_property
 import numpy as np
 
 from tui_eval.api import Facts, Floats, GridModel, Rows
-from tui_eval_builtin.families.linear.bsplines import Penalty
 from tui_eval_builtin.families.linear.factors import WORST_CONDITION, triangle
 from tui_eval_builtin.families.linear.moments import row_chunks, target_mean
 from tui_eval_builtin.families.linear.spline_terms import SplineTerms
@@ -40,10 +39,10 @@ class Splines(GridModel):
 class SplineSystem:
     """The equations of one basis and penalty on one training part."""
 
-    def __init__(self, basis: int, penalty: Penalty, rows: Rows) -> None:
+    def __init__(self, terms: SplineTerms, rows: Rows) -> None:
         self._rows = rows
         self._mean = target_mean(rows)
-        self._terms = SplineTerms.of(basis, penalty, rows)
+        self._terms = terms
         self._width = len(self._terms.penalties(1))
         self._sums = np.asarray(sum(piece.T @ piece for piece in self._pieces()))
 

@@ -26,12 +26,14 @@ class SplineTerms:
     curved: Bools
     """The numeric columns that vary."""
     shrunk: Bools
-    """The levels, when the penalty is on the weights."""
+    """The levels, where the penalty is on the weights or the features are scaled."""
     free: Axes
     """The unpenalised columns: levels, and slopes too under the second derivative."""
+    scaled: bool = False
+    """Whether roughness is measured as if each feature ran from 0 to 1."""
 
     @classmethod
-    def of(cls, basis: int, penalty: Penalty, rows: Rows) -> SplineTerms:
+    def of(cls, basis: int, penalty: Penalty, scaled: bool, rows: Rows) -> SplineTerms:
         low, high = rows.x.min(axis=0), rows.x.max(axis=0)
         is_level = rows.columns.is_level
         curved = (high > low) & ~is_level
@@ -40,13 +42,13 @@ class SplineTerms:
                 f"this spline has {count:,} coefficients, and the limit is {MOST_COEFFICIENTS:,}; "
                 "lower basis or choose fewer --features"
             )
-        shrunk = is_level & (penalty == "weights")
-        free = Axes.of(rows, (is_level & ~shrunk) | (penalty == "second"))
-        return cls(basis, penalty, low, high, curved, shrunk, free)
+        shrunk = is_level & (scaled or penalty == "weights")
+        free = Axes.of(rows, np.where(is_level, ~shrunk, penalty == "second"))
+        return cls(basis, penalty, low, high, curved, shrunk, free, scaled)
 
     def penalties(self, nu: float) -> Floats:
         """The diagonal of ν·P."""
-        widths = (self.high - self.low)[self.curved]
+        widths = np.where(self.scaled, 1.0, self.high - self.low)[self.curved]
         strengths = bsplines.strength(nu, widths, self.basis, self.penalty)
         curves = np.outer(strengths, _rotation(self.basis, self.penalty)[0]).ravel()
         levels = bsplines.strength(nu, np.ones(self.shrunk.sum()), self.basis, self.penalty)

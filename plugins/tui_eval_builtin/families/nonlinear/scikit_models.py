@@ -46,11 +46,10 @@ def classes_seen(estimator: Any) -> Ints:
 
 def probabilities(logits: Floats, seen: Ints, classes: int) -> Floats:
     """The softmax, in all classes. A single column is the log-odds of the second of two."""
-    from scipy.special import softmax
-
     if logits.shape[1] == 1:
         logits = np.column_stack([np.zeros(len(logits)), logits])
-    return in_all_classes(softmax(logits, axis=1), seen, classes)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return in_all_classes(odds / odds.sum(axis=1, keepdims=True), seen, classes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,12 +26,19 @@ GRIDS = {
     "subset": [linear.Subset(size=size) for size in (2, 1, 4)],
     "logistic": [linear.Logistic(c=c) for c in (1, math.inf, 0.01)],
     "lda": [linear.Lda()],
+    "pls": [linear.Pls(size=size) for size in (2, 1, 9)],
+    "kernel": [linear.Kernel(width=w, alpha=a) for w, a in ((1, 1), (2, 1), (1, 0.1))],
+    "kernel for classes": [linear.Kernel(alpha=alpha) for alpha in (1, 0.1)],
+    "lasso for classes": [linear.Lasso(alpha=alpha) for alpha in (0.02, 0.1)],
+    "spline for classes": [
+        linear.Spline(basis=5, penalty="first", scale=True, nu=n) for n in (1, 9)
+    ],
 }
 pytestmark = pytest.mark.parametrize("name", GRIDS)
 
 
 def classes_for(name):
-    return 3 if name in ("logistic", "lda") else 0
+    return 3 if name in ("logistic", "lda") or name.endswith("for classes") else 0
 
 
 def predictions(name, rows, x):
@@ -101,7 +108,7 @@ def test_one_training_row_predicts_its_own_target(name):
 
 def test_a_saved_model_holds_no_copy_of_the_rows(name):
     rows = rows_of(generated(2_000, classes=classes_for(name)))
-    model = fit_model(GRIDS[name][0], rows)
+    model = fit_model(linear.Kernel(centres=20) if "kernel" in name else GRIDS[name][0], rows)
     saved = pickle.dumps(model)
     assert len(saved) < rows.y.nbytes / 2
     np.testing.assert_array_equal(pickle.loads(saved).predict(rows.x), model.predict(rows.x))
@@ -112,7 +119,9 @@ def test_the_default_grid_fits_well_in_any_units(name, unit):
     dataset = generated(150, 2, classes_for(name), noise=0.1)
     y = dataset.y if dataset.classes else dataset.y / unit
     dataset = replace(dataset, x=dataset.x * unit, y=y)
-    grid = [each.instance for each in build_grid(name, load_plugins(), data_shape(dataset))]
+    grid = [
+        each.instance for each in build_grid(name.split()[0], load_plugins(), data_shape(dataset))
+    ]
     models = fit_models(grid, rows_of(dataset))
     predicted = models.predict(dataset.x)
     if dataset.classes:
@@ -121,5 +130,5 @@ def test_the_default_grid_fits_well_in_any_units(name, unit):
         errors = np.mean((predicted - y) ** 2, axis=1) / y.var()
     assert errors.min() < 0.12
     dof = [models.facts(place).dof for place in range(len(grid))]
-    if name in ("ridge", "lasso", "spline", "logistic"):
+    if name.split()[0] in ("ridge", "lasso", "spline", "logistic"):
         assert max(dof) > 2 * min(dof)

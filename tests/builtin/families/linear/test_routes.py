@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from tui_eval_builtin.families.linear import Lasso, Linear, Logistic, Polynomial, Ridge, Spline
+from tui_eval_builtin.families.linear import Lasso, Linear, Logistic, Pls, Polynomial, Ridge, Spline
 from tui_eval_builtin.families.linear.routes import layout, leave_one_out
 from tui_eval_builtin.families.linear.routes.parts import Folds, Samples, batches
 
@@ -27,6 +27,7 @@ GRIDS = {
     "linear": [Linear()],
     "ridge": [Ridge(alpha=alpha) for alpha in (10, 1e-2, 1e4)],
     "lasso": [Lasso(alpha=alpha) for alpha in (0.3, 0.01, 50)],
+    "pls": [Pls(size=size) for size in (2, 1, 30)],
     "polynomial": [Polynomial(degree=degree) for degree in (2, 0, 1)],
     "spline": [
         Spline(basis=6, nu=0.1),

@@ -12,6 +12,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeRegressor
 from tui_eval_builtin.families.nonlinear import svm
+from tui_eval_builtin.families.nonlinear.extra_trees import ExtraTrees
 from tui_eval_builtin.families.nonlinear.forest import Forest
 from tui_eval_builtin.families.nonlinear.gradient_boosting import GradientBoosting
 from tui_eval_builtin.families.nonlinear.mlp import Mlp
@@ -31,7 +32,9 @@ def ours_and_peers(family, peer, method, classes):
     return fit_model(family, rows).predict(rows.x), getattr(peer, method)(x)
 
 
-@pytest.mark.parametrize("family", [Forest(size=2), GradientBoosting(size=2), Mlp(), svm.Svm()])
+@pytest.mark.parametrize(
+    "family", [Forest(size=2), ExtraTrees(size=2), GradientBoosting(size=2), Mlp(), svm.Svm()]
+)
 @pytest.mark.parametrize("classes", [0, 3])
 def test_a_fitted_model_holds_nothing_of_scikit_learns(family, classes):
     assert b"sklearn" not in pickle.dumps(fit_model(family, rows_of(generated(classes=classes))))

@@ -28,6 +28,8 @@ SPECS = [
     "svm c=1",
     "forest size=5",
     "gradient-boosting size=5",
+    "extra-trees size=5",
+    "lightgbm size=5 min-leaf=3",
     "bagging size=4",
     "bagging size=3 sampling=disjoint base=knn base.k=2",
     "boosting size=8",
@@ -38,6 +40,8 @@ GRIDS = [
     "tree depth=3,none,1,30 min-leaf=1,4",
     "forest size=4,1,3",
     "gradient-boosting size=3,1 rate=0.1,1",
+    "extra-trees size=4,1,3 min-leaf=1,3",
+    "lightgbm size=3,1 min-leaf=2,9 bins=4,255",
     "bagging size=3,1,2 sampling=bootstrap,disjoint base=tree,knn",
     "boosting size=6,1,3 vote=log-odds,accuracy base=tree,knn",
 ]
@@ -114,7 +118,7 @@ def test_a_constant_target_is_predicted(spec):
 @pytest.mark.parametrize("spec", [*SPECS, "sklearn:sklearn.naive_bayes.GaussianNB"])
 def test_class_columns_stay_aligned_when_a_class_is_absent(spec, absent):
     y = np.arange(90) % 3
-    data = dataset_of(y + np.linspace(0, 0.1, 90), y, classes=3)
+    data = dataset_of(y + np.arange(90) // 9 / 100, y, classes=3)
     predicted = fit_model(grid_of(spec)[0], rows_of(data, 1 * (y != absent))).predict(data.x)
     assert (predicted.argmax(axis=1) == y).tolist() == (y != absent).tolist()
 

@@ -1,0 +1,186 @@
+"""Gradient-boosted trees by LightGBM."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal, Self
+
+import numpy as np
+
+from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Scaling, Traits, option
+from tui_eval_builtin.families.magnitudes import extreme_units
+from tui_eval_builtin.families.nonlinear.lightgbm_booster import (
+    BinnedRows,
+    Booster,
+    Parameters,
+    library,
+)
+from tui_eval_builtin.families.nonlinear.scikit_models import TargetUnits, probabilities
+from tui_eval_builtin.families.nonlinear.targets import renumbered
+from tui_eval_builtin.shared_fits import GridFamily, fit_groups
+
+_MOST_CELLS_HELD = 2_000_000
+"""On a larger training part, a booster's training state costs more to hold than to shed."""
+_HISTOGRAM_MEGABYTES = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class LightGbm(GridFamily):
+    """LightGBM: fast gradient boosting, with trees grown leaf by leaf.
+
+    F ← F + rate·tree, where each tree takes a Newton step on the squared error or the log-loss,
+    and always splits the leaf that gains most. It takes gaps and categories as they are, and is
+    usually the most accurate single family from a few thousand rows on. A lower rate needs more
+    rounds and ends a little better; on few rows, use few leaves.
+
+    Source: Ke and others (2017), LightGBM: a highly efficient gradient boosting decision tree.
+
+    French: boosting de gradient LightGBM.
+    """
+
+    size: int = option(100, minimum=1, maximum=100_000, simpler="lower", help="Rounds of trees")
+    rate: float = option(0.1, above=0, simpler="lower", help="Share of each tree that is added")
+    leaves: int = option(31, minimum=2, maximum=100_000, simpler="lower", help="Most in a tree")
+    min_leaf: int = option(
+        20, minimum=1, maximum=10**9, simpler="higher", help="Fewest rows in a leaf"
+    )
+    columns: float = option(1.0, above=0, maximum=1, help="Share of the columns that a tree sees")
+    sample: float = option(1.0, above=0, maximum=1, help="Share of the rows that a tree sees")
+    l2: float = option(0.0, minimum=0, simpler="higher", help="Ridge penalty on the leaves' values")
+    extra_trees: bool = option(False, help="Try one random threshold in each column")
+    bins: int = option(255, minimum=2, maximum=65_535, simpler="lower", help="Most in a column")
+    categories: Literal["split", "order"] = option(
+        "split", help="Split a category into any two sets of levels, or along their sorted order"
+    )
+    cat_smooth: float = option(
+        10.0, minimum=0, simpler="higher", help="Rows' worth of shrinkage when levels are ranked"
+    )
+
+    min_group: int | None = option(
+        None,
+        minimum=1,
+        maximum=10**9,
+        simpler="higher",
+        help="Fewest rows in a set of levels; none is a twentieth of the rows, up to 100",
+    )
+
+    def traits(self) -> Traits:
+        library()  # So that a study is refused, or a default avoids it, before any fit.
+        memorises = self.size * self.rate >= 10
+        return Traits(output="probabilities", memorises=memorises, codes=True, gaps=True)
+
+    @classmethod
+    def default_grid(cls, data: DataShape) -> str:
+        if data.rows * max(data.classes - 1, 1) > 20_000 or data.columns > 1_000:
+            return "size=25,50,100,200,400"
+        least = min(20, 1 + data.rows // 20)
+        return f"rate=0.05 leaves=4,16 min-leaf={least} size=25,50,100,200,400"
+
+    @classmethod
+    def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        rows, target = TargetUnits.standardise(rows)
+        labels, seen = renumbered(rows)
+        scaling = _clear_of_zero(rows)
+        x = _moved(rows.x, scaling)
+
+        @cache
+        def binned(bins: int, categories: str) -> BinnedRows:
+            return BinnedRows(x, labels, _binning(bins, categories, rows))
+
+        def fit(alike: Sequence[Self]) -> GridModel:
+            first, sizes = alike[0], sorted({each.size for each in alike})
+            parameters = first._parameters(rows, len(seen))
+            booster = Booster(binned(first.bins, first.categories), parameters)
+            ends = [booster.train(int(more)) for more in np.diff(sizes, prepend=0)]
+            if x.size > _MOST_CELLS_HELD:
+                booster = copy.copy(booster)
+            stages = [sizes.index(each.size) for each in alike]
+            return _Rounds(booster, ends, stages, scaling, seen, rows.classes, target)
+
+        return fit_groups(grid, lambda each: replace(each, size=1), fit)
+
+    def _parameters(self, rows: Rows, classes_seen: int) -> Parameters:
+        return {
+            **_binning(self.bins, self.categories, rows),
+            "objective": {0: "regression", 2: "binary"}.get(classes_seen, "multiclass"),
+            "num_class": _outputs(classes_seen),
+            "metric": "none",
+            "learning_rate": self.rate,
+            "num_leaves": min(self.leaves, len(rows) + 1),
+            "min_data_in_leaf": self.min_leaf,
+            "feature_fraction": self.columns,
+            "bagging_fraction": self.sample,
+            "bagging_freq": int(self.sample < 1),
+            "lambda_l2": self.l2,
+            "extra_trees": self.extra_trees,
+            "cat_smooth": self.cat_smooth,
+            # LightGBM's own 100 would never split a category of a table under 200 rows.
+            "min_data_per_group": self.min_group or min(100, 1 + len(rows) // 20),
+            "histogram_pool_size": _HISTOGRAM_MEGABYTES,
+            "deterministic": True,
+            # Left to itself, it would choose the layout by timing both.
+            "force_row_wise": True,
+        }
+
+
+def _clear_of_zero(rows: Rows) -> Scaling:
+    """Makes numbers positive and not tiny, so that their offset and units change no bin.
+
+    LightGBM gives all values within 1e-35 of 0 a bin of their own.
+    """
+    ends = np.array([np.fmin.reduce(rows.x), np.fmax.reduce(rows.x)])
+    low, high = ends
+    # Measured from a wild value such as −3e38, the others would lose all their digits.
+    is_wild = (high != 0) & (-low > 1e9 * np.abs(high))
+    is_moved = (low <= 0) & ~is_wild & ~rows.columns.is_code
+    return Scaling(np.where(is_moved, 2 * low - high, 0), extreme_units(ends).clip(max=1))
+
+
+def _moved(x: Floats, scaling: Scaling) -> Floats:
+    return scaling.apply(x) if scaling.centre.any() or (scaling.scale != 1).any() else x
+
+
+def _binning(bins: int, categories: str, rows: Rows) -> Parameters:
+    codes = np.flatnonzero(rows.columns.is_code & (categories == "split"))
+    return {
+        "max_bin": bins,
+        "categorical_feature": ",".join(map(str, codes)),
+        # The filter depends on min-leaf, and candidates that differ in that share the bins.
+        "feature_pre_filter": False,
+        "seed": rows.seed % 2**31,
+    }
+
+
+def _outputs(classes_seen: int) -> int:
+    return classes_seen if classes_seen > 2 else 1
+
+
+@dataclass(frozen=True, eq=False)
+class _Rounds(GridModel):
+    """One booster, read at several sizes. Each size adds its further rounds to the one before."""
+
+    booster: Booster
+    ends: Sequence[int]
+    """How many rounds the booster held at each distinct size, rising."""
+    stages: Sequence[int]
+    """Each candidate's index in `ends`."""
+    scaling: Scaling
+    seen: Ints
+    classes: int
+    target: TargetUnits
+
+    def predict(self, x: Floats) -> Floats:
+        x, outputs = np.ascontiguousarray(_moved(x, self.scaling)), _outputs(len(self.seen))
+        total, by_stage = np.zeros((len(x), outputs)), []
+        for start, stop in zip([0, *self.ends], self.ends, strict=False):
+            total += self.booster.scores(x, start, stop, outputs)
+            by_stage.append(self._read(total))
+        return np.stack([by_stage[stage] for stage in self.stages])
+
+    def _read(self, total: Floats) -> Floats:
+        if self.classes:
+            return probabilities(total, self.seen, self.classes)
+        return self.target.restore(total[:, 0])
