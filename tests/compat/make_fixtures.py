@@ -30,11 +30,14 @@ _FOR_BOTH = (
     "mlp neurons=2",
     "forest size=2",
     "gradient-boosting size=2",
+    "extra-trees size=2",
+    "lightgbm size=2 min-leaf=3",
+    "kernel centres=8",
     "bagging base=tree size=2 base.depth=2",
     "bagging base=knn size=2 base.k=3",
     "boosting base=tree size=2 base.depth=1",
 )
-_MODELS = {
+MODELS = {
     "price": (
         *_FOR_BOTH,
         "linear",
@@ -44,9 +47,17 @@ _MODELS = {
         "spline basis=6",
         "rbf centres=3",
         "subset size=2",
+        "pls size=2",
         "sklearn:sklearn.linear_model.Ridge alpha=1",
     ),
-    "sold": (*_FOR_BOTH, "logistic c=1", "lda", "naive-bayes"),
+    "sold": (
+        *_FOR_BOTH,
+        "logistic c=1",
+        "lda",
+        "naive-bayes",
+        "lasso alpha=0.02",
+        "spline basis=5 penalty=first scale=true",
+    ),
 }
 _RUN = (
     *("--target", "sold", "--features", "area,age,town", "--threshold", "0.4"),
@@ -79,7 +90,7 @@ def make_fixtures(folder):
         journal.write({"known": RECORD})
 
     expected = {}
-    for target, specs in _MODELS.items():
+    for target, specs in MODELS.items():
         for spec in specs:
             options = {"features": ("area", "age", "town"), "evaluators": ("holdout",)}
             model = fit_winner(*studied(data, target=target, models=(spec,), **options))

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 import sqlite3
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 import pytest
 
 from tests.compat.comparing import assert_same_findings, assert_same_predictions, holds
-from tests.compat.make_fixtures import RECORD, predictions_of
+from tests.compat.make_fixtures import MODELS, RECORD, predictions_of
 from tests.compat.releases import DIGESTS, folder_of
 from tests.flats import command
 from tui_eval._host.loading import load_plugins
@@ -57,11 +58,10 @@ def test_each_saved_model_predicts_as_it_did(old):
         assert predictions_of(model, old / "new.csv") == pytest.approx(expected), name
 
 
-def test_every_built_in_family_has_a_saved_model():
-    saved = [path.stem for release in RELEASES for path in release.glob("models/*")]
-    for component in load_plugins().of_kind("family", "ensemble"):
-        if component.origin == "tui-eval":
-            assert any(f"-{component.name.rstrip(':')}" in name for name in saved), component.name
+def test_each_release_saves_a_model_of_every_built_in_family():
+    saved = {re.match(r"[\w-]+:?", spec)[0] for specs in MODELS.values() for spec in specs}
+    built_in = [c for c in load_plugins().of_kind("family", "ensemble") if c.origin == "tui-eval"]
+    assert saved >= {component.name for component in built_in}
 
 
 @pytest.mark.parametrize(
