@@ -2,7 +2,6 @@
 
 import contextlib
 import importlib
-import io
 import os
 import sys
 import traceback
@@ -11,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from tui_eval._cli.interruption import Interrupted, stopping_on_signals
-from tui_eval._cli.output import say
+from tui_eval._cli.output import prepare_stdout, say
 from tui_eval._core.errors import Cancelled, InputError, RunFailed, describe
 
 COMMANDS = {
@@ -29,8 +28,7 @@ _DONE, _FAILED, _BAD_INPUT, _INTERRUPTED = 0, 1, 2, 130
 def main(args: Sequence[str] | None = None) -> int:
     """Runs a command, or else the app, and returns the exit status."""
     words = list(sys.argv[1:] if args is None else args)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_stdout()
     try:
         if words and words[0] in COMMANDS:
             with stopping_on_signals():
@@ -71,7 +69,8 @@ def _explain(error: BaseException) -> int:
         say("Error: There is not enough memory. Use fewer rows, candidates or --jobs.")
     elif isinstance(error, OSError):
         _discard_output()
-        say(f"Error: {error}.")
+        place = f' ("{error.filename}")' if error.filename else ""
+        say(f"Error: {error.strerror or error}{place}.")
     else:
         say(f"Error: {describe(error)}. This is a bug: --debug shows where.")
     return _FAILED

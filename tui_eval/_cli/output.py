@@ -1,6 +1,8 @@
 """Results go to standard output, and everything else to standard error."""
 
 import contextlib
+import io
+import os
 import shutil
 import sys
 from collections.abc import Mapping
@@ -9,6 +11,19 @@ from typing import Any
 from tui_eval._core.result import Result
 from tui_eval._core.text import printable
 from tui_eval._report.result_json import json_text, to_document
+
+
+def prepare_stdout() -> None:
+    """Makes any character printable, and any write that fails an error."""
+    stdout: object = sys.stdout
+    if stdout is None:
+        # It is closed. Each write to a descriptor that is open for reading fails.
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    elif stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Unbuffered, Python drops without a word the part of a write that the system did not take.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def say(message: str) -> None:
