@@ -42,7 +42,8 @@ def predict(
     table = predicting.read_new_rows(model, data, study_from(None, reading).study)
     predicted = predicting.predict_table(model, table, whole_names(split_names(keep), table))
     if output != "-":
-        predicting.write_predictions(predicted, output, source=data)
+        inputs = [data, *plugin_files, *predicting.training_files(directory)]
+        predicting.write_predictions(predicted, output, inputs)
     elif sys.stdout.isatty():
         sys.stdout.writelines(csv_pieces(predicted.columns, for_terminal=True))
     else:

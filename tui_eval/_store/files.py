@@ -3,13 +3,14 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from tui_eval._core.errors import InputError, RunFailed
 
 DRAFT_SUFFIX = ".tui-eval-draft"
+_STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 _PATH_FAULTS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
@@ -52,9 +53,9 @@ def _is_writable(path: Path) -> bool:
 def replacing(path: Path, shown_as: Path | None = None) -> Iterator[BinaryIO]:
     """A stream whose content becomes the file whole, or not at all."""
     with writing_to(shown_as or path):
-        if path.exists() and not path.is_file():
-            # A pipe or a device can be written to, but must not be replaced.
-            with path.open("wb") as stream:
+        if path.parent in _STREAM_FOLDERS or (path.exists() and not path.is_file()):
+            # A pipe, a device or an open stream can be written to, but must not be replaced.
+            with path.open("ab") as stream:
                 yield stream
             return
         target = path.resolve()
@@ -74,10 +75,3 @@ def replacing(path: Path, shown_as: Path | None = None) -> Iterator[BinaryIO]:
 def write_file(path: Path, content: bytes, shown_as: Path | None = None) -> None:
     with replacing(path, shown_as) as stream:
         stream.write(content)
-
-
-def refuse_to_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    for name in filter(None, inputs):
-        with contextlib.suppress(OSError):
-            if output.is_file() and output.samefile(name):
-                raise InputError(f'"{output}" is an input, and would be lost. Choose another name.')

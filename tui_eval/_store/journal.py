@@ -18,6 +18,7 @@ from tui_eval._core.errors import InputError
 from tui_eval._core.formats import check_format
 from tui_eval._core.journal import Record
 from tui_eval._core.text import counted
+from tui_eval._store.lock import has_locks
 
 FORMAT = 1
 _SCHEMA = f"""
@@ -31,6 +32,7 @@ _SCHEMA = f"""
 _KEYS_PER_QUERY = 500
 _LARGEST_RECORD_BYTES = 900_000_000  # SQLite's own limit is 1e9.
 _TROUBLES = (sqlite3.Error, OSError, UnicodeError)
+_NO_SHARED_MEMORY = ("SQLITE_IOERR_SHM", "SQLITE_CANTOPEN", "SQLITE_PROTOCOL")
 _OUTSIDE_CAUSES = ("FULL", "IOERR", "READONLY", "CANTOPEN", "BUSY", "LOCKED", "PERM", "PROTOCOL")
 
 
@@ -75,8 +77,23 @@ class SqliteJournal:
             self._tell(f'The journal "{self._path}" had {damage}, which went unused.')
 
     def _connect(self) -> None:
-        self._connection = connection = sqlite3.connect(self._path, timeout=30)
+        if not has_locks(self._path.parent):
+            self._open("?vfs=unix-none", "EXCLUSIVE")
+            return
+        try:
+            self._open("", "NORMAL")
+        except sqlite3.Error as error:
+            if not getattr(error, "sqlite_errorname", "").startswith(_NO_SHARED_MEMORY):
+                raise
+            # A write-ahead log that one process keeps to itself needs no shared memory.
+            self._disconnect()
+            self._open("", "EXCLUSIVE")
+
+    def _open(self, query: str, locking: str) -> None:
+        address = self._path.absolute().as_uri() + query
+        self._connection = connection = sqlite3.connect(address, timeout=30, uri=True)
         connection.text_factory = bytes
+        connection.execute(f"PRAGMA locking_mode = {locking}")
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         try:
             check_format(max(found, 1), FORMAT, f'The journal "{self._path}"')

@@ -7,25 +7,25 @@ import filecmp
 import itertools
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.formats import check_format
 from tui_eval._store.files import DRAFT_SUFFIX, read_text, write_file, writing_to
-from tui_eval._store.lock import try_lock
+from tui_eval._store.lock import has_locks, try_lock
 
 FORMAT = 1
 STUDY = "study.toml"
 JOURNAL = "journal.sqlite"
 MODEL = "winner.model"
+EARLIER = "earlier"
 RESULT = "result.json"
 """Removed first and written last, so the other results belong to it whenever it is there."""
 
 _MANIFEST = ".tui-eval.json"
 _LOCK = ".tui-eval.lock"
-_EARLIER = "earlier"
 _HARMLESS = (_LOCK, DRAFT_SUFFIX, ".DS_Store")
 
 
@@ -37,8 +37,12 @@ class RunFolder:
 
     def begin(self, study: bytes) -> None:
         """Notes the study at once, unless that would mislabel the results of another."""
+        path = self.path / STUDY
         if not (self.path / RESULT).exists():
-            write_file(self.path / STUDY, study)
+            with writing_to(self.path):
+                if path.is_file() and path.read_bytes() != study:
+                    self._keep_earlier({STUDY})
+            write_file(path, study)
 
     def finish(self, files: Mapping[str, bytes]) -> Path | None:
         """Stores the results. Returns the place of earlier ones, if they differed."""
@@ -58,7 +62,7 @@ class RunFolder:
         return earlier
 
     def _keep_earlier(self, names: set[str]) -> Path:
-        places = (self.path / _EARLIER / str(number) for number in itertools.count(1))
+        places = (self.path / EARLIER / str(number) for number in itertools.count(1))
         place = next(place for place in places if not place.exists())
         with self._draft("old") as draft:
             for name in (*names, _MANIFEST):
@@ -77,7 +81,7 @@ class RunFolder:
 
 
 @contextlib.contextmanager
-def claim(path: Path) -> Iterator[RunFolder]:
+def claim(path: Path, tell: Callable[[str], None] = lambda message: None) -> Iterator[RunFolder]:
     """Takes a folder that is new, empty or an earlier run's, and keeps other runs out of it."""
     with contextlib.ExitStack() as held:
         with writing_to(path):
@@ -87,13 +91,24 @@ def claim(path: Path) -> Iterator[RunFolder]:
                 raise InputError(
                     f'Another run is using "{path}". Wait for it, or choose another folder.'
                 )
+            if not has_locks(path):
+                tell(f'The file system of "{path}" has no locks, so run one study at a time there.')
             _write_manifest(path, _listed(path))
             for leftover in path.glob(f".*{DRAFT_SUFFIX}"):
                 if leftover.is_dir():
                     shutil.rmtree(leftover)
                 else:
-                    leftover.unlink()
+                    leftover.unlink(missing_ok=True)
         yield RunFolder(path)
+
+
+def own_files(folder: Path) -> list[Path]:
+    """What a run wrote in the folder, and what every run will. Nothing, if no run has used it."""
+    if not (folder / _MANIFEST).is_file():
+        return []
+    journal = (f"{JOURNAL}{suffix}" for suffix in ("", "-wal", "-shm"))
+    names = (*_listed(folder), STUDY, RESULT, MODEL, *journal, _MANIFEST, _LOCK)
+    return [folder / name for name in names]
 
 
 def finished_file(path: Path, name: str) -> Path:

@@ -11,6 +11,7 @@ from pathlib import Path
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Study
 from tui_eval._data.readers.demos import DEMOS
+from tui_eval._store.outputs import refuse_to_overwrite
 from tui_eval._store.state import UnfinishedRun, unfinished_runs
 from tui_eval._store.study_file import StudyFile, is_study_file, read_study, write_study
 from tui_eval._tui.base_app import BaseApp
@@ -65,6 +66,7 @@ async def save_study(app: BaseApp) -> None:
         if os.path.lexists(os.path.expanduser(name)):  # noqa: PTH111 - it never raises
             # An earlier study may be replaced. Any other file may not.
             read_study(name)
+        refuse_to_overwrite(Path(name).expanduser(), ())
         write_study(name, saved)
         return None
 

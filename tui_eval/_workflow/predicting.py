@@ -22,8 +22,9 @@ from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
-from tui_eval._store.files import refuse_to_overwrite, replacing
+from tui_eval._store.files import replacing
 from tui_eval._store.model_file import SavedModel, read_model
+from tui_eval._store.outputs import refuse_to_overwrite, run_inputs
 from tui_eval._store.run_folder import MODEL, finished_file
 from tui_eval._workflow.reopening import load_result
 
@@ -61,6 +62,10 @@ def load_winner(
     return read_model(path, tell)
 
 
+def training_files(directory: str) -> list[str]:
+    return run_inputs(finished_file(Path(directory).expanduser(), MODEL).parent)
+
+
 def read_new_rows(model: SavedModel, source: str, reading: Study = _DETECTED) -> Table:
     return read_table(source, replace(reading, missing=(*model.missing, *reading.missing)))
 
@@ -73,12 +78,13 @@ def predict_table(model: SavedModel, table: Table, keep: Sequence[str] = ()) -> 
     return Predicted([*kept, *predicted], (*notices, *_cautions(winner, x)))
 
 
-def write_predictions(predicted: Predicted, path: str | Path, source: str | None = None) -> None:
-    """`source` is the file that the rows came from, which is never overwritten."""
+def write_predictions(predicted: Predicted, path: str | Path, inputs: Sequence[str]) -> None:
+    """`inputs` are the files that the rows and the model came from, which are never replaced."""
     path = Path(path).expanduser()
-    refuse_to_overwrite(path, [source])
+    refuse_to_overwrite(path, inputs)
     with replacing(path) as stream:
-        stream.writelines(piece.encode() for piece in csv_pieces(predicted.columns))
+        pieces = csv_pieces(predicted.columns, for_terminal=stream.isatty())
+        stream.writelines(piece.encode() for piece in pieces)
 
 
 def _predict(winner: FittedWinner, x: Floats) -> Predictions:

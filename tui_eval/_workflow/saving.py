@@ -16,9 +16,9 @@ from tui_eval._report.markdown import report_files
 from tui_eval._report.result_json import json_text, to_document
 from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns
 from tui_eval._store import run_folder
-from tui_eval._store.files import refuse_to_overwrite
 from tui_eval._store.journal import SqliteJournal
 from tui_eval._store.model_file import SavedModel, model_bytes
+from tui_eval._store.outputs import refuse_if_input, refuse_to_overwrite, study_inputs
 from tui_eval._store.run_folder import RunFolder
 from tui_eval._store.splits_file import write_splits
 from tui_eval._store.study_file import StudyFile, study_bytes
@@ -71,6 +71,8 @@ class Job:
         }
         if not result.is_score_only:
             files |= self._winner_files(result, model)
+        for name in files:
+            refuse_if_input(self.folder.path / name, inputs_of(self.plan))
         if earlier := self.folder.finish(files):
             self.tell(f'The folder held other results, which are now in "{earlier}".')
 
@@ -98,7 +100,10 @@ def open_run(
     if directory is None:
         yield Job(plan, None, tell)
     else:
-        with run_folder.claim(Path(directory).expanduser()) as folder:
+        path = Path(directory).expanduser()
+        for own in run_folder.own_files(path):
+            refuse_if_input(own, inputs_of(plan))
+        with run_folder.claim(path, tell) as folder:
             yield Job(plan, folder, tell)
 
 
@@ -116,5 +121,9 @@ def save_run(
 
 def save_splits(plan: Plan, file: str, study_file: str | None = None) -> None:
     path = Path(file).expanduser()
-    refuse_to_overwrite(path, [plan.study.data, plan.study.test, study_file, *plan.plugin_files])
+    refuse_to_overwrite(path, [study_file, *inputs_of(plan)])
     write_splits(path, first_splits(plan))
+
+
+def inputs_of(plan: Plan) -> list[str]:
+    return study_inputs(StudyFile(plan.study, plan.plugin_files))

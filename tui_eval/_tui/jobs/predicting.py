@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_eval._core.result import Notice, Result
@@ -37,15 +36,14 @@ def predict_file(
     output: str | None,
 ) -> Preview:
     """Writes the CSV too, where `output` names one."""
-    from tui_eval._store.files import refuse_to_overwrite
     from tui_eval._workflow.predicting import predict_table, read_new_rows, write_predictions
+    from tui_eval._workflow.saving import inputs_of
 
     model = _fitted(context, study, result)
     table = read_new_rows(model, source)
     predicted = predict_table(model, table, keep)
     if output is not None:
-        refuse_to_overwrite(Path(output).expanduser(), [study.data, study.test, study.splits])
-        write_predictions(predicted, output, source)
+        write_predictions(predicted, output, [source, *inputs_of(context.plan(study))])
     return Preview(
         rows=len(table),
         file_columns=tuple(table.names),
