@@ -21,7 +21,6 @@ _ACME = ("--plugin", "plugins/acme.py", "--model", "acme.kernel width=0.5,1")
 _TAKEN = ("--plugin", "plugins/taken_names.py")
 
 WHOLE = "whole"
-BY_NAME = "plugin-file-by-name"
 RUNS = {
     WHOLE: (*_SOLD, "--model", "logistic c=0.1,1,10", "--model", "tree depth=1,2 min-leaf=1,5"),
     "defaults-numbers": _PRICE,
@@ -46,7 +45,6 @@ RUNS = {
         *(*_PRICE, "--model", "example.subspaces size=3 base=ridge", "--model", "knn k=15"),
         *("--evaluator", "example.5x2cv", "--criterion", "example.hannan-quinn"),
     ),
-    BY_NAME: (*_PRICE, *_ACME),
     "plugin-taken-names": (
         *(*_SOLD, *_TAKEN, "--metric", "cost", "--metric", "pr-auc"),
         *("--model", "lightgbm", "--model", "extra-trees cut=0.4", "--model", "kernel cut=0.5"),
@@ -87,10 +85,7 @@ def make_runs(folder):
         # Replaced below, and so kept in the folder's "earlier".
         _succeed("run", *_PRICE, "--model", "ridge alpha=1,10", "--out", WHOLE)
         for name, args in RUNS.items():
-            # 0.1 saved only the names of a plugin file's classes, unless that process had run them.
-            unsent = mock.patch("cloudpickle.register_pickle_by_value")
-            with unsent if name == BY_NAME else contextlib.nullcontext():
-                _succeed("run", *args, "--jobs", "1", "--out", name)
+            _succeed("run", *args, "--jobs", "1", "--out", name)
         Path("predictions").mkdir()
         for name in RUNS:
             run = Path(name)

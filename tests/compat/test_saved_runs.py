@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.compat.comparing import assert_same_findings, assert_same_predictions, holds
-from tests.compat.make_runs import BY_NAME, WHOLE, new_rows_of
+from tests.compat.make_runs import WHOLE, new_rows_of
 from tests.compat.releases import DIGESTS, folder_of
 from tests.flats import command
 
@@ -78,8 +78,9 @@ def test_a_plugins_code_is_refused_on_another_minor_version_of_python(run, monke
     assert predict(run).is_refusal("holds a plugin's code for Python", "3.99", "Run its study")
 
 
-@pytest.mark.parametrize("run", [f"0.1/{BY_NAME}"], indirect=True)
+@pytest.mark.parametrize("run", ["0.1/plugin-file-by-name"], indirect=True)
 def test_a_winner_saved_without_its_plugins_code_asks_for_the_file(run):
+    """0.1 saved only the names of a plugin file's classes, unless that process had run them."""
     assert predict(run).is_refusal("acme.py", "--plugin")
 
 

@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from tests.plugin_files import write_plugin
 from tests.testing import faulty
 from tui_eval._host.loading import load_plugins
 from tui_eval.testing import assert_conforms, sample_rows
@@ -90,3 +91,23 @@ def test_sample_rows_follow_their_seed_and_have_equally_common_classes():
     assert np.bincount(sample_rows(classes=3).y).tolist() == [16, 16, 16]
     assert np.array_equal(sample_rows(seed=1).x, sample_rows(seed=1).x)
     assert not np.array_equal(sample_rows(seed=1).x, sample_rows(seed=2).x)
+
+
+def test_a_model_that_works_only_in_the_process_that_fitted_it_is_caught(tmp_path):
+    family = """
+@dataclass(frozen=True, kw_only=True)
+class Forgetful(api.Family, api.Model):
+    def traits(self):
+        return api.Traits(tasks=("regression",))
+    def fit(self, rows):
+        return self
+    def predict(self, x):
+        return __import__(__name__).first_column(x)
+
+def first_column(x):
+    return x[:, 0]
+"""
+    registering = "registry.add_family('forgetful', Forgetful)"
+    plugin = write_plugin(tmp_path, top=family, registering=registering)
+    with pytest.raises(AssertionError, match=r"failed model-pickle: .*fresh process"):
+        assert_conforms("forgetful", plugins=[plugin])

@@ -1,20 +1,22 @@
 """Finding plugins and loading each so that its faults cost nothing else."""
 
-import hashlib
 import importlib.util
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
 
+import cloudpickle
 import pluggy
 
 from tui_eval._core.capture import captured
 from tui_eval._core.errors import InputError, describe
+from tui_eval._core.pickling import PLUGIN_FILE_PREFIX
 from tui_eval._core.registry import PROJECT, Hooks, Registration, Registry
 from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, Problem
+from tui_eval._host.versions import code_digest
 
 
 def load_plugins(files: Sequence[str] = ()) -> Catalogue:
@@ -49,7 +51,7 @@ def add_plugin(
     with captured() as call:
         plugin = load()
         staged = _registrations(plugin)
-        catalogue.merge(staged, origin, f"{version}+{_code_digest(_top_module(plugin))}")
+        catalogue.merge(staged, origin, f"{version}+{code_digest(_top_module(plugin))}")
     if call.error is not None:
         catalogue.failed.append(Problem(origin, describe(call.error), call.traceback))
     if output := " ".join(call.printed.split()):
@@ -58,7 +60,7 @@ def add_plugin(
 
 def module_name(path: Path) -> str:
     """One that any process can repeat, so that a plugin file's classes pickle."""
-    return f"tui_eval_plugin_{path.stem.replace('.', '_')}"
+    return f"{PLUGIN_FILE_PREFIX}{path.stem.replace('.', '_')}"
 
 
 def _import_file(path: Path) -> ModuleType:
@@ -78,7 +80,30 @@ def _import_file(path: Path) -> ModuleType:
                 'which "tui-eval plugins new" starts'
             ) from error
         raise
+    # No other process can import a lone file, so its classes travel whole.
+    cloudpickle.register_pickle_by_value(module)
+    if _defines_an_estimator(module) and _is_free(path.stem, name):
+        # A spec, or a model saved while the file was on the path, imports it by its own name.
+        sys.modules[path.stem] = module
     return module
+
+
+def _defines_an_estimator(plugin: object) -> bool:
+    """Whether it is a module with a class of its own in the style of scikit-learn."""
+    return isinstance(plugin, ModuleType) and any(
+        isinstance(each, type)
+        and each.__module__ == plugin.__name__
+        and hasattr(each, "get_params")
+        for each in vars(plugin).values()
+    )
+
+
+def _is_free(stem: str, name: str) -> bool:
+    """Whether the file's own name would hide no other module."""
+    if stem in sys.modules:
+        return sys.modules[stem].__name__ == name
+    found = importlib.util.find_spec(stem) if stem.isidentifier() else None
+    return found is None or found.origin == sys.modules[name].__file__
 
 
 def _origin(entry: EntryPoint) -> str:
@@ -95,7 +120,7 @@ def _registrations(plugin: object) -> list[Registration]:
         raise ValueError(
             "the function marked with @hookimpl must be exactly tui_eval_register(registry)"
         ) from error
-    if not manager.hook.tui_eval_register.get_hookimpls():
+    if not manager.hook.tui_eval_register.get_hookimpls() and not _defines_an_estimator(plugin):
         raise ValueError("it has no function tui_eval_register(registry) marked with @hookimpl")
     staged: list[Registration] = []
     manager.hook.tui_eval_register(registry=Registry(staged))
@@ -105,19 +130,3 @@ def _registrations(plugin: object) -> list[Registration]:
 def _top_module(plugin: object) -> ModuleType | None:
     name = plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__
     return sys.modules.get(name.partition(".")[0])
-
-
-@cache
-def _code_digest(top: ModuleType | None) -> str:
-    """An editable install changes its code without changing its version."""
-    digest = hashlib.sha256()
-    for path in _source_files(top):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def _source_files(top: ModuleType | None) -> Iterable[Path]:
-    file = getattr(top, "__file__", None)
-    if file is None:
-        return []
-    return sorted(Path(file).parent.rglob("*.py")) if hasattr(top, "__path__") else [Path(file)]

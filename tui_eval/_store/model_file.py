@@ -14,10 +14,19 @@ from typing import Any
 
 from tui_eval._core.errors import InputError, RunFailed, describe
 from tui_eval._core.formats import check_format
+from tui_eval._core.pickling import dumps
 from tui_eval._core.winner import FittedWinner
 
 FORMAT = 1
 _PYTHON = "{}.{}".format(*sys.version_info)
+_HEADER_TYPES = {
+    "format": int,
+    "origin": str,
+    "missing": list,
+    "python": str,
+    "holds_code": bool,
+    "libraries": dict,
+}
 _REMEDY = "Run its study again to fit it anew."
 
 
@@ -31,10 +40,8 @@ class SavedModel:
 
 
 def model_bytes(model: SavedModel) -> bytes:
-    import cloudpickle
-
     try:
-        payload: bytes = cloudpickle.dumps(model.winner, protocol=5)
+        payload = dumps(model.winner)
     except Exception as error:
         raise RunFailed(f"{model.winner.label} cannot be saved: {describe(error)}") from error
     header = {
@@ -71,9 +78,8 @@ def read_model(path: Path, tell: Callable[[str], None]) -> SavedModel:
             winner = pickle.loads(payload)
     except ModuleNotFoundError as error:
         raise InputError(
-            f'{subject} needs the module "{error.name}". Its family comes from '
-            f"{header['origin']}: install that plugin and what it needs or, if it is a file, "
-            "pass it with --plugin."
+            f'{subject} needs the module "{error.name}". Install it or, if it is a file, pass '
+            f"that with --plugin. The model's family comes from {header['origin']}."
         ) from error
     except Exception as error:
         raise InputError(
@@ -90,9 +96,14 @@ def _checked_parts(path: Path, subject: str) -> tuple[dict[str, Any], bytes]:
         first_line, _, payload = path.read_bytes().partition(b"\n")
     except OSError as error:
         raise InputError(f"{subject} cannot be read: {error.strerror}. {_REMEDY}") from None
-    with contextlib.suppress(ValueError, LookupError, TypeError):
+    with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
         header = json.loads(first_line)
-        check_format(header["format"], FORMAT, subject)
-        if header["sha256"] == hashlib.sha256(payload).hexdigest():
+        if type(header["format"]) is int:
+            check_format(header["format"], FORMAT, subject)
+        if (
+            all(type(header[key]) is kind for key, kind in _HEADER_TYPES.items())
+            and all(type(text) is str for text in header["missing"])
+            and header["sha256"] == hashlib.sha256(payload).hexdigest()
+        ):
             return header, payload
     raise InputError(f"{subject} is damaged. {_REMEDY}")

@@ -1,11 +1,9 @@
 """The checks that every kind of component takes."""
 
 import pickle
-import sys
-
-import cloudpickle
 
 from tui_eval._core.options import spell
+from tui_eval._core.pickling import dumps
 from tui_eval.testing._check import (
     Check,
     Exercise,
@@ -95,5 +93,4 @@ def travels(subject: Subject) -> None:
         pickle.loads(pickle.dumps(instance))
     if subject.component.origin.endswith(".py"):
         # Workers cannot import a lone file, so they get its code and the globals that it uses.
-        cloudpickle.register_pickle_by_value(sys.modules[subject.component.cls.__module__])
-        cloudpickle.dumps(subject.once(instances))
+        dumps(subject.once(instances))

@@ -9,6 +9,7 @@ from tui_eval._core.fitting import fit_models
 from tui_eval._core.kinds.family import Facts, Family, has_route
 from tui_eval._core.pipeline import Pipeline
 from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval.testing import _capabilities, _every_kind
 from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
 from tui_eval.testing._fits import (
@@ -21,6 +22,7 @@ from tui_eval.testing._fits import (
     plain_fits,
     splits_of,
 )
+from tui_eval.testing._fresh_process import predict_in_fresh_process
 
 _SHAPES = (
     "fit returns a subclass of Model, which may wrap another library's estimator. Its predict "
@@ -44,7 +46,8 @@ _SPLITS_COMPARED = 6
     "model-pickle",
     "its fitted models can be saved",
     fix="Define the model's class at the top level of the module, and keep arrays and plain "
-    "values in it, not a lambda, a generator or an open file.",
+    "values in it, not a lambda, a generator or an open file. Keep all that it learnt in the "
+    "model itself, not in a global variable.",
 )
 def model_pickles(subject: Subject) -> None:
     for fit in plain_fits(subject):
@@ -52,6 +55,14 @@ def model_pickles(subject: Subject) -> None:
         with during(fit.where):
             restored = pickle.loads(pickle.dumps(fit.model)).predict(asked)
             require_agreement(restored, fit.model.predict(asked), "a restored model differs")
+    # The tests of tui-eval reload its own models, and a class defined in a test may have no module.
+    if subject.component.origin != OWN_ORIGIN and subject.component.version:
+        fits = plain_fits(subject)
+        answers = predict_in_fresh_process([(fit.model, fit.parts[1]) for fit in fits])
+        for fit, answer in zip(fits, answers, strict=True):
+            with during(fit.where):
+                expected = fit.model.predict(fit.parts[1])
+                require_agreement(answer, expected, "a saved model differs in a fresh process")
 
 
 @check(

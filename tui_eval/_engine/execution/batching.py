@@ -15,6 +15,7 @@ from tui_eval._engine.execution.job import Job, Outputs
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
+from tui_eval._host.versions import fit_environment
 
 _RECORD_LAYOUT = 1
 _MOST_CANDIDATES = 256
@@ -45,9 +46,10 @@ class Task:
         where = fingerprint(*source, self.split_set and self.split_set.key, self.block)
         given = self.job.thresholds
         thresholds = [None] * len(self.candidates) if given is None else given.tolist()
+        specs = [candidate.family.spec for candidate in self.candidates]
         return [
-            fingerprint(where, candidate.family.spec, candidate.family.version, threshold)
-            for candidate, threshold in zip(self.candidates, thresholds, strict=True)
+            fingerprint(where, spec, candidate.family.version, fit_environment(spec), threshold)
+            for candidate, spec, threshold in zip(self.candidates, specs, thresholds, strict=True)
         ]
 
 
