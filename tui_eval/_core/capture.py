@@ -2,10 +2,14 @@
 
 import contextlib
 import io
+import threading
 import traceback
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+# The streams and the warning filters belong to the whole process, so threads take turns.
+_turn = threading.RLock()
 
 
 @dataclass
@@ -20,6 +24,7 @@ def silenced() -> Iterator[io.StringIO]:
     """Keeps printed text and libraries' warnings off the user's screen."""
     printed = io.StringIO()
     with (
+        _turn,
         contextlib.redirect_stdout(printed),
         contextlib.redirect_stderr(printed),
         warnings.catch_warnings(action="ignore"),

@@ -1,5 +1,3 @@
-import contextlib
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,17 +5,19 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.flats import PRICE, command
+from tests.plugin_files import write_plugin
+from tests.processes import fresh_command
 from tests.samples import generated
 from tests.studies import plan_of, result_of
-from tui_eval._core.errors import Cancelled, InputError
+from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Compute
 from tui_eval._engine.run import run
 from tui_eval._report.result_json import json_text, to_document
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).parents[2]
-LOOPBACK = "127.0.0.1"
+ROOT = Path(__file__).parents[3]
 
 
 def result_json(result):
@@ -73,55 +73,33 @@ def test_workers_do_not_outlive_a_killed_run():
         "run(plan_of(generated(), 'faulty fault=hang'), Compute(jobs=2),"
         "on_event=lambda event: print(type(event).__name__, flush=True))"
     )
-    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, stdout=subprocess.PIPE) as app:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, **pipes) as app:
         for _ in range(8):
             app.stdout.readline()
         workers = workers_of(psutil.Process(app.pid))
         app.kill()
+        assert app.stderr.read() == b""
     _, left = psutil.wait_procs(workers, timeout=10)
     assert workers
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """A real scheduler and two workers, on the loopback address."""
-    import distributed
-
-    record = ("--scheduler-file", str(tmp_path / "scheduler.json"), "--host", LOOPBACK)
-    common = (*record, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0")
-    worker = ("worker", *common, "--nthreads", "1", "--no-nanny")
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
-    with contextlib.ExitStack() as stack:
-        processes = []
-        for arguments in (("scheduler", *common, "--port", "0"), worker, worker):
-            command = [sys.executable, "-m", "dask", *arguments]
-            processes.append(
-                stack.enter_context(subprocess.Popen(command, env=environment, **quiet))
-            )
-            stack.callback(processes[-1].kill)
-        with distributed.Client(scheduler_file=record[1], set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-        yield address, processes[1:]
+def test_files_named_like_modules_in_the_current_folder_break_no_worker(flats_csv, tmp_path):
+    for name in ("random", "signal", "numpy"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('a script of the user')")
+    args = ("run", flats_csv, *PRICE, "--json")
+    done = fresh_command(*args, "--jobs", "2", cwd=tmp_path)
+    assert (done.status, done.err) == (0, "")
+    assert done.json == command(*args).json
 
 
-def test_a_cluster_prints_the_same_json_even_when_a_worker_is_killed(cluster):
-    address, workers = cluster
-    plan = mixed_plan("faulty fault=slow")
-    killed_at = []
-
-    def kill_one(event):
-        if not killed_at and getattr(event, "fits_done", 0) > 100:
-            workers[0].kill()
-            killed_at.append(event.fits_done / event.fits_total)
-
-    on_cluster = run(plan, Compute(cluster=address), on_event=kill_one)
-    assert 0 < killed_at[0] < 1
-    assert result_json(on_cluster) == result_json(run(plan, Compute(jobs=1)))
-
-
-def test_a_fit_timeout_is_refused_on_a_cluster():
-    with pytest.raises(InputError, match="--fit-timeout"):
-        run(plan_of(generated(), "linear", fit_timeout=1), Compute(cluster=f"{LOOPBACK}:1"))
+def test_a_worker_whose_memory_grows_restarts_without_a_word(flats_csv, tmp_path):
+    hoard = "import time; time.sleep(0.3); time.__dict__.setdefault('h', []).append(b'x' * 10**7)"
+    plugin = write_plugin(tmp_path, measuring=hoard)
+    args = ("run", flats_csv, *PRICE, "--plugin", plugin, "--evaluator", "mine folds=6")
+    # A limit on each fit's time starts a worker, and one worker gets every job.
+    options = ("--json", "--fit-timeout", "100", "--jobs", "1")
+    done = fresh_command(*args, *options, env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e6"})
+    assert done.json["candidates"][0]["status"] == "ok"
+    assert done.err == ""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import psutil
 
 from tui_eval._core import limits
 from tui_eval._core.arrays import Floats, Ints, Targets, chunks
 from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.errors import InputError
+from tui_eval._core.resources import available_memory
 from tui_eval._data.table import quoted
 
 
@@ -58,7 +58,7 @@ def without_codes(dataset: Dataset) -> Dataset:
 
 
 def _check_size(features: Sequence[Feature], widths: list[int], rows: int) -> None:
-    needed, free = 8 * rows * sum(widths), psutil.virtual_memory().available
+    needed, free = 8 * rows * sum(widths), available_memory()
     if sum(widths) > limits.COLUMNS:
         excess = f"; the limit is {limits.COLUMNS:,}"
     elif needed > free:

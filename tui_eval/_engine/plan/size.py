@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-import psutil
-
 from tui_eval._core import limits
 from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.resamplings import Holdout, KFold
+from tui_eval._core.resources import available_memory
 from tui_eval._core.splits import population_of
 from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
@@ -36,7 +35,7 @@ def check_size(plan: Plan) -> None:
         )
     if (fits := fits_by_grid(plan).total()) > limits.FITS:
         raise InputError(f"{fits:,} fits are over the limit of {limits.FITS:,}. {remedy}", "models")
-    needed, available = _bytes_needed(plan, splits), psutil.virtual_memory().available
+    needed, available = _bytes_needed(plan, splits), available_memory()
     if needed > available:
         raise InputError(
             f"This plan needs about {needed / 2**30:,.1f} GB of memory, over the limit of the "

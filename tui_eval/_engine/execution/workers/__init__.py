@@ -1,9 +1,12 @@
 """Where jobs run: in this process, in local worker processes, or on a Dask cluster."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from concurrent.futures import Future
 
-from tui_eval._engine.execution.job import Job, Outcome
+from tui_eval._core.errors import describe
+from tui_eval._core.pickling import dumps
+from tui_eval._engine.execution.job import Failure, Job, Outcome
 
 
 class Workers(ABC):
@@ -21,3 +24,19 @@ class Workers(ABC):
     @abstractmethod
     def close(self) -> None:
         """Stops at once, whatever is still running."""
+
+
+def completed(outcome: Outcome) -> Future[Outcome]:
+    future: Future[Outcome] = Future()
+    future.set_result(outcome)
+    return future
+
+
+def send_pickled(job: Job, send: Callable[[bytes], Future[Outcome]]) -> Future[Outcome]:
+    """As bytes, a job passes through processes that cannot import its plugin."""
+    try:
+        pickled = dumps(job)
+    except Exception as error:
+        reason = f"could not be sent to a worker ({describe(error)})"
+        return completed(Outcome(results=Failure(reason)))
+    return send(pickled)

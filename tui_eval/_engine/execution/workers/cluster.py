@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import math
+import multiprocessing
+import pickle
+import threading
+import time
 import uuid
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any
 
 import distributed
@@ -14,10 +19,14 @@ from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError, RunFailed, describe
 from tui_eval._engine.execution.fit_predict import fit_predict
 from tui_eval._engine.execution.job import Failure, Job, Outcome
-from tui_eval._engine.execution.workers import Workers
+from tui_eval._engine.execution.workers import Workers, send_pickled
+from tui_eval._engine.execution.workers.local import LocalWorkers
 from tui_eval._engine.execution.workers.threads import one_thread
 
 _CONNECT_SECONDS = 10
+_SECONDS_BETWEEN_COUNTS = 1.0
+# Long enough for a worker that crashed to be started again.
+_SECONDS_WITHOUT_WORKERS = 20.0
 
 
 class _SharedDataset(distributed.WorkerPlugin):
@@ -27,18 +36,35 @@ class _SharedDataset(distributed.WorkerPlugin):
         self.dataset = dataset
 
     def setup(self, worker: distributed.Worker) -> None:
-        # The cap holds for the whole process, so jobs in several threads cannot each set it.
-        self._cap = contextlib.ExitStack()
-        self._cap.enter_context(one_thread())
+        self._held = contextlib.ExitStack()
+        self._held.enter_context(one_thread())
+        self._processes: LocalWorkers | None = None
+        if (threads := worker.state.nthreads) > 1:
+            # Threads share warnings and output, so each hands its jobs to a process.
+            # Those end with this one, which is all that the ban on a daemon's children is for.
+            multiprocessing.current_process().daemon = False
+            self._processes = LocalWorkers(self.dataset, threads, None, lambda: True)
+            self._held.callback(self._processes.close)
+        self._turn = threading.Lock()
+
+    def work(self, pickled_job: bytes) -> Outcome:
+        if self._processes is None:
+            return fit_predict(self.dataset, pickle.loads(pickled_job))
+        with self._turn:
+            future = self._processes.send(pickled_job)
+        wait([future])
+        with self._turn:
+            return self._processes.outcome(future)
 
     def teardown(self, worker: distributed.Worker) -> None:
-        self._cap.close()
+        with self._turn:
+            self._held.close()
 
 
-def _work(name: str, job: Job) -> Outcome:
+def _work(name: str, pickled_job: bytes) -> Outcome:
     shared = distributed.get_worker().plugins[name]
     assert isinstance(shared, _SharedDataset)
-    return fit_predict(shared.dataset, job)
+    return shared.work(pickled_job)
 
 
 class ClusterWorkers(Workers):
@@ -62,17 +88,28 @@ class ClusterWorkers(Workers):
                 f'The cluster at "{address}" needs workers that have tui-eval and the same '
                 f"plugins installed ({describe(error)})."
             ) from error
-        self._threads = sum(self._client.nthreads().values())
+        self._threads, self._counted, self._last_worker_seen = 0, -math.inf, time.monotonic()
         self._executor = self._client.get_executor(pure=False)
 
     def capacity(self) -> int:
+        """Raises `RunFailed` once no worker is left, as Dask would wait for one for ever."""
+        now = time.monotonic()
+        if now - self._counted > _SECONDS_BETWEEN_COUNTS:
+            had_none, self._counted = not self._threads, now
+            try:
+                self._threads = sum(self._client.nthreads().values())
+            except Exception as error:
+                raise _lost() from error
+            if self._threads or not had_none:
+                self._last_worker_seen = now
+            elif now - self._last_worker_seen > _SECONDS_WITHOUT_WORKERS:
+                raise RunFailed("The cluster has no worker left. Start one, and run again.")
         return max(self._threads, 1)
 
     def submit(self, job: Job) -> Future[Outcome]:
         if self._client.status != "running":
             raise _lost()
-        future: Future[Outcome] = self._executor.submit(_work, self._name, job)
-        return future
+        return send_pickled(job, lambda sent: self._executor.submit(_work, self._name, sent))
 
     def outcome(self, finished: Future[Outcome]) -> Outcome:
         if finished.cancelled() or self._client.status != "running":

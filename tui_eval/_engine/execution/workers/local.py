@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 import signal
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
@@ -14,8 +15,8 @@ from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import describe
 from tui_eval._engine.execution.fit_predict import fit_predict
 from tui_eval._engine.execution.job import Failure, Job, Outcome
-from tui_eval._engine.execution.workers import Workers, worker_process
-from tui_eval._engine.execution.workers.threads import ONE_THREAD
+from tui_eval._engine.execution.workers import Workers, completed, send_pickled, worker_process
+from tui_eval._engine.execution.workers.threads import ONE_THREAD, environment
 
 
 class LocalWorkers(Workers):
@@ -35,16 +36,18 @@ class LocalWorkers(Workers):
 
     def submit(self, job: Job) -> Future[Outcome]:
         if not self._started:
-            done: Future[Outcome] = Future()
-            done.set_result(fit_predict(self._dataset, job))
-            return done
+            return completed(fit_predict(self._dataset, job))
+        return send_pickled(job, self.send)
+
+    def send(self, pickled_job: bytes) -> Future[Outcome]:
+        """Gives it to an idle worker process, or to a new one."""
         try:
-            with contextlib.nullcontext() if self._idle else _deaf_to_the_terminal():
+            with contextlib.nullcontext() if self._idle else _starting():
                 pool = self._idle.pop() if self._idle else self._start()
-                future: Future[Outcome] = pool.submit(worker_process.work, job)
+                future: Future[Outcome] = pool.submit(worker_process.work, pickled_job)
         except BrokenExecutor:
             # It was killed while idle, through no fault of this job.
-            return self.submit(job)
+            return self.send(pickled_job)
         self._busy[future] = pool
         return future
 
@@ -65,11 +68,13 @@ class LocalWorkers(Workers):
     def _start(self) -> Any:
         from loky import ProcessPoolExecutor
 
+        # It warns, from a thread of its own, when it restarts a worker whose memory has grown.
+        warnings.filterwarnings("ignore", module=r"loky\b")
         return ProcessPoolExecutor(
             max_workers=1,
             initializer=worker_process.start,
             initargs=(self._dataset, self._timeout, os.getpid()),
-            env=ONE_THREAD,
+            env=ONE_THREAD | worker_process.AT_START,
         )
 
     def _reason(self, error: BaseException) -> str:
@@ -82,6 +87,12 @@ class LocalWorkers(Workers):
         if self._timeout and code and int(code[1]) == worker_process.TIMED_OUT:
             return f"did not finish within the fit timeout of {self._timeout:g} s"
         return "its worker crashed or ran out of memory"
+
+
+@contextlib.contextmanager
+def _starting() -> Iterator[None]:
+    with environment(worker_process.AT_START), _deaf_to_the_terminal():
+        yield
 
 
 @contextlib.contextmanager

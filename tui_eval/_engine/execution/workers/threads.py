@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from threadpoolctl import ThreadpoolController
@@ -16,11 +16,16 @@ ONE_THREAD = dict.fromkeys(
 @contextlib.contextmanager
 def one_thread() -> Iterator[None]:
     """threadpoolctl caps the libraries already loaded; the variables cap those loaded later."""
-    before = {name: os.environ.get(name) for name in ONE_THREAD}
-    os.environ.update(ONE_THREAD)
+    with environment(ONE_THREAD), _controller(len(sys.modules)).limit(limits=1):
+        yield
+
+
+@contextlib.contextmanager
+def environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
     try:
-        with _controller(len(sys.modules)).limit(limits=1):
-            yield
+        yield
     finally:
         for name, value in before.items():
             if value is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import faulthandler
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -13,8 +14,11 @@ from dataclasses import dataclass
 
 from tui_eval._core.dataset import Dataset
 from tui_eval._engine.execution.fit_predict import fit_predict
-from tui_eval._engine.execution.job import Job, Outcome
+from tui_eval._engine.execution.job import Outcome
 
+AT_START = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore"}
+"""Else workers and loky's helpers import a user's own random.py from the current folder, and warn
+of what a killed run left behind."""
 TIMED_OUT = 1
 """The exit code that faulthandler uses."""
 _PR_SET_PDEATHSIG = 1
@@ -56,6 +60,8 @@ _worker: _Worker
 def start(dataset: Dataset, timeout: float | None, parent: int) -> None:
     global _worker
     _worker = _Worker(dataset, timeout)
+    for name in AT_START:
+        del os.environ[name]  # Not for the programs that a plugin starts.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
@@ -65,9 +71,9 @@ def start(dataset: Dataset, timeout: float | None, parent: int) -> None:
     threading.Thread(target=_worker.watch, args=(parent,), daemon=True).start()
 
 
-def work(job: Job) -> Outcome:
+def work(pickled_job: bytes) -> Outcome:
     try:
-        return fit_predict(_worker.dataset, job, _worker.on_fit)
+        return fit_predict(_worker.dataset, pickle.loads(pickled_job), _worker.on_fit)
     finally:
         _worker.fit_started = None
         faulthandler.cancel_dump_traceback_later()
