@@ -181,6 +181,8 @@ class Result:
     """The candidate that each evaluator and criterion would choose."""
     references: tuple[ReferenceResult, ...] = ()
     warnings: tuple[Notice, ...] = ()
+    rows_scored: int | None = None
+    """How many rows the evaluator that selects held out. `None` where it holds none out."""
 
     @property
     def metric(self) -> MetricSummary:

@@ -10,6 +10,11 @@ from tui_eval._core.study_option import Group, declare, declared_options
 
 Task: TypeAlias = Literal["regression", "classification"]
 _TASKS = {"regression": "Predict a number", "classification": "Predict one of a few classes"}
+_EFFORTS = {
+    "quick": "A linear model and a few boosted ones",
+    "standard": "Smooth models and more kinds of trees too",
+    "thorough": "More models still, longer boosting, and more rows scored",
+}
 _SCORE = ("score",)
 
 
@@ -105,6 +110,21 @@ class Study:
         flag="--model",
         kinds=("family", "ensemble", "combiner"),
     )
+    effort: str | None = declare(
+        None,
+        Group.MODELS,
+        "LEVEL",
+        "How hard a run with no --model tries: quick, standard or thorough.",
+        "standard",
+        choices=_EFFORTS,
+    )
+    time_limit: float | None = declare(
+        None,
+        Group.MODELS,
+        "SECONDS",
+        "A run with no --model keeps the rounds of its search that end within this time.",
+        "no limit",
+    )
     search: str | None = declare(
         None,
         Group.MODELS,
@@ -112,6 +132,22 @@ class Study:
         "grid fits every candidate on every split; race drops those clearly behind.",
         "grid with --model, else race",
         kinds=("search",),
+    )
+    rounds: tuple[int, ...] = declare(
+        (),
+        Group.MODELS,
+        "N",
+        "How many of the models, in their order, enter the race in its next round.",
+        "all at once",
+        flag="--round",
+    )
+    defaults: str | None = declare(
+        None,
+        Group.MODELS,
+        "RELEASE",
+        "Use the default models, folds and metric of this release, as its study files do.",
+        "today's",
+        choices={"0.1": "A shortlist on a full grid, 10 folds, and the error rate for classes"},
     )
     evaluators: tuple[str, ...] = declare(
         (),
@@ -135,7 +171,7 @@ class Study:
         Group.EVALUATION,
         "NAME",
         "How predictions are scored. The first one selects.",
-        "mse or error",
+        "mse; for classes log-loss, or error with --model",
         flag="--metric",
         kinds=("metric",),
         also=_SCORE,

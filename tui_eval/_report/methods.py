@@ -143,6 +143,8 @@ def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
     else:
         how = _EVALUATORS.get(selector.name, f"the method {selector.name}")
         yield f"The {_metric(result)} of each was estimated by {how}{_aside(selector)}."
+    if selector.params.get("enough") and (result.rows_scored or 0) < result.data.rows:
+        yield f"Only the first folds were scored, which held {result.rows_scored:,} observations."
     if procedure.has_given_splits:
         yield "The splits of the first resampling were supplied in a file, and not drawn."
     if procedure.group is not None:

@@ -60,6 +60,7 @@ def to_document(result: Result) -> Document:
             "positive": data.positive,
             "reading": list(data.reading),
         },
+        "rows_scored": result.rows_scored,
         "baseline": _row_document(result.baseline),
         "candidates": [_row_document(row) for row in result.candidates],
         "references": [_reference_document(reference) for reference in result.references],
@@ -187,6 +188,7 @@ def from_document(document: Document) -> Result:
         selected=document["selected"] and _selected(document["selected"]),
         references=tuple(map(_reference, document.get("references", ()))),
         picks=document["picks"],
+        rows_scored=document.get("rows_scored"),
         warnings=tuple(Notice(w["code"], w["message"]) for w in document["warnings"]),
     )
 

@@ -17,7 +17,7 @@ from tui_eval._core.study import OPTIONS, Study
 from tui_eval._core.study_option import StudyOption
 from tui_eval._store.files import read_text, write_file
 
-FORMAT = 1
+FORMAT = 2
 _PATH_FIELDS = ("data", *(name for name, option in OPTIONS.items() if option.metavar == "FILE"))
 
 
@@ -44,7 +44,11 @@ def read_study(path: str | Path) -> StudyFile:
         options = tomllib.loads(read_text(path, "study file"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{subject} is not valid TOML: {error}.") from None
-    check_format(options.pop("format", FORMAT), FORMAT, subject)
+    # A study with no format was typed, and gets the command line's defaults.
+    version = options.pop("format", FORMAT)
+    check_format(version, FORMAT, subject)
+    if version == 1:
+        options.setdefault("defaults", "0.1")
     try:
         plugin_files = tuple(_text(file, "plugins") for file in _listed(options.pop("plugins", ())))
         saved = StudyFile(with_options(Study(), options), plugin_files)

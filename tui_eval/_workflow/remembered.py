@@ -27,7 +27,7 @@ def run_remembered(
     folder: Path | None = None,
 ) -> Result:
     """Runs the plan. If it is cut short, `state.unfinished_runs` offers it again."""
-    saved = StudyFile(plan.study, plan.plugin_files)
+    saved = StudyFile(plan.asked, plan.plugin_files)
     with (
         shared_journal(plan, tell, folder) as journal,
         state.marked_unfinished(plan.dataset.fingerprint, saved, folder),

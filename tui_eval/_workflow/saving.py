@@ -53,7 +53,7 @@ class Job:
 
         path = self.folder.path / run_folder.JOURNAL
         with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
-            self.folder.begin(self._study_file(self.folder))
+            self.folder.begin(_study_file(self.plan, self.folder))
             result = run(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
         if reused:
             self.tell(f"Fits reused from the journal: {reused:,}.")
@@ -63,11 +63,12 @@ class Job:
         """`model` is the refitted winner, where the caller has it already."""
         if self.folder is None:
             return
+        plan = self.plan.cut_to(len(result.candidates))
         files = {
-            run_folder.STUDY: self._study_file(self.folder),
+            run_folder.STUDY: _study_file(plan, self.folder),
             run_folder.RESULT: json_text(to_document(result)).encode(),
             "table.csv": csv_bytes(result_columns(result)),
-            **report_files(result, procedure_of(self.plan)),
+            **report_files(result, procedure_of(plan)),
         }
         if not result.is_score_only:
             files |= self._winner_files(result, model)
@@ -86,8 +87,9 @@ class Job:
             self.tell(f"The run is saved without its model: {error}")
         return files
 
-    def _study_file(self, folder: RunFolder) -> bytes:
-        return study_bytes(StudyFile(self.plan.study, self.plan.plugin_files), folder.path)
+
+def _study_file(plan: Plan, folder: RunFolder) -> bytes:
+    return study_bytes(StudyFile(plan.study, plan.plugin_files), folder.path)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,22 @@
 from dataclasses import dataclass
 
-from tui_eval.api import CROSS_VALIDATION_INFLATION, Estimates, Evaluator, Evidence, KFold, option
+import numpy as np
+
+from tui_eval.api import (
+    CROSS_VALIDATION_INFLATION,
+    Estimates,
+    Evaluator,
+    Evidence,
+    Ints,
+    KFold,
+    Population,
+    Resampling,
+    Split,
+    option,
+)
+
+_ENOUGH_OF_EACH_CLASS = 200
+_ENOUGH_GROUPS = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,7 +27,8 @@ class CrossValidation(Evaluator):
     others. The metric is computed once on all these predictions pooled, not fold by fold, and
     averaged over repeats. Use it unless rows follow each other in time. Repeats steady the
     estimate on small files, but add no rows, so they do not narrow the interval. It agrees with
-    the bootstrap as the rows grow.
+    the bootstrap as the rows grow. On a large file, enough saves fits: only the first folds are
+    scored, as many as hold that many rows, 200 of each class and 50 groups.
 
     Source: Stone (1974), Cross-validatory choice and assessment of statistical predictions.
 
@@ -22,11 +39,38 @@ class CrossValidation(Evaluator):
     repeats: int = option(1, minimum=1, help="Times to shuffle and deal afresh")
 
     uses_full_fit = False
+    enough: int | None = option(None, minimum=1, help="Rows to score; none is all of them")
 
-    def resampling(self) -> KFold:
-        return KFold(self.folds, self.repeats)
+    def resampling(self) -> Resampling:
+        folds = KFold(self.folds, self.repeats)
+        return folds if self.enough is None else FirstFolds(folds, self.enough)
 
     def estimate(self, evidence: Evidence) -> Estimates:
         return Estimates(
             evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
         )
+
+
+@dataclass(frozen=True)
+class FirstFolds(Resampling):
+    """Of each repeat, the fewest folds that hold enough rows, rows of each class, and groups."""
+
+    folds: KFold
+    rows: int
+
+    def draw(self, population: Population, rng: np.random.Generator) -> list[Split]:
+        kept: list[Split] = []
+        tested = np.zeros((self.folds.repeats, len(population)), dtype=bool)
+        for split in self.folds.draw(population, rng):
+            if not self._is_enough(population, np.flatnonzero(tested[split.repeat])):
+                tested[split.repeat, split.held_out(len(population))] = True
+                kept.append(split)
+        return kept
+
+    def _is_enough(self, population: Population, rows: Ints) -> bool:
+        if len(rows) < self.rows or len(np.unique(population.units[rows])) < _ENOUGH_GROUPS:
+            return False
+        if not population.classes:
+            return True
+        by_class = np.bincount(population.y[rows], minlength=population.classes)
+        return bool(by_class.min() >= _ENOUGH_OF_EACH_CLASS)

@@ -13,17 +13,19 @@ from tui_eval._core.arrays import read_only
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
-from tui_eval._core.kinds.evaluator import Evaluator, has_tally
+from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.kinds.family import DataShape, Family, Traits
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
 from tui_eval._core.kinds.search import Search
 from tui_eval._core.resamplings import KFold, TimeOrdered
+from tui_eval._core.result import Notice
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._engine.plan.costs import Costs
 from tui_eval._engine.plan.final_methods import FinalMethod
+from tui_eval._engine.plan.methods import why_not_pooled
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.specs import Configured
 
@@ -45,6 +47,9 @@ class Candidate:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Plan:
     study: Study
+    """With its defaults spelt out."""
+    asked: Study
+    """As it was given."""
     dataset: Dataset
     candidates: tuple[Candidate, ...]
     evaluators: Mapping[str, Configured[Evaluator]]
@@ -64,6 +69,7 @@ class Plan:
     given_splits: Sequence[Split] | None
     """In file positions. They stand in for the draws of the first resampling."""
     plugin_files: tuple[str, ...]
+    warnings: tuple[Notice, ...] = ()
 
     @cached_property
     def metric_name(self) -> str:
@@ -90,13 +96,7 @@ class Plan:
         )
 
     def why_not_pooled(self, method: str) -> str | None:
-        """Why a method's scores do not follow from kept predictions, as races and blends need."""
-        resampling = self.resamplings.get(method)
-        if resampling is None:
-            return f"{method} holds no rows out"
-        if resampling.overlapping or has_tally(self.evaluators[method].instance):
-            return f"{method} does not score pooled held-out predictions"
-        return None
+        return why_not_pooled(method, self.evaluators, self.resamplings)
 
     @property
     def keeps_order(self) -> bool:
@@ -116,6 +116,19 @@ class Plan:
     def folds(self, count: int) -> Resampling:
         """Folds to test the study's choice on, in time order where it keeps that."""
         return TimeOrdered(count, self.gap) if self.keeps_order else KFold(count)
+
+    def cut_to(self, count: int) -> Plan:
+        """What ran within the time limit: the first candidates, which make up whole rounds."""
+        if self.study.time_limit is None or not self.study.rounds:
+            return self
+        candidates = self.candidates[:count]
+        study = replace(
+            self.study,
+            models=self.study.models[: candidates[-1].grid + 1],
+            rounds=self.study.rounds[: candidates[-1].round + 1],
+            time_limit=None,
+        )
+        return replace(self, study=study, candidates=candidates)
 
     def for_selection_only(self) -> Plan:
         """The same choice, to make again on other rows with splits drawn afresh."""

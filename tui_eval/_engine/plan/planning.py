@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import accumulate
 
 from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, as_input_error, suggest
-from tui_eval._core.kinds import Kind
+from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.splits import Resampling, Split
+from tui_eval._core.splits import Split
 from tui_eval._core.study import Study
 from tui_eval._core.text import first_and_rest
 from tui_eval._data.dataset.matrix import without_codes
 from tui_eval._engine.plan import defaults, score_only
 from tui_eval._engine.plan.blends import blend_candidate, blendable
-from tui_eval._engine.plan.costs import Costs, costs_among, with_costs
+from tui_eval._engine.plan.costs import costs_among, with_costs
+from tui_eval._engine.plan.defaults.spelling_out import spelt_out
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
+from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key, threshold_of
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
 from tui_eval._engine.plan.size import check_size
-from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import check_grid_size
 from tui_eval._host.specs import Configured, build_combiner, build_grid, build_method, build_setting
@@ -38,12 +39,13 @@ def make_plan(
 ) -> Plan:
     """Raises `InputError`, with the field at fault, for anything that can be told in advance."""
     _check_numbers(study)
+    asked, (study, warnings) = study, spelt_out(study, dataset, catalogue)
     dataset = with_usable_features(dataset, study, catalogue)
-    evaluators = _methods(study.evaluators or [defaults.EVALUATOR], "evaluator", catalogue)
+    evaluators = build_methods(study.evaluators, "evaluator", catalogue)
     if study.score_only:
         score_only.check_nothing_to_fit(study)
         evaluators = score_only.column_evaluators(dataset)
-    criteria = _methods(study.criteria, "criterion", catalogue)
+    criteria = build_methods(study.criteria, "criterion", catalogue)
     metrics = _metrics(dataset, study, catalogue)
     costs = costs_among(metrics.values())
     with as_input_error("rule"):
@@ -52,25 +54,27 @@ def make_plan(
         search = build_method(study.search or defaults.SEARCH, "search", catalogue)
     plan = Plan(
         study=study,
+        asked=asked,
         dataset=dataset,
         candidates=_candidates(dataset, study, catalogue),
         evaluators=evaluators,
-        resamplings=_resamplings(evaluators),
+        resamplings=resamplings_of(evaluators),
         criteria=criteria,
         metrics=metrics,
         intervals={
             key: _interval(metric.instance, dataset, study, catalogue)
             for key, metric in metrics.items()
         },
-        select_by=_selector(study.select_by, evaluators | criteria),
+        select_by=selecting_key(study.select_by, evaluators | criteria),
         search=search,
         rule=rule,
-        threshold=_threshold(dataset, study, costs),
+        threshold=threshold_of(dataset, study, costs),
         costs=costs,
         final=Configured("test", TestFile(), {}),
         test=test,
         given_splits=splits,
         plugin_files=catalogue.files,
+        warnings=warnings,
     )
     if plan.keeps_order and dataset.times is None:
         plan = replace(plan, dataset=replace(dataset, in_file_order=True))
@@ -86,7 +90,10 @@ def make_plan(
 def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -> Dataset:
     """The dataset, with many-level categories as codes only if a candidate takes those."""
     coded = [feature.name for feature in dataset.features if feature.coded]
-    if not coded or any(each.traits.codes for each in _candidates(dataset, study, catalogue)):
+    if not coded:
+        return dataset
+    study, _ = spelt_out(study, dataset, catalogue)
+    if any(each.traits.codes for each in _candidates(dataset, study, catalogue)):
         return dataset
     if not (dataset := without_codes(dataset)).features:
         raise InputError(
@@ -98,23 +105,15 @@ def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -
     return dataset
 
 
-def default_models(dataset: Dataset) -> tuple[str, ...]:
-    return dataset.suggested_models or defaults.MODELS[dataset.task]
-
-
-def default_metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[str, ...]:
-    is_tuned = _threshold(dataset, study).sensitivity is not None
-    usual = defaults.METRICS_OF_A_TUNED_THRESHOLD if is_tuned else (defaults.METRIC[dataset.task],)
-    if study.cost is not None or (study.threshold is not None and not is_tuned):
-        return (catalogue.own(defaults.COST, "metric"), *usual)
-    return score_only.column_metrics(dataset) if study.score_only and not is_tuned else usual
-
-
 def _check_numbers(study: Study) -> None:
     if not 0 < study.confidence < 1:
         raise InputError("The confidence must be between 0 and 1, such as 0.95.", "confidence")
     if study.fit_timeout is not None and not 0 < study.fit_timeout < 1e9:
         raise InputError("The fit timeout must be a number of seconds above 0.", "fit_timeout")
+    if study.time_limit is not None and not 0 < study.time_limit < 1e9:
+        raise InputError("The time limit must be a number of seconds above 0.", "time_limit")
+    if min(study.rounds, default=1) < 1:
+        raise InputError("A round must hold at least one model.", "rounds")
 
 
 def _candidates(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[Candidate, ...]:
@@ -122,16 +121,19 @@ def _candidates(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[C
         return score_only.column_candidates(dataset)
     shape = data_shape(dataset)
     candidates: list[Candidate] = []
-    for grid, spec in enumerate(study.models or default_models(dataset)):
+    ends_of_rounds = list(accumulate(study.rounds))
+    for grid, spec in enumerate(study.models):
+        round_ = bisect_right(ends_of_rounds, grid)
         with as_input_error("models", f'In "{spec}"'):
             if combiner := build_combiner(spec, catalogue):
-                candidates.append(blend_candidate(len(candidates), grid, combiner))
+                blend = blend_candidate(len(candidates), grid, combiner)
+                candidates.append(replace(blend, round=round_))
                 continue
             for family in build_grid(spec, catalogue, shape):
                 traits = family.instance.traits()
                 if dataset.task not in traits.tasks:
                     raise ValueError(_wrong_task(family.label, dataset))
-                candidates.append(Candidate(len(candidates), grid, family, traits))
+                candidates.append(Candidate(len(candidates), grid, family, traits, round_))
             check_grid_size(len(candidates))
     return tuple(candidates)
 
@@ -143,43 +145,15 @@ def _wrong_task(name: str, dataset: Dataset) -> str:
     )
 
 
-def _methods(specs: Sequence[str], kind: Kind, catalogue: Catalogue) -> dict[str, Configured[Any]]:
-    """Keyed by name; a second of the same name, by its whole spec."""
-    methods: dict[str, Configured[Any]] = {}
-    for spec in specs:
-        with as_input_error("criteria" if kind == "criterion" else f"{kind}s"):
-            method = build_method(spec, kind, catalogue)
-        if method.name not in methods:
-            methods[method.name] = method
-        elif all(method.spec != other.spec for other in methods.values()):
-            key = " ".join(spec.split())
-            methods[method.spec if key in methods else key] = method
-    return methods
-
-
 def _metrics(dataset: Dataset, study: Study, catalogue: Catalogue) -> dict[str, Configured[Metric]]:
-    specs = study.metrics or default_metrics(dataset, study, catalogue)
     with as_input_error("threshold"):
-        metrics = _methods(with_costs(specs, study, catalogue), "metric", catalogue)
+        metrics = build_methods(with_costs(study.metrics, study, catalogue), "metric", catalogue)
     if dataset.positive is None and costs_among(metrics.values()):
         raise InputError(f'Costs need a target of two classes, unlike "{dataset.target}".', "cost")
     for name, metric in metrics.items():
         if dataset.task not in metric.instance.tasks:
             raise InputError(_wrong_task(f"The metric {name}", dataset), "metrics")
     return metrics
-
-
-def _resamplings(evaluators: Mapping[str, Configured[Any]]) -> dict[str, Resampling]:
-    resamplings = {}
-    for key, evaluator in evaluators.items():
-        with as_input_error("evaluators", f"The evaluator {key} (from {evaluator.origin})"):
-            if (resampling := evaluator.instance.resampling()) is None:
-                continue
-            if not isinstance(resampling, Resampling) or type(resampling).__eq__ is object.__eq__:
-                raise ValueError("resampling() must return a Resampling that is a frozen dataclass")
-            hash(resampling)
-            resamplings[key] = resampling
-    return resamplings
 
 
 def _interval(
@@ -190,31 +164,6 @@ def _interval(
         default = defaults.RATE_INTERVAL if metric.rate else defaults.LOSS_INTERVAL
     with as_input_error("interval"):
         return build_method(study.interval or default, "interval", catalogue)
-
-
-def _selector(name: str | None, methods: Mapping[str, Configured[Any]]) -> str:
-    if name is None:
-        return next(iter(methods))
-    wanted = " ".join(name.casefold().split())
-    for key, method in methods.items():
-        if wanted in (key.casefold(), method.spec, method.label):
-            return key
-    raise InputError(
-        f'Cannot select by "{name}": it is not in the study. {suggest(name, methods)} '
-        "Add others with --evaluator or --criterion.",
-        "select_by",
-    )
-
-
-def _threshold(dataset: Dataset, study: Study, costs: Costs | None = None) -> Threshold:
-    if study.threshold is None:
-        return Threshold(costs.break_even) if costs else Threshold()
-    with as_input_error("threshold"):
-        if dataset.positive is None:
-            raise InputError(
-                f'A threshold needs a target of two classes, unlike "{dataset.target}".'
-            )
-        return Threshold.parse(study.threshold)
 
 
 def _final(plan: Plan) -> Configured[FinalMethod]:

@@ -59,9 +59,18 @@ class Benchmark:
         """The splits of the evaluator that selects."""
         return self.split_sets[self.plan.select_by]
 
-    def fit(self, scheduler: Scheduler) -> None:
-        """Whatever the candidates that were not dropped still lack."""
-        standing = [c for c in self.candidates if c not in self.dropped and c.combiner is None]
+    def cut_to(self, count: int) -> None:
+        """Forgets all but the plan's first candidates."""
+        self.plan = self.plan.cut_to(count)
+        self.candidates = [each for each in self.candidates if each.index < count]
+        self.dropped.intersection_update(self.candidates)
+        self.changed.intersection_update(self.candidates)
+        self.full_fits = {each: fit for each, fit in self.full_fits.items() if each.index < count}
+
+    def fit(self, scheduler: Scheduler, number: int = 0) -> None:
+        """Whatever the candidates of a round that were not dropped still lack."""
+        entrants = (c for c in self.candidates if c.round == number and c.combiner is None)
+        standing = [each for each in entrants if each not in self.dropped]
         if self.plan.threshold.sensitivity is not None:
             # Whatever is scored as it is fitted must wait for the tuned thresholds.
             self.fit_splits(scheduler, standing, range(len(self.selecting)))

@@ -20,26 +20,25 @@ from tui_eval._engine.selection.blending import Blender
 _MOST_STAGES = 10
 
 
-def race(benchmark: Benchmark, scheduler: Scheduler) -> None:
-    """Each round's candidates race against each other, and against earlier rounds' survivors."""
+def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
+    """A round's candidates race against each other, and against earlier rounds' survivors."""
     splits = range(len(benchmark.selecting))
     step = math.ceil(len(splits) / _MOST_STAGES)
     entrants = [each for each in benchmark.plan.candidates if each.combiner is None]
-    for number in sorted({each.round for each in entrants}):
-        standing = [c for c in entrants if c.round <= number and c not in benchmark.dropped]
-        for start in splits[::step]:
-            stage = splits[start : start + step]
-            benchmark.fit_splits(scheduler, standing, stage)
-            standing = [each for each in standing if not benchmark.has_failed(each)]
-            if stage.stop == len(splits) or all(each.round < number for each in standing):
-                break
-            for loser in _losers(benchmark, standing, stage.stop):
-                # One that has finished keeps its place in the table, at no further cost.
-                if loser.round == number:
-                    standing.remove(loser)
-                    benchmark.dropped.add(loser)
-                    benchmark.changed.add(loser)
-                    scheduler.eta.count(loser.grid, len(splits) - stage.stop)
+    standing = [c for c in entrants if c.round <= number and c not in benchmark.dropped]
+    for start in splits[::step]:
+        stage = splits[start : start + step]
+        benchmark.fit_splits(scheduler, standing, stage)
+        standing = [each for each in standing if not benchmark.has_failed(each)]
+        if stage.stop == len(splits) or all(each.round < number for each in standing):
+            break
+        for loser in _losers(benchmark, standing, stage.stop):
+            # One that has finished keeps its place in the table, at no further cost.
+            if loser.round == number:
+                standing.remove(loser)
+                benchmark.dropped.add(loser)
+                benchmark.changed.add(loser)
+                scheduler.eta.count(loser.grid, len(splits) - stage.stop)
 
 
 def _losers(benchmark: Benchmark, standing: Sequence[Candidate], splits: int) -> list[Candidate]:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
+from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.result import MetricSummary, Result, Selected
 from tui_eval._engine.plan.baseline import baseline_for
 from tui_eval._engine.plan.plan import Plan
@@ -12,6 +15,7 @@ from tui_eval._engine.scoring.leaderboard import blank_row
 from tui_eval._engine.selection.select import Selection
 from tui_eval._engine.selection.selector import Selector
 from tui_eval._engine.selection.ties import compared_rows
+from tui_eval._host.specs import Configured
 
 
 def blank_result(plan: Plan, subset: Subset) -> Result:
@@ -26,7 +30,7 @@ def blank_result(plan: Plan, subset: Subset) -> Result:
             )
             for name, metric in metrics.items()
         ),
-        evaluators={key: evaluator.spec for key, evaluator in plan.evaluators.items()},
+        evaluators={key: _set_options(each).spec for key, each in plan.evaluators.items()},
         criteria={key: criterion.spec for key, criterion in plan.criteria.items()},
         select_by=plan.select_by,
         rule=plan.rule.name,
@@ -35,7 +39,11 @@ def blank_result(plan: Plan, subset: Subset) -> Result:
         data=plan.dataset.summary(),
         baseline=blank_row(baseline_for(plan, subset.dataset)),
         candidates=tuple(map(blank_row, plan.candidates)),
-        warnings=(*plan.dataset.warnings, *(plan.test.warnings if plan.test else ())),
+        warnings=(
+            *plan.dataset.warnings,
+            *(plan.test.warnings if plan.test else ()),
+            *plan.warnings,
+        ),
     )
 
 
@@ -43,6 +51,7 @@ def with_selection(result: Result, selection: Selection) -> Result:
     benchmark, rows = selection.benchmark, selection.rows
     return replace(
         result,
+        rows_scored=_rows_scored(selection),
         baseline=selection.baseline_row,
         candidates=tuple(compared_rows(selection)),
         selected=Selected(index=selection.winner.index, final=None, confusion=None),
@@ -51,3 +60,18 @@ def with_selection(result: Result, selection: Selection) -> Result:
             for method in (*result.evaluators, *result.criteria)
         },
     )
+
+
+def _set_options(evaluator: Configured[Evaluator]) -> Configured[Evaluator]:
+    """An option that a later release adds, and that is left unset, must not change a result."""
+    params = evaluator.params.items()
+    return replace(
+        evaluator, params={k: v for k, v in params if v is not None or k in evaluator.named}
+    )
+
+
+def _rows_scored(selection: Selection) -> int | None:
+    split_set = selection.benchmark.split_sets.get(selection.benchmark.plan.select_by)
+    if split_set is None:
+        return None
+    return int(np.count_nonzero(split_set.times_tested(len(split_set))))

@@ -14,7 +14,7 @@ from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.leaderboard import blank_row, changed_rows, score_rows
 from tui_eval._engine.selection.blending import add_blend
-from tui_eval._engine.selection.racing import race
+from tui_eval._engine.selection.rounds import fit_rounds
 from tui_eval._engine.selection.selector import Selector
 
 
@@ -53,9 +53,8 @@ def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = Fa
         values = column.values[subset.dataset.positions]
         benchmark.add_predictions(plan.candidates[index], benchmark.selecting, values)
     with scheduler.progress.showing(lambda: [] if inner else changed_rows(benchmark)):
-        if plan.races:
-            race(benchmark, scheduler)
-        benchmark.fit(scheduler)
+        fit_rounds(benchmark, scheduler, None if inner else plan.study.time_limit)
+    plan = benchmark.plan
     for blend in (each for each in plan.candidates if each.combiner):
         add_blend(benchmark, blend)
     scored = {r.index: r for r in score_rows(benchmark, benchmark.candidates, intervals=not inner)}

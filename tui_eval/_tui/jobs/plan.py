@@ -49,9 +49,8 @@ class PlanSummary:
 def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
     from tui_eval._core.errors import as_input_error
     from tui_eval._engine.final.result_warnings import evaluator_advice
-    from tui_eval._engine.plan import defaults
+    from tui_eval._engine.plan.defaults.spelling_out import spelt_out
     from tui_eval._engine.plan.plan import data_shape
-    from tui_eval._engine.plan.planning import default_models
     from tui_eval._host.specs import build_grid
 
     shape, grids = data_shape(dataset), {}
@@ -65,14 +64,11 @@ def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
             first = build_grid(model.name, catalogue, shape)[0]
             if dataset.task not in first.instance.traits().tasks:
                 unsuitable.add(model.name)
+    usual, _ = spelt_out(Study(), dataset, catalogue)
     return PlanChoices(
         unsuitable=frozenset(unsuitable),
         grids=grids,
-        defaults={
-            "models": default_models(dataset),
-            "evaluators": (defaults.EVALUATOR,),
-            "metrics": (defaults.METRIC[dataset.task],),
-        },
+        defaults={field: getattr(usual, field) for field in ("models", "evaluators", "metrics")},
         advice=evaluator_advice(len(dataset)),
     )
 

@@ -1,23 +1,30 @@
-"""The only place where the engine names a method."""
+"""What holds where a study does not say: the only place where the engine names a method."""
 
 from tui_eval._core.study import Task
 
-MODELS: dict[Task, tuple[str, ...]] = {
+MODELS_OF_0_1: dict[Task, tuple[str, ...]] = {
     "regression": ("linear", "ridge", "lasso", "knn", "tree", "forest", "gradient-boosting"),
     "classification": ("logistic", "lda", "knn", "tree", "forest", "gradient-boosting"),
 }
 METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
 METRICS_OF_A_TUNED_THRESHOLD = ("error", "sensitivity", "specificity")
+METRICS_OF_PROBABILITIES = ("log-loss", "error", "auc")
 METRICS_OF_A_COLUMN = {
     "labels": ("error",),
     "scores": ("auc",),
-    "probabilities": ("log-loss", "error", "auc"),
+    "probabilities": METRICS_OF_PROBABILITIES,
 }
 EVALUATOR = "kfold"
 SEARCH = "grid"
 COST = "cost"
 RULE = "best"
 
+EFFORT = "standard"
+RACE = "race"
+BLEND = "blend"
+LIGHTGBM = "lightgbm"
+
+INTERVALS_OF_RATES = ("wilson", "clopper-pearson")
 RATE_INTERVAL = "wilson"
 LOSS_INTERVAL = "hall"
 PAIRS_INTERVAL = "delong"

@@ -1,0 +1,61 @@
+"""The shape of a table: all that the default run's choices may depend on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats
+from tui_eval._core.dataset import Dataset
+
+_LEAST_SKEWNESS = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableShape:
+    rows: int
+    numbers: int
+    """How many features are numbers or dates."""
+    levels: tuple[int, ...] = ()
+    """How many each category has."""
+    has_codes: bool = False
+    """Some category has too many levels for 0/1 columns."""
+    has_gaps: bool = False
+    has_dates: bool = False
+    classes: int = 0
+    is_skewed: bool = False
+    """The target is positive with a long right tail, which its logarithm shortens."""
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> TableShape:
+        features = dataset.features
+        return cls(
+            rows=len(dataset),
+            numbers=sum(feature.levels is None for feature in features),
+            levels=tuple(len(each.levels) for each in features if each.levels is not None),
+            has_codes=any(feature.coded for feature in features),
+            has_gaps=bool(len(dataset.gappy_columns)),
+            has_dates=bool(dataset.columns.is_date.any()),
+            classes=len(dataset.classes),
+            is_skewed=not dataset.classes and _is_skewed(dataset.y),
+        )
+
+    @property
+    def features(self) -> int:
+        return self.numbers + len(self.levels)
+
+    @property
+    def outputs(self) -> int:
+        """How many functions a model fits: one, or one for each of more than two classes."""
+        return self.classes if self.classes > 2 else 1
+
+
+def _is_skewed(y: Floats) -> bool:
+    if y.min() <= 0 or y.min() == y.max():
+        return False
+    return _skewness(y / y.max()) > max(_LEAST_SKEWNESS, abs(_skewness(np.log(y / y.max()))))
+
+
+def _skewness(values: Floats) -> float:
+    return float(np.mean(((values - values.mean()) / values.std()) ** 3))

@@ -1,0 +1,85 @@
+"""A study's evaluators, criteria and threshold, built from their specs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import InputError, as_input_error, suggest
+from tui_eval._core.kinds import Kind
+from tui_eval._core.kinds.evaluator import Evaluator, has_tally
+from tui_eval._core.splits import Resampling
+from tui_eval._core.study import Study
+from tui_eval._engine.plan.costs import Costs
+from tui_eval._engine.plan.threshold import Threshold
+from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.specs import Configured, build_method
+
+
+def build_methods(
+    specs: Sequence[str], kind: Kind, catalogue: Catalogue
+) -> dict[str, Configured[Any]]:
+    """Keyed by name; a second of the same name, by its whole spec."""
+    methods: dict[str, Configured[Any]] = {}
+    for spec in specs:
+        with as_input_error("criteria" if kind == "criterion" else f"{kind}s"):
+            method = build_method(spec, kind, catalogue)
+        if method.name not in methods:
+            methods[method.name] = method
+        elif all(method.spec != other.spec for other in methods.values()):
+            key = " ".join(spec.split())
+            methods[method.spec if key in methods else key] = method
+    return methods
+
+
+def resamplings_of(evaluators: Mapping[str, Configured[Any]]) -> dict[str, Resampling]:
+    resamplings = {}
+    for key, evaluator in evaluators.items():
+        with as_input_error("evaluators", f"The evaluator {key} (from {evaluator.origin})"):
+            if (resampling := evaluator.instance.resampling()) is None:
+                continue
+            if not isinstance(resampling, Resampling) or type(resampling).__eq__ is object.__eq__:
+                raise ValueError("resampling() must return a Resampling that is a frozen dataclass")
+            hash(resampling)
+            resamplings[key] = resampling
+    return resamplings
+
+
+def selecting_key(name: str | None, methods: Mapping[str, Configured[Any]]) -> str:
+    if name is None:
+        return next(iter(methods))
+    wanted = " ".join(name.casefold().split())
+    for key, method in methods.items():
+        if wanted in (key.casefold(), method.spec, method.label):
+            return key
+    raise InputError(
+        f'Cannot select by "{name}": it is not in the study. {suggest(name, methods)} '
+        "Add others with --evaluator or --criterion.",
+        "select_by",
+    )
+
+
+def threshold_of(dataset: Dataset, study: Study, costs: Costs | None = None) -> Threshold:
+    if study.threshold is None:
+        return Threshold(costs.break_even) if costs else Threshold()
+    with as_input_error("threshold"):
+        if dataset.positive is None:
+            raise InputError(
+                f'A threshold needs a target of two classes, unlike "{dataset.target}".'
+            )
+        return Threshold.parse(study.threshold)
+
+
+def why_not_pooled(
+    method: str,
+    evaluators: Mapping[str, Configured[Evaluator]],
+    resamplings: Mapping[str, Resampling],
+) -> str | None:
+    """Why a method's scores do not follow from kept predictions, as races and blends need."""
+    resampling = resamplings.get(method)
+    if resampling is None:
+        return f"{method} holds no rows out"
+    if resampling.overlapping or has_tally(evaluators[method].instance):
+        return f"{method} does not score pooled held-out predictions"
+    return None
