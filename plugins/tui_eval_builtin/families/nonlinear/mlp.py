@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from tui_eval_builtin.families.nonlinear.scikit_models import (
     probabilities,
 )
 
-_MOST_ROWS_FOR_FULL_BATCHES = 10_000
 _MINIBATCH = 500
 
 
@@ -33,6 +33,9 @@ class Mlp(Family):
 
     neurons: int = option(10, minimum=1, maximum=10_000, simpler="lower", help="Hidden units")
     alpha: float = option(1.0, minimum=0, simpler="higher", help="Weight decay")
+    solver: Literal["lbfgs", "adam"] = option(
+        "lbfgs", help="Steps on all rows at once, or on batches, which suits over 10,000 rows"
+    )
 
     def traits(self) -> Traits:
         return Traits(output="probabilities")
@@ -44,7 +47,7 @@ class Mlp(Family):
     def default_grid(cls, data: DataShape) -> str:
         if data.rows <= 2_000:
             return "neurons=3,10 alpha=0.1,1,10"
-        return "neurons=5,20 alpha=0.1,10" if data.rows <= 10_000 else "neurons=5,20"
+        return "neurons=5,20 alpha=0.1,10" if data.rows <= 10_000 else "neurons=5,20 solver=adam"
 
     def _fit_network(self, rows: Rows) -> Model:
         from sklearn.neural_network import MLPClassifier, MLPRegressor
@@ -52,13 +55,14 @@ class Mlp(Family):
         network = (MLPClassifier if rows.classes else MLPRegressor)(
             hidden_layer_sizes=(self.neurons,), activation="tanh", random_state=rows.seed
         )
-        if len(rows) <= _MOST_ROWS_FOR_FULL_BATCHES:
+        if self.solver == "lbfgs":
             network.set_params(solver="lbfgs", alpha=self.alpha, max_iter=1_000, tol=1e-3)
         else:
             # scikit-learn applies the whole penalty to each batch.
-            alpha = self.alpha * _MINIBATCH / len(rows)
+            batch = min(_MINIBATCH, len(rows))
+            alpha = self.alpha * batch / len(rows)
             network.set_params(
-                alpha=alpha, batch_size=_MINIBATCH, learning_rate_init=0.005, n_iter_no_change=3
+                alpha=alpha, batch_size=batch, learning_rate_init=0.005, n_iter_no_change=3
             )
         converged = fit_quietly(network, rows.x, rows.y)
         seen = classes_seen(network)

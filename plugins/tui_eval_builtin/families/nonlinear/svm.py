@@ -13,9 +13,7 @@ from tui_eval_builtin.families.nonlinear.scikit_models import (
 )
 from tui_eval_builtin.families.nonlinear.svm_machine import Machine, weights_by_pair
 
-_MOST_EXACT_ROWS = 10_000
 _MOST_STEPS = 2_000_000
-_LANDMARKS = 200
 _EPSILON = 0.1
 
 
@@ -25,8 +23,8 @@ class Svm(Family):
 
     It minimises ‖w‖²/2 + c·Σ hinge loss on standardised columns, in the space of a kernel: u·v,
     (γu·v + 1)³ or exp(−γ‖u − v‖²). For numbers, errors under a tenth of the target's deviation
-    cost nothing. It gives scores, not probabilities. Use it on up to some thousands of rows; past
-    10,000 it squares the loss and approximates the kernel from 200 rows, to stay quick.
+    cost nothing. It gives scores, not probabilities. The exact fit suits up to some thousands of
+    rows. On more, set `centres`: it squares the loss and approximates the kernel, to stay quick.
 
     Source: Cortes and Vapnik (1995), Support-vector networks.
 
@@ -40,6 +38,9 @@ class Svm(Family):
     gamma: float | None = option(
         None, above=0, simpler="lower", help="The kernel's γ; none is 1/columns"
     )
+    centres: int | None = option(
+        None, minimum=1, maximum=10_000, help="Rows that approximate the kernel; none is exact"
+    )
 
     def traits(self) -> Traits:
         return Traits(output="scores")
@@ -49,8 +50,10 @@ class Svm(Family):
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
+        if data.rows > 10_000:
+            return "c=0.1,1,10 centres=200" if data.rows <= 30_000 else "c=0.1,1 centres=200"
         if data.rows > 2_000:
-            return "c=0.1,1,10" if data.rows <= 30_000 else "c=0.1,1"
+            return "c=0.1,1,10"
         gammas = ",".join(f"{factor / max(1, data.columns):.2g}" for factor in (0.1, 1, 5))
         return f"c=0.1,1,10,100 gamma={gammas}"
 
@@ -61,8 +64,9 @@ class Svm(Family):
             "degree": 3,
             "coef0": 1.0,
         }
-        fit = self._fit_exactly if len(rows) <= _MOST_EXACT_ROWS else self._fit_approximately
-        return fit(kernel, rows)
+        if self.centres is None:
+            return self._fit_exactly(kernel, rows)
+        return self._fit_approximately(kernel, min(self.centres, len(rows)), rows)
 
     def _fit_exactly(self, kernel: dict[str, Any], rows: Rows) -> Model:
         from sklearn.svm import SVC, SVR
@@ -84,7 +88,7 @@ class Svm(Family):
             converged=converged,
         )
 
-    def _fit_approximately(self, kernel: dict[str, Any], rows: Rows) -> Model:
+    def _fit_approximately(self, kernel: dict[str, Any], centres: int, rows: Rows) -> Model:
         from sklearn.kernel_approximation import Nystroem
         from sklearn.svm import LinearSVC, LinearSVR
 
@@ -99,7 +103,7 @@ class Svm(Family):
             points = np.atleast_2d(machine.coef_)
             weights = np.eye(len(points))
         else:
-            features = Nystroem(n_components=_LANDMARKS, random_state=rows.seed, **kernel)
+            features = Nystroem(n_components=centres, random_state=rows.seed, **kernel)
             converged = fit_quietly(machine, features.fit_transform(rows.x), rows.y)
             points = features.components_
             weights = (np.atleast_2d(machine.coef_) @ features.normalization_).T

@@ -70,9 +70,10 @@ def test_a_machine_of_many_classes(kernel):
 
 
 @each_kernel
-def test_an_approximate_machine(kernel, monkeypatch):
-    monkeypatch.setattr(svm, "_MOST_EXACT_ROWS", 0)
+def test_an_approximate_machine(kernel):
     features = Nystroem(kernel, gamma=0.3, coef0=1, degree=3, n_components=200)
     peer = make_pipeline(None if kernel == "linear" else features, LinearSVC(dual=False, tol=1e-3))
-    found = ours_and_peers(svm.Svm(kernel=kernel, gamma=0.3), peer, "decision_function", 3)
+    found = ours_and_peers(
+        svm.Svm(kernel=kernel, gamma=0.3, centres=200), peer, "decision_function", 3
+    )
     np.testing.assert_allclose(*found, atol=1e-3)
