@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from tui_eval.api import Floats, Ints, Rows
+from tui_eval_builtin.families.linear.moments import row_chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +70,19 @@ class LogLoss:
             rooted = self.design * np.sqrt(self.shares * probabilities.prod(axis=0))
             return np.asarray(rooted @ rooted.T)
         # A row's curvature is Σ pⱼpₖ(eⱼ − eₖ)(eⱼ − eₖ)′ over pairs, in which nothing cancels.
-        first, second = np.triu_indices(classes, 1)
-        terms = len(self.design)
-        grams = np.empty((len(first), terms, terms))
-        for gram, j, k in zip(grams, first, second, strict=True):
-            rooted = self.design * np.sqrt(self.shares * probabilities[j] * probabilities[k])
-            np.matmul(rooted, rooted.T, out=gram)
-        gaps = self.contrasts[first] - self.contrasts[second]
-        blocks = np.tensordot(gaps[:, :, None] * gaps[:, None, :], grams, axes=(0, 0))
-        return blocks.transpose(0, 2, 1, 3).reshape(free * terms, free * terms)
+        terms, own = len(self.design), np.arange(classes)
+        pairs = np.zeros((classes * terms, classes * terms))
+        for chunk in row_chunks(len(self.labels), len(pairs)):
+            rooted = probabilities[:, None, chunk] * (
+                self.design[:, chunk] * np.sqrt(self.shares[chunk])
+            )
+            rooted = rooted.reshape(len(pairs), -1)
+            pairs -= rooted @ rooted.T
+        blocks = pairs.reshape(classes, terms, classes, terms)
+        blocks[own, :, own] = 0
+        blocks[own, :, own] = -blocks.sum(axis=2)
+        left = (self.contrasts.T @ blocks.reshape(classes, -1)).reshape(-1, classes, terms)
+        return np.asarray(self.contrasts.T @ left).reshape(free * terms, free * terms)
 
     def _scores(self, coefficients: Floats) -> Floats:
         """(candidates, classes, rows), with each row's highest at 0."""
