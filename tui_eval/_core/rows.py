@@ -157,7 +157,12 @@ class Scaling:
         shares = weights / weights.sum()
         mean = shares @ shifted
         shifted -= mean
-        deviation = np.sqrt(shares @ np.square(shifted, out=shifted))
+        with np.errstate(over="ignore"):
+            deviation = np.sqrt(shares @ np.square(shifted, out=shifted))
+        # Where the squares overflowed or vanished, `hypot` does without them.
+        if (lost := (deviation < 1e-140) | (deviation > 1e140)).any():
+            gaps = x[:, lost] - x[0, lost] - mean[lost]
+            deviation[lost] = np.hypot.reduce(gaps * np.sqrt(shares)[:, None], initial=0)
         return cls(x[0] + mean, np.where(deviation > 0, deviation, np.inf))
 
     def apply(self, x: Floats) -> Floats:

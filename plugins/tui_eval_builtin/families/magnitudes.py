@@ -1,17 +1,21 @@
-"""Columns so large or so small that their squares overflow or vanish."""
+"""Columns so large or so small that their squares or cubes overflow or vanish."""
 
 import numpy as np
 
 from tui_eval.api import Bools, Floats
 
-_MOST_DECADES = 20
-
-
-def extreme_units(x: Floats) -> Floats:
-    """For each column beyond 10^±20, the power of two of its largest value. For the others, 1."""
-    largest = np.fmax(np.fmax.reduce(x, axis=0), -np.fmin.reduce(x, axis=0))
-    return np.where(is_extreme(largest), np.ldexp(0.5, np.frexp(largest)[1]), 1.0)
+_LARGEST = 1e90
 
 
 def is_extreme(size: Floats) -> Bools:
-    return (size > 10.0**_MOST_DECADES) | ((size > 0) & (size < 10.0**-_MOST_DECADES))
+    return (size > _LARGEST) | ((size > 0) & (size < 1 / _LARGEST))
+
+
+def has_extreme_column(x: Floats) -> bool:
+    return bool(is_extreme(np.fmax(np.fmax.reduce(x), -np.fmin.reduce(x))).any())
+
+
+def in_ordinary_units(size: Floats) -> Floats:
+    """Each extreme size over the nearest power of 10¹⁰, and any other as it is."""
+    exponents = 10 * np.round(np.log10(np.where(is_extreme(size), size, 1)) / 10)
+    return np.asarray(size / 10.0 ** exponents.clip(-300, 300))

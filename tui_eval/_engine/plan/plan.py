@@ -21,6 +21,7 @@ from tui_eval._core.kinds.rule import Rule
 from tui_eval._core.kinds.search import Search
 from tui_eval._core.resamplings import KFold, TimeOrdered
 from tui_eval._core.result import Notice
+from tui_eval._core.rows import Scaling
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._core.study import Study
 from tui_eval._engine.plan.costs import Costs
@@ -148,11 +149,12 @@ class Plan:
 
 def data_shape(dataset: Dataset) -> DataShape:
     spans = np.fmax.reduce(dataset.x, axis=0) - np.fmin.reduce(dataset.x, axis=0)
+    deviation = Scaling.of(dataset.y[:, None].astype(float), np.ones(len(dataset))).scale[0]
     return DataShape(
         rows=len(dataset),
         columns=int(np.count_nonzero(~dataset.columns.has_many_levels)),
         classes=len(dataset.classes),
         ranges=np.nan_to_num(spans[dataset.columns.is_number]),
-        target_deviation=float(dataset.y.std()),
+        target_deviation=float(np.nan_to_num(deviation, posinf=0)),
         target=read_only(dataset.y),
     )

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from tui_eval.api import Floats, Ints
+from tui_eval_builtin.families.magnitudes import in_ordinary_units
 
 Penalty: TypeAlias = Literal["second", "first", "weights"]
 DERIVATIVE: dict[Penalty, int] = {"second": 2, "first": 1, "weights": 0}
@@ -69,7 +70,9 @@ def strength(nu: Floats | float, width: Floats, basis: int, penalty: Penalty) ->
     the smoothest of the least-squares fits.
     """
     derivative = DERIVATIVE[penalty]
-    units = width ** (1.0 - 2 * derivative) if derivative else np.ones_like(width)
+    units = (
+        in_ordinary_units(width) ** (1.0 - 2 * derivative) if derivative else np.ones_like(width)
+    )
     return np.maximum(nu * units, _LEAST_PENALTY / float(roughness(basis, penalty)[0, 0]))
 
 

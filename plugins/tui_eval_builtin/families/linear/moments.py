@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tui_eval.api import Bools, Floats, Rows, Scaling, chunks
+from tui_eval_builtin.families.magnitudes import has_extreme_column
 
 CACHE_CELLS = 250_000
 """About as many numbers as stay in the processor's cache from one pass to the next."""
@@ -68,6 +69,10 @@ class Moments:
 
 def moments_of(rows: Rows, usable: Bools | bool = True) -> tuple[Moments, Scaling, float]:
     """A training part's moments, the scaling of its columns and the mean of its target."""
+    if has_extreme_column(rows.x):
+        scaling = scaling_of(rows, usable)
+        moments, _, mean = moments_of(replace(rows, x=scaling.apply(rows.x)), usable)
+        return moments, scaling, mean
     # Measuring from near the mean keeps digits under a huge offset, and makes a constant exactly 0.
     reached = np.cumsum(rows.weights)
     typical = rows.x[np.searchsorted(reached, np.linspace(0.01, 0.99, 50) * reached[-1])]

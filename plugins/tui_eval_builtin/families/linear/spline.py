@@ -16,6 +16,7 @@ from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_
 from tui_eval_builtin.families.linear.spline_classes import fit_classes
 from tui_eval_builtin.families.linear.spline_fit import SplineSystem
 from tui_eval_builtin.families.linear.spline_terms import SplineTerms
+from tui_eval_builtin.families.magnitudes import in_ordinary_units
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups, places_by
 
 
@@ -47,7 +48,7 @@ class Spline(GridFamily):
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
-        ranges = data.ranges[data.ranges > 0]
+        ranges = in_ordinary_units(data.ranges[data.ranges > 0])
         if data.classes:
             # Under this penalty no term is free, so none can separate the classes.
             basis = int(np.clip(min(data.rows // 2, 100) // max(len(ranges), 1), 5, 12))

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling, chunks
+from tui_eval_builtin.families.magnitudes import is_extreme
 from tui_eval_builtin.families.nonlinear.knn_screen import Screen
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 
@@ -104,7 +105,12 @@ class Neighbours(GridModel):
             )
         scaling = Scaling.of(rows.x, rows.weights)
         if not scale:
-            scaling = Scaling(scaling.centre, np.where(np.isinf(scaling.scale), np.inf, 1.0))
+            varies = np.isfinite(scaling.scale)
+            # One unit for all columns changes no neighbour.
+            widest = scaling.scale.max(where=varies, initial=0)
+            scaling = Scaling(
+                scaling.centre, np.where(varies, widest if is_extreme(widest) else 1, np.inf)
+            )
         return cls(scaling, Points.of(scaling.apply(rows.x), target_columns(rows)), np.array(ks))
 
     def predict(self, x: Floats) -> Floats:

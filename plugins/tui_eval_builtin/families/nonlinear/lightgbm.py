@@ -11,7 +11,6 @@ from typing import Literal, Self
 import numpy as np
 
 from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Scaling, Traits, option
-from tui_eval_builtin.families.magnitudes import extreme_units
 from tui_eval_builtin.families.nonlinear.lightgbm_booster import (
     BinnedRows,
     Booster,
@@ -131,12 +130,13 @@ def _clear_of_zero(rows: Rows) -> Scaling:
 
     LightGBM gives all values within 1e-35 of 0 a bin of their own.
     """
-    ends = np.array([np.fmin.reduce(rows.x), np.fmax.reduce(rows.x)])
-    low, high = ends
+    low, high = np.fmin.reduce(rows.x), np.fmax.reduce(rows.x)
     # Measured from a wild value such as −3e38, the others would lose all their digits.
     is_wild = (high != 0) & (-low > 1e9 * np.abs(high))
     is_moved = (low <= 0) & ~is_wild & ~rows.columns.is_code
-    return Scaling(np.where(is_moved, 2 * low - high, 0), extreme_units(ends).clip(max=1))
+    size = np.fmax(high, -low)
+    is_tiny = (size > 0) & (size < 1e-15)
+    return Scaling(np.where(is_moved, 2 * low - high, 0), np.where(is_tiny, size, 1))
 
 
 def _moved(x: Floats, scaling: Scaling) -> Floats:

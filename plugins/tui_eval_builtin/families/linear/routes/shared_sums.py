@@ -18,6 +18,7 @@ from tui_eval.api import Block, Bools, Family, Floats, Ints
 from tui_eval_builtin.families.linear.moments import Moments
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
 from tui_eval_builtin.families.linear.routes.parts import Parts, batches
+from tui_eval_builtin.families.magnitudes import has_extreme_column
 
 Solve: TypeAlias = Callable[[Moments], tuple[Floats, Bools]]
 """Gives (parts, candidates, columns) slopes on standardised columns, and which parts to trust."""
@@ -35,7 +36,7 @@ def most_parts(candidates: int, width: int) -> int:
 def predict_from_sums(
     grid: Sequence[Family], block: Block, solve: Solve, *, drop_first_levels: bool = False
 ) -> Iterator[Floats]:
-    if block.x.shape[1] > min(len(block.y), WIDEST):
+    if block.x.shape[1] > min(len(block.y), WIDEST) or has_extreme_column(block.x):
         yield from refit_each(grid, block)
         return
     table = _Table(block)
