@@ -15,7 +15,7 @@ from tui_eval._core.study import OPTIONS
 MODULES = ("tui_eval", "tui_eval.api", "tui_eval.testing")
 GIVEN = {
     *("CriterionContext", "DataShape", "Fit", "FitSummary", "FittedModel", "LossSummary"),
-    *("Population", "Spread", "Standings"),
+    *("Population", "PredictionSet", "Spread", "Standings", "Variable"),
 }
 """Dataclasses that only tui-eval builds. Their constructors are free to change."""
 HOST_ONLY = {"Estimate": {"note", "is_worse"}, "Predictions": {"confusion"}}

@@ -4,10 +4,12 @@ from tui_eval._core.arrays import Bools, Floats, Ints, Targets, chunks
 from tui_eval._core.block import Block
 from tui_eval._core.bounds import hoeffding_margin, vc_margin
 from tui_eval._core.errors import NotApplicable, suggest
+from tui_eval._core.finding import Cell, Chart, Finding
 from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
 from tui_eval._core.inner_splits import inner_folds
 from tui_eval._core.kinds.combiner import Combiner, Members
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
+from tui_eval._core.kinds.diagnostic import Diagnostic, DiagnosticContext
 from tui_eval._core.kinds.evaluator import (
     CROSS_VALIDATION_INFLATION,
     Estimates,
@@ -25,12 +27,14 @@ from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Downstream, FittedStep, Step, StepTraits
 from tui_eval._core.losses import LossSummary
 from tui_eval._core.options import Value, option
+from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions, weighted_mean
 from tui_eval._core.registry import Registry, hookimpl
 from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
 from tui_eval._core.result import Estimate
 from tui_eval._core.rows import Columns, Rows, Scaling
 from tui_eval._core.splits import Population, Resampling, Split
+from tui_eval._core.variable import Variable
 
 __all__ = [
     "CROSS_VALIDATION_INFLATION",
@@ -38,11 +42,15 @@ __all__ = [
     "Bools",
     "Bootstrap",
     "Bounds",
+    "Cell",
+    "Chart",
     "Columns",
     "Combiner",
     "Criterion",
     "CriterionContext",
     "DataShape",
+    "Diagnostic",
+    "DiagnosticContext",
     "Downstream",
     "Ensemble",
     "Estimate",
@@ -51,6 +59,7 @@ __all__ = [
     "Evidence",
     "Facts",
     "Family",
+    "Finding",
     "Fit",
     "FitSummary",
     "FittedModel",
@@ -69,6 +78,7 @@ __all__ = [
     "Model",
     "NotApplicable",
     "Population",
+    "PredictionSet",
     "Predictions",
     "Registry",
     "Resampling",
@@ -87,6 +97,7 @@ __all__ = [
     "TimeOrdered",
     "Traits",
     "Value",
+    "Variable",
     "chunks",
     "fit_model",
     "hoeffding_margin",

@@ -3,8 +3,9 @@ from rich.cells import cell_len
 from sklearn.metrics import precision_score, recall_score
 
 from tests.flats import flats, studied, write_csv
-from tui_eval._report.tables import TextTable, class_table
+from tui_eval._report.tables import class_table
 from tui_eval._report.terminal import result_text, table_text
+from tui_eval._report.text_table import TextTable
 
 
 def test_a_long_table_keeps_the_winner_and_the_best_of_each_family(flats_csv):

@@ -612,4 +612,36 @@ class ReadsTheTarget(Centre):
         return Shifted(rows.y @ rows.x)
 
 
-SOUND = (Centre, Mean, Priors, FastMean, OneMember, MeanOfFolds, Absolute)
+@component
+class Bias(api.Diagnostic):
+    """Is it too high?"""
+
+    def diagnose(self, context):
+        values = context.held_out.predictions.values
+        return api.Finding(values={"mean": api.Estimate(values.mean())})
+
+
+@fails("shape", "must be an Estimate")
+class GivesBareNumbers(Bias):
+    def diagnose(self, context):
+        return api.Finding(values={"mean": 1.0})
+
+
+@fails("repeatable")
+class DrawsWithoutTheSeed(Bias):
+    def diagnose(self, context):
+        return api.Finding(rows=[{"draw": _unseeded.random()}])
+
+
+@fails("awkward", "three classes")
+class AssumesAPositiveClass(Bias):
+    def diagnose(self, context):
+        return api.Finding(summary=context.classes[context.positive] if context.classes else "")
+
+
+@fails("question", "no docstring")
+class AsksNothing(Bias):
+    pass
+
+
+SOUND = (Bias, Centre, Mean, Priors, FastMean, OneMember, MeanOfFolds, Absolute)

@@ -19,6 +19,7 @@ QUICKER = {
     "calibrate": "folds=2",
     "pca": "size=1,2",
     "select": "size=1,2",
+    "effects": "columns=1 points=2",
     "forest": "size=2,3",
     "gradient-boosting": "size=2,3",
     "extra-trees": "size=2,3",

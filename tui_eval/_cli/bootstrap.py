@@ -14,8 +14,8 @@ from tui_eval._engine.statistic import DEFAULT_SAMPLES, StatisticResult
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._report.result_json import estimate_document
 from tui_eval._report.sentences import reading_sentence
-from tui_eval._report.tables import TextTable
 from tui_eval._report.terminal import paragraph, table_text
+from tui_eval._report.text_table import TextTable
 from tui_eval._workflow.statistic import bootstrap_columns
 
 _FORMAT = 1

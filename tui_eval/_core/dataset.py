@@ -13,6 +13,7 @@ from tui_eval._core.result import DataSummary, Notice
 from tui_eval._core.rows import Columns
 from tui_eval._core.seeds import fingerprint
 from tui_eval._core.study import Task
+from tui_eval._core.variable import Variable
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class Dataset:
     predictions: tuple[PredictionColumn, ...] = ()
     history: History | None = None
     """Like `predictions`, it covers the whole file, and `positions` indexes it."""
+    by: tuple[Variable, ...] = ()
+    """The columns that subgroups follow, for every data row of the file."""
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""

@@ -31,7 +31,9 @@ class PredictionSet:
     """Of the resamples that intervals draw."""
     _test_to_train: float = math.nan
 
-    def on_rows(self, rows: Bools) -> PredictionSet:
+    def on_rows(self, rows: Bools | Ints) -> PredictionSet:
+        """Their folds and groups are numbered again from 0."""
+
         def renumbered(codes: Ints) -> Ints:
             return np.unique(codes[rows], return_inverse=True)[1]
 

@@ -7,6 +7,7 @@ import pluggy
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
+from tui_eval._core.kinds.diagnostic import Diagnostic
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.kinds.family import Ensemble, Family
 from tui_eval._core.kinds.interval import Interval
@@ -69,6 +70,9 @@ class Registry:
 
     def add_statistic(self, name: str, statistic: type[Statistic]) -> None:
         self._staged.append(("statistic", name, statistic))
+
+    def add_diagnostic(self, name: str, diagnostic: type[Diagnostic]) -> None:
+        self._staged.append(("diagnostic", name, diagnostic))
 
 
 class Hooks:

@@ -11,6 +11,7 @@ from tui_eval._core.study import Task
 
 if TYPE_CHECKING:
     from tui_eval._core.arrays import Floats
+    from tui_eval._core.finding import DiagnosticResult
     from tui_eval._core.prediction_set import PredictionSet
 
 
@@ -158,6 +159,7 @@ class Selected:
     final: FinalEstimate | None
     confusion: Confusion | None
     held_out: PredictionSet | None = field(default=None, compare=False, repr=False)
+    diagnostics: Mapping[str, DiagnosticResult] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

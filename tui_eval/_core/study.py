@@ -101,6 +101,9 @@ class Study:
         "For --naive, which series a row is in, such as its shop.",
         also=_SCORE,
     )
+    by: tuple[str, ...] = declare(
+        (), Group.COLUMNS, "COL", "Score the winner on each level of this column.", also=_SCORE
+    )
 
     models: tuple[str, ...] = declare(
         (),
@@ -245,6 +248,17 @@ class Study:
         Group.EVALUATION,
         "",
         "The model was picked after a comparison on these rows. The report says so.",
+    )
+
+    diagnostics: tuple[str, ...] = declare(
+        (),
+        Group.DIAGNOSTICS,
+        "SPEC",
+        "A diagnostic to add and print in full, such as importance. none drops the defaults.",
+        "those that need no new fit",
+        flag="--diagnostic",
+        kinds=("diagnostic",),
+        also=_SCORE,
     )
 
 

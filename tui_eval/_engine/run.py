@@ -9,6 +9,7 @@ from tui_eval._core.events import Chosen, Event, Started
 from tui_eval._core.journal import Journal
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
+from tui_eval._engine.diagnostics.diagnose import with_diagnostics
 from tui_eval._engine.execution.scheduler import open_scheduler
 from tui_eval._engine.final.final_estimate import final_estimate
 from tui_eval._engine.final.references import with_references
@@ -41,4 +42,5 @@ def run(
         tied = sum(row.tied for row in result.candidates)
         result = replace(result, selected=final_estimate(selection, aside, scheduler, tied=tied))
         result = with_references(result, selection.benchmark)
+        result = with_diagnostics(plan, result, scheduler)
         return replace(result, warnings=result_warnings(selection, result))

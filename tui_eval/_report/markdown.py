@@ -7,7 +7,7 @@ from tui_eval._core.result import Result
 from tui_eval._core.text import printable
 from tui_eval._report import outline
 from tui_eval._report.methods import Procedure, methods_paragraph, references
-from tui_eval._report.tables import TextTable
+from tui_eval._report.text_table import TextTable
 
 _MOST_ROWS = 40
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.")

@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 from tui_eval._core.result import DataSummary, Result
 from tui_eval._report import sentences, tables
-from tui_eval._report.tables import TextTable
+from tui_eval._report.findings import tables_of
+from tui_eval._report.text_table import TextTable
 
 Part: TypeAlias = str | TextTable
 """A paragraph or a table."""
@@ -46,6 +47,24 @@ def about_winner(result: Result) -> list[Part]:
         parts.append(tables.confusion_table(confusion, source))
         parts.append(tables.class_table(confusion, result.data.positive, source))
     return list(filter(None, parts))
+
+
+def about_diagnostics(result: Result, most_rows: int) -> list[list[Part]]:
+    """A line for each that ran by default and has something to say; then all of each other."""
+    found = result.selected.diagnostics.values() if result.selected else ()
+    lines: list[Part] = [
+        f"{each.title}: {each.finding.summary}"
+        for each in found
+        if not each.asked and each.finding and each.finding.summary
+    ]
+    blocks = [lines]
+    for each in (each for each in found if each.asked):
+        if (finding := each.finding) is None:
+            blocks.append([f"{each.title}: {each.reason}"])
+            continue
+        heading = f"{each.title}: {finding.summary or each.question}"
+        blocks.append([heading, *tables_of(finding, most_rows), *finding.notes])
+    return blocks
 
 
 def _left_out(data: DataSummary) -> str:

@@ -20,6 +20,7 @@ from tui_eval._core.result import (
     Selected,
     StepResult,
 )
+from tui_eval._report.finding_json import diagnostic_document, read_diagnostic
 
 FORMAT = 1
 Document: TypeAlias = dict[str, Any]
@@ -151,6 +152,7 @@ def _selected_document(result: Result) -> Document | None:
         "final": final and {"method": final.method, "metrics": _estimates_document(final.metrics)},
         "confusion": confusion
         and {"labels": list(confusion.labels), "counts": list(map(list, confusion.counts))},
+        "diagnostics": {key: diagnostic_document(d) for key, d in selected.diagnostics.items()},
     }
 
 
@@ -249,4 +251,5 @@ def _selected(selected: Document) -> Selected:
         and Confusion(
             labels=tuple(confusion["labels"]), counts=tuple(map(tuple, confusion["counts"]))
         ),
+        diagnostics={k: read_diagnostic(d) for k, d in selected.get("diagnostics", {}).items()},
     )

@@ -1,8 +1,5 @@
 """A result's tables as cells of text, for the terminal and for the report to lay out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
 from tui_eval._core.diagnostics import outcomes_by_class
@@ -18,19 +15,10 @@ from tui_eval._report.numbers import (
     value_text,
 )
 from tui_eval._report.ranking import shortlist
+from tui_eval._report.text_table import TextTable
 
 MARKS = "* winner, = tied with it, x failed"
 _MOST_CLASSES_IN_A_MATRIX = 12
-
-
-@dataclass(frozen=True)
-class TextTable:
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    names: int = 1
-    """How many of the first columns hold names. The others hold numbers."""
-    footnote: str = ""
 
 
 def comparison_table(result: Result, most_rows: int) -> TextTable:

@@ -9,10 +9,12 @@ from tui_eval._core.result import Result
 from tui_eval._core.text import printable
 from tui_eval._report import outline
 from tui_eval._report.sentences import warning_sentence
-from tui_eval._report.tables import TextTable
+from tui_eval._report.text_table import TextTable
 
 WIDTH = 80
 _MOST_ROWS = 20
+_MOST_FOUND = 100
+"""Rows of a diagnostic's table."""
 _GAP = "  "
 _SHORTEST_NAME = 26
 _SHORTEST_HEADING = 4
@@ -27,6 +29,10 @@ def result_text(result: Result, width: int = WIDTH) -> str:
         *map(laid_out, outline.about_candidates(result, _MOST_ROWS)),
         "\n".join(map(laid_out, outline.verdict(result))),
         *map(laid_out, outline.about_winner(result)),
+        *(
+            "\n".join(map(laid_out, each))
+            for each in outline.about_diagnostics(result, _MOST_FOUND)
+        ),
         "\n".join(laid_out(warning_sentence(warning)) for warning in result.warnings),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"

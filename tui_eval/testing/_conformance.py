@@ -21,6 +21,7 @@ from tui_eval._host.specs import build_grid, build_method, build_step_grid
 from tui_eval.testing import (
     _combiners,
     _criteria,
+    _diagnostics,
     _evaluators,
     _families,
     _intervals,
@@ -45,6 +46,7 @@ CHECKS: dict[Kind, Sequence[Check]] = {
     "search": _searches.CHECKS,
     "combiner": _combiners.CHECKS,
     "statistic": _statistics.CHECKS,
+    "diagnostic": _diagnostics.CHECKS,
 }
 
 

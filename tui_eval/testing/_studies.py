@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats
 from tui_eval._core.dataset import Dataset
-from tui_eval._core.result import CandidateResult, Estimate
+from tui_eval._core.result import CandidateResult, Estimate, Result
 from tui_eval._core.study import Compute, Study, Task
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
@@ -36,17 +36,24 @@ def study_samples() -> list[Sample]:
 
 
 def table(subject: Subject, dataset: Dataset, **options: Any) -> Sequence[CandidateResult]:
-    """Raises `Fault` where a plugin fails. The training error selects, as it always can."""
+    """The training error selects, as it always can."""
     options = {"models": GRIDS[dataset.task][:1], "metrics": _METRICS[dataset.task], **options}
     evaluators = ("resubstitution", *options.pop("evaluators", ()))
-    study = Study(**options, evaluators=evaluators, final="none")
+    return result_of(
+        subject, dataset, **options, evaluators=evaluators, diagnostics=("none",)
+    ).candidates
+
+
+def result_of(subject: Subject, dataset: Dataset, **options: Any) -> Result:
+    """Raises `Fault` where a plugin fails."""
+    study = Study(**options, final="none")
     with contextlib.redirect_stderr(io.StringIO()) as tracebacks:
         result = run(make_plan(dataset, study, subject.catalogue), Compute(jobs=1, debug=True))
     for warning in result.warnings:
         if warning.code == "plugin-failed":
             reason = warning.message.partition(" failed: ")[2].rpartition(". Pass --debug")[0]
             raise Fault(reason) from RuntimeError(f"In the study:\n{tracebacks.getvalue()}")
-    return result.candidates
+    return result
 
 
 def last_evaluator(rows: Sequence[CandidateResult]) -> Floats:

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
+from tui_eval._core.kinds.diagnostic import Diagnostic
 from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.kinds.family import Ensemble, Family
 from tui_eval._core.kinds.interval import Interval
@@ -25,6 +26,7 @@ Kind: TypeAlias = Literal[
     "statistic",
     "search",
     "combiner",
+    "diagnostic",
 ]
 
 BASE_CLASSES: dict[Kind, type] = {
@@ -39,6 +41,7 @@ BASE_CLASSES: dict[Kind, type] = {
     "statistic": Statistic,
     "search": Search,
     "combiner": Combiner,
+    "diagnostic": Diagnostic,
 }
 
 

@@ -12,6 +12,7 @@ from tui_eval._core.result import Notice
 from tui_eval._core.text import counted
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
+from tui_eval._data.dataset.subgroup_columns import read_like
 from tui_eval._data.dataset.target import missing_target
 from tui_eval._data.parsing.column_types import numeric_column
 from tui_eval._data.parsing.labels import Labels, match_labels, spelled_labels
@@ -33,6 +34,7 @@ def build_test_set(
         grouping, timing = (table.find(name) if name else None for name in (group, time))
         groups = read_groups(table, grouping, rows) if grouping else None
         times = read_times(table, timing, rows) if timing else None
+        by = read_like(table, train.by)
     except InputError as error:
         raise InputError(f"In the test file: {error}", "test") from None
     notices += tuple(missing_target(table, train.target, rows))
@@ -45,6 +47,7 @@ def build_test_set(
         groups=groups.codes if groups else None,
         group_names=groups.names if groups else (),
         times=times,
+        by=by,
         reading=table.reading,
         warnings=tuple(Notice(n.code, f"In the test file: {n.message}") for n in notices),
     )

@@ -15,6 +15,7 @@ from tui_eval._data.dataset import data_warnings, leakage
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.prediction_columns import source_columns, with_predictions
+from tui_eval._data.dataset.subgroup_columns import read_subgroup_columns
 from tui_eval._data.dataset.target import Target, missing_target, read_target, target_column
 from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
@@ -64,6 +65,7 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         groups=groups.codes if groups else None,
         group_names=groups.names if groups else (),
         times=read_times(table, named.time, rows) if named.time else None,
+        by=read_subgroup_columns(table, study.by, {*named.categorical, named.group}),
         warnings=tuple(_warnings(table, named, target, used, features, left_out)),
         x=feature_matrix(with_coded, [values for _, values in encoded], rows),
         y=target.y,

@@ -19,4 +19,5 @@ Runner: TypeAlias = Callable[[Plan], Result]
 def without_final(plan: Plan) -> Plan:
     """Rows that the final estimate set aside stay unseen."""
     subset, _ = set_aside(plan)
-    return replace(plan, dataset=subset.dataset, final=Configured("none", NoFinal(), {}), test=None)
+    plan = replace(plan, dataset=subset.dataset, test=None, diagnostics=())
+    return replace(plan, final=Configured("none", NoFinal(), {}))

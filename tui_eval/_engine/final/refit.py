@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
+from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.capture import silenced
+from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import NoAnswer, describe
 from tui_eval._core.fitting import encoding_for, fit_model
 from tui_eval._core.journal import Record
@@ -35,18 +36,20 @@ def refit(plan: Plan, row: CandidateResult) -> FittedWinner:
     """A row of the table as a model fitted on every row of the data."""
     known, key = _refits.setdefault(plan, {}), (row.index, row.threshold, row.members)
     if key not in known:
-        known[key] = _fit(plan, row)
+        seed = full_fit_seed(Subset(plan.dataset, plan.study.seed))
+        known[key] = fit_on(plan, row, plan.dataset, np.ones(len(plan.dataset), np.intp), seed)
     return known[key]
 
 
-def _fit(plan: Plan, row: CandidateResult) -> FittedWinner:
-    dataset, candidate = plan.dataset, fittable(plan, row)
-    seed = full_fit_seed(Subset(dataset, plan.study.seed))
+def fit_on(
+    plan: Plan, row: CandidateResult, dataset: Dataset, counts: Ints, seed: int
+) -> FittedWinner:
+    """Fitted on the training part in which each row occurs `counts` times."""
+    candidate = fittable(plan, row)
     try:
         with one_thread(), silenced():
-            every_row = np.ones(len(dataset), dtype=np.intp)
             encoding = encoding_for([candidate.family.instance])
-            rows, preprocessing = prepare(dataset, every_row, seed, encoding, for_new_rows=True)
+            rows, preprocessing = prepare(dataset, counts, seed, encoding, for_new_rows=True)
             model = fit_model(candidate.family.instance, rows)
     except Exception as error:
         raise NoAnswer(f"{row.label} could not be refitted: {describe(error)}") from error

@@ -28,6 +28,7 @@ from tui_eval._engine.plan.costs import Costs
 from tui_eval._engine.plan.final_methods import FinalMethod
 from tui_eval._engine.plan.methods import why_not_pooled
 from tui_eval._engine.plan.threshold import Threshold
+from tui_eval._host.diagnostic_specs import PlannedDiagnostic
 from tui_eval._host.specs import Configured
 
 
@@ -71,6 +72,7 @@ class Plan:
     """In file positions. They stand in for the draws of the first resampling."""
     plugin_files: tuple[str, ...]
     warnings: tuple[Notice, ...] = ()
+    diagnostics: tuple[PlannedDiagnostic, ...] = ()
 
     @cached_property
     def metric_name(self) -> str:

@@ -25,6 +25,7 @@ from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
 from tui_eval._engine.plan.size import check_size
 from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.diagnostic_specs import plan_diagnostics
 from tui_eval._host.spec_syntax import check_grid_size
 from tui_eval._host.specs import Configured, build_combiner, build_grid, build_method, build_setting
 
@@ -75,6 +76,9 @@ def make_plan(
         given_splits=splits,
         plugin_files=catalogue.files,
         warnings=warnings,
+        diagnostics=plan_diagnostics(
+            study.diagnostics, [defaults.BY_DIAGNOSTIC] if study.by else [], dataset.task, catalogue
+        ),
     )
     if plan.keeps_order and dataset.times is None:
         plan = replace(plan, dataset=replace(dataset, in_file_order=True))

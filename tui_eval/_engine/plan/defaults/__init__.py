@@ -18,6 +18,7 @@ EVALUATOR = "kfold"
 SEARCH = "grid"
 COST = "cost"
 RULE = "best"
+BY_DIAGNOSTIC = "subgroups"
 
 EFFORT = "standard"
 RACE = "race"

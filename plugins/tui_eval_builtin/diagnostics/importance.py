@@ -1,0 +1,142 @@
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_eval.api import (
+    Cell,
+    Chart,
+    Diagnostic,
+    DiagnosticContext,
+    Estimate,
+    Finding,
+    Floats,
+    Ints,
+    NotApplicable,
+    Variable,
+    chunks,
+    option,
+)
+from tui_eval_builtin.diagnostics.choices import sample_rows
+from tui_eval_builtin.diagnostics.means import with_t_interval
+
+_MOST_SHUFFLES = 10
+_JACKKNIFE_PARTS = 50
+_CORRELATED = 0.8
+_COMMON_LEVEL = 0.05
+_MOST_PAIRS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Importance(Diagnostic):
+    """Which columns does it rely on?
+
+    How much worse the metric gets when one column of the file is shuffled among the held-out rows,
+    each of which is predicted by its own fold's model. The interval is a jackknife's over rows or
+    groups. It tells what this model uses, not what causes the target. Correlated columns hide each
+    other, as the model still has the one when the other is shuffled.
+
+    Source: Breiman (2001), Random forests.
+
+    French: importance des variables par permutation.
+    """
+
+    rows: int = option(
+        4000, minimum=2, help="Predictions for each column. Fewer rows are shuffled more often"
+    )
+
+    def diagnose(self, context: DiagnosticContext) -> Finding:
+        rows, notes = sample_rows(context, self.rows)
+        ranked = ranked_columns(context, rows, min(self.rows // len(rows), _MOST_SHUFFLES))
+        partners = _correlated([variable.on_rows(rows) for variable, _ in ranked])
+        metric = next(iter(context.metrics))
+        notes.append(f"The value is how much worse {metric} gets when the column is shuffled.")
+        if pairs := list(dict.fromkeys(" and ".join(sorted(pair)) for pair in partners.items())):
+            more = f"; and {len(pairs) - _MOST_PAIRS:,} more" if len(pairs) > _MOST_PAIRS else ""
+            notes.append(
+                f"These columns correlate by {_CORRELATED} or more, so each may hide the other's "
+                f"importance: {'; '.join(pairs[:_MOST_PAIRS])}{more}."
+            )
+        table: list[dict[str, Cell]] = [
+            {"column": variable.name, "value": e.value, "low": e.low, "high": e.high}
+            for variable, e in ranked
+        ]
+        for row in table if partners else ():
+            row["correlated_with"] = partners.get(str(row["column"]))
+        leaders = [v.name for v, e in ranked if e.low is not None and e.low > 0][:3]
+        return Finding(
+            summary=f"It relies most on {', '.join(leaders)}."
+            if leaders
+            else "No one column clearly matters.",
+            rows=table,
+            notes=[context.source_note, *notes],
+            chart=Chart(x="column", y=("value",), guide=0.0, y_label=f"worsening of {metric}"),
+        )
+
+
+def ranked_columns(
+    context: DiagnosticContext, rows: Ints, shuffles: int
+) -> list[tuple[Variable, Estimate]]:
+    """Each feature with its importance on these rows, the most important first."""
+    name, metric = next(iter(context.metrics.items()))
+    rng = np.random.default_rng(context.seed)
+    kept = _jackknife_weights(context, rows, rng)
+    # All columns share the shuffles, so that a column's result does not depend on its place.
+    orders = [rng.permutation(len(rows)) for _ in range(shuffles)]
+    # A row that is left out no longer lends its value to another either.
+    weights = [kept * kept[:, order] for order in orders]
+    unchanged = context.predict(rows, {})
+
+    def scores(by_shuffle: Iterable[Floats]) -> Floats:
+        """On all rows and then without each part, averaged over the shuffles."""
+        each = (replace(unchanged, values=values) for values in by_shuffle)
+        return np.asarray(np.mean(list(map(metric.scores, each, weights)), axis=0))
+
+    before, ranked = scores([unchanged.values] * shuffles), []
+    if np.isnan(before[0]):
+        raise NotApplicable(f"The winner's {name} is undefined on these rows.")
+    for variable in context.features:
+        changes = {variable.name: variable.values[rows[np.concatenate(orders)]]}
+        after = scores(np.split(context.predict(np.tile(rows, shuffles), changes).values, shuffles))
+        value, *without = before - after if metric.higher_is_better else after - before
+        freedom = len(without) - 1
+        variance = freedom * float(np.var(without))
+        ranked.append((variable, with_t_interval(value, variance, freedom, context.confidence)))
+    return sorted(ranked, key=lambda each: -np.nan_to_num(each[1].value or 0.0))
+
+
+def _jackknife_weights(context: DiagnosticContext, rows: Ints, rng: np.random.Generator) -> Floats:
+    """(1 + parts, rows): all rows, and then all but each part. A part holds whole groups."""
+    groups = context.held_out.groups
+    distinct, units = np.unique(rows if groups is None else groups[rows], return_inverse=True)
+    parts = rng.permutation(len(distinct))[units] % _JACKKNIFE_PARTS
+    return np.asarray(parts != np.arange(-1, parts.max() + 1)[:, np.newaxis], dtype=np.float64)
+
+
+def _correlated(variables: Sequence[Variable]) -> dict[str, str]:
+    """For each column that is closely correlated with another, the closest."""
+    encoded = [(place, z) for place, v in enumerate(variables) for z in _standardised(v)]
+    if not encoded:
+        return {}
+    owners, z = (np.array(part) for part in zip(*encoded, strict=True))
+    closest: dict[str, tuple[float, str]] = {}
+    for part in chunks(len(z), len(z)):
+        sizes = np.abs(z[part] @ z.T) * (owners[part, np.newaxis] != owners)
+        for owner, size, other in zip(owners[part], sizes.max(1), sizes.argmax(1), strict=True):
+            if size >= _CORRELATED:
+                name, found = variables[owner].name, (size, variables[owners[other]].name)
+                closest[name] = max(found, closest.get(name, found))
+    return {name: other for name, (_, other) in closest.items()}
+
+
+def _standardised(variable: Variable) -> Iterator[Floats]:
+    """A number, or each common level of a category, centred and of length 1."""
+    columns = [variable.values]
+    if variable.levels is not None:
+        codes, counts = np.unique(variable.values, return_counts=True)
+        common = codes[counts >= _COMMON_LEVEL * len(variable.values)]
+        columns = [(variable.values == code) * 1.0 for code in common]
+    for column in columns:
+        if np.fmax.reduce(column) > np.fmin.reduce(column):
+            centred = np.nan_to_num(column - np.nanmean(column))
+            yield centred / np.linalg.norm(centred)

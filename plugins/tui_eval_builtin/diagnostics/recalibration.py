@@ -1,0 +1,117 @@
+"""The regressions of the truth on a prediction that give calibration's slope and intercept."""
+
+import numpy as np
+
+from tui_eval.api import Bools, Estimate, Floats, Ints
+from tui_eval_builtin.diagnostics.means import clustered_variance, take, with_t_interval
+from tui_eval_builtin.intervals.quantiles import normal_quantile
+
+_MOST_STEPS = 60
+_CONSTANT = Estimate(None, note="the predictions do not vary")
+_ONE_CLASS = Estimate(None, note="the rows are all of one class")
+_SEPARATED = Estimate(None, note="the predictions separate the classes")
+
+
+def linear_slope(
+    truth: Floats, predicted: Floats, folds: Ints, groups: Ints | None, confidence: float
+) -> Estimate:
+    """By least squares, with an intercept for each fold."""
+    if not _varies_within(predicted, folds):
+        return _CONSTANT
+    sizes = np.bincount(folds)
+    x, y = (v - (np.bincount(folds, v) / sizes)[folds] for v in (predicted, truth))
+    slope = float(x @ y / (x @ x))
+    residuals = y - slope * x
+    freedom = len(y) - int(np.count_nonzero(sizes)) - 1
+    variance = float(residuals @ residuals / freedom / (x @ x))
+    if groups is not None:
+        variance, freedom = clustered_variance(x * residuals / (x @ x), groups)
+    return with_t_interval(slope, variance, freedom, confidence)
+
+
+def logistic_slope(
+    events: Bools, log_odds: Floats, folds: Ints, groups: Ints | None, confidence: float
+) -> Estimate:
+    """By maximum likelihood, with an intercept for each fold."""
+    shares = np.bincount(folds, events) / np.bincount(folds)
+    # The intercept alone fits a fold of one class, which so says nothing of the slope.
+    is_mixed = (shares > 0) & (shares < 1)
+    used = is_mixed[folds]
+    if not used.any():
+        return _ONE_CLASS
+    events, x, folds = events[used], log_odds[used], (np.cumsum(is_mixed) - 1)[folds[used]]
+    if not _varies_within(x, folds):
+        return _CONSTANT
+    if _separates(x, events, folds) or _separates(-x, events, folds):
+        return _SEPARATED
+    start = np.log(shares / (1 - shares))[is_mixed][folds]
+    return _logistic(events, x, start, folds, take(groups, used), confidence)
+
+
+def logistic_intercept(
+    events: Bools, log_odds: Floats, groups: Ints | None, confidence: float
+) -> Estimate:
+    """With the log odds as an offset."""
+    if events.all() or not events.any():
+        return _ONE_CLASS
+    return _logistic(events, np.ones(len(events)), log_odds, None, groups, confidence)
+
+
+def _logistic(
+    events: Bools,
+    x: Floats,
+    offset: Floats,
+    folds: Ints | None,
+    groups: Ints | None,
+    confidence: float,
+) -> Estimate:
+    """The coefficient of x, by Newton's method. Centring x in each fold frees their intercepts."""
+    signs = np.where(events, 1.0, -1.0)
+    value, predictor = 0.0, offset
+    for _ in range(_MOST_STEPS):
+        missed = 1 / (1 + np.exp(np.clip(signs * predictor, -30, 300)))
+        residuals, weights = signs * missed, missed * (1 - missed)
+        centred, shift = x, np.zeros(1)
+        if folds is not None:
+            totals = np.bincount(folds, weights)
+            centred = x - (np.bincount(folds, weights * x) / totals)[folds]
+            shift = (np.bincount(folds, residuals) / totals)[folds]
+        information = float(weights @ np.square(centred))
+        step = float(residuals @ centred) / information
+        if abs(step) * information**0.5 < 1e-7 and (weights * shift**2).sum() < 1e-14:
+            break
+        change = shift + step * centred
+        share = _safe_share(signs * predictor, signs * change)
+        value, predictor = value + share * step, predictor + share * change
+    else:
+        return Estimate(None, note="its regression did not converge")
+    if groups is not None:
+        variance, freedom = clustered_variance(residuals * centred / information, groups)
+        return with_t_interval(value, variance, freedom, confidence)
+    margin = normal_quantile(confidence) / information**0.5
+    return Estimate(value, value - margin, value + margin)
+
+
+def _safe_share(margins: Floats, change: Floats) -> float:
+    """How much of a step to take for the loss to fall. A change of at most 1 always does that."""
+    share, largest = 1.0, np.abs(change).max()
+    loss = np.logaddexp(0, -margins).sum() if largest > 1 else 0.0
+    while share * largest > 1 and np.logaddexp(0, -margins - share * change).sum() > loss:
+        share /= 2
+    return share
+
+
+def _highest(values: Floats, folds: Ints, count: int) -> Floats:
+    highest = np.full(count, -np.inf)
+    np.maximum.at(highest, folds, values)
+    return highest
+
+
+def _varies_within(x: Floats, folds: Ints) -> bool:
+    return bool((x < _highest(x, folds, folds.max() + 1)[folds]).any())
+
+
+def _separates(x: Floats, events: Bools, folds: Ints) -> bool:
+    """Whether, in every fold, no event lies below a row without one."""
+    highest = _highest(x[~events], folds[~events], folds.max() + 1)
+    return bool((x[events] >= highest[folds[events]]).all())

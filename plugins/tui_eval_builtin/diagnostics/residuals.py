@@ -1,0 +1,51 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval.api import Chart, Diagnostic, DiagnosticContext, Estimate, Finding, option
+from tui_eval_builtin.diagnostics.choices import sample_rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Residuals(Diagnostic):
+    """Where does it miss?
+
+    Each point is a row that the winner was not fitted on: its true value less its prediction,
+    against that prediction. A level band around zero is what noise looks like. A bend means that
+    the model misses a pattern. A funnel means that errors grow with the prediction, and that the
+    step log-target may help.
+
+    Source: Anscombe and Tukey (1963), The examination and analysis of residuals.
+
+    French: résidus.
+    """
+
+    tasks = ("regression",)
+    by_default = True
+
+    rows: int = option(400, minimum=1, help="The most rows to draw")
+
+    def diagnose(self, context: DiagnosticContext) -> Finding:
+        predicted = context.held_out.predictions.values
+        residuals = context.held_out.predictions.truth - predicted
+        half, most = np.quantile(np.abs(residuals), [0.5, 0.95])
+        drawn, _ = sample_rows(context, self.rows)
+        notes = [context.source_note]
+        if len(drawn) < len(predicted):
+            notes.append(f"The points are {len(drawn):,} of those rows, drawn at random.")
+        return Finding(
+            summary=f"Half are within ±{_rounded(half)}, and 95% within ±{_rounded(most)}.",
+            values={"half within": Estimate(half), "95% within": Estimate(most)},
+            rows=[
+                {"predicted": predicted[row], "residual": residuals[row]}
+                for row in drawn[predicted[drawn].argsort(kind="stable")]
+            ],
+            notes=notes,
+            chart=Chart(
+                x="predicted", y=("residual",), joined=False, guide=0.0, y_label="true − predicted"
+            ),
+        )
+
+
+def _rounded(size: float) -> str:
+    return f"{float(f'{size:.3g}'):,.10g}"

@@ -1,0 +1,92 @@
+"""The diagnostics that predict altered rows: importance and effects."""
+
+import numpy as np
+import pytest
+from sklearn.inspection import partial_dependence, permutation_importance
+from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsClassifier
+
+from tests.diagnosing import column, diagnosed, finding_of
+from tests.samples import dataset_of, generated
+from tui_eval._core.dataset import Feature
+
+
+def with_a_category(rows=600):
+    """y = 3a + 2·[colour is red] + a little noise."""
+    rng = np.random.default_rng(0)
+    numbers, colours = rng.normal(size=(rows, 2)), np.eye(3)[rng.integers(3, size=rows)]
+    features = (Feature("a"), Feature("idle"), Feature("colour", ("blue", "green", "red")))
+    y = 3 * numbers[:, 0] + 2 * colours[:, 2] + 0.1 * rng.normal(size=rows)
+    return dataset_of(np.hstack([numbers, colours]), y, features=features)
+
+
+@pytest.mark.parametrize("metric", ["mse", "r2"])
+def test_importance_agrees_with_scikit_learn(metric):
+    train, test = generated(200), generated(400, seed=1)
+    scoring = {"mse": "neg_mean_squared_error", "r2": "r2"}[metric]
+    model = LinearRegression().fit(train.x, train.y)
+    peer = permutation_importance(
+        model, test.x, test.y, scoring=scoring, n_repeats=20, random_state=0
+    )
+    finding = finding_of(train, "linear", "importance", test=test, metrics=metric)
+    assert column(finding, "column") == ["x0", "x1", "x2"]
+    assert column(finding, "value") == pytest.approx(peer.importances_mean, rel=0.08)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"evaluators": "loo"},
+        {"evaluators": "time-ordered"},
+        {"evaluators": "bootstrap-oob samples=5"},
+        {"final": "holdout"},
+    ],
+    ids=str,
+)
+def test_shuffling_a_column_costs_twice_the_variance_that_it_explains(options):
+    a, colour, idle = finding_of(with_a_category(), "linear", "importance", **options).rows
+    assert (a["column"], colour["column"]) == ("a", "colour")
+    assert a["low"] < 2 * 9 < a["high"] < 2 * a["low"]
+    assert colour["low"] < 2 * 4 * (1 / 3) * (2 / 3) < colour["high"]
+    assert abs(idle["value"]) < 0.001
+
+
+@pytest.mark.parametrize("evaluator", ["kfold", "loo"])
+def test_a_model_that_memorises_noise_gives_no_column_importance(evaluator):
+    noise = np.random.default_rng(0).normal(size=(300, 3))
+    data = dataset_of(noise[:, :2], noise[:, 2])
+    # On its own training rows each would be about 2.
+    finding = finding_of(data, "knn k=1", "importance", evaluators=evaluator)
+    assert max(column(finding, "value")) < 0.5
+
+
+def test_columns_that_hide_each_other_are_named():
+    data = generated(200)
+    twin = data.x[:, 0] + 0.1 * np.random.default_rng(1).normal(size=200)
+    finding = finding_of(
+        dataset_of(np.column_stack([data.x, twin]), data.y), "ridge alpha=9", "importance"
+    )
+    partners = {row["column"]: row["correlated_with"] for row in finding.rows}
+    assert partners == {"x0": "x3", "x3": "x0", "x1": None, "x2": None}
+    assert finding.notes[-1].endswith(": x0 and x3.")
+
+
+def test_effects_agree_with_scikit_learns_partial_dependence():
+    data = generated(100, classes=2)
+    finding = finding_of(data, "knn k=9 scale=false", "effects columns=1")
+    assert set(column(finding, "column")) == {"x0"}
+    model, grid = KNeighborsClassifier(9).fit(data.x, data.y), column(finding, "at")
+    peer = partial_dependence(model, data.x, [0], custom_values={0: grid}, method="brute")
+    assert column(finding, "value") == pytest.approx(peer["average"][0])
+
+
+def test_the_effect_of_a_category_is_given_by_level():
+    finding = finding_of(with_a_category(), "linear", "effects column=colour")
+    assert column(finding, "at") == ["blue", "green", "red"]
+    assert np.diff(column(finding, "value")) == pytest.approx([0, 2], abs=0.03)
+
+
+def test_an_unknown_column_gets_a_suggestion():
+    _, found = diagnosed(with_a_category(), "linear", "effects column=color")
+    assert 'Did you mean "colour"?' in found.reason

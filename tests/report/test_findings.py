@@ -1,0 +1,62 @@
+from tests.samples import generated
+from tests.studies import result_of
+from tui_eval._report.findings import columns_of, figures_of, tables_of
+from tui_eval._report.terminal import result_text
+from tui_eval.api import Chart, Estimate, Finding
+
+LEVELS = Finding(
+    rows=[
+        {"column": "sex", "level": "F", "metrics": {"auc": Estimate(0.81, 0.7, 0.9)}},
+        {"column": "sex", "level": "M", "metrics": {"auc": Estimate(None, note="too few")}},
+        {"column": "age", "level": "old", "metrics": {"auc": Estimate(0.62, 0.5, 0.8)}},
+    ],
+    chart=Chart(x="level", y=("auc",), panels="column", guide=0.5),
+)
+
+
+def test_ends_join_the_column_before_them():
+    row = {"term": "a", "value": 1.5, "low": 1.0, "high": 2.0, "odds": 4.5, "odds_low": 2.7}
+    (table,) = tables_of(Finding(rows=[row | {"odds_high": 7.4, "rows": 12}]), 10)
+    assert table.header == ("term", "value", "interval", "odds", "interval", "rows")
+    assert table.rows == [("a", "1.500", "1.0 to 2.0", "4.500", "2.7 to 7.4", "12")]
+
+
+def test_named_estimates_become_columns_and_a_gap_gives_its_reason():
+    (table,) = tables_of(LEVELS, 10)
+    assert (table.header, table.names) == (("column", "level", "auc", "interval"), 2)
+    assert table.footnote == '"-": too few.'
+    assert columns_of(LEVELS)[2:4] == [("auc", [0.81, None, 0.62]), ("auc_low", [0.7, None, 0.5])]
+
+
+def test_a_long_curve_is_thinned_and_a_long_list_is_cut():
+    rows = [{"t": step / 100, "y": step} for step in range(1, 100)]
+    (curve,) = tables_of(Finding(rows=rows, chart=Chart(x="t", y=("y",))), 10)
+    (listing,) = tables_of(Finding(rows=rows), 10)
+    assert [t for t, _ in curve.rows] == [f"0.{tenth}" for tenth in range(1, 10)]
+    assert [y for _, y in listing.rows] == list(map(str, range(1, 11)))
+    assert listing.footnote.startswith("10 of 99 rows")
+
+
+def test_each_panel_is_a_figure_with_its_own_names():
+    sex, age = figures_of(LEVELS)
+    assert (sex.x.label, sex.x.names, age.x.names) == ("sex", ("F", "M"), ("old",))
+    (series,) = sex.series
+    assert (series.x, series.y, series.high) == ([0, 1], [0.81, None], [0.9, None])
+    assert (series.joined, sex.guide.y) == (False, (0.5, 0.5))
+
+
+def test_a_column_splits_the_rows_into_series():
+    rows = [{"class": name, "x": x, "y": 2 * x} for name in "ab" for x in (1, 3)]
+    chart = Chart(x="x", y=("y",), series="class", guide="diagonal")
+    (figure,) = figures_of(Finding(rows=rows, chart=chart))
+    assert [(each.name, each.y) for each in figure.series] == [("a", [2, 6]), ("b", [2, 6])]
+    assert figure.guide.x == figure.guide.y == (1, 3)
+
+
+def test_only_those_asked_for_by_name_are_printed_in_full():
+    def lines(*diagnostics):
+        result = result_of(generated(classes=2, noise=3), "lda", diagnostics=diagnostics)
+        return len(result_text(result).splitlines())
+
+    assert 0 < lines() - lines("none") <= 4
+    assert lines("calibration") - lines() > 12

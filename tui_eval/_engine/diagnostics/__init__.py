@@ -1,0 +1,1 @@
+"""Running diagnostics on the winner."""

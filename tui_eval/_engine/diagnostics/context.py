@@ -1,0 +1,160 @@
+"""What diagnostics are given. Nothing is fitted or computed until one asks for it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval._core.arrays import Floats, Ints, chunks, read_only
+from tui_eval._core.dataset import Dataset, Feature
+from tui_eval._core.errors import NoAnswer, NotApplicable
+from tui_eval._core.kinds.diagnostic import DiagnosticContext
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.predictions import Predictions
+from tui_eval._core.result import Estimate, Result
+from tui_eval._core.seeds import derive_seed
+from tui_eval._core.text import counted
+from tui_eval._core.variable import Variable
+from tui_eval._engine.diagnostics.fold_models import FoldModels
+from tui_eval._engine.diagnostics.learning_curve import cross_validate
+from tui_eval._engine.diagnostics.variables import change, feature_columns, variables
+from tui_eval._engine.execution.scheduler import Scheduler
+from tui_eval._engine.final.refit import refit
+from tui_eval._engine.plan.blends import fittable
+from tui_eval._engine.plan.final_methods import SetAside
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.scoring.estimates import estimate_metric
+
+
+class WinnerContext(DiagnosticContext):
+    def __init__(self, plan: Plan, result: Result, scheduler: Scheduler) -> None:
+        assert result.winner is not None
+        self._plan, self._result, self._scheduler = plan, result, scheduler
+        self._row, dataset = result.winner, plan.dataset
+        self._candidate = fittable(plan, self._row)
+        self.label, self.output = self._row.label, self._candidate.traits.output
+        self.task, self.target = dataset.task, dataset.target
+        self.classes, self.positive = dataset.classes, dataset.positive
+        self.metrics = {name: metric.instance for name, metric in plan.metrics.items()}
+        self.confidence = plan.study.confidence
+        self.seed = derive_seed(plan.study.seed, "diagnostics")
+        self.in_time_order = plan.keeps_order
+        self.asked = False
+        self.has_costs = plan.costs is not None
+        self.from_elsewhere = plan.test is not None or plan.study.score_only
+
+    @cached_property
+    def held_out(self) -> PredictionSet:
+        assert self._result.selected is not None
+        if (own := self._result.selected.held_out) is None:
+            raise NotApplicable(f"{self.label} has no predictions for held-out rows.")
+        predictions = own.predictions
+        return replace(
+            own,
+            predictions=replace(
+                predictions,
+                truth=read_only(predictions.truth),
+                values=read_only(predictions.values),
+            ),
+            positions=read_only(own.positions),
+            folds=read_only(own.folds),
+            groups=None if own.groups is None else read_only(own.groups),
+        )
+
+    @property
+    def source_note(self) -> str:
+        held_out = self.held_out
+        kind = "test row" if self._is_test else "held-out row"
+        rows = counted(len(held_out.positions), "row" if self._plan.study.score_only else kind)
+        chosen = "" if self._is_test or len(self._plan.candidates) < 2 else _CHOSEN
+        if held_out.groups is None:
+            return f"From {rows}{chosen}."
+        unit = "groups" if self._dataset.groups is not None else "blocks of time"
+        return f"From {rows}{chosen}. Intervals count their {held_out.groups.max() + 1:,} {unit}."
+
+    @cached_property
+    def features(self) -> Sequence[Variable]:
+        self._require_model()
+        return tuple(variables(self._dataset, self._rows))
+
+    @cached_property
+    def by(self) -> Sequence[Variable]:
+        return tuple(variable.on_rows(self.held_out.positions) for variable in self._dataset.by)
+
+    def estimates(self, rows: Ints) -> dict[str, Estimate]:
+        self._keep_going()
+        some, notices = self.held_out.on_rows(rows), self._scheduler.notices
+        inflation = CROSS_VALIDATION_INFLATION if self.held_out.folds.any() else 1.0
+        return {m: estimate_metric(some, m, self._plan, notices, inflation) for m in self.metrics}
+
+    def predict(
+        self, rows: Ints, changes: Mapping[str, Floats], *, final_model: bool = False
+    ) -> Predictions:
+        self._require_model()
+        predictions = self.held_out.predictions.on_rows(rows)
+        values, matrix = np.empty_like(predictions.values), self._dataset.x
+        with _fitting():
+            folds = np.zeros(len(values), np.intp) if final_model else self._fold_models.folds[rows]
+            for fold in np.unique(folds).tolist():
+                model = refit(self._plan, self._row) if final_model else self._fold_models[fold]
+                own = np.flatnonzero(folds == fold)
+                for part in (own[run] for run in chunks(len(own), matrix.shape[1])):
+                    self._keep_going()
+                    x = matrix[self._rows[rows[part]]]
+                    for name, new in changes.items():
+                        change(x, self._layout, name, np.asarray(new)[part])
+                    values[part] = model.predict(x).values
+        return replace(predictions, values=values)
+
+    def cross_validate(self, share: float) -> tuple[float, Estimate, float | None]:
+        self._require_model()
+        return cross_validate(self._plan, self._candidate, share, self._scheduler)
+
+    def warn(self, code: str, message: str) -> None:
+        self._scheduler.notices.warn(str(code), str(message))
+
+    @property
+    def _is_test(self) -> bool:
+        return self._plan.test is not None or isinstance(self._plan.final.instance, SetAside)
+
+    @property
+    def _dataset(self) -> Dataset:
+        """The one that the held-out rows are in."""
+        return self._plan.dataset if self._plan.test is None else self._plan.test
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return self._dataset.positions.searchsorted(self.held_out.positions)
+
+    @cached_property
+    def _layout(self) -> Mapping[str, tuple[Feature, slice]]:
+        return feature_columns(self._dataset.features)
+
+    @cached_property
+    def _fold_models(self) -> FoldModels:
+        return FoldModels(self._plan, self._row, self.held_out)
+
+    def _require_model(self) -> None:
+        if self._plan.study.score_only:
+            raise NotApplicable(f"It needs a model, and {self.label} is a column of predictions.")
+
+    def _keep_going(self) -> None:
+        self._scheduler.check_cancelled()
+        self._scheduler.progress.report(1)
+
+
+_CHOSEN = ", on which the winner was also chosen, so that it looks a little better than it is"
+
+
+@contextlib.contextmanager
+def _fitting() -> Iterator[None]:
+    """A fit that fails is not the diagnostic's fault."""
+    try:
+        yield
+    except NoAnswer as error:
+        raise NotApplicable(str(error)) from error

@@ -1,0 +1,67 @@
+"""The models that predicted the held-out rows, fitted again so that they can be asked more."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tui_eval._core.arrays import Ints
+from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.resamplings import KFold
+from tui_eval._core.result import CandidateResult
+from tui_eval._core.seeds import derive_rng
+from tui_eval._core.winner import FittedWinner
+from tui_eval._engine.final.refit import fit_on, refit
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.set_aside import set_aside
+from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.resampling.subset import Subset
+
+_MOST_FOLDS = 30
+"""More, as under leave-one-out, are merged into ten."""
+
+
+class FoldModels:
+    """Each is fitted when it is first needed, and then kept."""
+
+    def __init__(self, plan: Plan, row: CandidateResult, held_out: PredictionSet) -> None:
+        self._plan, self._row = plan, row
+        self._models: dict[int, FittedWinner] = {}
+        self.folds = held_out.folds
+        """Which model may predict each held-out row."""
+        if held_out.source == "test":
+            self._models[0] = refit(plan, row)
+            return
+        self._subset, self._split_set = _held_out_splits(plan)
+        tested = self._split_set.tested_rows[self._split_set.repeats[0]]
+        places = np.zeros(len(self._subset.dataset), dtype=np.intp)
+        places[tested] = np.arange(len(tested))
+        rows = self._subset.dataset.positions.searchsorted(held_out.positions)
+        self._splits: Ints = self._split_set.offsets.searchsorted(places[rows], "right") - 1
+        if (count := int(self.folds.max()) + 1) > _MOST_FOLDS:
+            order = np.arange(count)
+            if not self._split_set.ordered:
+                order = derive_rng(self._split_set.seed, "merged folds").permutation(count)
+            self.folds = (order * KFold.folds // count)[self.folds]
+
+    def __getitem__(self, fold: int) -> FittedWinner:
+        if fold not in self._models:
+            dataset, split_set = self._subset.dataset, self._split_set
+            first, *merged = np.unique(self._splits[self.folds == fold]).tolist()
+            counts = split_set.splits[first].counts(len(dataset))
+            for split in merged:
+                counts = np.minimum(counts, split_set.splits[split].counts(len(dataset)))
+            seed = split_set.seed + first
+            self._models[fold] = fit_on(self._plan, self._row, dataset, counts, seed)
+        return self._models[fold]
+
+
+def _held_out_splits(plan: Plan) -> tuple[Subset, SplitSet]:
+    """Those from which the final estimate took the winner's predictions, drawn again."""
+    subset, aside = set_aside(plan)
+    if aside is not None:
+        return Subset(plan.dataset, plan.study.seed), aside
+    resamplings = (plan.resamplings.get(key) for key in (plan.select_by, *plan.evaluators))
+    folds = next((each for each in resamplings if each is not None and not each.overlapping), None)
+    if folds is None:
+        return subset, subset.draw(plan.folds(KFold.folds))
+    return subset, subset.split_sets(plan)[folds]

@@ -1,0 +1,82 @@
+"""Checking what a diagnostic returned, so that no front can trip over it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from tui_eval._core.finding import Cell, Chart, Finding
+from tui_eval._core.options import Value
+from tui_eval._core.result import Estimate
+
+
+def plain_finding(finding: object) -> Finding:
+    """In Python's own types, with `None` for what is not finite. Raises for anything else."""
+    if not isinstance(finding, Finding):
+        raise ValueError(f"diagnose returned {type(finding).__name__}, not a Finding")
+    rows = tuple({str(key): _cell(cell) for key, cell in row.items()} for row in finding.rows)
+    notes = [finding.notes] if isinstance(finding.notes, str) else finding.notes
+    return Finding(
+        summary=str(finding.summary),
+        values=_estimates(finding.values),
+        rows=rows,
+        notes=tuple(map(str, notes)),
+        chart=_chart(finding.chart, rows) if finding.chart and rows else None,
+    )
+
+
+def _cell(cell: object) -> Cell:
+    if type(cell) is float:
+        return cell if math.isfinite(cell) else None
+    return _estimates(cell) if isinstance(cell, Mapping) else _value(cell)
+
+
+def _value(value: object) -> Value:
+    if isinstance(value, np.generic | np.ndarray) and not value.ndim:
+        value = value.item()
+    if isinstance(value, float):
+        return _number(value)
+    if value is None or isinstance(value, int | str):
+        return value
+    raise ValueError(f"a cell must be a number, a text or None, not {type(value).__name__}")
+
+
+def _number(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def _estimates(estimates: Mapping[str, object]) -> dict[str, Estimate]:
+    plain = {}
+    for name, each in estimates.items():
+        if not isinstance(each, Estimate):
+            raise ValueError(f'"{name}" must be an Estimate, not {type(each).__name__}')
+        value, low, high = map(_number, (each.value, each.low, each.high))
+        plain[str(name)] = Estimate(value, low, high, str(each.note) if each.note else None)
+    return plain
+
+
+def _chart(chart: Chart, rows: tuple[dict[str, Cell], ...]) -> Chart:
+    columns: set[str] = set()
+    for row in rows:
+        for key, cell in row.items():
+            columns.update(cell if isinstance(cell, dict) else [key])
+    y = (chart.y,) if isinstance(chart.y, str) else tuple(chart.y)
+    for name in (chart.x, *y, *filter(None, (chart.series, chart.panels))):
+        if name not in columns:
+            raise ValueError(f'the chart names "{name}", which is no column of the rows')
+    if not y:
+        raise ValueError("the chart needs at least one column in y")
+    low, high = map(_number, chart.y_limits)
+    return Chart(
+        x=chart.x,
+        y=y,
+        series=chart.series,
+        panels=chart.panels,
+        joined=bool(chart.joined),
+        guide=chart.guide if chart.guide == "diagonal" else _number(chart.guide),
+        x_label=chart.x_label and str(chart.x_label),
+        y_label=chart.y_label and str(chart.y_label),
+        y_limits=(low, high),
+    )

@@ -1,0 +1,58 @@
+"""From a study's specs to the diagnostics that it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tui_eval._core.errors import as_input_error
+from tui_eval._core.kinds.diagnostic import Diagnostic
+from tui_eval._core.study import Task
+from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.specs import Configured, build_method
+
+NONE = "none"
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedDiagnostic:
+    key: str
+    """Its name; for a second of the same name, its label."""
+    method: Configured[Diagnostic]
+    question: str
+    asked: bool
+
+    @property
+    def title(self) -> str:
+        name = self.method.name
+        title = self.method.instance.title or name.replace("-", " ").capitalize()
+        return title + self.key.removeprefix(name)
+
+
+def plan_diagnostic(spec: str, catalogue: Catalogue, *, asked: bool = True) -> PlannedDiagnostic:
+    with as_input_error("diagnostics"):
+        method = build_method(spec, "diagnostic", catalogue)
+    question = catalogue.find(method.spec_name, "diagnostic").summary
+    return PlannedDiagnostic(method.name, method, question, asked)
+
+
+def plan_diagnostics(
+    specs: Sequence[str], implied: Sequence[str], task: Task, catalogue: Catalogue
+) -> tuple[PlannedDiagnostic, ...]:
+    """Those named, those that other options imply, and the default ones unless "none" is named."""
+    named = [spec for spec in specs if spec.strip().casefold() != NONE]
+    planned: dict[str, PlannedDiagnostic] = {}
+    for each in (plan_diagnostic(spec, catalogue) for spec in named):
+        if all(each.method.spec != other.method.spec for other in planned.values()):
+            keys = (each.key, each.method.label, each.method.spec)
+            key = next(key for key in keys if key not in planned)
+            planned[key] = replace(each, key=key)
+    for each in (plan_diagnostic(catalogue.own(name, "diagnostic"), catalogue) for name in implied):
+        planned.setdefault(each.key, each)
+    installed = catalogue.of_kind("diagnostic")
+    for component in installed if len(named) == len(specs) else ():
+        if component.cls.by_default and task in component.cls.tasks:
+            each = plan_diagnostic(component.spec_name, catalogue, asked=False)
+            planned.setdefault(each.key, each)
+    order = [component.name for component in installed]
+    return tuple(sorted(planned.values(), key=lambda each: order.index(each.method.name)))

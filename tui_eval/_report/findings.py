@@ -1,0 +1,170 @@
+"""Any diagnostic's finding as tables and figures, for every front to lay out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from tui_eval._core.figure import Axis, Figure, Series
+from tui_eval._core.finding import Cell, Chart, Finding
+from tui_eval._core.options import Value, spell
+from tui_eval._core.result import Estimate
+from tui_eval._report.numbers import MISSING, interval_text, number, value_text
+from tui_eval._report.text_table import TextTable
+
+_Row: TypeAlias = dict[str, Value | Estimate]
+_MOST_SERIES, _MOST_PANELS, _MOST_NAMES = 10, 12, 25
+_MOST_POINTS = 20
+"""Of a curve, in a table."""
+
+
+def tables_of(finding: Finding, most_rows: int) -> list[TextTable]:
+    """Its values and its rows, where it has any. They have no titles."""
+    values: list[_Row] = [{"": name, "value": each} for name, each in finding.values.items()]
+    tables = [_table(values[:most_rows], len(values))] if values else []
+    if rows := finding.rows:
+        shown = rows[:most_rows]
+        if _is_a_curve(finding):
+            step = math.ceil(len(rows) / min(most_rows, _MOST_POINTS))
+            shown = rows[step - 1 :: step]
+        tables.append(_table([_with_intervals(row) for row in shown], len(rows)))
+    return tables
+
+
+def columns_of(finding: Finding) -> list[tuple[str, list[Value]]]:
+    """Its rows in full, as the columns of a spreadsheet."""
+    rows = [dict(_flattened(row)) for row in finding.rows]
+    return [(name, [row.get(name) for row in rows]) for name in _names(rows)]
+
+
+def figures_of(finding: Finding) -> list[Figure]:
+    """One for each panel. Where the x axis has names, the figure may be drawn on its side."""
+    if (chart := finding.chart) is None:
+        return []
+    panels = _split([_with_intervals(row) for row in finding.rows], chart.panels)
+    return [_figure(chart, name, rows) for name, rows in list(panels.items())[:_MOST_PANELS]]
+
+
+def _with_intervals(row: Mapping[str, Cell]) -> _Row:
+    """Each named estimate becomes a column, and each end joins the column before it."""
+    joined: _Row = {}
+    for key, cell in row.items():
+        end, last = key.rpartition("_")[2], next(reversed(joined), "")
+        before = joined.get(last, "")
+        if isinstance(cell, Mapping):
+            joined.update(cell)
+        elif end in ("low", "high") and not isinstance(before, str) and not isinstance(cell, str):
+            known = _estimate(before)
+            joined[last] = replace(known, low=cell) if end == "low" else replace(known, high=cell)
+        else:
+            joined[key] = cell
+    return joined
+
+
+def _flattened(row: Mapping[str, Cell]) -> Iterator[tuple[str, Value]]:
+    for key, cell in row.items():
+        if not isinstance(cell, Mapping):
+            yield key, cell
+            continue
+        for name, each in cell.items():
+            yield from ((name, each.value), (f"{name}_low", each.low), (f"{name}_high", each.high))
+
+
+def _estimate(cell: Value | Estimate) -> Estimate:
+    if isinstance(cell, Estimate):
+        return cell
+    return Estimate(None if isinstance(cell, str) else cell)
+
+
+def _names(rows: Sequence[Mapping[str, object]]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def _is_a_curve(finding: Finding) -> bool:
+    chart = finding.chart
+    return bool(chart and not chart.panels and not isinstance(finding.rows[0].get(chart.x), str))
+
+
+def _table(rows: Sequence[_Row], total: int) -> TextTable:
+    columns: list[list[str]] = []
+    is_name: list[bool] = []
+    for name in _names(rows):
+        cells = [row.get(name) for row in rows]
+        columns.append([name.replace("_", " "), *_texts(cells)])
+        is_name.append(any(isinstance(cell, str) for cell in cells))
+        if any(ends := [interval_text(_estimate(cell), " to ") for cell in cells]):
+            columns.append(["interval", *ends])
+            is_name.append(False)
+    header, *lines = zip(*columns, strict=True) if columns else [()]
+    estimates = (cell for row in rows for cell in row.values() if isinstance(cell, Estimate))
+    reasons = dict.fromkeys(each.note for each in estimates if each.value is None and each.note)
+    footnotes = [f'"{MISSING}": {"; ".join(reasons)}.'] if reasons else []
+    if len(rows) < total:
+        footnotes.append(f"{len(rows):,} of {total:,} rows. The JSON has them all.")
+    return TextTable("", header, lines, [*is_name, False].index(False), " ".join(footnotes))
+
+
+def _texts(cells: Sequence[Value | Estimate]) -> list[str]:
+    """Numbers that are all round, such as counts or hundredths, keep just the digits they have."""
+    numbers = [cell for cell in cells if isinstance(cell, int | float) and type(cell) is not bool]
+    exact = (d for d in range(3) if all(round(n, d) == n and abs(n) < 1e9 for n in numbers))
+    if (decimals := next(exact, None)) is None or len(numbers) + cells.count(None) < len(cells):
+        return list(map(_text, cells))
+    style = f"{',' if max(numbers, default=0) >= 10_000 else ''}.{decimals}f"
+    return [MISSING if cell is None else format(cell, style) for cell in cells]
+
+
+def _text(cell: Value | Estimate) -> str:
+    if isinstance(cell, Estimate):
+        return value_text(cell)
+    return spell(cell) if isinstance(cell, int | str) else number(cell)
+
+
+def _split(rows: Sequence[_Row], column: str | None) -> dict[str, list[_Row]]:
+    parts: dict[str, list[_Row]] = {}
+    for row in rows:
+        parts.setdefault("" if column is None else _text(row.get(column)), []).append(row)
+    return parts
+
+
+def _figure(chart: Chart, panel: str, rows: Sequence[_Row]) -> Figure:
+    label = panel or (chart.x_label or chart.x.replace("_", " "))
+    names: list[str] = []
+    if any(isinstance(row.get(chart.x), str) for row in rows):
+        names = list(_split(rows, chart.x))
+        if len(names) > _MOST_NAMES:
+            label, names = f"{label} ({_MOST_NAMES} of {len(names):,})", names[:_MOST_NAMES]
+        places = {name: place for place, name in enumerate(names)}
+        named = ((row, _text(row.get(chart.x))) for row in rows)
+        rows = [{**row, chart.x: places[name]} for row, name in named if name in places]
+    parts = _split(rows, chart.series)
+    series = [
+        _series(
+            f"{part} {y.replace('_', ' ') if len(chart.y) > 1 else ''}".strip(), own, chart.x, y
+        )
+        for part, own in list(parts.items())[:_MOST_SERIES]
+        for y in chart.y
+    ]
+    y_label = chart.y_label or (chart.y[0].replace("_", " ") if len(chart.y) == 1 else "")
+    return Figure(
+        series=tuple(replace(each, joined=chart.joined and not names) for each in series),
+        x=Axis(label, names=tuple(names)),
+        y=Axis(y_label, limits=chart.y_limits),
+        guide=_guide(chart, [x for each in series for x in each.x if x is not None]),
+    )
+
+
+def _series(name: str, rows: Sequence[_Row], x: str, y: str) -> Series:
+    across = [_estimate(row.get(x)).value for row in rows]
+    up = [_estimate(row.get(y)) for row in rows]
+    ends = ([e.low for e in up], [e.high for e in up]) if any(e.low is not None for e in up) else ()
+    return Series(name, across, [each.value for each in up], *ends)
+
+
+def _guide(chart: Chart, across: Sequence[float]) -> Series | None:
+    if chart.guide is None or not across:
+        return None
+    ends = (min(across), max(across))
+    return Series("", ends, ends if chart.guide == "diagonal" else (chart.guide, chart.guide))
