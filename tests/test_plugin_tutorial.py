@@ -36,6 +36,7 @@ def plugin_file(tmp_path, monkeypatch):
         "acme.mean",
         "acme.pinball",
         "acme.winsorise",
+        "acme.tolerance",
     ],
 )
 def test_its_components_conform(spec):

@@ -26,6 +26,7 @@ _TRIALS: dict[Kind, str] = {
     "rule": "demo:diabetes --model ridge --rule {}",
     "search": "demo:diabetes --model knn --search {}",
     "combiner": "demo:diabetes --model ridge --model knn --model {}",
+    "diagnostic": "demo:diabetes --model ridge --diagnostic {}",
     "statistic": "bootstrap demo:diabetes --column bmi --statistic {}",
 }
 
