@@ -17,6 +17,19 @@ from tui_eval._core.variable import Variable
 
 
 @dataclass(frozen=True)
+class Notation:
+    """How the training file wrote a column, which new rows are checked against."""
+
+    unit: str = ""
+    """Such as "kg", "€" or "%"; "h:mm" or "m:ss" for times, by what 1:30 means."""
+    decimal: str = ""
+    """The decimal mark, or "" where the format stores numbers as such."""
+    has_thousands_mark: bool = False
+    has_namesake: bool = False
+    """Another column's name differs from its own only in case."""
+
+
+@dataclass(frozen=True)
 class Feature:
     """A number takes one column of the matrix; a category takes one 0/1 column per level."""
 
@@ -27,6 +40,8 @@ class Feature:
     """For dates, which count days since 1970: "ymd", "dmy" or "mdy", as the file had them."""
     coded: bool = field(default=False, repr=False)
     """A category of many levels takes one column of level numbers, with -1 for an unknown one."""
+    notation: Notation | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """None in the models that release 0.1 saved."""
 
     @property
     def width(self) -> int:
@@ -56,6 +71,8 @@ class Dataset:
     y: Targets
     features: tuple[Feature, ...]
     target: str
+    target_format: Feature | None = None
+    """How a numeric target was written, for reading a test file's."""
     positions: Ints
     """Each row's 0-based position among the file's data rows, ascending."""
     classes: tuple[str, ...] = ()

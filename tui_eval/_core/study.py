@@ -35,6 +35,14 @@ class Study:
     decimal: str | None = declare(
         None, Group.READING, "MARK", 'The decimal mark, "." or ",".', "detected"
     )
+    date_order: str | None = declare(
+        None,
+        Group.READING,
+        "ORDER",
+        "Settles dates that could be read two ways: dmy, mdy or ymd.",
+        "detected",
+        choices={"dmy": "31/01/2024", "mdy": "01/31/2024", "ymd": "24/01/31"},
+    )
     encoding: str | None = declare(
         None, Group.READING, "NAME", "Such as utf-8, utf-16 or cp1252.", "detected"
     )

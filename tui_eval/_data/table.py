@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -12,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.dataset import Truth
+from tui_eval._core.dataset import Feature, Notation, Truth
 from tui_eval._core.errors import InputError, suggest
 from tui_eval._core.result import Notice
 from tui_eval._core.text import printable
@@ -30,6 +31,39 @@ class Problem:
     field: str | None = "missing"
 
 
+@dataclass(frozen=True)
+class CellFormat:
+    """How a whole file writes its cells."""
+
+    decimal: str | None = "."
+    """None where the file gives no clue, so that 1,234 could be either number."""
+    decimal_from: Literal["option", "cells", "custom"] = "custom"
+    missing: tuple[str, ...] = ()
+    """The user's own spellings of a gap."""
+    date_order: str | None = None
+    is_text: bool = False
+    """The file holds its numbers as text, so that their marks can be misread."""
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The features that a model looks for in a file of new rows. Training data have none."""
+
+    features: tuple[Feature, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Feature]:
+        return {loose(feature.name): feature for feature in self.features}
+
+    @cached_property
+    def as_in_0_1(self) -> bool:
+        """Release 0.1 saved the model, which must get the values that its readers gave."""
+        return any(feature.notation is None for feature in self.features)
+
+
+TRAINING = Expected()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Column:
     name: str
@@ -42,9 +76,12 @@ class Column:
     """A text column's distinct values, sorted."""
     date_order: str | None = None
     """Of a date's parts: "ymd", "dmy" or "mdy"."""
+    notation: Notation = field(default_factory=Notation)
     notes: tuple[str, ...] = ()
     """What was assumed in reading it, each a phrase that the column's name can follow."""
     problem: Problem | None = None
+    unused: str | None = None
+    """Why the file itself says that it is no feature."""
 
     @cached_property
     def distinct(self) -> Floats:
@@ -53,7 +90,8 @@ class Column:
 
     @property
     def is_whole(self) -> bool:
-        return bool((self.distinct == np.round(self.distinct)).all())
+        parts = (self.values[:100], self.values)  # The first rows settle most columns.
+        return not any((np.floor(part) < part).any() for part in parts)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -62,8 +100,7 @@ class Table:
     lines: Ints
     """Where each row is in the file, counted from 1."""
     line_word: str = "line"
-    missing: tuple[str, ...] = ()
-    """The user's own spellings of a gap."""
+    cell_format: CellFormat = CellFormat()
     reading: tuple[str, ...] = ()
     warnings: tuple[Notice, ...] = ()
     reread: Callable[[list[int]], list[pa.Array]] | None = None
@@ -83,6 +120,10 @@ class Table:
     def _by_name(self) -> dict[str, Column]:
         loosely = {loose(column.name): column for column in reversed(self.columns)}
         return loosely | {column.name: column for column in self.columns}
+
+    @cached_property
+    def namesakes(self) -> set[str]:
+        return namesakes(self.names)
 
     def find(self, name: str) -> Column | None:
         """The column of that name, or else of that name in another case or spacing."""
@@ -106,20 +147,29 @@ class Table:
         """A column exactly as the file spells it, so that 007 stays 007."""
         return list(self.cells(self.column(name, field)).to_pylist())
 
-    def error(self, column: Column, problem: Problem) -> InputError:
+    def error(self, column: Column, problem: Problem, advice: str = "") -> InputError:
+        """`advice` is about a stray cell, and names flags that only some commands have."""
         place = f"Column {quoted(column.name)}, {self.line_word} {self.lines[problem.row]}"
-        return InputError(f"{place}: {problem.complaint}", problem.field)
+        more = f" {advice}" if advice and problem.field == "missing" else ""
+        return InputError(f"{place}: {problem.complaint}{more}", problem.field)
 
-    def checked(self, column: Column) -> Floats:
+    def checked(self, column: Column, advice: str = "") -> Floats:
         """A column's values. A problem in a column matters only now that it is used."""
         if column.problem:
-            raise self.error(column, column.problem)
+            raise self.error(column, column.problem, advice)
         return column.values
 
 
 def loose(text: str) -> str:
     """What is left of a name or a label once case, spacing and character width are ignored."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def namesakes(names: Iterable[str]) -> set[str]:
+    """The names that differ from another only in case."""
+    loosely = {name: loose(name) for name in names}
+    counts = Counter(loosely.values())
+    return {name for name, key in loosely.items() if counts[key] > 1}
 
 
 def quoted(text: str) -> str:

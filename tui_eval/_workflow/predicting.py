@@ -16,7 +16,7 @@ from tui_eval._core.text import counted
 from tui_eval._core.winner import FittedWinner
 from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.readers.formats import read_table
-from tui_eval._data.table import Table, listed
+from tui_eval._data.table import Expected, Table, listed
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
@@ -67,7 +67,8 @@ def training_files(directory: str) -> list[str]:
 
 
 def read_new_rows(model: SavedModel, source: str, reading: Study = _DETECTED) -> Table:
-    return read_table(source, replace(reading, missing=(*model.missing, *reading.missing)))
+    reading = replace(reading, missing=(*model.missing, *reading.missing))
+    return read_table(source, reading, Expected(model.winner.features))
 
 
 def predict_table(model: SavedModel, table: Table, keep: Sequence[str] = ()) -> Predicted:

@@ -11,7 +11,7 @@ from tui_eval._data.dataset.new_rows import build_test_set
 from tui_eval._data.dataset.prediction_columns import with_predictions
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
-from tui_eval._data.table import Table, loose
+from tui_eval._data.table import Expected, Table, loose
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
@@ -73,7 +73,7 @@ def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
 def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | None:
     if table is None and study.test is not None:
         try:
-            table = read_table(study.test, study)
+            table = read_table(study.test, study, Expected(train.features))
         except InputError as error:
             raise InputError(f"In the test file: {error}", "test") from None
     if table is None or study.score_only:

@@ -1,7 +1,11 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from tests.data.files import codes_of, dataset_from, table_of
+from tests.data.files import codes_of, csv_text, dataset_from, new_matrix, outcome, table_of
+from tui_eval._core.dataset import Feature
 from tui_eval._core.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features, numeric_columns
 
@@ -87,3 +91,163 @@ def test_a_test_file_is_counted_in_its_own_groups(tmp_path, header, first, group
     test = build_test_set(table, train, group="site")
     assert (None if test.groups is None else test.groups.tolist()) == groups
     assert [warning.code for warning in test.warnings] == codes
+
+
+@pytest.fixture
+def predict(tmp_path):
+    def predict(training, content, train_options=None, **options):
+        train = dataset_from(tmp_path, training, **(train_options or {}))
+        return new_matrix(tmp_path, train.features, content, **options)
+
+    return predict
+
+
+def column_a(*cells):
+    return csv_text(a=cells * 2, y=[1.5, 4.5, 2.5] * 2)
+
+
+KILOS, EUROS = column_a("1 kg", "2 kg", "4 kg"), column_a("€1", "€2", "€4")
+SHARES, CLOCK = column_a("1%", "2%", "4%"), column_a("8:00", "9:30", "7:15")
+BARE = column_a(1.5, 2.5, 4.5)
+
+
+@pytest.mark.parametrize(
+    ("training", "cells", "words"),
+    [
+        (KILOS, "15 lb\n20 lb", ["15 lb", '"kg"', "line 2"]),
+        (KILOS, "15 kg\n20 lb", ["20 lb", '"kg"', "line 3"]),
+        (EUROS, "$5", ["$5", '"€"']),
+        (SHARES, "5", ['"5"', '"%"']),
+        (BARE, "5%", ["5%", "no unit"]),
+        (BARE, "5k", ["5k", "no unit"]),
+        (BARE, "08:30", ["08:30", "no unit"]),
+        (CLOCK, "0.35", ["0.35", "h:mm"]),
+    ],
+)
+def test_another_unit_is_refused_naming_both(predict, training, cells, words):
+    message = predict(training, f"a\n{cells}\n")
+    assert [word for word in words if word not in message] == []
+
+
+@pytest.mark.parametrize(
+    ("training", "cells", "expected"),
+    [
+        (KILOS, "15kg\n20", [15, 20]),
+        (EUROS, "5 EUR\n6", [5, 6]),
+        (SHARES, "5 %\nNA", [0.05, None]),
+        (BARE, "$5", [5]),
+        (CLOCK, "08:30:15", [30615]),
+        (column_a("59:30", "1:02:03", "45:00"), "20:30", [1230]),
+    ],
+)
+def test_the_same_unit_may_be_written_another_way(predict, training, cells, expected):
+    assert predict(training, f"a\n{cells}\n") == [[value] for value in expected]
+
+
+def test_a_test_files_target_has_the_unit_of_training(tmp_path):
+    train = dataset_from(tmp_path, EUROS, target="a")
+    message = outcome(build_test_set, table_of(tmp_path, EUROS.replace("€", "$")), train)
+    assert re.search('"\\$1".*"€"', str(message))
+
+
+THOUSANDS = "a;y\n5.851;1,5\n6.786;4,5\n950;2,5\n"
+
+
+def test_a_number_that_training_would_read_differently_is_refused(predict, tmp_path):
+    content = "a,note\n12,x\n7.700,z\n"
+    assert re.search('line 3: "7.700".*--decimal', str(predict(THOUSANDS, content)))
+    assert predict(THOUSANDS, content, decimal=",") == [[12], [7700]]
+    assert predict(THOUSANDS, content, decimal=".") == [[12], [7.7]]
+    assert "--decimal" in predict(THOUSANDS, "a,b\n7.700,0.5\n")
+
+
+def test_new_rows_may_show_another_decimal_mark(predict, tmp_path):
+    assert predict(THOUSANDS, "a,b\n7.700,x\n0.5,z\n") == [[7.7], [0.5]]
+    assert predict(BARE, "a;b\n7,700;0,5\n") == [[7.7]]
+    pd.DataFrame({"a": [7.125]}).to_excel(tmp_path / "new.xlsx", index=False)
+    assert predict(THOUSANDS, (tmp_path / "new.xlsx").read_bytes()) == [[7.125]]
+
+
+@pytest.mark.parametrize("options", [{}, {"drop": ("a",)}])
+def test_a_column_is_not_filled_from_its_namesake_in_another_case(predict, options):
+    training = csv_text(a=[1.5, 2, 4], A=[3.5, 1, 2], y=[1.5, 4.5, 2.5])
+    assert 'lacks: "A"' in predict(training, "a\n1.5\n", options)
+
+
+SHADES = "shade,x,z,y\nred,1.5,2.5,1.5\nsum,4.5,1,2.5\nblue,2.5,1.5,4.5\nred,3,2,1.5\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        ("red,1,2\nblue,,\n", 2),
+        ("red,1,2\nblue\n", 2),
+        ("red,1,2\npurple,,\n", 2),
+        ("red,1,2\nsum,3,4\n", 2),
+        ("blue,,\nred,1,2\n", 2),
+        ("blue,,\n", 1),
+        ("blue,,\nred,,\n,1,\n", 3),
+        ("red,1,2\nblue,3,4\nTotal,4,6\n", 2),
+        ("red,1,2\nSource: the registry,,\n", 1),
+        ("red,1,2\n\nChecked by Ann,,\n", 1),
+    ],
+)
+@pytest.mark.parametrize("title", ["", "New paints,,\n"])
+def test_a_row_with_gaps_is_neither_title_nor_footer(predict, title, rows, count):
+    x = predict(SHADES, f"{title}shade,x,z\n{rows}")
+    assert (type(x), len(x)) == (list, count)
+
+
+def test_a_first_row_with_gaps_is_kept_where_there_is_no_header(predict):
+    x = predict(
+        "1.5,7,2.5,1.5\n2.5,3,1,4.5\n4.5,4,8,2.5\n", "5,,\n1,7,3\n4,9,6\n", {"target": "column4"}
+    )
+    assert x == [[5, None, None], [1, 7, 3], [4, 9, 6]]
+
+
+def test_a_lone_column_of_labels_is_not_cut_at_its_spaces(predict):
+    training = column_a("New York", "San Jose", "New York")
+    assert predict(training, "a\nSan Jose\nNew York\n") == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("classes", "spelt"),
+    [
+        (("False", "True"), ("0", "1")),
+        (("0", "1"), ("no", "yes")),
+        (("high", "low"), ("high.", "low.")),
+        (("high", "low"), ("HIGH", "Low")),
+    ],
+)
+def test_classes_spelt_another_way_are_matched_and_the_run_says_so(tmp_path, classes, spelt):
+    train = dataset_from(tmp_path, csv_text(x=[1.5, 2, 4, 3], y=classes * 2))
+    test = outcome(build_test_set, table_of(tmp_path, csv_text(x=[1.5, 2], y=spelt[::-1])), train)
+    assert not isinstance(test, str)
+    assert (test.y.tolist(), codes_of(test)) == ([1, 0], ["matched-labels"])
+    assert f'"{spelt[0]}" as "{classes[0]}"' in test.warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("classes", "spelt"),
+    [(("High", "high"), "HIGH"), (("1", "2"), "True"), (("false", "true"), "2")],
+)
+def test_a_class_with_no_single_match_is_refused(tmp_path, classes, spelt):
+    train = dataset_from(tmp_path, csv_text(x=[1.5, 2, 4, 3], y=classes * 2))
+    test = outcome(build_test_set, table_of(tmp_path, f"x,y\n1.5,{spelt}\n"), train)
+    assert f'the class "{spelt}" is not in the training data' in str(test)
+
+
+def test_new_rows_get_no_advice_about_the_roles_of_columns(predict):
+    assert re.findall("--[a-z]+", predict(BARE, "a\n1\n2\nn.d.\n")) == ["--missing"]
+
+
+def test_a_model_of_release_0_1_keeps_its_way_of_reading(tmp_path):
+    """Its features have no notation. The values are those that release 0.1 gives."""
+    features = (Feature("'q'", ("'a'", "a")), Feature("t", ("08:30", "High", "high")), Feature("w"))
+    content = "'q',t,w\n'a',08:30,5 lb\na,HIGH,6 lb\n'a',high.,7 lb\n"
+    expected = [[1, 0, 1, 0, 0, 5], [0, 1, 0, 1, 0, 6], [1, 0, 0, 0, 0, 7]]
+    assert new_matrix(tmp_path, features, content) == expected
+    arff = "@relation r\n@attribute w integer\n@data\n1.7\n"
+    assert new_matrix(tmp_path, features[2:], arff) == [[1]]
+    parquet = pd.DataFrame({"w": np.float32([-99.9])}).to_parquet()
+    assert new_matrix(tmp_path, features[2:], parquet, missing=("-99.9",)) == [[np.float32(-99.9)]]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.data.files import codes_of, csv_text, dataset_from, table_of
+from tests.data.files import codes_of, csv_text, dataset_from, outcome, table_of
 from tui_eval._core.dataset import Feature
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
@@ -54,7 +54,8 @@ def test_na_stays_apart_from_empty_cells_in_a_category(build):
         (range(100, 160), {}, (), "regression, as the target has 60 different whole values"),
         (cycle(0.5, 1.5, 2.5), {}, (), "regression, as the target holds numbers"),
         (cycle(10, 2, 1), {}, ("1", "2", "10"), "classification, as the target has only 3"),
-        (cycle("01", "02", "1"), {}, ("01", "02"), "classification, as the target has two"),
+        (cycle("01", "02"), {}, ("01", "02"), "classification, as the target has two"),
+        (cycle("0", "1", "1.0"), {}, ("0", "1"), "classification, as the target has two"),
         (cycle("b", "10", "9", "a"), {}, ("10", "9", "a", "b"), "classification, as"),
         (cycle("TRUE", "FALSE"), {}, ("FALSE", "TRUE"), "classification, as"),
         (cycle(1, 2, "3+"), {"categorical": ("y",)}, ("1", "2", "3+"), "classification, as"),
@@ -148,6 +149,13 @@ def test_rows_without_a_target_are_counted_and_leave_no_trace(build):
         ({"y": cycle("Yes", "NA", "No")}, "gap-like-class"),
         ({"patient_id": cycle(*range(6))}, "repeated-identifier"),
         ({"Subject": cycle(*range(308, 314))}, "repeated-identifier"),
+        ({"idnum": cycle(*range(20))}, "repeated-identifier"),
+        ({"USUBJID": cycle(*(f"s{i}" for i in range(20)))}, "repeated-identifier"),
+        ({"patient_id": cycle(*range(100, 145))}, "repeated-identifier"),
+        ({"x": [*X[:-1], 999999]}, "outlier"),
+        ({"y": [-9999, *Y[1:-1], -9999]}, "outlier"),
+        ({"grade": [99, *cycle(1, 2, 3, 4, 5)[1:]]}, "outlier"),
+        ({"born": ["9999-12-31", *RNG.permutation(DAYS)[1:]]}, "outlier"),
         ({"date": DAYS, "y": DRIFT}, "time-order"),
         ({"date": DAYS, "y": np.where(DRIFT > 3, "boom", "bust")}, "time-order"),
         ({"Year": range(2020, 1960, -1), "y": DRIFT}, "time-order"),
@@ -206,7 +214,7 @@ def test_a_strong_feature_in_a_sorted_file_is_not_leakage(build):
         ({"g": cycle("a", "b", "")}, {"group": "g"}, "group", "line 4"),
         ({"g": cycle("a")}, {"group": "g"}, "group", "one group"),
         ({"t": cycle("soon", "late")}, {"time": "t"}, "time", "holds text"),
-        ({"t": cycle("1/2/2024", "3/4/2024")}, {"time": "t"}, None, "day or the month first"),
+        ({"t": cycle("1/2/2024", "3/4/2024")}, {"time": "t"}, "date_order", "day or the month first"),
     ],
 )
 def test_a_study_that_cannot_work_is_refused_at_its_field(build, columns, options, field, message):
@@ -225,3 +233,36 @@ def test_a_matrix_that_would_not_fit_in_memory_is_refused(build, monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=8 * ROWS * 59))
     with pytest.raises(InputError, match=r'memory.*"x" alone has 60 levels'):
         build(categorical=("x",))
+
+
+def test_a_wild_cell_is_named_with_its_column_and_line(build):
+    messages = [notice.message for notice in build({"x": [*X[:7], 999999, *X[8:]]}).warnings]
+    assert any('"x" has 999999 on line 9' in message for message in messages)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_skewed_and_sparse_columns_have_no_wild_cell(build, seed):
+    rng = np.random.default_rng(seed)
+    columns = {
+        "income": rng.lognormal(0, 1.5, ROWS),
+        "gain": (rng.random(ROWS) < 0.04) * rng.uniform(1e3, 1e5, ROWS),
+        "rare": [1, *[0] * (ROWS - 1)],
+    }
+    assert codes_of(build(columns)) == []
+
+
+@pytest.mark.parametrize("codes", [("1.1", "1.10", "1.2"), ("007", "7", "8")])
+def test_codes_keep_their_spelling_as_categories_groups_and_classes(build, codes):
+    columns = {"code": cycle(*codes)}
+    assert build(columns, categorical=("code",)).features[1].levels == codes
+    assert build(columns, group="code").group_names == codes
+    classes = build(columns, target="code", task="classification")
+    assert (classes.classes, classes.y.tolist()) == (codes, cycle(0, 1, 2))
+    assert "similar-labels" in codes_of(classes)
+
+
+@pytest.mark.parametrize("others", [("EU", "AS"), (1, 2)])
+def test_a_group_called_na_is_kept_and_the_run_says_so(build, others):
+    dataset = outcome(build, {"region": cycle("NA", *others)}, group="region")
+    assert '"NA" is a group in "region"' in getattr(dataset, "reading", dataset)
+    assert np.bincount(dataset.groups).tolist() == [20, 20, 20]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.data.files import table_of, values_of
+from tests.data.files import dataset_from, read_values, table_of, values_of
 from tui_eval._core import limits
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
@@ -148,8 +148,8 @@ def test_short_rows_are_filled_with_gaps_and_a_warning(tmp_path):
         ("a,b\n", {}, "data", "no rows"),
         ("a,b\n1,2\n3,4,5\n6,7\n8,9\n", {}, "separator", "Line 3 has 3 cells"),
         ('a,b\n1,x\n2,"y\n3,z\n', {}, "data", "Line 3 opens a quote"),
-        (b"\x1f\x8b\x08\x00\x00\x00abc\x00\x03", {}, "data", "not text"),
-        (b"PK\x03\x04 not a workbook", {}, "data", "workbook"),
+        (b"7z\xbc\xaf\x27\x1c\x00\x04abc", {}, "data", "not text"),
+        (b"\xd0\xcf\x11\xe0 not a workbook", {}, "data", "workbook"),
         (b"PAR1\x15 cut short", {}, "data", "Parquet"),
         ("@relation r\n@attribute a real\n@data\n1,2\n", {}, "data", "ARFF"),
         (PLAIN.encode("cp1252"), {"encoding": "utf-8"}, "encoding", "not all utf-8"),
@@ -228,3 +228,39 @@ def test_whatever_the_csv_module_writes_reads_back(tmp_path, seed):
         writer.writerow([n, label, "" if gappy is None else str(gappy).replace(".", decimal)])
     content = text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
     assert values_of(table_of(tmp_path, content)) == expected
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t", " "])
+def test_cells_may_be_in_single_quotes(tmp_path, separator):
+    rows = [["'a'", "'b c'"], ["'x, y'", "'1'"], ["'it''s'", "2"], ["""'O\\'Neil "Al"'""", "3"]]
+    content = "".join(separator.join(row) + "\n" for row in rows)
+    assert read_values(tmp_path, content) == {
+        "a": ["x, y", "it's", 'O\'Neil "Al"'],
+        "b c": [1, 2, 3],
+    }
+
+
+def test_apostrophes_are_not_quotes(tmp_path):
+    towns, eras = ["'s-Hertogenbosch", "'t Zand", "L'Aquila"], ["rockin'", "'90s", "'80s"]
+    content = "a,n,b\n" + "".join(f"{a},1,{b}\n" for a, b in zip(towns, eras, strict=True))
+    assert read_values(tmp_path, content) == {"a": towns, "n": [1, 1, 1], "b": eras}
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        "continuous\tdiscrete\tstring\tdiscrete\n\t\tmeta\tclass",
+        "c\td\ts\tdown up\n\t\tm\tc",
+    ],
+)
+def test_oranges_rows_declare_types_and_roles(tmp_path, declared):
+    rows = "1.5\t1\tAl\tup\n?\t1\tAl\tdown\n2.5\t?\tBo\tup\n"
+    content = f"x\tzone\twho\tgoal\n{declared}\n{rows}"
+    columns = {"x": [1.5, None, 2.5], "zone": ["1", "1", None], "who": ["Al", "Al", "Bo"]}
+    assert read_values(tmp_path, content) == columns | {"goal": ["up", "down", "up"]}
+    dataset = dataset_from(tmp_path, content, target=None)
+    assert (dataset.target, dataset.left_out) == ("goal", (("who", "marked meta in the file"),))
+
+
+def test_rows_of_single_letters_are_not_oranges(tmp_path):
+    assert len(table_of(tmp_path, "cap,stem\nc,d\nc,m\nd,c\nc,m\n")) == 4

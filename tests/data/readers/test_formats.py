@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -6,7 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from tests.data.files import table_of, values_of
+from tests.data.files import read_values, table_of, values_of
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.readers.formats import read_table
@@ -106,3 +106,40 @@ def test_an_infinity_in_a_frame_is_refused_unless_it_means_missing():
     with pytest.raises(InputError, match='row 2: "inf" is not a finite number'):
         values_of(table_from_frame(frame, Study()))
     assert values_of(table_from_frame(frame, Study(missing=("inf",)))) == {"a": [1, None]}
+
+
+def test_arff_integers_are_not_truncated(tmp_path):
+    content = "@relation r\n@attribute 'an integer' INTEGER\n@data\n1.7\n-0.4\n"
+    assert read_values(tmp_path, content) == {"an integer": [1.7, -0.4]}
+
+
+def test_arff_may_have_tabs_ranges_and_weights(tmp_path):
+    head = "@relation\tr\n@attribute\ta\tinteger [0,9]\n@attribute b {x,y}\n@data\n"
+    assert read_values(tmp_path, head + "1,\tx\n2,y\n") == {"a": [1, 2], "b": ["x", "y"]}
+    assert "weights" in read_values(tmp_path, head + "1,x,{5}\n")
+
+
+@pytest.mark.parametrize(("form", "cell"), [("dd/MM/yyyy", "01/02/1970"), ("MM/dd/yy", "02/01/70")])
+def test_an_arff_date_follows_its_declared_format(tmp_path, form, cell):
+    content = f'@relation r\n@attribute day date "{form}"\n@data\n{cell}\n'
+    assert read_values(tmp_path, content) == {"day": [31]}
+
+
+def test_a_missing_code_matches_a_float32_column(tmp_path):
+    content = pd.DataFrame({"a": np.float32([-99.9, 1.5])}).to_parquet()
+    assert read_values(tmp_path, content, missing=("-99.9",)) == {"a": [None, 1.5]}
+
+
+@pytest.mark.parametrize("form", ["to_parquet", "to_excel"])
+def test_typed_times_are_seconds(tmp_path, form):
+    frame = pd.DataFrame({"at": [time(8, 30), time(0, 0, 5)], "b": [1, 5]})
+    getattr(frame, form)(tmp_path / "file.xlsx", index=False)
+    assert read_values(tmp_path, (tmp_path / "file.xlsx").read_bytes())["at"] == [30600, 5]
+
+
+def test_a_sheets_durations_are_seconds(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["a", "b"], [timedelta(hours=26), 1], [timedelta(minutes=5), 5]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert read_values(tmp_path, (tmp_path / "book.xlsx").read_bytes())["a"] == [93600, 300]

@@ -4,12 +4,14 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.errors import InputError
-from tui_eval._data.parsing.labels import Labels, labels_of
+from tui_eval._data.parsing.labels import Labels, labels_of, spelled_labels
 from tui_eval._data.table import Column, Problem, Table, quoted
 
 
 def read_groups(table: Table, column: Column, rows: Ints) -> Labels:
-    labels = labels_of(table, column).of_rows(rows)
+    # Even among numbers, NA is a group: rows of an unknown one are safest kept together.
+    has_gaps = np.isnan(column.values[rows]).any()
+    labels = (spelled_labels if has_gaps else labels_of)(table, column).of_rows(rows)
     _refuse_gaps(table, column, rows[labels.codes < 0], "group")
     if len(labels.names) < 2:
         message = f"Column {quoted(column.name)} makes one group, and at least two are needed."

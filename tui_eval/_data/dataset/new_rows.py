@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from tui_eval._core.arrays import Floats, Ints, Targets
-from tui_eval._core.dataset import Dataset, Feature
+from tui_eval._core.dataset import Dataset, Feature, Notation
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
 from tui_eval._core.text import counted
@@ -14,9 +15,11 @@ from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.subgroup_columns import read_like
 from tui_eval._data.dataset.target import missing_target
-from tui_eval._data.parsing.column_types import numeric_column
+from tui_eval._data.parsing.column_types import column_as_trained, two_readings, typed_column
+from tui_eval._data.parsing.dates import ALWAYS_ONE
+from tui_eval._data.parsing.durations import CLOCK_UNITS
 from tui_eval._data.parsing.labels import Labels, match_labels, spelled_labels
-from tui_eval._data.table import Column, Problem, Table, listed, quoted
+from tui_eval._data.table import Column, Problem, Table, listed, namesakes, quoted
 
 
 def build_test_set(
@@ -24,9 +27,13 @@ def build_test_set(
 ) -> Dataset:
     """The table's rows that have a target, with the training data's features and classes."""
     try:
-        _require(table, [*(feature.name for feature in train.features), train.target])
-        column = table.column(train.target)
-        y = _classes(table, column, train.classes) if train.classes else _numbers(table, column)
+        target = train.target_format or Feature(train.target)
+        *_, column = _find(table, (*train.features, target))
+        y: Targets
+        if train.classes:
+            y, matches = _classes(table, column, train.classes)
+        else:
+            y, matches = table.checked(_as_trained(table, column, target)), ()
         rows = np.flatnonzero(y >= 0 if train.classes else ~np.isnan(y))
         if not len(rows):
             raise InputError(f"No row has a value of {quoted(train.target)}.")
@@ -37,7 +44,7 @@ def build_test_set(
         by = read_like(table, train.by)
     except InputError as error:
         raise InputError(f"In the test file: {error}", "test") from None
-    notices += tuple(missing_target(table, train.target, rows))
+    notices += matches + tuple(missing_target(table, train.target, rows))
     notices += tuple(_of_groups(group, groups, train) if group else ())
     return replace(
         train,
@@ -70,18 +77,24 @@ def _of_groups(name: str, groups: Labels | None, train: Dataset) -> Iterator[Not
 
 def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:
     """The rows × `names` values of the rows that have them all, and those rows' positions."""
-    values = np.column_stack([_numbers(table, table.column(name, "column")) for name in names])
+    columns = [table.column(name, "column") for name in names]
+    values = np.column_stack([table.checked(_as_numbers(table, column)) for column in columns])
     positions = np.flatnonzero(~np.isnan(values).any(axis=1))
     return values[positions], positions
 
 
-def _require(table: Table, names: Sequence[str]) -> None:
-    if absent := [name for name in names if not table.find(name)]:
+def _find(table: Table, features: Sequence[Feature]) -> list[Column]:
+    """Each feature's column. Its name's case counts only where the training data had both."""
+    exact = namesakes(feature.name for feature in features)
+    exact |= {f.name for f in features if f.notation and f.notation.has_namesake}
+    lacking = exact.difference(table.names)
+    if absent := [f.name for f in features if f.name in lacking or not table.find(f.name)]:
         raise InputError(
             f"The model needs {counted(len(absent), 'column')} that the file lacks: "
             f"{listed(absent, 20)}. The file has {listed(table.names, 20)}.",
             "data",
         )
+    return [table.column(feature.name) for feature in features]
 
 
 def encode_features(
@@ -89,16 +102,21 @@ def encode_features(
 ) -> tuple[Floats, tuple[Notice, ...]]:
     """Those rows of the table, or all, laid out as `Dataset.x` is for these features."""
     rows = np.arange(len(table)) if rows is None else rows
-    _require(table, [feature.name for feature in features])
     values: list[Targets] = []
     notices = list(table.warnings)
-    for feature in features:
-        column = table.column(feature.name)
+    for feature, column in zip(features, _find(table, features), strict=True):
         if feature.levels is None:
-            values.append(_numbers(table, column, feature.date_order))
+            column = _as_trained(table, column, feature)
+            values.append(table.checked(column))
+            for note in column.notes:
+                if note.endswith(ALWAYS_ONE):
+                    message = f"In {quoted(column.name)}, {note}. If not, pass --date-order."
+                    notices.append(Notice("date-order", message))
             continue
         labels = spelled_labels(table, column).with_gap_level()
-        codes = np.array(match_labels(labels.names, feature.levels))[labels.codes]
+        codes = np.array(match_labels(labels.names, feature.levels, feature.notation is None))[
+            labels.codes
+        ]
         values.append(codes)
         if len(unseen := rows[codes[rows] < 0]):
             message = (
@@ -110,18 +128,59 @@ def encode_features(
     return feature_matrix(features, values, rows), tuple(notices)
 
 
-def _numbers(table: Table, column: Column, date_order: str | None = None) -> Floats:
-    """A column that has to hold numbers or, given the order of their parts in training, dates."""
-    kinds = ("date",) if date_order else ("number", "boolean")
-    if column.kind not in kinds or (date_order and column.problem):
-        column = numeric_column(column.name, table.cells(column), table.missing, date_order)
-    return table.checked(column)
+def _as_numbers(table: Table, column: Column) -> Column:
+    if column.kind in ("number", "boolean"):
+        return column
+    return column_as_trained(Feature(column.name), table.cells(column), table.cell_format)
 
 
-def _classes(table: Table, column: Column, classes: tuple[str, ...]) -> Ints:
-    """Each row's class, or -1 where it has none."""
+def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
+    """A column that has to hold what a feature did: dates, times, or numbers in one unit."""
+    trained, unit = feature.notation or Notation(), column.notation.unit
+    if feature.date_order:
+        fits = column.date_order == feature.date_order and not column.problem
+    elif column.kind not in ("number", "boolean"):
+        fits = False
+    elif feature.notation is None:  # Release 0.1 kept no unit, and read no time from text.
+        fits = unit not in CLOCK_UNITS or not pa.types.is_large_string(column.cells.type)
+    elif pa.types.is_floating(column.cells.type) and unit in CLOCK_UNITS:
+        fits = trained.unit in (*CLOCK_UNITS, "s")
+    else:
+        is_bare = not unit and trained.unit not in ("%", *CLOCK_UNITS)
+        fits = (unit == trained.unit or is_bare) and not column.problem
+    if not fits:
+        column = column_as_trained(feature, table.cells(column), table.cell_format)
+    if column.problem or not (problem := _other_marks(table, column, trained)):
+        return column
+    return replace(column, problem=problem)
+
+
+def _other_marks(table: Table, column: Column, trained: Notation) -> Problem | None:
+    """A number such as 7.700 that training would read otherwise, if nothing settles the marks."""
+    cell_format, marks = table.cell_format, {trained.decimal, column.notation.decimal}
+    if marks != {".", ","} or not cell_format.is_text or cell_format.decimal_from == "option":
+        return None
+    if cell_format.decimal_from == "cells" and not trained.has_thousands_mark:
+        return None
+    as_trained = replace(cell_format, decimal=trained.decimal, decimal_from="option")
+    cells = table.cells(column)
+    other = typed_column(column.name, cells, as_trained)
+    differing = np.isfinite(column.values) & (other.values != column.values)
+    if other.kind != "number" or other.problem or not differing.any():
+        return None
+    row = int(np.argmax(differing))
+    why = f", and the training data have the decimal mark {quoted(trained.decimal)}"
+    return two_readings(row, cells[row].as_py().strip(), why)
+
+
+def _classes(
+    table: Table, column: Column, classes: tuple[str, ...]
+) -> tuple[Ints, tuple[Notice, ...]]:
+    """Each row's class, or -1 where it has none; and a warning if some are spelt another way."""
     labels = spelled_labels(table, column)
-    codes: Ints = np.array([*match_labels(labels.names, ("", *classes)), 0])[labels.codes]
+    known = ("", *classes)
+    positions = match_labels(labels.names, known)
+    codes: Ints = np.array([*positions, 0])[labels.codes]
     if (codes < 0).any():
         row = int(np.argmax(codes < 0))
         complaint = (
@@ -129,4 +188,13 @@ def _classes(table: Table, column: Column, classes: tuple[str, ...]) -> Ints:
             f"which have {listed(classes)}. Correct it, or remove the row."
         )
         raise table.error(column, Problem(row, complaint))
-    return codes - 1
+    matches = [
+        f"{quoted(name)} as {quoted(known[position])}"
+        for name, position in zip(labels.names, positions, strict=True)
+        if position and name != known[position]
+    ]
+    message = (
+        f"Column {quoted(column.name)} spells its classes another way. They were read so: "
+        f"{', '.join(matches[:5])}. If that is wrong, spell them as in the training data."
+    )
+    return codes - 1, (Notice("matched-labels", message),) if matches else ()

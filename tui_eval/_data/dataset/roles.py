@@ -24,11 +24,12 @@ from tui_eval._data.dataset.unusable_columns import (
     reason_to_leave_out,
     suits_codes,
 )
-from tui_eval._data.parsing.labels import labels_of
+from tui_eval._data.parsing.labels import Labels, labels_of
 from tui_eval._data.parsing.numbers import GAP_WORDS
 from tui_eval._data.table import Column, Table, listed, quoted
 
 NOT_CHOSEN = "not among the features"
+_OTHER_ROLES = "For the whole column, --categorical reads it as labels and --drop leaves it out."
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,14 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         y=target.y,
         features=with_coded,
         target=named.target.name,
+        target_format=_feature(table, named.target),
         positions=rows,
         classes=target.classes,
         positive=target.positive,
         truth=table.truth if is_demo_task and with_coded[0].levels is None else None,
         suggested_models=table.suggested_models if is_demo_task else (),
         left_out=tuple((column.name, reason) for column, reason in left_out.items()),
-        reading=(*table.reading, *_column_notes(named, used, features), *target.notes),
+        reading=(*table.reading, *_column_notes(named, used, features, groups), *target.notes),
     )
     return with_predictions(dataset, table, study)
 
@@ -135,15 +137,25 @@ def _encode(
     table: Table, column: Column, rows: Ints, is_categorical: bool
 ) -> tuple[Feature, Targets]:
     if column.kind != "text" and not is_categorical:
-        return Feature(column.name, date_order=column.date_order), table.checked(column)
+        return _feature(table, column), table.checked(column, _OTHER_ROLES)
     labels = labels_of(table, column).of_rows(rows).with_gap_level()
     codes = np.full(len(table), -1, dtype=np.int32)
     codes[rows] = labels.codes
     coded = is_too_wide(len(labels.names), len(rows))
-    return Feature(column.name, labels.names, coded=coded), codes
+    return replace(_feature(table, column, labels.names), coded=coded), codes
 
 
-def _column_notes(named: _Roles, used: list[Column], features: Sequence[Feature]) -> list[str]:
+def _feature(table: Table, column: Column, levels: tuple[str, ...] | None = None) -> Feature:
+    notation = column.notation
+    if column.name in table.namesakes or not table.cell_format.is_text:
+        decimal = notation.decimal if table.cell_format.is_text else ""
+        notation = replace(notation, decimal=decimal, has_namesake=column.name in table.namesakes)
+    return Feature(column.name, levels, None if levels else column.date_order, notation=notation)
+
+
+def _column_notes(
+    named: _Roles, used: list[Column], features: Sequence[Feature], groups: Labels | None
+) -> list[str]:
     """Each assumption once, with the columns that it was made for."""
     names = defaultdict(list)
     for column in dict.fromkeys(filter(None, [*used, named.target, named.time])):
@@ -155,6 +167,9 @@ def _column_notes(named: _Roles, used: list[Column], features: Sequence[Feature]
         for level in feature.levels or ():
             if level and level.lower() in GAP_WORDS:
                 names[f"{quoted(level)} is a category"].append(feature.name)
+    for group in groups.names if groups else ():
+        if named.group and group.lower() in GAP_WORDS:
+            names[f"{quoted(group)} is a group"].append(named.group.name)
     return [f"{note} in {listed(columns, 3)}" for note, columns in names.items()]
 
 
@@ -177,13 +192,17 @@ def _warnings(
     for column, reason in left_out.items():
         if reason == UNREADABLE_DATES and column.problem:
             yield Notice("unreadable-dates", f"Left out. {table.error(column, column.problem)}")
-    yield from data_warnings.total_row(table, target)
+    totals = list(data_warnings.total_row(table, target))
+    numeric = [column for column, f in zip(used, features, strict=True) if f.levels is None]
+    numeric += [] if target.classes else [named.target]
+    yield from totals or data_warnings.outliers(table, numeric, target.rows)
     yield from leakage.leaking_features(used, target)
     if not named.time:
         yield from leakage.time_order(used, target)
     if used and not named.group:
-        unasked = [c for c in used if c not in named.categorical and c not in named.features]
-        yield from data_warnings.repeated_identifiers(unasked)
+        asked = {*named.categorical, *named.features, *named.drop, named.target, named.time}
+        unasked = [column for column in table.columns if column not in asked]
+        yield from data_warnings.repeated_identifiers(unasked, used)
         kept = {*used, named.target}
         compared = [c for c in table.columns if c in kept or not is_identifier(c)]
         yield from data_warnings.duplicate_rows(table, compared, target.rows)

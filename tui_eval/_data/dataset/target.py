@@ -10,11 +10,13 @@ from tui_eval._core.errors import InputError, suggest
 from tui_eval._core.result import Notice
 from tui_eval._core.study import Study, Task
 from tui_eval._core.text import counted, printable
+from tui_eval._data.parsing.column_types import PERIODS
 from tui_eval._data.parsing.labels import Labels, labels_of, match_labels
 from tui_eval._data.table import Column, Table, listed, quoted
 
 FEWEST_ROWS = 3
 _FEW_VALUES = 10
+_AS_CLASSES = "If the values are classes, pass --task classification."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +47,13 @@ def read_target(table: Table, column: Column, study: Study, is_categorical: bool
         if column.kind == "text":
             message = f"The target {quoted(column.name)} holds text, so it needs classification."
             raise InputError(message, "task")
-        rows = _enough(column, np.flatnonzero(~np.isnan(table.checked(column))))
+        rows = _enough(column, np.flatnonzero(~np.isnan(table.checked(column, _AS_CLASSES))))
         if len(column.distinct) == 1:
             raise _nothing_to_predict(column, f"the one value {column.distinct[0]:g}")
         return Target(column.values[rows], rows, notes)
 
     if not is_categorical and study.task is None:
-        table.checked(column)
+        table.checked(column, _AS_CLASSES)
     labels = labels_of(table, column)
     rows = _enough(column, np.flatnonzero(labels.codes >= 0))
     labels = labels.of_rows(rows)
@@ -78,7 +80,7 @@ def _task(column: Column, study: Study, is_categorical: bool) -> tuple[Task, str
     count, rows = len(column.distinct), np.isfinite(column.values).sum()
     if count == 2:
         return "classification", "the target has two values"
-    if not column.is_whole or column.kind == "date":
+    if not column.is_whole or (column.kind == "date" and column.notation.unit != PERIODS):
         return "regression", f"the target holds {column.kind}s"
     if 2 < count <= min(_FEW_VALUES, rows / 3):
         return "classification", f"the target has only {count} whole values"

@@ -18,14 +18,17 @@ _INDEX_NAME = re.compile(
     rf"{ROW_NAMES}|unnamed:? ?0|row ?(names?|num(ber)?|no|id)?|index|idx|obs(ervation)?|record"
     r"|key|ref|serial( no| number)?|no|nr|n°|#|s ?no|case|subject|patient|participant|sample"
 )
-_ID_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*")
+_SUBJECT = (
+    r"(subj(ect)?|patient|participant|person|individual|respondent|animal|customer|household)"
+)
+_ID_NAME = re.compile(
+    r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*|(.* )?id(num|number|no|nr|code)"
+    rf"|(u?{_SUBJECT}|user|client|pt)id"
+)
 _NUMBER_NAME = re.compile(
     r".+ (no|nr|key|code)|(account|customer|invoice|order|patient|phone|record|sample) number"
 )
-_SUBJECT_NAME = re.compile(
-    r"(subj(ect)?|patient|participant|person|individual|respondent|animal|customer|household)"
-    r"( (no|nr|number|code))?"
-)
+_SUBJECT_NAME = re.compile(rf"{_SUBJECT}( ?(no|nr|num|number|code))?")
 _FEWEST_SUBJECTS = 5
 _TIME_NAME = re.compile(r"(.* )?(date|time|timestamp|year|quarter|month|week|day|period)")
 _AXIS_NAME = re.compile(
@@ -56,7 +59,7 @@ def is_time(column: Column) -> bool:
 
 def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
     """Being distinct or sorted is not enough for a number: years and measurements are too."""
-    if column.kind in ("date", "boolean"):
+    if column.kind in ("date", "boolean") or column.notation.unit:
         return False
     words, values = _words(column.name), column.values
     filled = int(np.isfinite(values).sum())
@@ -72,6 +75,8 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
 
 def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | None:
     """Judged on `rows`, those that have a target."""
+    if column.unused:
+        return column.unused
     if is_identifier(column, is_alone=is_alone):
         return "identifier"
     if column.problem:

@@ -1,39 +1,33 @@
-"""Type inference: whether a column holds numbers, booleans, dates or text."""
+"""Type inference: whether a column holds numbers, booleans, dates, times or text."""
 
 import shlex
 import unicodedata
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_eval._core.arrays import Bools, Floats, Ints
+from tui_eval._core.dataset import Feature, Notation
 from tui_eval._core.text import printable
-from tui_eval._data.parsing.dates import parse_dates
-from tui_eval._data.parsing.numbers import as_number, gap_notes, is_gap_word, parse_numbers
-from tui_eval._data.table import Column, Kind, Problem, quoted
+from tui_eval._data.parsing.dates import SHORT_YMD, parse_dates
+from tui_eval._data.parsing.durations import CLOCK_UNITS, parse_durations
+from tui_eval._data.parsing.numbers import (
+    Numbers,
+    gap_notes,
+    is_gap_word,
+    parse_numbers,
+    without_missing,
+)
+from tui_eval._data.table import CellFormat, Column, Kind, Problem, quoted
 
 _PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
 _BOOLEANS = pa.array(["false", "true", "faux", "vrai", "falsch", "wahr"])
 _TRIAL_VALUES = 1_000
-_DATE_NOTES = {"ymd": (), "dmy": ("the day comes first",), "mdy": ("the month comes first",)}
-
-
-@dataclass(frozen=True)
-class CellFormat:
-    """How a whole file writes its cells."""
-
-    decimal: str | None = "."
-    """None where the file gives no clue, so that 1,234 could be either number."""
-    decimal_is_given: bool = False
-    missing: tuple[str, ...] = ()
-
-    def without_missing(self, values: Floats) -> Floats:
-        """Makes gaps of the user's numeric codes, such as -999, however they are spelled."""
-        codes = [code for code in map(as_number, self.missing) if code is not None]
-        return np.where(np.isin(values, codes), np.nan, values) if codes else values
+_FEW_LABELS = 20
+PERIODS = "months"
+"""The unit of dates that are months or quarters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +39,12 @@ class _DistinctCells:
     levels: pa.Array
     codes: Ints
     """Each row's position in `levels`, or -1 for a gap."""
-    is_settled: bool = False
-    """Its kind is known beforehand, so any other text is a slip."""
+    trained: Feature | None = None
+    """What the column was in training. Text of any other kind is then a slip."""
+
+    @property
+    def trained_unit(self) -> str | None:
+        return self.trained.notation.unit if self.trained and self.trained.notation else None
 
     def per_row(self, per_level: Floats) -> Floats:
         return np.append(per_level, np.nan)[self.codes]
@@ -62,17 +60,22 @@ class _DistinctCells:
         """Whether texts that did not parse are slips, and not what the column is made of."""
         rows = np.bincount(self.codes + 1, minlength=len(parsed) + 1)[1:]
         good, bad = np.isfinite(parsed), self.strays(parsed)
-        if self.is_settled or (bad.sum() <= 3 and good.sum() >= 10):
+        if self.trained or (bad.sum() <= 3 and good.sum() >= 10):
             return True
         if not good.any():
             return len(parsed) <= 1 and not bad.any()
         are_codes = bad.sum() > 20 and rows[bad].sum() > rows[good].sum() / 10
         return bool(rows[good].sum() > rows[bad].sum() and not are_codes)
 
+    def are_labels(self, parsed: Floats) -> bool:
+        """A few texts, not all of which parse, as in 1:20, 1:40, 1:80 or in Jan-15, later."""
+        is_few = len(parsed) <= _FEW_LABELS and not self.trained
+        return not self.is_mostly(parsed) or (is_few and bool(self.strays(parsed).any()))
+
     def column(self, kind: Kind, parsed: Floats, notes: tuple[str, ...] = ()) -> Column:
         strays, problem = self.strays(parsed), None
         if strays.any():
-            problem = not_a(kind, *self.first(strays))
+            problem = not_a(kind, *self.first(strays), self.trained_unit)
         words = self.levels.filter(is_gap_word(self.levels)).to_pylist()
         return Column(
             name=self.name,
@@ -84,13 +87,15 @@ class _DistinctCells:
         )
 
 
-def not_a(kind: Kind, row: int, text: str) -> Problem:
-    finite = "finite " if kind == "number" and "inf" in text.lower() else ""
+def not_a(kind: Kind, row: int, text: str, trained_unit: str | None = None) -> Problem:
+    what: str = "finite number" if kind == "number" and "inf" in text.lower() else kind
+    if kind == "number" and trained_unit is not None:
+        unit = f"in {quoted(trained_unit)}" if trained_unit else "with no unit"
+        what += f" {unit}, as in the training data"
     return Problem(
         row,
-        f"{quoted(text)} is not a {finite}{kind}. Correct it, or pass --missing "
-        f"{printable(shlex.quote(text[:60]))} to treat it as missing. For the whole column, "
-        "--categorical reads it as labels and --drop leaves it out.",
+        f"{quoted(text)} is not a {what}. Correct it, or pass --missing "
+        f"{printable(shlex.quote(text[:60]))} to treat it as missing.",
     )
 
 
@@ -123,24 +128,18 @@ def typed_column(name: str, cells: pa.Array, cell_format: CellFormat) -> Column:
     # A trial on a few values spares parsing a million names as numbers, and again as dates.
     step = len(texts.levels) // _TRIAL_VALUES
     trial = _distinct(name, texts.levels[::step], ()) if step > 1 else None
-    for read in (
-        partial(_numbers, cell_format=cell_format),
-        _booleans,
-        partial(_dates, order=None),
-    ):
-        if (trial is None or read(trial)) and (column := read(texts)):
+    for read in (_numbers, _booleans, _dates, _durations):
+        if (trial is None or read(trial, cell_format)) and (column := read(texts, cell_format)):
             return column
     return _labels(texts)
 
 
-def numeric_column(
-    name: str, cells: pa.Array, missing: tuple[str, ...], date_order: str | None
-) -> Column:
-    """The cells as numbers or, given the order to assume, as dates, whatever they look like."""
-    texts = replace(_distinct(name, cells, missing), is_settled=True)
-    column = (
-        _dates(texts, date_order) if date_order else _numbers(texts, CellFormat(missing=missing))
-    )
+def column_as_trained(feature: Feature, cells: pa.Array, cell_format: CellFormat) -> Column:
+    """The cells as the numbers, dates or times that a feature was, whatever they look like."""
+    texts = replace(_distinct(feature.name, cells, cell_format.missing), trained=feature)
+    is_time = texts.trained_unit in CLOCK_UNITS
+    read = _dates if feature.date_order else _durations if is_time else _numbers
+    column = read(texts, cell_format)
     assert column is not None
     return column
 
@@ -148,26 +147,33 @@ def numeric_column(
 def _numbers(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
     """With the file's decimal mark, unless only the other one makes sense of this column."""
     mark = cell_format.decimal or "."
-    (numbers, notes), doubt = parse_numbers(texts.levels, mark), None
-    strays = texts.strays(numbers).sum()
-    if not cell_format.decimal_is_given and (strays or cell_format.decimal is None):
-        other, other_notes = parse_numbers(texts.levels, "," if mark == "." else ".")
-        differing = np.isfinite(other) & (other != numbers)
-        if texts.strays(other).sum() < strays:
+    numbers, doubt = parse_numbers(texts.levels, mark, texts.trained_unit), None
+    strays = texts.strays(numbers.values).sum()
+    if cell_format.decimal_from != "option" and (strays or cell_format.decimal is None):
+        other = parse_numbers(texts.levels, "," if mark == "." else ".", texts.trained_unit)
+        differing = np.isfinite(other.values) & (other.values != numbers.values)
+        if texts.strays(other.values).sum() < strays:
             note = f"the decimal mark is a {'comma' if mark == '.' else 'point'}"
-            numbers, notes = other, (note, *other_notes)
+            numbers = other._replace(notes=(note, *other.notes))
         elif cell_format.decimal is None and not strays and differing.any():
-            row, text = texts.first(differing)
-            advice = "Pass --decimal . or --decimal , to say which mark is the decimal one."
-            doubt = Problem(row, f"{quoted(text)} can be read in two ways. {advice}", "decimal")
-    if not texts.is_mostly(numbers):
+            doubt = two_readings(*texts.first(differing))
+    if not texts.is_mostly(numbers.values):
         return None
-    column = texts.column("number", numbers, notes)
-    values = cell_format.without_missing(column.values)
+    column = _number_column(texts, numbers)
+    values = without_missing(column.values, cell_format.missing)
     return replace(column, values=values, problem=column.problem or doubt)
 
 
-def _booleans(texts: _DistinctCells) -> Column | None:
+def two_readings(row: int, text: str, why: str = "") -> Problem:
+    advice = "Pass --decimal . or --decimal , to say which mark is the decimal one."
+    return Problem(row, f"{quoted(text)} can be read in two ways{why}. {advice}", "decimal")
+
+
+def _number_column(texts: _DistinctCells, numbers: Numbers) -> Column:
+    return replace(texts.column("number", numbers.values, numbers.notes), notation=numbers.notation)
+
+
+def _booleans(texts: _DistinctCells, _: CellFormat) -> Column | None:
     words = pc.index_in(pc.utf8_lower(texts.levels), _BOOLEANS)
     truths = np.asarray(words, dtype=np.float64) % 2
     if np.isnan(truths).all() or texts.strays(truths).any():
@@ -175,14 +181,23 @@ def _booleans(texts: _DistinctCells) -> Column | None:
     return texts.column("boolean", truths)
 
 
-def _dates(texts: _DistinctCells, order: str | None) -> Column | None:
-    dates = parse_dates(texts.levels, order)
-    if not texts.is_mostly(dates.days):
+def _dates(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
+    given = SHORT_YMD if cell_format.date_order == "ymd" else cell_format.date_order
+    dates = parse_dates(
+        texts.levels, given or (texts.trained.date_order if texts.trained else None)
+    )
+    if texts.are_labels(dates.days) if dates.are_periods else not texts.is_mostly(dates.days):
         return None
-    column = texts.column("date", dates.days, _DATE_NOTES[dates.order])
-    if dates.doubtful is not None and not column.problem:
-        row, text = texts.first(np.arange(len(dates.days)) == dates.doubtful)
-        advice = "Write the dates with the year first, as in 2024-01-31."
+    column = texts.column("date", dates.days, dates.notes)
+    if dates.doubtful.any() and not column.problem:
+        row, text = texts.first(dates.doubtful)
+        advice = "Pass --date-order dmy or --date-order mdy."
         complaint = f"{quoted(text)} may have the day or the month first. {advice}"
-        return replace(column, notes=(), problem=Problem(row, complaint, None))
-    return replace(column, date_order=dates.order)
+        return replace(column, notes=(), problem=Problem(row, complaint, "date_order"))
+    notation = Notation(PERIODS if dates.are_periods else "")
+    return replace(column, date_order=dates.order, notation=notation)
+
+
+def _durations(texts: _DistinctCells, _: CellFormat) -> Column | None:
+    seconds = parse_durations(texts.levels, texts.trained_unit)
+    return None if texts.are_labels(seconds.values) else _number_column(texts, seconds)

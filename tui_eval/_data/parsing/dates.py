@@ -6,11 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tui_eval._core.arrays import Floats
-from tui_eval._data.parsing.numbers import flags
+from tui_eval._core.arrays import Bools, Floats
+from tui_eval._data.parsing.numbers import flags, matched_part
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH_NUMBERS = pa.array([*map(str, range(1, 13)), *(f"{m:02}" for m in range(1, 13)), *_MONTHS])
+_MONTH_NUMBERS = {
+    **{name: m for m in range(12) for name in (str(m + 1), f"{m + 1:02}", _MONTHS[m])},
+    **{name: 3 * q for q in range(4) for name in (f"q{q + 1}", f"{q + 1}q")},
+}
 _NAME = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH = rf"(?P<month>\d\d?|{_NAME})"
@@ -25,7 +28,23 @@ _PATTERNS = {
     # No country writes the month first with points between the parts.
     "mdy": rf"^{_MONTH}(?:[-/]|\.? ){_DAY}(?:[-/]|,? ){_YEAR}{_TIME}$",
 }
+SHORT_YMD = "yymd"
+"""The order of `--date-order ymd`. Only when told so is a year of two digits looked for first."""
+_SHORT_YMD = rf"^{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}{_TIME}$"
+# In full, since "Market 10" is no month.
+_PERIOD = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|q[1-4]|[1-4]q)"
+)
+_PERIOD_PATTERNS = (
+    rf"^{_PERIOD}[-/.,]? ?'?{_YEAR}$",
+    rf"^(?P<year>\d{{4}})[-/ ]?{_PERIOD}$",
+    r"^(?P<month>\d\d?)[-/](?P<year>(?:19|20)\d\d)$",
+    r"^(?P<year>\d{4}) ?m(?P<month>\d\d?)$",
+)
 _FIRST_SHORT_YEAR = 69  # As in POSIX: 69 is 1969, and 68 is 2068.
+ALWAYS_ONE = ", as the other part is always 1"
+_NOTES = {"dmy": "the day comes first", "mdy": "the month comes first"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +52,41 @@ class Dates:
     days: Floats
     """NaN where the text is not a date."""
     order: str
-    doubtful: int | None
-    """A text that is another date when day and month are swapped, if all can be read both ways."""
+    notes: tuple[str, ...]
+    are_periods: bool
+    """They are months or quarters, such as Jan-15 or 2015Q1."""
+    doubtful: Bools
+    """The texts that are other dates when day and month are swapped, if all can be read so."""
 
 
 def parse_dates(texts: pa.Array, order: str | None = None) -> Dates:
     """Reads all texts in the one order of parts that fits most. `order` settles a doubt."""
     texts = pc.utf8_lower(texts)
     readings = {name: _days(texts, pattern) for name, pattern in _PATTERNS.items()}
+    if order == SHORT_YMD:
+        readings[order] = np.fmax(readings["ymd"], _days(texts, _SHORT_YMD))
     counts = {name: np.isfinite(days).sum() for name, days in readings.items()}
     fitting = [name for name in readings if counts[name] == max(counts.values())]
+    reason = ""
     if order in fitting:
-        return Dates(readings[order], order, None)
-    days, other = readings[fitting[0]], readings[fitting[-1]]
-    differing = np.flatnonzero(np.isfinite(days) & (days != other))
-    return Dates(days, fitting[0], int(differing[0]) if len(differing) else None)
+        fitting = [order]
+    elif len(fitting) > 1 and len(monthly := [n for n in fitting if _is_monthly(readings[n])]) == 1:
+        fitting, reason = monthly, ALWAYS_ONE
+    order, days = fitting[0], readings[fitting[0]]
+    doubtful = np.isfinite(days) & (days != readings[fitting[-1]])
+    notes = [_NOTES[order] + reason] if order in _NOTES else []
+
+    periods = np.full(len(texts), np.nan)
+    if counts[order] < len(texts):
+        periods = np.fmax.reduce([_days(texts, pattern) for pattern in _PERIOD_PATTERNS])
+    if np.isfinite(periods).any():
+        notes.append("a month or quarter is its first day")
+    return Dates(np.fmax(days, periods), order, tuple(notes), not counts[order], doubtful)
+
+
+def _is_monthly(days: Floats) -> bool:
+    dates = np.unique(np.floor(days[np.isfinite(days)])).astype("datetime64[D]")
+    return len(dates) > 1 and bool((dates == dates.astype("datetime64[M]")).all())
 
 
 def _days(texts: pa.Array, pattern: str) -> Floats:
@@ -59,21 +98,26 @@ def _days(texts: pa.Array, pattern: str) -> Floats:
     found = found.filter(matched)
 
     def part(name: str, absent: str = "0") -> Floats:
-        digits = pc.utf8_lpad(found.field(name), 1, absent)
-        return np.asarray(digits.cast(pa.float64()), dtype=np.float64)
+        is_there = f"<{name}>" in pattern
+        return matched_part(found, name, absent) if is_there else np.full(len(found), float(absent))
+
+    def has(name: str, text: str) -> Bools:
+        is_there = f"<{name}>" in pattern
+        return flags(pc.equal(found.field(name), text)) if is_there else np.zeros(len(found), bool)
 
     names = pc.utf8_slice_codeunits(found.field("month"), 0, 3)
-    month = np.asarray(pc.index_in(names, _MONTH_NUMBERS).fill_null(-1))
+    known = pc.index_in(names, pa.array(list(_MONTH_NUMBERS))).fill_null(-1)
+    month = np.array([*_MONTH_NUMBERS.values(), -1])[np.asarray(known)]
     year, day, hour = part("year"), part("day", absent="1"), part("hour")
     year = year + np.select([year < _FIRST_SHORT_YEAR, year < 100], [2000, 1900], 0)
-    months = ((year - 1970) * 12 + month % 12).astype(np.int64).astype("datetime64[M]")
+    months = ((year - 1970) * 12 + month).astype(np.int64).astype("datetime64[M]")
     firsts = months, months + np.timedelta64(1, "M")
     start, end = (first.astype("datetime64[D]").astype(np.int64) for first in firsts)
     valid = (month >= 0) & (day >= 1) & (start + day <= end) & (hour <= 24)
 
-    morning, afternoon = (flags(pc.equal(found.field("half"), half)) for half in ("am", "pm"))
+    morning, afternoon = has("half", "am"), has("half", "pm")
     hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
-    east = np.where(flags(pc.equal(found.field("sign"), "-")), -1, 1)
+    east = np.where(has("sign", "-"), -1, 1)
     minutes = 60 * hour + part("minute") - east * (60 * part("zone") + part("zone_minute"))
     days[matched] = np.where(
         valid, start + day - 1 + (60 * minutes + part("second")) / 86400, np.nan

@@ -9,21 +9,25 @@ import pyarrow as pa
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.parsing.numbers import looks_numeric
-from tui_eval._data.table import quoted
+from tui_eval._data.table import CellFormat, quoted
 
 _MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
 _SAMPLE_CELLS = 20_000
 
 
-def with_decimal_mark(study: Study) -> Study:
-    """The study with its `decimal` option as the mark itself, where it was a word for one."""
-    if study.decimal and study.decimal.lower() not in _MARKS:
+def cell_format_of(study: Study, texts: Iterable[str], custom: str | None) -> CellFormat:
+    """With the user's decimal mark, else the one that `texts` show, else the `custom` one."""
+    options = CellFormat(custom, "custom", study.missing, study.date_order)
+    if not study.decimal:
+        shown = _detect(texts)
+        return replace(options, decimal=shown, decimal_from="cells") if shown else options
+    if study.decimal.lower() not in _MARKS:
         message = f'The decimal mark is "." or ",", not {quoted(study.decimal)}.'
         raise InputError(message, "decimal")
-    return replace(study, decimal=_MARKS.get((study.decimal or "").lower()))
+    return replace(options, decimal=_MARKS[study.decimal.lower()], decimal_from="option")
 
 
-def detect_decimal(cells: Iterable[str]) -> str | None:
+def _detect(cells: Iterable[str]) -> str | None:
     """The decimal mark that most cells show, if any does: 1,234 and 1.234 show none."""
     texts = pa.array([cell.strip() for cell in islice(cells, _SAMPLE_CELLS)], pa.string())
     point, comma = looks_numeric(texts, "."), looks_numeric(texts, ",")

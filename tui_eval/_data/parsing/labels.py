@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tui_eval._core.arrays import Ints
 from tui_eval._data.parsing.column_types import text_column
@@ -12,6 +16,10 @@ from tui_eval._data.parsing.numbers import GAP_WORDS, as_number
 from tui_eval._data.table import Column, Table, loose
 
 _EXACT_INTEGERS = 2**53
+_TRUTHS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "vrai", "wahr"), 1.0),
+    **dict.fromkeys(("false", "f", "no", "n", "faux", "falsch"), 0.0),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,19 +45,29 @@ def labels_of(table: Table, column: Column) -> Labels:
     values = column.values
     if column.kind == "text" or column.problem or (np.abs(values) >= _EXACT_INTEGERS).any():
         return spelled_labels(table, column)
-    known = np.flatnonzero(~np.isnan(values))
-    _, first, inverse = np.unique(values[known], return_index=True, return_inverse=True)
-    rows = known[first]
-    names = table.cells(column, int(rows.max(initial=0)) + 1).take(rows).to_pylist()
+    known, cells = np.flatnonzero(~np.isnan(values)), table.cells(column)
+    keys = _spellings(column, cells) if column.kind == "number" else values
+    _, first, inverse = np.unique(keys[known], return_index=True, return_inverse=True)
     codes = np.full(len(values), -1)
-    codes[known] = inverse
+    order = np.argsort(values[known[first]], kind="stable")
+    codes[known] = np.argsort(order)[inverse]
+    names = cells.take(known[first[order]]).to_pylist()
     return Labels(tuple(name.strip() for name in names), codes)
+
+
+def _spellings(column: Column, cells: pa.Array) -> Ints:
+    """As codes, 1.1 is not 1.10, nor 7 the same as 007. But among whole numbers, 1.0 is 1."""
+    encoded = cells.dictionary_encode()
+    texts = pc.utf8_trim_whitespace(encoded.dictionary)
+    if column.is_whole:
+        texts = pc.replace_substring_regex(texts, r"[.,]0{1,2}$", "")
+    return np.asarray(pc.rank(texts, tiebreaker="dense").take(encoded.indices), dtype=np.intp)
 
 
 def spelled_labels(table: Table, column: Column) -> Labels:
     """One label for each spelling, so that NA is not a gap, nor 1.0 the same as 1."""
     if column.levels is None:
-        column = text_column(column.name, table.cells(column), table.missing)
+        column = text_column(column.name, table.cells(column), table.cell_format.missing)
     assert column.levels is not None
     names = column.levels.to_pylist()
     codes = np.nan_to_num(column.values, nan=-1).astype(np.intp)
@@ -64,10 +82,38 @@ def _meaning(label: str) -> float | str:
     return loose(label) if number is None or abs(number) >= _EXACT_INTEGERS else number
 
 
-def match_labels(labels: tuple[str, ...], known: tuple[str, ...]) -> list[int]:
-    """Each label's position in `known`, or -1: as spelled, else in any case or as a number."""
+def bare_meaning(label: str) -> float | str:
+    """A label less its case, spacing, quotes and final point, or else its value as a number."""
+    return _meaning(loose(label).replace(" ", "").strip("'").rstrip("."))
+
+
+def _truth(label: str) -> float | str:
+    meaning = bare_meaning(label)
+    return _TRUTHS.get(meaning, meaning) if isinstance(meaning, str) else meaning
+
+
+def match_labels(
+    labels: tuple[str, ...], known: tuple[str, ...], as_in_0_1: bool = False
+) -> list[int]:
+    """Each label's position in `known`, or -1: as spelled, else the only one that means the same.
+
+    Release 0.1 ignored only case and the spelling of numbers, and took the first of several.
+    """
     exact = {label: position for position, label in enumerate(known)}
-    meanings = {_meaning(label): position for label, position in reversed(exact.items())}
     if "" in exact and all(as_number(label) is not None for label in known if label):
-        meanings |= dict.fromkeys(GAP_WORDS, exact[""])
-    return [exact.get(label, meanings.get(_meaning(label), -1)) for label in labels]
+        exact |= {label: exact[""] for label in labels if loose(label) in GAP_WORDS}
+    positions = [exact.get(label, -1) for label in labels]
+    meanings: list[Callable[[str], float | str]] = [_meaning]
+    if not as_in_0_1:
+        meanings.append(bare_meaning)
+        if {_truth(label) for label in known if label} == {0, 1}:
+            meanings.append(_truth)
+    for meaning in meanings if -1 in positions else ():
+        alike = defaultdict(list)
+        for position, label in enumerate(known):
+            alike[meaning(label) if label else None].append(position)
+        for index, label in enumerate(labels):
+            found = alike[meaning(label)] if positions[index] < 0 else []
+            if len(found) == 1 or (found and as_in_0_1):
+                positions[index] = found[0]
+    return positions

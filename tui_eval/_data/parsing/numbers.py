@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_eval._core.arrays import Bools, Floats
+from tui_eval._core.dataset import Notation
 from tui_eval._data.table import quoted
 
 GAP_WORDS = frozenset(
@@ -17,8 +19,16 @@ GAP_WORDS = frozenset(
 """In lower case. They mark a gap among numbers or dates, but are ordinary values among text."""
 
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
+_SAME_CURRENCY = (("$", "US$", "USD"), ("€", "EUR"), ("£", "GBP"))
 _WORD_UNIT = r"[\p{L}°][\p{L}°/.²³]*"
 _MEASUREMENT_VALUES = 20
+
+
+class Numbers(NamedTuple):
+    values: Floats
+    """NaN where the text is not a number."""
+    notation: Notation
+    notes: tuple[str, ...]
 
 
 def _pattern(decimal: str) -> str:
@@ -83,8 +93,8 @@ def _cast(cells: pa.Array) -> Floats | None:
         return None
 
 
-def parse_numbers(texts: pa.Array, decimal: str) -> tuple[Floats, tuple[str, ...]]:
-    """Reads texts such as 1,234.5, (12), $5 or 3 kg, in one unit, or else as NaN. With notes."""
+def parse_numbers(texts: pa.Array, decimal: str, trained_unit: str | None = None) -> Numbers:
+    """Reads texts such as 1,234.5, (12), $5 or 3 kg, all in one unit: that of training, if any."""
     parts = pc.extract_regex(_plain_characters(texts), _PATTERNS[decimal])
     before, digits, unit, after = parts.flatten()
     bare = pc.replace_substring_regex(digits, rf"[^-+\deE{decimal}]", "")
@@ -95,7 +105,7 @@ def parse_numbers(texts: pa.Array, decimal: str) -> tuple[Floats, tuple[str, ...
     values[~negative & flags(pc.match_substring_regex(signs, "[()-]"))] = np.nan
 
     notes = []
-    if flags(pc.not_equal(bare, digits)).any():
+    if has_thousands_mark := bool(flags(pc.not_equal(bare, digits)).any()):
         notes.append("thousands are separated")
     if flags(pc.not_equal(after, "")).any():
         notes.append("(1) or 1- is negative")
@@ -103,15 +113,22 @@ def parse_numbers(texts: pa.Array, decimal: str) -> tuple[Floats, tuple[str, ...
     units = pc.binary_join_element_wise(currency, unit, pa.scalar("", texts.type))
     main = _main_unit(units, others=int((~is_gap_word(texts)).sum()))
     # Spreadsheets leave the currency sign off some amounts, but 5 among 5% or 5k is in doubt.
-    is_money = pc.match_substring_regex(main, f"^{_CURRENCY}$").as_py()
-    accepted = pa.array([main, ""] if is_money else [main], texts.type)
-    values[~flags(pc.is_in(units, accepted))] = np.nan
+    accepted = [main, ""] if _is_money(main) else [main]
+    if trained_unit is not None and (trained_unit or not _is_money(main)):
+        main = trained_unit
+        names = next((same for same in _SAME_CURRENCY if main in same), (main,))
+        accepted = [*names] if main == "%" else [*names, ""]
+    values[~flags(pc.is_in(units, pa.array(accepted, texts.type)))] = np.nan
     if main == "%":
         values /= 100
         notes.append("1% is 0.01")
     elif main:
         notes.append(f"the unit {quoted(main)} is dropped")
-    return values, tuple(notes)
+    return Numbers(values, Notation(main, decimal, has_thousands_mark), tuple(notes))
+
+
+def _is_money(unit: str) -> bool:
+    return bool(pc.match_substring_regex(unit, f"^{_CURRENCY}$").as_py())
 
 
 def _main_unit(units: pa.Array, others: int) -> str:
@@ -123,7 +140,7 @@ def _main_unit(units: pa.Array, others: int) -> str:
     unit, count = counts.most_common(1)[0]
     if not unit and len(counts) == 2:
         other = next(filter(None, counts))
-        return str(other) if pc.match_substring_regex(other, f"^{_CURRENCY}$").as_py() else ""
+        return str(other) if _is_money(other) else ""
     is_label = unit.isalpha() and count < others <= _MEASUREMENT_VALUES
     return "" if is_label else str(unit)
 
@@ -135,3 +152,15 @@ def as_number(text: str) -> float | None:
     except ValueError:
         return None
     return value if np.isfinite(value) and "_" not in text else None
+
+
+def without_missing(values: Floats, missing: Iterable[str], stored_as: type = float) -> Floats:
+    """Makes gaps of the user's numeric codes, such as -999, however they are spelled."""
+    codes = [stored_as(code) for code in map(as_number, missing) if code is not None]
+    return np.where(np.isin(values, codes), np.nan, values) if codes else values
+
+
+def matched_part(found: pa.StructArray, name: str, absent: str = "0") -> Floats:
+    """The numbers that a group of a regular expression matched."""
+    digits = pc.utf8_lpad(found.field(name), 1, absent)
+    return np.asarray(digits.cast(pa.float64()), dtype=np.float64)

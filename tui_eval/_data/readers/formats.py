@@ -1,41 +1,47 @@
 """`read_table`: detects a file's format and calls its reader."""
 
 import re
+from dataclasses import replace
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._core.text import printable
-from tui_eval._data.parsing.decimal_mark import with_decimal_mark
+from tui_eval._data.readers.compressed_files import unpacked
 from tui_eval._data.readers.csv_files import choose_encoding, read_csv
 from tui_eval._data.readers.demos import demo_table
 from tui_eval._data.readers.source import Source, open_source
+from tui_eval._data.readers.stata_spss_sas import read_statistics_file, statistics_format
 from tui_eval._data.readers.typed_formats import read_arff, read_parquet
 from tui_eval._data.readers.workbooks import read_workbook
-from tui_eval._data.table import Table
+from tui_eval._data.table import TRAINING, Expected, Table
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 
 
-def read_table(source: str, study: Study) -> Table:
+def read_table(source: str, study: Study, expected: Expected = TRAINING) -> Table:
     """Reads a path, "-" or "demo:NAME" with the study's reading options."""
     if source.startswith("demo:"):
         return demo_table(source.removeprefix("demo:"), study)
     try:
-        return _read(open_source(source), with_decimal_mark(study))
+        opened = unpacked(open_source(source))
+        table = _read(opened, study, expected)
     except OSError as error:
         message = f'"{printable(source)}" cannot be read: {error.strerror or error}.'
         raise InputError(message, "data") from None
+    return replace(table, reading=(*opened.notes, *table.reading))
 
 
-def _read(source: Source, study: Study) -> Table:
+def _read(source: Source, study: Study, expected: Expected) -> Table:
     """The content tells the format, as a pipe has no name and exports often have a wrong one."""
     with source.binary() as stream:
         start = stream.read(2**18)
     if start.startswith(_WORKBOOK_SIGNATURES):
-        return read_workbook(source, study)
+        return read_workbook(source, study, expected)
     if start.startswith(b"PAR1\x15"):
-        return read_parquet(source, study)
+        return read_parquet(source, study, expected)
+    if found := statistics_format(start):
+        return read_statistics_file(source, *found, study, expected)
     if _ARFF_START.match(start):
-        return read_arff(source, choose_encoding(source, study), study)
-    return read_csv(source, study)
+        return read_arff(source, choose_encoding(source, study), study, expected)
+    return read_csv(source, study, expected)

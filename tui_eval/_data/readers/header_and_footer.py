@@ -10,7 +10,7 @@ from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.parsing.numbers import GAP_WORDS, as_number
 from tui_eval._data.readers.column_names import check_width
-from tui_eval._data.table import loose
+from tui_eval._data.table import Expected, loose
 
 HEAD_ROWS = 200
 """How many rows are enough to see a file's layout."""
@@ -20,6 +20,9 @@ _RULE = re.compile(r"[-=+:|\s]*[-=]{3}[-=+:|\s]*")
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt")
 _MEAN = re.compile(r"average|mean|moyenne|mittelwert")
 _SEEN_COLUMNS = 200
+_NOTE = re.compile(r"(sources?|notes?)\b.*|[*†©(].*|.*:.*|(\S+\s+){3}.*", re.IGNORECASE | re.DOTALL)
+_ORANGE_TYPES = {"c": "continuous", "d": "discrete", "s": "string", "t": "time"}
+_ORANGE_ROLES = {"c": "class", "m": "meta", "i": "ignore", "w": "weight"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,9 @@ class Layout:
     notes: tuple[str, ...]
     line_word: str
     """What messages call a line: in a sheet, "row"."""
+    expected: Expected
+    declared: tuple[tuple[str, str], ...] = ()
+    """Each column's type and role, where the file has Orange's two rows of them."""
 
 
 def is_comment(cells: list[str], width: int) -> bool:
@@ -65,6 +71,17 @@ def is_footer(cells: list[str], earlier: set[str]) -> bool:
         return stands_out or len(cells) > 2
     word = loose(label).rstrip(" :")
     return bool(_TOTAL.fullmatch(word) or (stands_out and _MEAN.fullmatch(word)))
+
+
+def may_be_new_row(row: Record, above: Record, layout: Layout) -> bool:
+    """Whether what looks like a footer is a row to predict, whose other cells may all be gaps."""
+    features, label = layout.expected.by_name, row.filled[0]
+    feature = features.get(loose(layout.header[[*map(str.strip, row.cells)].index(label)]))
+    if feature and loose(label) in map(loose, feature.levels or ()):
+        return True
+    is_lone_label = len(row.filled) == 1 and not (feature and feature.levels is None)
+    is_note = _NOTE.fullmatch(label) or _TOTAL.fullmatch(loose(label)) or row.line > above.line + 1
+    return bool(features) and is_lone_label and not is_note
 
 
 def _is_word(cell: str) -> bool:
@@ -95,6 +112,9 @@ class _BodyShape:
     def spans(self, record: Record) -> bool:
         return 2 * len(record.filled) >= len(self.used) + (len(self.used) > 2)
 
+    def has_figures(self, record: Record) -> bool:
+        return len(record.cells) == self.width and self.is_data(record)
+
     def is_data(self, record: Record) -> bool:
         """Numbers stand where the others have them or, with no numbers at all, labels recur."""
         if not self.numeric:
@@ -104,7 +124,9 @@ class _BodyShape:
         return any(map(_is_figure, cells)) and not any(map(_is_word, cells))
 
 
-def find_layout(head: list[Record], study: Study, line_word: str = "line") -> Layout:
+def find_layout(
+    head: list[Record], study: Study, expected: Expected, line_word: str = "line"
+) -> Layout:
     """Finds the column names and the first row of data among a file's first records."""
     records = [record for record in head if record.filled]
     if not records:
@@ -114,7 +136,10 @@ def find_layout(head: list[Record], study: Study, line_word: str = "line") -> La
     rows = [r for r in records if r.line >= start and not is_comment(r.cells, 0)] or records
     shape = _BodyShape(rows)
     if study.header_row is None:
-        header = _guess_header(records, rows, shape, study)
+        header = _expected_header(records, expected)
+        if header is None and len(rows) > 1 and _orange_rows(rows[0], rows[1:], shape.width):
+            header = rows[0]
+        header = header or _guess_header(records, rows, shape, study)
     else:
         header = next((record for record in records if record.line == study.header_row), None)
         if header is None and study.header_row != 0:
@@ -124,14 +149,25 @@ def find_layout(head: list[Record], study: Study, line_word: str = "line") -> La
                 "header_row",
             )
     if header is None:
-        first = next(filter(shape.spans, rows), rows[0]) if study.header_row is None else records[0]
+        full = (r for r in rows if shape.spans(r) or (expected.features and shape.has_figures(r)))
+        first = next(full, rows[0]) if study.header_row is None else records[0]
         notes = ["no header, so the columns are numbered"]
         if first is not records[0]:
             notes.append(f"data from {line_word} {first.line}")
-        return Layout([""] * shape.width, first.line, tuple(notes), line_word)
+        return Layout([""] * shape.width, first.line, tuple(notes), line_word, expected)
     return _layout_under(
-        header, [row for row in rows if row.line > header.line], shape, study, line_word
+        header, [row for row in rows if row.line > header.line], shape, study, expected, line_word
     )
+
+
+def _expected_header(records: list[Record], expected: Expected) -> Record | None:
+    """The first row that has all the names which a model looks for."""
+    for record in records if expected.features else ():
+        if len(record.cells) >= len(expected.by_name) and expected.by_name.keys() <= set(
+            map(loose, record.cells)
+        ):
+            return record
+    return None
 
 
 def _guess_header(
@@ -187,7 +223,12 @@ def _uncommented(cells: list[str], width: int) -> list[str]:
 
 
 def _layout_under(
-    header: Record, rows: list[Record], shape: _BodyShape, study: Study, line_word: str
+    header: Record,
+    rows: list[Record],
+    shape: _BodyShape,
+    study: Study,
+    expected: Expected,
+    line_word: str,
 ) -> Layout:
     names = _uncommented(header.cells, shape.width)
     while len(names) > shape.width and not names[-1].strip():
@@ -199,11 +240,24 @@ def _layout_under(
         labels = [row.cells[0] for row in rows]
         if len(set(labels)) == len(labels):  # R writes no name above its row names.
             names = ["", *names]
-    if len(rows) > 1 and _is_subheading(rows[0], shape, study):
+    declared = (
+        () if expected.as_in_0_1 else _orange_rows(header, rows, max(len(names), shape.width))
+    )
+    if declared:
+        notes.append(f"types and roles on {line_word}s {header.line + 1} and {header.line + 2}")
+        rows = [row for row in rows if row.line > header.line + 2]
+    elif len(rows) > 1 and _is_subheading(rows[0], shape, study):
         notes.append(f"skipped {line_word} {rows[0].line}, under the header")
         rows = rows[1:]
-    first_line = rows[0].line if rows else header.line + 1
-    return Layout(names + [""] * (shape.width - len(names)), first_line, tuple(notes), line_word)
+    first_line = rows[0].line if rows else header.line + (3 if declared else 1)
+    return Layout(
+        names + [""] * (shape.width - len(names)),
+        first_line,
+        tuple(notes),
+        line_word,
+        expected,
+        declared,
+    )
 
 
 def _is_subheading(row: Record, shape: _BodyShape, study: Study) -> bool:
@@ -213,3 +267,26 @@ def _is_subheading(row: Record, shape: _BodyShape, study: Study) -> bool:
     is_lone_unit = len(words) == 1 and shape.width > 1 and set(row.filled) <= set(cells)
     are_units = (len(words) > 1 or is_lone_unit) and not any(map(_is_figure, cells))
     return are_units or all(map(_RULE.fullmatch, row.filled))
+
+
+def _orange_rows(header: Record, rows: list[Record], width: int) -> tuple[tuple[str, str], ...]:
+    """The types and roles under the names of an Orange file. The row of roles may be empty."""
+    by_line = {row.line - header.line: row for row in rows[:3]}
+    if 1 not in by_line:
+        return ()
+    typed, flagged, data = (by_line.get(step, Record(0, [])) for step in (1, 2, 3))
+    types = [_ORANGE_TYPES.get(cell := typed.cell(i), cell) for i in range(width)]
+    flags = [[f for f in flagged.cell(i).split() if "=" not in f] for i in range(width)]
+    roles = [_ORANGE_ROLES.get(own[0], own[0]) if own else "" for own in flags]
+    known_types, known_roles = {*_ORANGE_TYPES.values()}, {*_ORANGE_ROLES.values()}
+    # A type may also be the list of a category's values.
+    if not all(t in known_types or " " in t for t in filter(None, types)):
+        return ()
+    is_spelt_out = known_types.intersection(typed.filled) or known_roles.intersection(
+        flagged.filled
+    )
+    has_numbers = any(t == "continuous" and _is_figure(data.cell(i)) for i, t in enumerate(types))
+    if known_types.isdisjoint(types) or not known_roles.issuperset(filter(None, roles)):
+        return ()
+    types = ["discrete" if " " in kind else kind for kind in types]
+    return tuple(zip(types, roles, strict=True)) if is_spelt_out or has_numbers else ()

@@ -8,15 +8,20 @@ import pyarrow as pa
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.parsing.numbers import is_gap_word, looks_numeric
-from tui_eval._data.table import quoted
+from tui_eval._data.table import Expected, loose, quoted
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _NAMES = {name[:-1]: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
+_QUOTED = re.compile(r"""(?:"[^"]*")|(?<![^\s,;|])'[^']*'(?![^\s,;|])""")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])")
 
 
-def choose_separator(head: list[str], study: Study, declared: str | None) -> str:
+def choose_separator(
+    head: list[str], study: Study, declared: str | None, expected: Expected
+) -> str:
     if study.separator is None:
+        if head and [*expected.by_name] == [loose(head[0])] and "\t" not in head[0]:
+            return declared or ";"  # The model's one column, whose labels may hold spaces.
         return declared or _detect(head[max(0, (study.header_row or 0) - 1) :])
     separator = _NAMES.get(study.separator.lower().removesuffix("s"), study.separator)
     if len(separator) != 1 or separator in '"\r\n':
@@ -30,7 +35,7 @@ def choose_separator(head: list[str], study: Study, declared: str | None) -> str
 
 def _detect(head: list[str]) -> str:
     """The mark that most lines hold equally often. Titles and decimal commas must not count."""
-    lines = [re.sub(r'"[^"]*"', "_", line).strip(" \n") for line in head]
+    lines = [_QUOTED.sub("_", line).strip(" \n") for line in head]
     lines = [line for line in lines if line and not line.startswith("# ")]
     if not lines or _is_one_column(lines):
         return ";"

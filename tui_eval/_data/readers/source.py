@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from tui_eval._core import limits
-from tui_eval._core.errors import InputError, suggest
+from tui_eval._core.errors import InputError, describe, suggest
 from tui_eval._core.text import printable
 from tui_eval._data.table import quoted
 
@@ -19,6 +19,7 @@ from tui_eval._data.table import quoted
 @dataclass(frozen=True)
 class Source:
     content: Path | bytes
+    notes: tuple[str, ...] = ()
 
     def binary(self) -> BinaryIO:
         content = self.content
@@ -59,7 +60,7 @@ def open_source(name: str) -> Source:
         advice = printable(nearby) if nearby.startswith("Did") else "Check its name and folder."
         raise InputError(f"There is no file {shown}. {advice}", "data")
     if path.is_file():
-        _check_size(path.stat().st_size)
+        check_size(path.stat().st_size)
         return Source(path.resolve())
     with path.open("rb") as pipe:
         return _drain(pipe)
@@ -69,14 +70,21 @@ def _drain(pipe: BinaryIO) -> Source:
     content = io.BytesIO()
     while piece := pipe.read(2**20):
         content.write(piece)
-        _check_size(content.tell())
+        check_size(content.tell())
     return Source(content.getvalue())
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > limits.FILE_BYTES:
         raise InputError(
-            f"The file is larger than the limit of {limits.FILE_BYTES / 2**30:g} GB. "
+            f"The data are larger than the limit of {limits.FILE_BYTES / 2**30:g} GB. "
             "Keep fewer rows or columns.",
             "data",
         )
+
+
+def damaged(kind: str, error: Exception) -> InputError:
+    reason = printable(describe(error))
+    return InputError(
+        f"The file is damaged, or not valid {kind} ({reason}). Make it again.", "data"
+    )

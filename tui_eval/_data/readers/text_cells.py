@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from typing import TypeAlias
@@ -11,15 +11,21 @@ import numpy as np
 import pyarrow as pa
 
 from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.dataset import Notation
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
-from tui_eval._core.study import Study
 from tui_eval._core.text import counted
-from tui_eval._data.parsing.column_types import CellFormat, typed_column
-from tui_eval._data.parsing.numbers import gap_notes, plain_numbers
+from tui_eval._data.parsing.column_types import text_column, typed_column
+from tui_eval._data.parsing.numbers import gap_notes, plain_numbers, without_missing
 from tui_eval._data.readers.column_names import unique_names
-from tui_eval._data.readers.header_and_footer import Layout, Record, is_comment, is_footer
-from tui_eval._data.table import Column, Table, quoted
+from tui_eval._data.readers.header_and_footer import (
+    Layout,
+    Record,
+    is_comment,
+    is_footer,
+    may_be_new_row,
+)
+from tui_eval._data.table import CellFormat, Column, Table, quoted
 
 _FOOTER_ROWS = 20
 
@@ -69,7 +75,7 @@ def block_of(records: Iterable[Record], width: int, skipped: Skipped) -> pa.Tabl
     return pa.table([*arrays, pa.array(lines, pa.int64())], [*map(str, range(width)), "line"])
 
 
-def _data_blocks(read: Blocks, skipped: Skipped) -> Iterator[pa.Table]:
+def _data_blocks(read: Blocks, layout: Layout, skipped: Skipped) -> Iterator[pa.Table]:
     """The blocks without the notes and totals that end the last."""
     blocks = filter(len, read(skipped))
     if (held := next(blocks, None)) is None:
@@ -82,14 +88,19 @@ def _data_blocks(read: Blocks, skipped: Skipped) -> Iterator[pa.Table]:
             held = pa.concat_tables([held, block])
     rows = records_of(held[-10 * _FOOTER_ROWS :])
     while len(rows) > 1 and is_footer(rows[-1].cells, {row.filled[0] for row in rows[:-1]}):
+        if may_be_new_row(rows[-1], rows[-2], layout):
+            break
         skipped.footer.insert(0, rows.pop())
     yield held[: len(held) - len(skipped.footer)]
 
 
-def _reread(read: Blocks, rows: int, kept: Sequence[int], wanted: list[int]) -> list[pa.Array]:
+def _reread(
+    read: Blocks, layout: Layout, rows: int, kept: Sequence[int], wanted: list[int]
+) -> list[pa.Array]:
     try:
         blocks = [
-            block.select([kept[i] for i in wanted]) for block in _data_blocks(read, Skipped())
+            block.select([kept[i] for i in wanted])
+            for block in _data_blocks(read, layout, Skipped())
         ]
     except OSError:
         blocks = []
@@ -99,16 +110,17 @@ def _reread(read: Blocks, rows: int, kept: Sequence[int], wanted: list[int]) -> 
 
 
 def table_from_cells(
-    read: Blocks, layout: Layout, study: Study, notes: list[str], decimal: str | None
+    read: Blocks, layout: Layout, cell_format: CellFormat, notes: list[str]
 ) -> Table:
     skipped = Skipped()
-    blocks = _data_blocks(read, skipped)
+    blocks = _data_blocks(read, layout, skipped)
     first = next(blocks)
     heads = [column.combine_chunks() for column in first.columns[:-1]]
-    cell_format = CellFormat(decimal, study.decimal is not None, study.missing)
+    if layout.declared:  # Orange's spellings of a gap, in every type of column.
+        cell_format = replace(cell_format, missing=(*cell_format.missing, "?", "~"))
 
     names, renamed = unique_names(layout.header)
-    columns, lines = _read_columns(read, chain([first], blocks), names, heads, cell_format)
+    columns, lines = _read_columns(read, layout, chain([first], blocks), names, heads, cell_format)
     kept = [
         position
         for position, name in enumerate(layout.header)
@@ -116,20 +128,41 @@ def table_from_cells(
     ]
     if not kept:
         raise InputError("The file holds only missing values.", "data")
-    notes = [*notes, *(["decimal comma"] if decimal == "," else []), *layout.notes, *renamed]
-    return Table(
+    notes = [
+        *notes,
+        *(["decimal comma"] if cell_format.decimal == "," else []),
+        *layout.notes,
+        *renamed,
+    ]
+    table = Table(
         columns=tuple(columns[position] for position in kept),
         lines=lines,
         line_word=layout.line_word,
-        missing=study.missing,
+        cell_format=cell_format,
         reading=(*notes, *_notes(skipped, layout.line_word)),
         warnings=_short_rows(skipped),
-        reread=partial(_reread, read, len(lines), kept) if len(first) < len(lines) else None,
+        reread=partial(_reread, read, layout, len(lines), kept)
+        if len(first) < len(lines)
+        else None,
     )
+    return _as_declared(table, [layout.declared[p] for p in kept]) if layout.declared else table
+
+
+def _as_declared(table: Table, declared: list[tuple[str, str]]) -> Table:
+    """With the types and the roles that an Orange file states."""
+    columns, targets = [], []
+    for column, (kind, role) in zip(table.columns, declared, strict=True):
+        if kind in ("discrete", "string"):
+            column = text_column(column.name, table.cells(column), table.cell_format.missing)
+        if role == "class":
+            targets.append(column.name)
+        columns.append(replace(column, unused=f"marked {role} in the file" if role else None))
+    return replace(table, columns=tuple(columns), default_target=next(iter(targets), None))
 
 
 def _read_columns(
     read: Blocks,
+    layout: Layout,
     blocks: Iterable[pa.Table],
     names: list[str],
     heads: list[pa.Array],
@@ -153,7 +186,9 @@ def _read_columns(
     if late := [p for p in range(len(heads)) if p not in numbers and p not in texts]:
         texts |= {
             p: [c]
-            for p, c in zip(late, _reread(read, len(lines), range(len(names)), late), strict=True)
+            for p, c in zip(
+                late, _reread(read, layout, len(lines), range(len(names)), late), strict=True
+            )
         }
 
     columns = []
@@ -161,9 +196,18 @@ def _read_columns(
         if position in texts:
             columns.append(typed_column(name, pa.concat_arrays(texts.pop(position)), cell_format))
         else:
-            values = cell_format.without_missing(np.concatenate(numbers.pop(position)))
+            values = without_missing(np.concatenate(numbers.pop(position)), cell_format.missing)
             gaps, head = gap_notes(gap_words[position]), heads[position]
-            columns.append(Column(name=name, kind="number", values=values, cells=head, notes=gaps))
+            columns.append(
+                Column(
+                    name=name,
+                    kind="number",
+                    values=values,
+                    cells=head,
+                    notes=gaps,
+                    notation=Notation(decimal=cell_format.decimal or ""),
+                )
+            )
         if len(line_blocks) > 1:
             pa.default_memory_pool().release_unused()
     return columns, lines

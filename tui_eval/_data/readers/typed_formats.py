@@ -10,22 +10,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.errors import InputError, describe
+from tui_eval._core.dataset import Notation
+from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
-from tui_eval._core.text import printable
-from tui_eval._data.parsing.column_types import CellFormat, not_a, text_column, typed_column
-from tui_eval._data.parsing.decimal_mark import with_decimal_mark
+from tui_eval._data.parsing.column_types import not_a, text_column, typed_column
+from tui_eval._data.parsing.decimal_mark import cell_format_of
+from tui_eval._data.parsing.durations import HOURS_FIRST
+from tui_eval._data.parsing.numbers import without_missing
 from tui_eval._data.readers.column_names import ROW_NAMES, check_width, unique_names
-from tui_eval._data.readers.source import Source
-from tui_eval._data.table import Column, Table
+from tui_eval._data.readers.source import Source, damaged
+from tui_eval._data.table import TRAINING, CellFormat, Column, Expected, Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ARFF_DATE = re.compile(r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.I | re.M)
+_ARFF_TYPE = re.compile(
+    r"""^[ \t]*@attribute\s+('[^']*'|"[^"]*"|\S+)\s+(?:(date|integer|real|numeric)\b(.*))?""",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ARFF_WEIGHT = re.compile(r",\s*\{[\d.]+\}\s*$", re.MULTILINE)
 
 
-def read_parquet(source: Source, study: Study) -> Table:
+def read_parquet(source: Source, study: Study, expected: Expected) -> Table:
     import pyarrow.parquet
 
     try:
@@ -34,31 +40,51 @@ def read_parquet(source: Source, study: Study) -> Table:
             check_width(len(file.schema_arrow))
             table = file.read(use_threads=False)
     except (pa.ArrowException, OSError) as error:
-        raise _damaged("Parquet", error) from None
+        raise damaged("Parquet", error) from None
     names = [ROW_NAMES if name == "__index_level_0__" else name for name in table.column_names]
-    return table_from_arrays(names, table.columns, study, "Parquet")
+    return table_from_arrays(names, table.columns, study, "Parquet", expected)
 
 
-def read_arff(source: Source, encoding: str, study: Study) -> Table:
+def read_arff(source: Source, encoding: str, study: Study, expected: Expected) -> Table:
     import arff
 
+    orders = {}
+
+    def declaration(match: re.Match[str]) -> str:
+        """The library knows no dates, tabs or ranges here, and truncates an integer's values."""
+        name, kind = match[1], (match[2] or "").lower()
+        if kind == "date":
+            orders[name.strip("'\"")] = "".join(
+                dict.fromkeys(re.findall("[dMy]", match[3]))
+            ).lower()
+        read_as = {"date": "string", "integer": "integer" if expected.as_in_0_1 else "numeric"}
+        return f"@attribute {name} {read_as.get(kind, kind)}"
+
     with source.text(encoding) as stream:
-        text = _ARFF_DATE.sub(r"\1string", stream.read())  # The library knows no dates.
+        text = _ARFF_TYPE.sub(
+            declaration, re.sub(r"(?i)(@relation)\t", r"\1 ", stream.read(), count=1)
+        )
+    if _ARFF_WEIGHT.search(text):
+        raise InputError("The rows have weights, which cannot be used. Remove them.", "data")
     try:
         content = arff.loads(text)
     except (arff.ArffException, ValueError) as error:
-        raise _damaged("ARFF", error) from None
+        raise damaged("ARFF", error) from None
     arrays = []
     for position, (_, kind) in enumerate(content["attributes"]):
         array = pa.array([row[position] for row in content["data"]])
         arrays.append(array.dictionary_encode() if isinstance(kind, list) else array)
+    if len(declared := set(orders.values()) & {"dmy", "mdy"}) == 1 and not expected.as_in_0_1:
+        study = replace(study, date_order=study.date_order or declared.pop())
     return table_from_arrays([name for name, _ in content["attributes"]], arrays, study, "ARFF")
 
 
-def table_from_frame(frame: pd.DataFrame, study: Study) -> Table:
+def table_from_frame(
+    frame: pd.DataFrame, study: Study, expected: Expected = TRAINING, origin: str = "data frame"
+) -> Table:
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
     arrays = [_array(series) for _, series in frame.items()]
-    return table_from_arrays(names, arrays, with_decimal_mark(study), "data frame")
+    return table_from_arrays(names, arrays, study, origin, expected)
 
 
 def _array(series: pd.Series[Any]) -> pa.Array:
@@ -75,38 +101,37 @@ def _array(series: pd.Series[Any]) -> pa.Array:
     return pa.array([None if is_gap else str(cell) for cell, is_gap in cells], pa.string())
 
 
-def _damaged(kind: str, error: Exception) -> InputError:
-    reason = printable(describe(error))
-    return InputError(f"The file is not valid {kind} ({reason}). Export it again.", "data")
-
-
 def table_from_arrays(
-    header: list[str], arrays: Sequence[pa.Array], study: Study, origin: str
+    header: list[str],
+    arrays: Sequence[pa.Array],
+    study: Study,
+    origin: str,
+    expected: Expected = TRAINING,
 ) -> Table:
     check_width(len(header))
     if not arrays or not len(arrays[0]):
         raise InputError("The table has no rows of data.", "data")
     names, renamed = unique_names(header)
-    cell_format = CellFormat(study.decimal or ".", study.decimal is not None, study.missing)
+    cell_format = cell_format_of(study, (), ".")
     return Table(
         columns=tuple(
-            _column(n, array, cell_format) for n, array in zip(names, arrays, strict=True)
+            _column(n, array, cell_format, expected) for n, array in zip(names, arrays, strict=True)
         ),
         lines=np.arange(1, len(arrays[0]) + 1),
         line_word="row",
-        missing=study.missing,
+        cell_format=cell_format,
         reading=(origin, *renamed),
     )
 
 
-def _column(name: str, array: pa.Array, cell_format: CellFormat) -> Column:
+def _column(name: str, array: pa.Array, cell_format: CellFormat, expected: Expected) -> Column:
     if isinstance(array, pa.ChunkedArray):
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
     kind, types = array.type, pa.types
     if types.is_duration(kind):
         seconds = np.asarray(array) / np.timedelta64(1, "s")
-        column = _column(name, pa.array(seconds, from_pandas=True), cell_format)
-        return replace(column, notes=("durations are in seconds",))
+        column = _column(name, pa.array(seconds, from_pandas=True), cell_format, expected)
+        return replace(column, notation=Notation(HOURS_FIRST), notes=("durations are in seconds",))
     if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind):
         values = np.asarray(array.cast(pa.float64(), safe=False), dtype=np.float64)
         problem, infinite = None, np.isinf(values)
@@ -115,7 +140,11 @@ def _column(name: str, array: pa.Array, cell_format: CellFormat) -> Column:
             row = int(np.argmax(unexcused))
             problem = not_a("number", row, str(values[row])) if unexcused[row] else None
             values = np.where(infinite, np.nan, values)
-        values = cell_format.without_missing(values)
+        # A float32's -99.9 is not a float64's.
+        is_short = types.is_floating(kind) and not expected.as_in_0_1
+        stored_as = kind.to_pandas_dtype() if is_short else float
+        with np.errstate(over="ignore"):
+            values = without_missing(values, cell_format.missing, stored_as)
         return Column(name=name, kind="number", values=values, cells=array, problem=problem)
     try:
         cells = array.cast(pa.large_string())

@@ -8,14 +8,14 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from tui_eval._core.errors import InputError, describe, suggest
 from tui_eval._core.study import Study
 from tui_eval._core.text import printable
-from tui_eval._data.parsing.decimal_mark import detect_decimal
+from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.readers.header_and_footer import HEAD_ROWS, Record, find_layout
 from tui_eval._data.readers.source import Source
 from tui_eval._data.readers.text_cells import Skipped, block_of, table_from_cells
-from tui_eval._data.table import Table, listed, loose, quoted
+from tui_eval._data.table import Expected, Table, listed, loose, quoted
 
 
-def read_workbook(source: Source, study: Study) -> Table:
+def read_workbook(source: Source, study: Study, expected: Expected) -> Table:
     try:
         with source.binary() as stream:
             book = CalamineWorkbook.from_filelike(stream)
@@ -24,25 +24,27 @@ def read_workbook(source: Source, study: Study) -> Table:
     except CalamineError as error:
         raise InputError(
             f"The file cannot be read as a workbook ({printable(describe(error))}). "
-            "If it is an archive, unpack it; otherwise save it again as .xlsx or CSV.",
+            "Save it again as .xlsx or CSV.",
             "data",
         ) from None
     # Numbers kept as text follow their author's habit, so true numbers are spelled to match.
     texts = (cell for row in rows for cell in row if isinstance(cell, str) and cell)
-    decimal = study.decimal or detect_decimal(texts) or "."
+    cell_format = cell_format_of(study, texts, ".")
 
     def records(start: int, stop: int | None = None) -> Iterator[Record]:
         for line, row in enumerate(rows[start - 1 : stop], start):
-            yield Record(line, [_as_text(cell, decimal) for cell in row])
+            yield Record(line, [_as_text(cell, cell_format.decimal or ".") for cell in row])
 
-    layout = find_layout(list(records(1, HEAD_ROWS + max(0, study.header_row or 0))), study, "row")
+    layout = find_layout(
+        list(records(1, HEAD_ROWS + max(0, study.header_row or 0))), study, expected, "row"
+    )
 
     def blocks(skipped: Skipped) -> list[pa.Table]:
         return [block_of(records(layout.first_line), len(layout.header), skipped)]
 
     others = [other for other in book.sheet_names if other != name]
     note = f"sheet {quoted(name)}" + (f", not {listed(others)}" if others else "")
-    return table_from_cells(blocks, layout, study, [note], decimal)
+    return table_from_cells(blocks, layout, cell_format, [note])
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:

@@ -1,0 +1,94 @@
+import json
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from tests.data.files import csv_text, read_values, saved, table_of
+from tui_eval._cli import main
+
+
+def days(*dates):
+    return [(date(*parts) - date(1970, 1, 1)).days for parts in dates]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("Jan-05", "Oct-99"),
+        ("January 2005", "Oct. 1999"),
+        ("01/2005", "10/1999"),
+        ("2005M01", "1999M10"),
+        ("2005 Jan", "1999 Oct"),
+        ("2005Q1", "1999-Q4"),
+        ("Q1 2005", "Q4/99"),
+        ("1Q05", "4Q1999"),
+        ("1/1/2005", "10/1/1999"),
+        ("01/01/2005", "01/10/1999"),
+    ],
+)
+def test_months_and_quarters_are_their_first_day(tmp_path, cells):
+    values = read_values(tmp_path, csv_text(a=cells, b=[1, 5]))
+    assert values == {"a": days((2005, 1, 1), (1999, 10, 1)), "b": [1, 5]}
+
+
+def test_the_run_says_that_a_constant_1_was_taken_for_the_day(tmp_path):
+    table = table_of(tmp_path, csv_text(a=["2/1/2005", "3/1/2005"], b=[1, 5]))
+    assert table.column("a").notes == ("the month comes first, as the other part is always 1",)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("Market 10", "Junior 12"),
+        ("Q1", "Q2"),
+        ("Jan-15", "Feb-15", "later"),
+        ("1:20", "1:40", "1:80"),
+        ("08:30", "12:00", "closed"),
+    ],
+)
+def test_labels_that_resemble_months_or_times_stay_labels(tmp_path, cells):
+    assert read_values(tmp_path, csv_text(a=cells, b=[1, 5, 2][: len(cells)]))["a"] == list(cells)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("00:01:38", "13:52:21.5", "100:00:00"),
+        ("0 days 00:01:38", "2 days 01:00:00", "-1 days +23:00:00"),
+        ("1 day, 2:00:00", "0:00:05", "-0:30:00"),
+        ("PT1H30M", "P1DT5S", "PT2M"),
+        ("1h 30m", "45m", "2h 5m 3s"),
+    ],
+)
+def test_durations_are_seconds_as_in_pandas(tmp_path, cells):
+    content = csv_text(a=[f'"{cell}"' for cell in cells], b=[1, 5, 2])
+    assert read_values(tmp_path, content)["a"] == [pd.Timedelta(c).total_seconds() for c in cells]
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds"),
+    [
+        (("08:30", "23:59", "NA"), [30600, 86340, None]),
+        (("12:05 AM", "1:30 pm", "12:00:01 PM"), [300, 48600, 43201]),
+        (("08:30", "08:30:15", "9:00"), [30600, 30615, 32400]),
+        (("59:30", "1:02:03", "20:00"), [3570, 3723, 1200]),
+        (("1:02.5", "0:59.1", "2:00"), [62.5, 59.1, 120]),
+    ],
+)
+def test_times_of_day_and_lap_times_are_seconds(tmp_path, cells, seconds):
+    assert read_values(tmp_path, csv_text(a=cells, b=[1, 5, 2]))["a"] == seconds
+
+
+@pytest.mark.parametrize(
+    ("order", "first"), [("dmy", (2004, 3, 2)), ("mdy", (2004, 2, 3)), ("ymd", (2002, 3, 4))]
+)
+def test_the_date_order_settles_what_is_ambiguous(tmp_path, capsys, order, first):
+    file = saved(tmp_path, "a,b\n02/03/04,1\n02/03/04,5\n")
+    assert main(["bootstrap", file, "--column", "b", "--date-order", order, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["value"] == 3
+    assert read_values(tmp_path, "a,b\n02/03/04,1\n", date_order=order)["a"] == days(first)
+
+
+def test_an_ambiguous_date_is_refused_naming_the_option(tmp_path):
+    assert "--date-order" in read_values(tmp_path, "a,b\n02/03/2004,1\n")

@@ -1,0 +1,74 @@
+from datetime import date
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from tests.data.files import new_matrix, read_values, table_of
+from tui_eval._core.dataset import Feature, Notation
+
+FRAME = pd.DataFrame(
+    {
+        "area": [1.5, None, 99],
+        "sex": [1, 2, 1],
+        "mood": [1, 4, 7],
+        "town": ["Nice", "", "Lyon"],
+        "day": [date(1970, 1, 2), date(1970, 2, 1), date(1971, 1, 1)],
+    }
+)
+LABELS = {"sex": {1: "male", 2: "female"}, "mood": {1: "low", 7: "high"}}
+VALUES = {
+    "area": [1.5, None, 99],
+    "sex": ["male", "female", "male"],
+    "mood": [1, 4, 7],
+    "town": ["Nice", None, "Lyon"],
+    "day": [1, 31, 365],
+}
+
+
+@pytest.fixture
+def written(tmp_path):
+    def written(write, frame=FRAME, **options):
+        write(frame, str(tmp_path / "written"), **options)
+        return (tmp_path / "written").read_bytes()
+
+    return written
+
+
+@pytest.mark.parametrize(
+    ("write", "options"),
+    [
+        (pyreadstat.write_sav, {}),
+        (pyreadstat.write_sav, {"compress": True}),
+        (pyreadstat.write_dta, {}),
+        (pyreadstat.write_dta, {"version": 10}),
+    ],
+)
+def test_value_labels_are_the_levels_where_every_value_has_one(tmp_path, written, write, options):
+    content = written(write, variable_value_labels=LABELS, **options)
+    assert read_values(tmp_path, content) == VALUES
+    assert '1 ("low")' in table_of(tmp_path, content).column("mood").notes[0]
+
+
+def test_a_sas_transport_file_is_read(tmp_path, written):
+    assert read_values(tmp_path, written(pyreadstat.write_xport)) == VALUES | {"sex": [1, 2, 1]}
+
+
+def test_declared_missing_values_are_gaps(tmp_path, written):
+    content = written(pyreadstat.write_sav, FRAME[["area"]], missing_ranges={"area": [99]})
+    assert read_values(tmp_path, content) == {"area": [1.5, None, None]}
+
+
+@pytest.mark.parametrize("missing", ["2", "female"])
+def test_a_labelled_value_is_missing_by_its_code_or_its_label(tmp_path, written, missing):
+    content = written(pyreadstat.write_sav, FRAME[["sex"]], variable_value_labels=LABELS)
+    assert read_values(tmp_path, content, missing=(missing,)) == {"sex": ["male", None, "male"]}
+
+
+def test_a_scale_stays_a_number_in_new_rows_that_have_only_its_labelled_ends(tmp_path, written):
+    content = written(pyreadstat.write_sav, FRAME[:1], variable_value_labels=LABELS)
+    assert new_matrix(tmp_path, (Feature("mood", notation=Notation()),), content) == [[1]]
+
+
+def test_a_damaged_file_is_refused_by_its_format(tmp_path, written):
+    assert "not valid SPSS" in read_values(tmp_path, written(pyreadstat.write_sav)[:200])

@@ -1,0 +1,109 @@
+"""Splitting text into rows and cells with Arrow's CSV parser, keeping each row's line number."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from tui_eval._core.errors import InputError
+from tui_eval._data.readers.header_and_footer import Record
+from tui_eval._data.readers.text_cells import records_of
+from tui_eval._data.table import Expected
+
+_ROW_LINES = 2_000
+"""A row that runs over more lines is taken for a stray quote, which would swallow rows."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    has_single_quotes: bool = False
+
+    @property
+    def cell_start(self) -> re.Pattern[str]:
+        """Groups: the separator, a text in double quotes, one in single quotes, an apostrophe."""
+        mark = re.escape(self.separator)
+        gap = "[ \t]+" if self.separator == " " else f"{mark} *"
+        double = r'"(?:[^"]++|"")*+"?'
+        single = (
+            rf"'((?:\\'|''|[^'\n])*+)'(?= *(?:{gap}|$))|(')" if self.has_single_quotes else "(?!)()"
+        )
+        return re.compile(rf"(?:({gap})|^ *)(?:({double})|{single})?", re.MULTILINE)
+
+
+def dialect_of(head: str, separator: str, expected: Expected) -> Dialect:
+    """Single quotes count if nearly all that open a cell also close it, unlike that of '90s."""
+    dialect = Dialect(separator, has_single_quotes=True)
+    if "'" not in head or expected.as_in_0_1:
+        return Dialect(separator)
+    groups = [cell.lastindex for cell in dialect.cell_start.finditer(head)]
+    return dialect if groups.count(3) > 9 * groups.count(4) else Dialect(separator)
+
+
+def split_rows(text: str, line: int, dialect: Dialect, width: int) -> tuple[pa.Table, list[Record]]:
+    """The rows that have `width` cells, with a last column of their lines, and the other rows."""
+    text, separator = _standard(text, dialect)
+    ragged: list[pyarrow.csv.InvalidRow] = []
+    block = _parse(text, separator, width, ragged)
+    others = np.array([row.number - 1 for row in ragged], dtype=int)
+    heights = np.ones(len(block) + len(ragged), dtype=int)
+    regular = np.delete(np.arange(len(heights)), others)
+    if len(heights) != text.count("\n"):
+        heights[others] += np.array([row.text.count("\n") for row in ragged], dtype=int)
+        heights[regular] += sum(pc.count_substring(c, "\n").to_numpy() for c in block.columns)
+    lines = line + np.cumsum(heights) - heights
+    if heights.max() > _ROW_LINES:
+        raise open_quote(lines[np.argmax(heights > _ROW_LINES)])
+
+    records: list[Record] = []
+    for length in {row.actual_columns for row in ragged}:
+        alike = [row for row in ragged if row.actual_columns == length]
+        part = _parse("".join(f"{row.text}\n" for row in alike), separator, length, [])
+        records += records_of(part.append_column("line", [lines[[r.number - 1 for r in alike]]]))
+    return block.append_column("line", [lines[regular]]), sorted(records, key=lambda r: r.line)
+
+
+def _parse(text: str, separator: str, width: int, ragged: list[pyarrow.csv.InvalidRow]) -> pa.Table:
+    """Arrow's parser. Rows of another width go to `ragged`."""
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged.append(row)
+        return "skip"
+
+    names, raw = [*map(str, range(width))], text.encode()
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(raw),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(raw) + 1, column_names=names),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    )
+
+
+def _standard(text: str, dialect: Dialect) -> tuple[str, str]:
+    """The text and its separator as Arrow needs them: one byte, and a double quote right after."""
+    separator, paddings = dialect.separator, [' "'] if '"' in text else []
+    if separator == " ":
+        text, paddings = "\n".join(map(str.strip, text.split("\n"))), ["  ", "\t"]
+    if (
+        separator.isascii()
+        and not dialect.has_single_quotes
+        and not any(p in text for p in paddings)
+    ):
+        return text, separator
+
+    def standard(cell: re.Match[str]) -> str:
+        start = "\x1f" if cell[1] else ""
+        if cell[3] is None:
+            return start + (cell[cell.lastindex] if cell.lastindex in (2, 4) else "")
+        return start + '"{}"'.format(re.sub(r"[\\']'", "'", cell[3]).replace('"', '""'))
+
+    return dialect.cell_start.sub(standard, text), "\x1f"
+
+
+def open_quote(line: int) -> InputError:
+    return InputError(f"Line {line} opens a quote that is not closed. Close or remove it.", "data")
