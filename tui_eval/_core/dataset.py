@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, Targets
 from tui_eval._core.references import History, PredictionColumn
-from tui_eval._core.result import DataSummary, Notice
+from tui_eval._core.result import ColumnSummary, DataSummary, Notice
 from tui_eval._core.rows import Columns
 from tui_eval._core.seeds import fingerprint
 from tui_eval._core.study import Task
@@ -94,6 +94,9 @@ class Dataset:
     """Specs that replace the default shortlist."""
     left_out: tuple[tuple[str, str], ...] = ()
     """Columns that the 0/1 matrix lacks, each with its reason. Some are `coded` features."""
+    rows_left_out: tuple[tuple[str, int], ...] = ()
+    """Each reason, with its number of rows."""
+    column_summaries: tuple[ColumnSummary, ...] = ()
     reading: tuple[str, ...] = ()
     """How the file was read and what was inferred, a short phrase each, with no path."""
     warnings: tuple[Notice, ...] = ()
@@ -168,12 +171,20 @@ class Dataset:
 
     def summary(self) -> DataSummary:
         coded = {feature.name for feature in self.features if feature.coded}
+        left_out = {name: reason for name, reason in self.left_out if name not in coded}
         return DataSummary(
             rows=len(self),
             target=self.target,
             features=tuple(feature.name for feature in self.features),
-            left_out={name: reason for name, reason in self.left_out if name not in coded},
+            left_out=left_out,
             classes=self.classes,
             positive=None if self.positive is None else self.classes[self.positive],
             reading=self.reading,
+            columns=tuple(
+                ColumnSummary(name=c.name, kind=c.kind, role="left out", missing=c.missing)
+                if c.name in left_out and c.role == "feature"
+                else c
+                for c in self.column_summaries
+            ),
+            rows_left_out=dict(self.rows_left_out),
         )

@@ -3,12 +3,14 @@
 import json
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from tui_eval._core.formats import check_format
 from tui_eval._core.options import Value, spell
 from tui_eval._core.result import (
     CandidateResult,
+    ColumnSummary,
     Confusion,
     DataSummary,
     Estimate,
@@ -60,6 +62,7 @@ def to_document(result: Result) -> Document:
             "classes": list(data.classes),
             "positive": data.positive,
             "reading": list(data.reading),
+            **_columns_document(data),
         },
         "rows_scored": result.rows_scored,
         "baseline": _row_document(result.baseline),
@@ -70,6 +73,22 @@ def to_document(result: Result) -> Document:
         "selected": _selected_document(result),
         "warnings": [{"code": w.code, "message": w.message} for w in result.warnings],
     }
+
+
+def _columns_document(data: DataSummary) -> Document:
+    def known(column: ColumnSummary) -> Document:
+        levels = [{"level": level, "rows": rows} for level, rows in column.levels]
+        facts = vars(column) | {"levels": levels or None}
+        return {key: value for key, value in facts.items() if value is not None}
+
+    columns = list(map(known, data.columns))
+    return {"columns": columns, "rows_left_out": dict(data.rows_left_out)} if columns else {}
+
+
+def _column(column: Document) -> ColumnSummary:
+    levels = tuple((each["level"], each["rows"]) for each in column.get("levels", ()))
+    known = {key: column[key] for key in ColumnSummary.__annotations__ if key in column}
+    return replace(ColumnSummary(**known), levels=levels)
 
 
 def estimate_document(estimate: Estimate) -> Document:
@@ -184,6 +203,8 @@ def from_document(document: Document) -> Result:
             classes=tuple(data["classes"]),
             positive=data["positive"],
             reading=tuple(data["reading"]),
+            columns=tuple(map(_column, data.get("columns", ()))),
+            rows_left_out=data.get("rows_left_out", {}),
         ),
         baseline=_row(-1, document["baseline"]),
         candidates=tuple(_row(index, row) for index, row in enumerate(rows)),

@@ -214,7 +214,12 @@ def test_a_strong_feature_in_a_sorted_file_is_not_leakage(build):
         ({"g": cycle("a", "b", "")}, {"group": "g"}, "group", "line 4"),
         ({"g": cycle("a")}, {"group": "g"}, "group", "one group"),
         ({"t": cycle("soon", "late")}, {"time": "t"}, "time", "holds text"),
-        ({"t": cycle("1/2/2024", "3/4/2024")}, {"time": "t"}, "date_order", "day or the month first"),
+        (
+            {"t": cycle("1/2/2024", "3/4/2024")},
+            {"time": "t"},
+            "date_order",
+            "day or the month first",
+        ),
     ],
 )
 def test_a_study_that_cannot_work_is_refused_at_its_field(build, columns, options, field, message):

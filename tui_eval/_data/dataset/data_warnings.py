@@ -7,8 +7,8 @@ from math import isclose
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.result import Notice
-from tui_eval._core.text import counted, printable
+from tui_eval._core.result import ColumnSummary, Notice
+from tui_eval._core.text import counted
 from tui_eval._data.dataset.target import Target
 from tui_eval._data.dataset.unusable_columns import is_named_as_identifier
 from tui_eval._data.parsing.labels import bare_meaning
@@ -17,8 +17,6 @@ from tui_eval._data.table import Column, Table, listed, quoted
 
 _RARE_ROWS = 10
 _DISTINCT_SHARE = 0.95
-_SAMPLE_ROWS = 2_000
-_WILD_RATIO, _WILD_VALUES, _WILD_SHARE = 20, 3, 0.05
 _HARMLESS_SHARE_OF_COPIES = 0.005
 
 
@@ -71,41 +69,15 @@ def repeated_identifiers(columns: Sequence[Column], used: Sequence[Column]) -> I
             )
 
 
-def outliers(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[Notice]:
-    found = [(column, wild) for column in columns if (wild := wild_cell(table, column, rows))]
-    if found:
-        shown = "; ".join(f"{quoted(column.name)} has {wild}" for column, wild in found[:3])
-        more = f"; so have {counted(len(found) - 3, 'more column')}" if len(found) > 3 else ""
+def outliers(columns: Sequence[ColumnSummary]) -> Iterator[Notice]:
+    if found := [column for column in columns if column.outlier]:
+        shown = "; ".join(f"{quoted(column.name)} has {column.outlier}" for column in found[:3])
+        more = f", as in {counted(len(found) - 3, 'more column')}" if len(found) > 3 else ""
         yield Notice(
             "outlier",
             f"Column {shown}, far from all its other values{more}. One such cell can decide a fit. "
             "Correct it or, if it stands for a gap, pass it as --missing.",
         )
-
-
-def wild_cell(table: Table, column: Column, rows: Ints) -> str | None:
-    """Such as "999999 on line 9", if a few rows lie far further from the median than any other."""
-    if column.kind not in ("number", "date") or len(rows) < _RARE_ROWS:
-        return None
-    values = column.values if len(rows) == len(table) else column.values[rows]
-    sample = np.sort(values[:: 1 + len(values) // _SAMPLE_ROWS])
-    sample = sample[: np.searchsorted(sample, np.nan)]
-    if len(sample) < _RARE_ROWS:
-        return None
-    # Halved, so that no difference overflows.
-    centre, low, high = (sample[len(sample) * tenths // 10] / 2 for tenths in (5, 1, 9))
-    reach = max(np.fmax.reduce(values) / 2 - centre, centre - np.fmin.reduce(values) / 2)
-    if reach / _WILD_RATIO <= min(high - centre, centre - low):
-        return None
-    distances = np.nan_to_num(np.abs(values / 2 - centre))
-    furthest, counts = (part[::-1][: _WILD_VALUES + 1] for part in np.unique_counts(distances))
-    are_few = np.cumsum(counts[:-1]) <= max(1, _WILD_SHARE * len(values))
-    if not (are_few & (furthest[1:] > 0) & (furthest[:-1] / _WILD_RATIO > furthest[1:])).any():
-        return None
-    row = rows[np.argmax(distances)]
-    is_kept = row < len(column.cells)
-    cell = column.cells[row].as_py() if is_kept else f"{column.values[row]:.15g}"
-    return f"{printable(str(cell).strip()[:60])} on {table.line_word} {table.lines[row]}"
 
 
 def duplicate_rows(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[Notice]:

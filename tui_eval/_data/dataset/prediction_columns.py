@@ -76,7 +76,11 @@ def _on_predicted_rows(dataset: Dataset, table: Table) -> Dataset:
         f"first on {table.line_word} {table.lines[dataset.positions[complete.argmin()]]}. If such "
         "rows are harder than the others, the estimates are too good.",
     )
-    return replace(dataset.take(np.flatnonzero(complete)), warnings=(*dataset.warnings, notice))
+    return replace(
+        dataset.take(np.flatnonzero(complete)),
+        rows_left_out=(*dataset.rows_left_out, ("no prediction", int((~complete).sum()))),
+        warnings=(*dataset.warnings, notice),
+    )
 
 
 def _reversed(dataset: Dataset) -> Iterator[Notice]:

@@ -9,9 +9,10 @@ import numpy as np
 from tui_eval._core.arrays import Ints, Targets
 from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.errors import InputError
-from tui_eval._core.result import Notice
+from tui_eval._core.result import ColumnSummary, Notice
 from tui_eval._core.study import Study
 from tui_eval._data.dataset import data_warnings, leakage
+from tui_eval._data.dataset.column_summaries import summarise_columns
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.prediction_columns import source_columns, with_predictions
@@ -52,12 +53,17 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     used, left_out = (
         ([], {}) if study.score_only else _choose_features(table, named, rows, predictions)
     )
-    encoded = [_encode(table, column, rows, column in named.categorical) for column in used]
-    features = tuple(feature for feature, _ in encoded)
-    for column in (column for column, why in left_out.items() if suits_codes(column, why)):
-        feature, codes = _encode(table, column, rows, is_categorical=True)
-        encoded.append((replace(feature, coded=True), codes))
-    with_coded = tuple(feature for feature, _ in encoded)
+    coded = [column for column, why in left_out.items() if suits_codes(column, why)]
+    categories = {
+        column: labels_of(table, column).of_rows(rows).with_gap_level()
+        for column in (*used, *coded)
+        if column.kind == "text" or column in named.categorical
+    }
+    encoded = [_encode(table, column, rows, categories.get(column)) for column in (*used, *coded)]
+    features = tuple(
+        replace(f, coded=True) if i >= len(used) else f for i, (f, _) in enumerate(encoded)
+    )
+    summaries = _summaries(table, named, target, [*used, *coded], categories)
     is_demo_task = named.target.name == table.default_target and not (
         target.classes or study.score_only
     )
@@ -67,19 +73,27 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         group_names=groups.names if groups else (),
         times=read_times(table, named.time, rows) if named.time else None,
         by=read_subgroup_columns(table, study.by, {*named.categorical, named.group}),
-        warnings=tuple(_warnings(table, named, target, used, features, left_out)),
-        x=feature_matrix(with_coded, [values for _, values in encoded], rows),
+        warnings=tuple(
+            _warnings(table, named, target, [*used, *coded], features, left_out, summaries)
+        ),
+        x=feature_matrix(features, [values for _, values in encoded], rows),
         y=target.y,
-        features=with_coded,
+        features=features,
         target=named.target.name,
         target_format=_feature(table, named.target),
         positions=rows,
         classes=target.classes,
         positive=target.positive,
-        truth=table.truth if is_demo_task and with_coded[0].levels is None else None,
+        truth=table.truth if is_demo_task and features[0].levels is None else None,
         suggested_models=table.suggested_models if is_demo_task else (),
+        column_summaries=summaries,
+        rows_left_out=(("no target", len(table) - len(rows)),) if len(rows) < len(table) else (),
         left_out=tuple((column.name, reason) for column, reason in left_out.items()),
-        reading=(*table.reading, *_column_notes(named, used, features, groups), *target.notes),
+        reading=(
+            *table.reading,
+            *_column_notes(named, used, features[: len(used)], groups),
+            *target.notes,
+        ),
     )
     return with_predictions(dataset, table, study)
 
@@ -134,22 +148,36 @@ def _choose_features(
 
 
 def _encode(
-    table: Table, column: Column, rows: Ints, is_categorical: bool
+    table: Table, column: Column, rows: Ints, labels: Labels | None
 ) -> tuple[Feature, Targets]:
-    if column.kind != "text" and not is_categorical:
+    if labels is None:
         return _feature(table, column), table.checked(column, _OTHER_ROLES)
-    labels = labels_of(table, column).of_rows(rows).with_gap_level()
     codes = np.full(len(table), -1, dtype=np.int32)
     codes[rows] = labels.codes
     coded = is_too_wide(len(labels.names), len(rows))
     return replace(_feature(table, column, labels.names), coded=coded), codes
 
 
+def _summaries(
+    table: Table,
+    named: _Roles,
+    target: Target,
+    used: list[Column],
+    categories: dict[Column, Labels],
+) -> tuple[ColumnSummary, ...]:
+    roles = dict.fromkeys(used, "feature") | {named.target: "target"}
+    if target.classes:
+        categories = categories | {named.target: Labels(target.classes, target.y.astype(np.intp))}
+    numbers = [column for column in roles if column not in categories]
+    return summarise_columns(table, target.rows, roles, numbers, categories)
+
+
 def _feature(table: Table, column: Column, levels: tuple[str, ...] | None = None) -> Feature:
     notation = column.notation
-    if column.name in table.namesakes or not table.cell_format.is_text:
-        decimal = notation.decimal if table.cell_format.is_text else ""
-        notation = replace(notation, decimal=decimal, has_namesake=column.name in table.namesakes)
+    if notation.decimal and not table.cell_format.is_text:
+        notation = replace(notation, decimal="")
+    if column.name in table.namesakes:
+        notation = replace(notation, has_namesake=True)
     return Feature(column.name, levels, None if levels else column.date_order, notation=notation)
 
 
@@ -180,6 +208,7 @@ def _warnings(
     used: list[Column],
     features: Sequence[Feature],
     left_out: dict[Column, str],
+    summaries: Sequence[ColumnSummary],
 ) -> Iterator[Notice]:
     name = named.target.name
     yield from table.warnings
@@ -187,15 +216,12 @@ def _warnings(
     yield from data_warnings.rare_classes(target)
     yield from data_warnings.gap_like_classes(name, target.classes)
     yield from data_warnings.similar_labels(name, target.classes)
-    for feature in features:
+    for feature in (feature for feature in features if feature.levels and not feature.coded):
         yield from data_warnings.similar_labels(feature.name, feature.levels or ())
     for column, reason in left_out.items():
         if reason == UNREADABLE_DATES and column.problem:
             yield Notice("unreadable-dates", f"Left out. {table.error(column, column.problem)}")
-    totals = list(data_warnings.total_row(table, target))
-    numeric = [column for column, f in zip(used, features, strict=True) if f.levels is None]
-    numeric += [] if target.classes else [named.target]
-    yield from totals or data_warnings.outliers(table, numeric, target.rows)
+    yield from list(data_warnings.total_row(table, target)) or data_warnings.outliers(summaries)
     yield from leakage.leaking_features(used, target)
     if not named.time:
         yield from leakage.time_order(used, target)
