@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from tui_eval._core.arrays import Bools, Ints
-from tui_eval._core.kinds.family import Output
 from tui_eval._core.predictions import Predictions
+
+if TYPE_CHECKING:
+    # The kinds import this module.
+    from tui_eval._core.kinds.family import Output
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
