@@ -63,8 +63,7 @@ class LogLoss:
 
     def hessian(self, coefficients: Floats) -> Floats:
         """The Hessian of one candidate's loss."""
-        odds = np.exp(self._scores(coefficients[None])[0])
-        probabilities = odds / odds.sum(axis=0)
+        probabilities = self._probabilities(coefficients)
         classes, free = self.contrasts.shape
         if classes == 2:
             rooted = self.design * np.sqrt(self.shares * probabilities.prod(axis=0))
@@ -83,6 +82,21 @@ class LogLoss:
         blocks[own, :, own] = -blocks.sum(axis=2)
         left = (self.contrasts.T @ blocks.reshape(classes, -1)).reshape(-1, classes, terms)
         return np.asarray(self.contrasts.T @ left).reshape(free * terms, free * terms)
+
+    def class_hessians(self, coefficients: Floats) -> Floats:
+        """(classes, terms, terms): one candidate's curvature in each class's score alone."""
+        probabilities, terms = self._probabilities(coefficients), len(self.design)
+        roots = np.sqrt(probabilities * (1 - probabilities) * self.shares)
+        hessians = np.zeros((len(roots), terms, terms))
+        for chunk in row_chunks(len(self.labels), terms):
+            for hessian, root in zip(hessians, roots[:, chunk], strict=True):
+                rooted = self.design[:, chunk] * root
+                hessian += rooted @ rooted.T
+        return hessians
+
+    def _probabilities(self, coefficients: Floats) -> Floats:
+        odds = np.exp(self._scores(coefficients[None])[0])
+        return np.asarray(odds / odds.sum(axis=0))
 
     def _scores(self, coefficients: Floats) -> Floats:
         """(candidates, classes, rows), with each row's highest at 0."""

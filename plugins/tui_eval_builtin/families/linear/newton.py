@@ -25,6 +25,8 @@ _LOOSE_TOLERANCE = 1e-4
 _MOST_STEPS = 2_000
 _MOST_HALVINGS = 60
 _MEMORY = 8
+_MOST_CELLS = 12_000_000
+_FIRST_BLOCK_STEP, _BLOCK_PERIOD = 25, 75
 
 
 def minimise(
@@ -34,21 +36,27 @@ def minimise(
     inverses: Floats | None,
     *,
     exactly: bool = False,
-    tolerance: float = _TOLERANCE,
+    loosely: bool = False,
 ) -> tuple[Floats, Bools]:
     """The coefficients, and whether each candidate settled.
 
     `inverses` are guesses at the inverse Hessians, or at one block that serves each score.
-    `exactly` takes a fresh Hessian at every step, which a nearly flat loss needs.
+    `exactly` takes a fresh Hessian at every step, which a nearly flat loss needs. `loosely` stops
+    sooner.
     """
     solution, size = start.copy(), start.shape[1]
-    period, tolerance = (1, _EXACT_TOLERANCE) if exactly else (12 + size // 8, tolerance)
+    period, tolerance = (1, _EXACT_TOLERANCE) if exactly else (12 + size // 8, _TOLERANCE)
+    tolerance = _LOOSE_TOLERANCE if loosely else tolerance
+    by_class = loosely and _suits_class_blocks(loss)
     moving = np.arange(len(start))
     point = start
     value, gradient = _objective(loss, penalties, point)
     curvature = _Curvature(penalties, np.full((len(start), 1), USUAL_CURVATURE), inverses)
     for step in range(1, _MOST_STEPS + 1):
-        if step % period == 0 and size <= LARGEST_HESSIAN:
+        if by_class:
+            if step % _BLOCK_PERIOD == _FIRST_BLOCK_STEP:
+                curvature.measure_by_class(loss, point)
+        elif step % period == 0 and size <= LARGEST_HESSIAN:
             curvature.measure(loss, point)
         move = -curvature.solve(gradient)
         solution[moving] = point + move
@@ -73,11 +81,13 @@ def minimise_loosely(
     solution, settled = np.zeros_like(penalties), np.empty(len(penalties), dtype=bool)
     priors = np.log(np.bincount(loss.labels, loss.shares))
     solution[:, :: len(loss.design)] = np.linalg.pinv(loss.contrasts) @ priors
-    cells = len(loss.labels) * len(loss.contrasts) + min(solution.shape[1], LARGEST_HESSIAN) ** 2
-    for some in chunks(len(penalties), cells):
+    held = min(solution.shape[1], LARGEST_HESSIAN) ** 2
+    if _suits_class_blocks(loss):
+        held = len(loss.contrasts) * len(loss.design) ** 2
+    for some in chunks(len(penalties), len(loss.labels) * len(loss.contrasts) + held, _MOST_CELLS):
         guesses = None if inverses is None else inverses[some]
         solution[some], settled[some] = minimise(
-            loss, penalties[some], solution[some], guesses, tolerance=_LOOSE_TOLERANCE
+            loss, penalties[some], solution[some], guesses, loosely=True
         )
     return solution, settled
 
@@ -90,6 +100,12 @@ def inverse_diagonal(loss: LogLoss, penalties: Floats, point: Floats) -> Floats:
 def inverse_hessians(loss: LogLoss, penalties: Floats, points: Floats) -> Floats:
     hessians = [loss.hessian(w) + np.diag(d) for w, d in zip(points, penalties, strict=True)]
     return np.asarray(np.linalg.inv(hessians))
+
+
+def _suits_class_blocks(loss: LogLoss) -> bool:
+    """Whether a whole Hessian is dear, and one block of it for each class fits in memory."""
+    classes, terms = len(loss.contrasts), len(loss.design)
+    return classes > 2 and classes * terms > 600 and classes * terms**2 <= _MOST_CELLS
 
 
 def _objective(loss: LogLoss, penalties: Floats, point: Floats) -> tuple[Floats, Floats]:
@@ -124,9 +140,22 @@ class _Curvature:
         default_factory=lambda: deque(maxlen=_MEMORY)
     )
     """Moves, the changes of gradient that they caused, and 1 over their products."""
+    contrasts: Floats | None = None
+    """The loss's, once `inverses` holds a block for each class."""
 
     def measure(self, loss: LogLoss, point: Floats) -> None:
         self.inverses = inverse_hessians(loss, self.penalties, point)
+        self.history.clear()
+
+    def measure_by_class(self, loss: LogLoss, point: Floats) -> None:
+        """Leaves out the curvature between classes, which the moves then learn."""
+        # The addition keeps a block invertible once its class is predicted with certainty.
+        penalties = self.penalties[:, : len(loss.design)] + 1e-9
+        pairs = zip(point, penalties, strict=True)
+        self.inverses = np.array(
+            [np.linalg.inv(loss.class_hessians(w) + np.diag(d)) for w, d in pairs]
+        )
+        self.contrasts = loss.contrasts
         self.history.clear()
 
     def learn(self, move: Floats, change: Floats) -> None:
@@ -147,11 +176,16 @@ class _Curvature:
         for move, change, inverse_product in reversed(self.history):
             weights.append(inverse_product * np.vecdot(move, result)[:, None])
             result -= weights[-1] * change
-        if self.inverses is not None:
-            blocks = result.reshape(len(result), -1, self.inverses.shape[-1])
-            result = (self.inverses @ blocks.mT).mT.reshape(result.shape)
-        else:
-            result /= self.level + self.penalties
+        result = self._first_guess(result)
         for move, change, inverse_product in self.history:
             result += (weights.pop() - inverse_product * np.vecdot(change, result)[:, None]) * move
         return result
+
+    def _first_guess(self, gradient: Floats) -> Floats:
+        if self.inverses is None:
+            return gradient / (self.level + self.penalties)
+        blocks = gradient.reshape(len(gradient), -1, self.inverses.shape[-1])
+        if self.contrasts is None:
+            return (self.inverses @ blocks.mT).mT.reshape(gradient.shape)
+        by_class = (self.inverses @ (self.contrasts @ blocks)[..., None])[..., 0]
+        return (self.contrasts.T @ by_class).reshape(gradient.shape)

@@ -24,6 +24,8 @@ from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 _MOST_CELLS_HELD = 2_000_000
 """On a larger training part, a booster's training state costs more to hold than to shed."""
 _HISTOGRAM_MEGABYTES = 256
+_MOST_ROWS_BY_ROW = 30_000
+"""With more, histograms are built faster a column at a time. The trees are the same."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +123,7 @@ class LightGbm(GridFamily):
             "histogram_pool_size": _HISTOGRAM_MEGABYTES,
             "deterministic": True,
             # Left to itself, it would choose the layout by timing both.
-            "force_row_wise": True,
+            "force_col_wise" if len(rows) > _MOST_ROWS_BY_ROW else "force_row_wise": True,
         }
 
 

@@ -6,7 +6,8 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
-from tui_eval_builtin.families.linear import Kernel, kernel
+from tui_eval_builtin.families.linear import Kernel, kernel, newton
+from tui_eval_builtin.families.linear.log_loss import LogLoss
 
 from tests.builtin.families.linear.awkward import awkward
 from tests.samples import generated, rows_of
@@ -46,6 +47,15 @@ def test_it_is_ridge_or_logistic_regression_on_nystrom_features(classes, centres
     )
     predicted = fit_model(Kernel(alpha=0.3, centres=centres), rows).predict(NEW)
     np.testing.assert_allclose(predicted, expected, atol=2e-3)
+
+
+def test_a_hessian_for_each_class_leads_to_the_same_fit(monkeypatch):
+    rows, family = rows_of(generated(rows=150, classes=5, noise=0.3)), Kernel(width=0.5, alpha=1e-3)
+    assert newton._suits_class_blocks(LogLoss.of(np.ones((150, 150)), rows)[0])
+    by_class = fit_model(family, rows).predict(NEW)
+    monkeypatch.setattr(newton, "_suits_class_blocks", lambda loss: False)
+    whole = fit_model(family, rows).predict(NEW)
+    assert 0 < np.abs(by_class - whole).max() < 5e-3
 
 
 def test_a_row_far_from_all_others_gets_the_intercept():
