@@ -3,6 +3,7 @@
 from tui_eval._core.arrays import Bools, Floats, Ints, Targets, chunks
 from tui_eval._core.block import Block
 from tui_eval._core.bounds import hoeffding_margin, vc_margin
+from tui_eval._core.equation import Equation, Term
 from tui_eval._core.errors import NotApplicable, suggest
 from tui_eval._core.finding import Cell, Chart, Finding
 from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
@@ -18,7 +19,16 @@ from tui_eval._core.kinds.evaluator import (
     Fit,
     SimpleEvaluator,
 )
-from tui_eval._core.kinds.family import DataShape, Ensemble, Facts, Family, GridModel, Model, Traits
+from tui_eval._core.kinds.family import (
+    DataShape,
+    Ensemble,
+    Facts,
+    Family,
+    GridModel,
+    LinearModel,
+    Model,
+    Traits,
+)
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule, Standings
@@ -53,6 +63,7 @@ __all__ = [
     "DiagnosticContext",
     "Downstream",
     "Ensemble",
+    "Equation",
     "Estimate",
     "Estimates",
     "Evaluator",
@@ -72,6 +83,7 @@ __all__ = [
     "Ints",
     "KFold",
     "LeaveOneOut",
+    "LinearModel",
     "LossSummary",
     "Members",
     "Metric",
@@ -94,6 +106,7 @@ __all__ = [
     "Step",
     "StepTraits",
     "Targets",
+    "Term",
     "TimeOrdered",
     "Traits",
     "Value",

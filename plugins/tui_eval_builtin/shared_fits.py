@@ -1,12 +1,13 @@
 """Fits that several candidates of a grid share, and the plain fit as a grid of one."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
-from tui_eval.api import Facts, Family, Floats, GridModel, Model, Rows
+from tui_eval.api import Facts, Family, Floats, GridModel, LinearModel, Model, Rows
 
 _Candidate = TypeVar("_Candidate")
 
@@ -15,7 +16,8 @@ class GridFamily(Family):
     """A family that defines only `fit_grid`. Its plain fit is a grid of one candidate."""
 
     def fit(self, rows: Rows) -> Model:
-        return Alone(self.fit_grid([self], rows))
+        grid = self.fit_grid([self], rows)
+        return LinearAlone(grid) if isinstance(grid, LinearGrid) else Alone(grid)
 
 
 def places_by(grid: Sequence[_Candidate], key: Callable[[_Candidate], Hashable]) -> list[list[int]]:
@@ -67,3 +69,17 @@ class Alone(Model):
 
     def facts(self) -> Facts:
         return self.grid.facts(0)
+
+
+class LinearGrid(GridModel):
+    @abstractmethod
+    def coefficients(self, candidate: int) -> tuple[Floats, Floats]:
+        """As `LinearModel.coefficients`."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearAlone(Alone, LinearModel):
+    grid: LinearGrid
+
+    def coefficients(self) -> tuple[Floats, Floats]:
+        return self.grid.coefficients(0)

@@ -14,7 +14,7 @@ from tui_eval._core.fitting import FittedGrid, FittedModel, Preprocessed, fit_mo
 from tui_eval._core.inner_splits import inner_folds
 from tui_eval._core.kinds.family import Facts, Family, GridModel, Model, Traits
 from tui_eval._core.kinds.step import Downstream, FittedStep, Step
-from tui_eval._core.rows import Rows
+from tui_eval._core.rows import Columns, Rows
 
 _T = TypeVar("_T")
 
@@ -81,6 +81,8 @@ class Unpacked:
 
     steps: tuple[FittedStep, ...]
     """In the order of the spec. None for a model without steps."""
+    given: tuple[Columns, ...]
+    """The columns that each step was given."""
     model: Model
     """The family's own."""
     rows: Rows
@@ -89,15 +91,16 @@ class Unpacked:
 
 def unpack(model: Model, rows: Rows) -> Unpacked:
     """`rows` are those that `model` was fitted on."""
-    steps = []
+    steps, given = [], []
     while isinstance(model, FittedModel | Preprocessed | PipelineModel):
         if isinstance(model, PipelineModel):
             steps.append(model.step)
+            given.append(rows.columns)
             rows = model.step.training_rows(rows)
         elif isinstance(model, Preprocessed):
             rows = replace(rows, x=model.preprocessing.apply(rows.x), columns=model.columns)
         model = model.model
-    return Unpacked(tuple(steps), model, rows)
+    return Unpacked(tuple(steps), tuple(given), model, rows)
 
 
 def _fit_steps(steps: Sequence[Step], rows: Rows) -> Iterator[tuple[list[int], FittedStep]]:

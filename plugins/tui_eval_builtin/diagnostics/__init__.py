@@ -3,6 +3,7 @@
 from tui_eval.api import Registry, hookimpl
 from tui_eval_builtin.diagnostics.calibration import Calibration
 from tui_eval_builtin.diagnostics.classes import Classes
+from tui_eval_builtin.diagnostics.coefficients import Coefficients
 from tui_eval_builtin.diagnostics.decision_curve import DecisionCurve
 from tui_eval_builtin.diagnostics.effects import Effects
 from tui_eval_builtin.diagnostics.importance import Importance
@@ -20,6 +21,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_diagnostic("calibration", Calibration)
     registry.add_diagnostic("decision-curve", DecisionCurve)
     registry.add_diagnostic("subgroups", Subgroups)
+    registry.add_diagnostic("coefficients", Coefficients)
     registry.add_diagnostic("importance", Importance)
     registry.add_diagnostic("effects", Effects)
     registry.add_diagnostic("learning-curve", LearningCurve)

@@ -28,7 +28,14 @@ class Calendar(Step):
     """
 
     def traits(self) -> StepTraits:
-        return StepTraits(codes=None, gaps=True, weights=True, supervised=False)
+        return StepTraits(
+            codes=None,
+            gaps=True,
+            weights=True,
+            supervised=False,
+            coefficients=True,
+            standard_errors=True,
+        )
 
     def describe(self) -> str:
         return "The weekday, month and any hour of each date were added as categories."

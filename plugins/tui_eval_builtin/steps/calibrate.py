@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_eval.api import (
+    Columns,
     DataShape,
     Downstream,
+    Equation,
     FittedStep,
     Floats,
     Rows,
@@ -41,7 +43,9 @@ class Calibrate(Step):
     folds: int = option(5, minimum=2, help="Inner folds. A large table needs only some of them")
 
     def traits(self) -> StepTraits:
-        return StepTraits(tasks=("classification",), codes=None, gaps=None, weights=True)
+        return StepTraits(
+            tasks=("classification",), codes=None, gaps=None, weights=True, coefficients=True
+        )
 
     def shape_after(self, data: DataShape) -> DataShape:
         return data
@@ -93,6 +97,16 @@ class Calibration(FittedStep):
 
     def correct(self, predicted: Floats) -> Floats:
         return np.exp(_log_softmax(self.scores(predicted), self.slope, self.intercept))
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        intercepts = self.slope * equation.intercepts
+        intercepts[1] += self.intercept
+        note = (
+            "The values include the calibration. They do not hold for a row so extreme that, "
+            f"before it, a class had a probability under {self.floor:.2g}: that is raised to this."
+        )
+        slopes, notes = self.slope * equation.slopes, [*equation.notes, note]
+        return replace(equation, intercepts=intercepts, slopes=slopes, notes=notes)
 
 
 def _log_softmax(scores: Floats, slope: float, intercept: float) -> Floats:

@@ -1,10 +1,10 @@
 """Clipping features to their training range."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import DataShape, FittedStep, Floats, Rows, Step, StepTraits
+from tui_eval.api import Columns, DataShape, Equation, FittedStep, Floats, Rows, Step, StepTraits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +18,14 @@ class Clip(Step):
     """
 
     def traits(self) -> StepTraits:
-        return StepTraits(codes=None, gaps=None, weights=True, supervised=False)
+        return StepTraits(
+            codes=None,
+            gaps=None,
+            weights=True,
+            supervised=False,
+            coefficients=True,
+            standard_errors=True,
+        )
 
     def shape_after(self, data: DataShape) -> DataShape:
         return data
@@ -43,3 +50,12 @@ class Limits(FittedStep):
 
     def training_rows(self, rows: Rows) -> Rows:
         return rows
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        held = np.isfinite(self.lowest)
+        ends = zip(self.lowest[held].tolist(), self.highest[held].tolist(), strict=True)
+        limits = dict(zip(given.feature_names[held], ends, strict=True))
+        terms = [
+            replace(term, limits=limits.get(term.name, term.limits)) for term in equation.terms
+        ]
+        return replace(equation, terms=terms)

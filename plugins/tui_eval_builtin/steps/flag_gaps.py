@@ -18,7 +18,14 @@ class FlagGaps(Step):
     """
 
     def traits(self) -> StepTraits:
-        return StepTraits(codes=None, gaps=True, weights=True, supervised=False)
+        return StepTraits(
+            codes=None,
+            gaps=True,
+            weights=True,
+            supervised=False,
+            coefficients=True,
+            standard_errors=True,
+        )
 
     def describe(self) -> str:
         return "An indicator of missingness was added for each numeric feature with missing values."

@@ -6,7 +6,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import DataShape, Downstream, Facts, FittedStep, Floats, Rows, Step, StepTraits
+from tui_eval.api import (
+    Columns,
+    DataShape,
+    Downstream,
+    Equation,
+    Facts,
+    FittedStep,
+    Floats,
+    Rows,
+    Step,
+    StepTraits,
+)
 
 _PARTS = 4
 """The inner holdout is one of so many parts."""
@@ -28,7 +39,13 @@ class LogTarget(Step):
 
     def traits(self) -> StepTraits:
         return StepTraits(
-            tasks=("regression",), codes=None, gaps=None, weights=True, supervised=False
+            tasks=("regression",),
+            codes=None,
+            gaps=None,
+            weights=True,
+            supervised=False,
+            coefficients=True,
+            standard_errors=True,
         )
 
     def shape_after(self, data: DataShape) -> DataShape:
@@ -75,6 +92,14 @@ class LogScale(FittedStep):
         # The model's own extras are on the log scale.
         extras = {"factor on exp(prediction)": np.array(self.factor)}
         return replace(facts, log_likelihood=self.log_likelihood, extras=extras)
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        note = (
+            "The sum s is on the ln scale: the prediction is factor × exp(s). One more unit of a "
+            "term multiplies it by exp(value)."
+        )
+        constants = {**equation.constants, "factor": self.factor}
+        return replace(equation, notes=[*equation.notes, note], constants=constants)
 
 
 def _held_out_factor(rows: Rows, model: Downstream) -> float:

@@ -6,7 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import Columns, FittedStep, Floats, Rows, Scaling, StepTraits, chunks
+from tui_eval.api import (
+    Columns,
+    Equation,
+    FittedStep,
+    Floats,
+    NotApplicable,
+    Rows,
+    Scaling,
+    StepTraits,
+    Term,
+    chunks,
+)
 from tui_eval_builtin.steps.fewer_columns import FewerColumns
 
 _ROUNDING = 1e-12
@@ -28,7 +39,7 @@ class Pca(FewerColumns):
     """
 
     def traits(self) -> StepTraits:
-        return StepTraits(weights=True, supervised=False)
+        return StepTraits(weights=True, supervised=False, coefficients=True)
 
     def describe(self) -> str:
         return "The standardised features were replaced by their first principal components."
@@ -53,8 +64,19 @@ class Components(FittedStep):
         return scores
 
     def training_rows(self, rows: Rows) -> Rows:
-        names = [f"component {place + 1}" for place in range(self.axes.shape[1])]
-        return replace(rows, x=self.transform(rows.x), columns=Columns.numbers(names))
+        return replace(rows, x=self.transform(rows.x), columns=Columns.numbers(self._names))
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        if any(term.limits for term in equation.terms):
+            raise NotApplicable("Its components are clipped, so it is not linear in the columns.")
+        used = [self._names.index(term.name) for term in equation.terms]
+        weights = self.axes[:, used].T / self.scaling.scale
+        offsets = -weights @ self.scaling.centre
+        return equation.substituted(range(len(used)), Term.of(given), offsets, weights)
+
+    @property
+    def _names(self) -> list[str]:
+        return [f"component {place + 1}" for place in range(self.axes.shape[1])]
 
 
 def _principal_axes(rows: Rows, scaling: Scaling, most: int) -> Floats:

@@ -27,7 +27,7 @@ class Select(FewerColumns):
     """
 
     def traits(self) -> StepTraits:
-        return StepTraits(weights=True)
+        return StepTraits(weights=True, coefficients=True)
 
     def describe(self) -> str:
         return "The features with the largest univariate F statistics were kept."

@@ -8,12 +8,14 @@ import numpy as np
 
 from tui_eval.api import (
     Columns,
+    Equation,
     FittedStep,
     Floats,
     Ints,
     Rows,
     Step,
     StepTraits,
+    Term,
     inner_folds,
     option,
 )
@@ -41,7 +43,7 @@ class TargetEncode(Step):
     folds: int = option(5, minimum=2, help="Inner folds")
 
     def traits(self) -> StepTraits:
-        return StepTraits(codes=True, gaps=None, weights=True)
+        return StepTraits(codes=True, gaps=None, weights=True, coefficients=True)
 
     def describe(self) -> str:
         which = f"Categories of more than {self.levels:,} levels" if self.levels else "Categories"
@@ -70,6 +72,25 @@ class EncodedCategory:
     def places(self, x: Floats) -> Ints:
         return _places(x[:, self.column], len(self.means) - 1)
 
+    def names(self, given: Columns) -> list[str]:
+        """Of the columns that it makes."""
+        name, count = given.feature_names[self.column], self.means.shape[1]
+        shares = [f"share of class {code + 1} by {name}" for code in range(count)]
+        return shares if count > 1 else [f"mean target by {name}"]
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        """With a term for each level in place of the columns that it makes."""
+        names = self.names(given)
+        used = {place: term for place, term in enumerate(equation.terms) if term.name in names}
+        if not used:
+            return equation
+        means = [
+            np.clip(self.means[:-1, names.index(term.name)], *(term.limits or (-np.inf, np.inf)))
+            for term in used.values()
+        ]
+        levels = [Term(given.feature_names[self.column], own) for own in given.levels[self.column]]
+        return equation.substituted(list(used), levels, np.zeros(len(used)), np.array(means))
+
 
 @dataclass(frozen=True, eq=False)
 class TargetMeans(FittedStep):
@@ -92,12 +113,16 @@ class TargetMeans(FittedStep):
                 totals = _Totals.of(places[train], count, targets[train], rows.weights[train])
                 values[test] = totals.smoothed_means(category.smoothing)[places[test]]
             encoded.append(values)
-            name = rows.columns.feature_names[category.column]
-            names += [f"mean target by {name}"] * targets.shape[1]
+            names += category.names(rows.columns)
         kept = rows.columns.take(self._kept(rows.x))
         return replace(
             rows, x=self._with(rows.x, encoded), columns=kept.plus(Columns.numbers(names))
         )
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        for category in self.categories:
+            equation = category.explain(equation, given)
+        return equation
 
     def _kept(self, x: Floats) -> Ints:
         return np.delete(np.arange(x.shape[1]), [each.column for each in self.categories])

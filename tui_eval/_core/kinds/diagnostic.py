@@ -7,12 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.equation import Equation
 from tui_eval._core.finding import Finding
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Estimate
+from tui_eval._core.rows import Rows
 from tui_eval._core.study import Task
 from tui_eval._core.variable import Variable
 
@@ -76,6 +78,14 @@ class DiagnosticContext(ABC):
         Each row goes to a model that was fitted without it, or to the fit on all rows if
         `final_model` is set. The first call fits those models.
         """
+
+    @abstractmethod
+    def equation(self) -> Equation:
+        """That of the fit on all rows, where the winner is linear."""
+
+    @abstractmethod
+    def training_rows(self) -> Rows:
+        """With a column for each term of `equation`, where that has standard errors."""
 
     @abstractmethod
     def cross_validate(self, share: float) -> tuple[float, Estimate, float | None]:

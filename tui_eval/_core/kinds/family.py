@@ -42,6 +42,10 @@ class Traits:
     """
     gaps: bool = False
     """It takes numeric gaps as NaN. Otherwise they hold the training part's median."""
+    coefficients: bool = False
+    """Its predictions or log odds are linear in the columns, and it fits a `LinearModel`."""
+    standard_errors: bool = False
+    """Those are plain least-squares or maximum-likelihood estimates, so they have intervals."""
 
     def __post_init__(self) -> None:
         if not _TASKS.issuperset(self.tasks):
@@ -91,6 +95,17 @@ class Model(ABC):
 
     def facts(self) -> Facts:
         return Facts()
+
+
+class LinearModel(Model):
+    """The model of a family that declares `coefficients`."""
+
+    @abstractmethod
+    def coefficients(self) -> tuple[Floats, Floats]:
+        """(sums,) intercepts and (sums, columns) slopes.
+
+        A number has one sum. Classes have one each, whose softmax gives the probabilities.
+        """
 
 
 class GridModel(ABC):

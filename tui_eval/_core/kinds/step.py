@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.equation import Equation
 from tui_eval._core.kinds.family import DataShape, Facts, Family, Traits
 from tui_eval._core.options import Value, options_of
 from tui_eval._core.rows import Columns, Rows
@@ -29,6 +30,10 @@ class StepTraits:
     """It honours `Rows.weights`. Otherwise a row that counts twice is given to it twice."""
     supervised: bool = True
     """It fits the target in ways that the model's degrees of freedom miss, so criteria are out."""
+    coefficients: bool = False
+    """A linear model behind it keeps its equation: see `FittedStep.explain`."""
+    standard_errors: bool = False
+    """That equation keeps its intervals too, as the step neither chooses nor mixes columns."""
 
     def __post_init__(self) -> None:
         Traits(tasks=self.tasks)
@@ -95,6 +100,13 @@ class FittedStep:
     def facts(self, facts: Facts) -> Facts:
         """What is known of the whole, from what is known of the model behind it."""
         return facts
+
+    def explain(self, equation: Equation, given: Columns) -> Equation:
+        """The equation of the model behind it, in the terms of the columns that it was given.
+
+        A step that only drops columns, or adds some that their names explain, need not change it.
+        """
+        return equation
 
 
 class Step(ABC):

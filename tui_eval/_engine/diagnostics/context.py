@@ -11,17 +11,25 @@ import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, chunks, read_only
 from tui_eval._core.dataset import Dataset, Feature
+from tui_eval._core.equation import Equation
 from tui_eval._core.errors import NoAnswer, NotApplicable
 from tui_eval._core.kinds.diagnostic import DiagnosticContext
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.pipeline import Unpacked
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Estimate, Result
+from tui_eval._core.rows import Rows
 from tui_eval._core.seeds import derive_seed
 from tui_eval._core.text import counted
 from tui_eval._core.variable import Variable
 from tui_eval._engine.diagnostics.fold_models import FoldModels
 from tui_eval._engine.diagnostics.learning_curve import cross_validate
+from tui_eval._engine.diagnostics.linear_winner import (
+    equation_of,
+    has_standard_errors,
+    unpacked_winner,
+)
 from tui_eval._engine.diagnostics.variables import change, feature_columns, variables
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.final.refit import refit
@@ -111,6 +119,16 @@ class WinnerContext(DiagnosticContext):
                     values[part] = model.predict(x).values
         return replace(predictions, values=values)
 
+    def equation(self) -> Equation:
+        return equation_of(self._plan, self._result, self._unpacked)
+
+    def training_rows(self) -> Rows:
+        if not has_standard_errors(self._candidate.family.instance):
+            raise NotApplicable(
+                "they would miss for a model that shrinks, mixes or chooses columns"
+            )
+        return self._unpacked.rows
+
     def cross_validate(self, share: float) -> tuple[float, Estimate, float | None]:
         self._require_model()
         return cross_validate(self._plan, self._candidate, share, self._scheduler)
@@ -138,6 +156,12 @@ class WinnerContext(DiagnosticContext):
     @cached_property
     def _fold_models(self) -> FoldModels:
         return FoldModels(self._plan, self._row, self.held_out)
+
+    @cached_property
+    def _unpacked(self) -> Unpacked:
+        self._require_model()
+        with _fitting():
+            return unpacked_winner(self._plan, self._result)
 
     def _require_model(self) -> None:
         if self._plan.study.score_only:

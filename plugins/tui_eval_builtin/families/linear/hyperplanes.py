@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, GridModel, Ints, Scaling
+from tui_eval.api import Facts, Floats, Ints, Scaling
 from tui_eval_builtin.families.linear.deferred_facts import FactsByCandidate
 from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.shared_fits import LinearGrid
 
 
 @dataclass(frozen=True, eq=False)
-class Hyperplanes(GridModel):
+class Hyperplanes(LinearGrid):
     """Regressions that pass through the training part's means."""
 
     scaling: Scaling
@@ -29,9 +30,12 @@ class Hyperplanes(GridModel):
     def facts(self, candidate: int) -> Facts:
         return Facts(dof=float(self.dof[candidate]))
 
+    def coefficients(self, candidate: int) -> tuple[Floats, Floats]:
+        return _in_own_units(self.scaling, np.array([self.mean]), self.slopes[[candidate]])
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Softmaxes(GridModel):
+class Softmaxes(LinearGrid):
     """Classifiers whose log odds are linear. A class that training lacked has probability 0."""
 
     scaling: Scaling
@@ -51,6 +55,20 @@ class Softmaxes(GridModel):
 
     def facts(self, candidate: int) -> Facts:
         return self.known[candidate]
+
+    def coefficients(self, candidate: int) -> tuple[Floats, Floats]:
+        intercepts = np.full(self.classes, -np.inf)
+        slopes = np.zeros((self.classes, self.slopes.shape[-1]))
+        intercepts[self.seen], slopes[self.seen] = (
+            self.intercepts[candidate],
+            self.slopes[candidate],
+        )
+        return _in_own_units(self.scaling, intercepts, slopes)
+
+
+def _in_own_units(scaling: Scaling, intercepts: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+    origin = scaling.apply(np.zeros((1, slopes.shape[1])))[0]
+    return intercepts + slopes @ origin, slopes / scaling.scale
 
 
 def class_probabilities(scores: Floats, seen: Ints, classes: int) -> Floats:

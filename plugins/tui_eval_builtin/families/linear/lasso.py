@@ -35,7 +35,7 @@ class Lasso(GridFamily):
     alpha: float = option(1.0, minimum=0, simpler="higher", help="Weight of the penalty")
 
     def traits(self) -> Traits:
-        return Traits(output="probabilities", weights=True, likelihood=True)
+        return Traits(output="probabilities", weights=True, likelihood=True, coefficients=True)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

@@ -30,7 +30,9 @@ class Lda(GridFamily):
     """
 
     def traits(self) -> Traits:
-        return Traits(tasks=("classification",), output="probabilities", weights=True)
+        return Traits(
+            tasks=("classification",), output="probabilities", weights=True, coefficients=True
+        )
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Softmaxes:

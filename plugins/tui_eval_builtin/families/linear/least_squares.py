@@ -30,7 +30,13 @@ class Linear(GridFamily):
     """
 
     def traits(self) -> Traits:
-        return Traits(tasks=("regression",), weights=True, likelihood=True)
+        return Traits(
+            tasks=("regression",),
+            weights=True,
+            likelihood=True,
+            coefficients=True,
+            standard_errors=True,
+        )
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> Hyperplanes:

@@ -39,7 +39,12 @@ class Logistic(GridFamily):
 
     def traits(self) -> Traits:
         return Traits(
-            tasks=("classification",), output="probabilities", weights=True, likelihood=True
+            tasks=("classification",),
+            output="probabilities",
+            weights=True,
+            likelihood=True,
+            coefficients=True,
+            standard_errors=math.isinf(self.c),
         )
 
     @classmethod

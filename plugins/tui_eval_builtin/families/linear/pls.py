@@ -35,7 +35,7 @@ class Pls(GridFamily):
     size: int = option(2, minimum=1, maximum=1000, simpler="lower", help="Components")
 
     def traits(self) -> Traits:
-        return Traits(tasks=("regression",), weights=True)
+        return Traits(tasks=("regression",), weights=True, coefficients=True)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

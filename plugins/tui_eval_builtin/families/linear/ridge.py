@@ -33,7 +33,7 @@ class Ridge(GridFamily):
     alpha: float = option(1.0, minimum=0, simpler="higher", help="Weight of the penalty")
 
     def traits(self) -> Traits:
-        return Traits(tasks=("regression",), weights=True, likelihood=True)
+        return Traits(tasks=("regression",), weights=True, likelihood=True, coefficients=True)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

@@ -34,7 +34,7 @@ class Subset(GridFamily):
     size: int = option(3, minimum=0, simpler="lower", help="Columns to keep")
 
     def traits(self) -> Traits:
-        return Traits(tasks=("regression",), weights=True, likelihood=True)
+        return Traits(tasks=("regression",), weights=True, likelihood=True, coefficients=True)
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:

@@ -1,0 +1,72 @@
+"""The margins of error of least-squares and maximum-likelihood coefficients."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tui_eval.api import Bools, Floats, Ints, Rows, Scaling, chunks
+from tui_eval_builtin.intervals.quantiles import normal_quantile, student_quantile
+
+_ROUNDING = 1e-12
+"""An eigenvalue below this share of the largest stands for a direction that the rows lack."""
+
+
+def margins(
+    rows: Rows, used: Bools, coefficients: Floats, others: Ints, confidence: float
+) -> Floats:
+    """Shaped as `coefficients`, (sums, 1 + used columns), and NaN where they are not identified.
+
+    For classes, each sum is the log odds of one of `others` against the remaining class. Where
+    rows share groups, the variance is the sandwich of Liang and Zeger (1986).
+    """
+    sums, width = coefficients.shape
+    scaling = Scaling.of(rows.x, rows.weights)
+    centre, scale = scaling.centre[used], scaling.scale[used]
+    groups = np.unique(rows.origin, return_inverse=True)[1]
+    count = int(groups.max()) + 1
+    is_grouped = count < len(rows)
+    information, squares = np.zeros((sums * width, sums * width)), 0.0
+    scores = np.zeros((count * is_grouped, sums * width))
+    for part in chunks(len(rows), sums * width):
+        x = rows.x[part][:, used]
+        design = np.column_stack([np.ones(len(x)), (x - centre) / scale])
+        fitted = coefficients[:, 0] + x @ coefficients[:, 1:].T
+        if rows.classes:
+            fitted = np.exp(fitted - np.logaddexp.reduce(fitted, 1, keepdims=True, initial=0))
+            residuals = (rows.y[part, np.newaxis] == others) - fitted
+            information += np.block(list(_curvature(design, fitted)))
+        else:
+            residuals = rows.y[part, np.newaxis] - fitted
+            information += design.T @ design
+            squares += float(np.square(residuals).sum())
+        if is_grouped:
+            by_row = residuals[:, :, np.newaxis] * design[:, np.newaxis]
+            np.add.at(scores, groups[part], by_row.reshape(len(x), -1))
+
+    values, vectors = np.linalg.eigh(information)
+    is_seen = values > _ROUNDING * values[-1]
+    # Each row takes a coefficient from standardised columns back to its own units.
+    back = np.diag(np.append(1, 1 / scale))
+    back[0, 1:] = -centre / scale
+    along = np.vstack([back @ block for block in np.split(vectors, sums)])
+    is_identified = np.square(along[:, ~is_seen]).sum(1) < 1e-10 * np.square(along).sum(1)
+    along, values = along[:, is_seen], values[is_seen]
+    freedom = len(rows) - len(values)
+    if is_grouped:
+        influences = (along / values) @ (scores @ vectors[:, is_seen]).T
+        correction = np.divide(count * (len(rows) - 1), (count - 1) * freedom)
+        variances = correction * np.square(influences).sum(axis=1)
+        quantile = float(student_quantile(confidence, count - 1))
+    elif rows.classes:
+        variances, quantile = np.square(along) @ (1 / values), normal_quantile(confidence)
+    else:
+        variances = np.square(along) @ (1 / values) * np.divide(squares, freedom)
+        quantile = float(student_quantile(confidence, freedom))
+    return np.where(is_identified, quantile * np.sqrt(variances), np.nan).reshape(sums, width)
+
+
+def _curvature(design: Floats, p: Floats) -> Iterator[list[Floats]]:
+    """The blocks X′ diag(pⱼ(δⱼₖ − pₖ)) X of the multinomial log-likelihood's Hessian."""
+    classes = range(p.shape[1])
+    for j in classes:
+        yield [(design.T * (p[:, j] * ((j == k) - p[:, k]))) @ design for k in classes]

@@ -1,0 +1,95 @@
+"""The equation of a linear winner, taken back through its steps to the file's own columns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from tui_eval._core.equation import Equation, Term
+from tui_eval._core.errors import NotApplicable
+from tui_eval._core.fitting import encoding_for
+from tui_eval._core.kinds.family import Ensemble, Family, LinearModel, Traits
+from tui_eval._core.kinds.step import StepTraits
+from tui_eval._core.pipeline import Pipeline, Unpacked, unpack
+from tui_eval._core.preprocessing import medians, prepare
+from tui_eval._core.result import Result
+from tui_eval._engine.execution.batching import full_fit_seed
+from tui_eval._engine.final.refit import refit
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.subset import Subset
+
+
+def has_coefficients(family: Family) -> bool:
+    return all(part.coefficients for part in _traits(family))
+
+
+def has_standard_errors(family: Family) -> bool:
+    return all(part.coefficients and part.standard_errors for part in _traits(family))
+
+
+def unpacked_winner(plan: Plan, result: Result) -> Unpacked:
+    """Raises `NotApplicable`, naming the best that has coefficients, where the winner has none."""
+    assert result.winner is not None
+    family, dataset = plan.candidates[result.winner.index].family.instance, plan.dataset
+    if not has_coefficients(family):
+        raise NotApplicable(
+            f"{result.winner.label} has no coefficients to list. {_best(plan, result)}"
+        )
+    seed = full_fit_seed(Subset(dataset, plan.study.seed))
+    model = refit(plan, result.winner).model
+    rows, _ = prepare(dataset, np.ones(len(dataset), np.intp), seed, encoding_for([family]))
+    return unpack(model, rows)
+
+
+def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
+    assert result.winner is not None
+    if not isinstance(unpacked.model, LinearModel):
+        raise NotApplicable(
+            f"{result.winner.label} declares coefficients, but fits no LinearModel."
+        )
+    intercepts, slopes = unpacked.model.coefficients()
+    equation = Equation(terms=Term.of(unpacked.rows.columns), intercepts=intercepts, slopes=slopes)
+    for step, columns in reversed(list(zip(unpacked.steps, unpacked.given, strict=True))):
+        equation = step.explain(equation, columns)
+    dataset, fills = plan.dataset, refit(plan, result.winner).preprocessing.fills
+    # Where a step takes the gaps, the medians fill them after it.
+    later = np.flatnonzero(np.isnan(fills) & dataset.columns.is_number)
+    fills = np.where(
+        np.isnan(fills), medians(dataset.x, np.ones(len(dataset), np.intp), later), fills
+    )
+    numbers = dataset.columns.is_number
+    by_name = dict(
+        zip(dataset.columns.feature_names[numbers], fills[numbers].tolist(), strict=True)
+    )
+    return replace(equation, terms=[replace(t, fill=by_name.get(t.name)) for t in equation.terms])
+
+
+def _traits(family: Family) -> list[Traits | StepTraits]:
+    """Of each step and then of the model. An ensemble may have copied its base's."""
+    if isinstance(family, Pipeline):
+        return [family.step.traits(), *_traits(family.family)]
+    return [Traits() if isinstance(family, Ensemble) else family.traits()]
+
+
+def _best(plan: Plan, result: Result) -> str:
+    linear = [
+        row
+        for row in result.candidates
+        if row.status != "failed" and has_coefficients(plan.candidates[row.index].family.instance)
+    ]
+    sign = -1 if result.metric.higher_is_better and result.select_by not in result.criteria else 1
+    scores = ((row.estimate(result.select_by, result.metric.name).value, row) for row in linear)
+    if scored := [(sign * score, row) for score, row in scores if score is not None]:
+        best = min(scored, key=lambda each: each[0])[1]
+        standing = "is tied with it" if best.tied else "is worse, and not tied with it"
+    elif dropped := [row for row in linear if row.status == "dropped"]:
+        best = max(dropped, key=lambda row: row.splits_done)
+        standing = "is not tied with it: the race dropped it"
+    else:
+        return "No candidate that was scored has any: add a linear model to the study."
+    spec = plan.candidates[best.index].family.spec
+    return (
+        f"The best candidate that has them is {best.label}, which {standing}. "
+        f"To see them, run it alone: --model '{spec}'."
+    )
