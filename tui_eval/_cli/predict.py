@@ -20,6 +20,12 @@ from tui_eval._workflow.prepare import whole_names
 @click.argument("data")
 @click.option("--keep", metavar="COL", multiple=True, help="Copy this column too. Repeats.")
 @click.option("--output", metavar="FILE", default="-", help="Default: standard output.")
+@click.option(
+    "--coverage",
+    metavar="P",
+    type=float,
+    help="For a numeric target, add low and high, to hold this share of truths, such as 0.9.",
+)
 @study_options("predict")
 @plugin_option
 @debug_option
@@ -28,6 +34,7 @@ def predict(
     data: str,
     keep: tuple[str, ...],
     output: str,
+    coverage: float | None,
     plugin_files: tuple[str, ...],
     debug: bool,
     **reading: Any,
@@ -40,7 +47,8 @@ def predict(
         load_catalogue(plugin_files, debug=debug)
     model = predicting.load_winner(directory, warn)
     table = predicting.read_new_rows(model, data, study_from(None, reading).study)
-    predicted = predicting.predict_table(model, table, whole_names(split_names(keep), table))
+    kept = whole_names(split_names(keep), table)
+    predicted = predicting.predict_table(model, table, kept, coverage)
     if output != "-":
         inputs = [data, *plugin_files, *predicting.training_files(directory)]
         predicting.write_predictions(predicted, output, inputs)

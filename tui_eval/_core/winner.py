@@ -10,6 +10,7 @@ from tui_eval._core.arrays import Floats
 from tui_eval._core.dataset import Feature
 from tui_eval._core.fitting import FittedModel
 from tui_eval._core.kinds.family import Output
+from tui_eval._core.prediction_intervals import PredictionIntervals
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.preprocessing import Preprocessing
 
@@ -28,6 +29,8 @@ class FittedWinner:
     highest: Floats
     preprocessing: Preprocessing
     model: FittedModel
+    intervals: PredictionIntervals | None = None
+    """For a numeric target. Models that release 0.1 saved have none."""
 
     def without_unused_features(self) -> FittedWinner:
         """Less the many-level categories that it does not use, so new rows may lack them."""

@@ -9,6 +9,7 @@ import numpy as np
 from tui_eval._core.arrays import Floats, chunks
 from tui_eval._core.capture import silenced
 from tui_eval._core.errors import InputError, RunFailed, describe
+from tui_eval._core.prediction_intervals import PredictionIntervals
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import CandidateResult, Notice, Result
 from tui_eval._core.study import Study
@@ -21,6 +22,7 @@ from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import OWN_ORIGIN
+from tui_eval._report.numbers import level
 from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
 from tui_eval._store.files import replacing
 from tui_eval._store.model_file import SavedModel, read_model
@@ -34,7 +36,7 @@ _DETECTED = Study()
 @dataclass(frozen=True)
 class Predicted:
     columns: list[Column]
-    """Those that were kept, "prediction", and one for each class. Each has every row."""
+    """Those that were kept, "prediction", and "low" and "high" or one for each class."""
     warnings: tuple[Notice, ...]
 
 
@@ -43,6 +45,9 @@ def fit_winner(plan: Plan, result: Result) -> SavedModel:
     if result.is_score_only:
         raise InputError(f"{result.winner.label} is a column of predictions, not a model.")
     winner = refit(plan, result.winner).without_unused_features()
+    held_out = result.selected and result.selected.held_out
+    if held_out and not winner.classes:
+        winner = replace(winner, intervals=PredictionIntervals.of(held_out.predictions))
     return SavedModel(winner, _origins(plan, result.winner), plan.study.missing)
 
 
@@ -71,12 +76,38 @@ def read_new_rows(model: SavedModel, source: str, reading: Study = _DETECTED) ->
     return read_table(source, reading, Expected(model.winner.features))
 
 
-def predict_table(model: SavedModel, table: Table, keep: Sequence[str] = ()) -> Predicted:
+def predict_table(
+    model: SavedModel, table: Table, keep: Sequence[str] = (), coverage: float | None = None
+) -> Predicted:
+    """`coverage` adds an interval for each prediction, such as 0.9 to hold 90% of the truths."""
     winner = model.winner
+    if coverage is not None and (reason := why_no_intervals(model)):
+        raise InputError(reason, "coverage")
     kept: list[Column] = [(table.column(name).name, table.spelled(name)) for name in keep]
     x, notices = encode_features(table, winner.features)
-    predicted = prediction_columns(_predict(winner, x), winner.classes, winner.output)
+    predictions = _predict(winner, x)
+    predicted = prediction_columns(predictions, winner.classes, winner.output)
+    if coverage is not None and winner.intervals is not None:
+        ends = winner.intervals.around(predictions.values, coverage)
+        predicted += zip(("low", "high"), ends, strict=True)
+        notices += (_approximate(coverage, winner.intervals),)
     return Predicted([*kept, *predicted], (*notices, *_cautions(winner, x)))
+
+
+def why_no_intervals(model: SavedModel) -> str | None:
+    winner = model.winner
+    if winner.classes:
+        return (
+            f'--coverage is for a numeric target, and "{winner.target}" has classes. Their '
+            "probabilities say how sure the model is."
+        )
+    if winner.intervals is None:
+        return (
+            "This model was saved without the held-out errors that --coverage needs, as those of "
+            'tui-eval 0.1 were. Save it anew with "tui-eval run DIR/study.toml --out DIR", where '
+            "DIR is its folder."
+        )
+    return None
 
 
 def write_predictions(predicted: Predicted, path: str | Path, inputs: Sequence[str]) -> None:
@@ -98,6 +129,15 @@ def _predict(winner: FittedWinner, x: Floats) -> Predictions:
         parts[0],
         truth=np.concatenate([part.truth for part in parts]),
         values=np.concatenate([part.values for part in parts]),
+    )
+
+
+def _approximate(coverage: float, intervals: PredictionIntervals) -> Notice:
+    return Notice(
+        "approximate-coverage",
+        f"About {level(coverage)} of true values should lie between low and high, going by "
+        f"{counted(intervals.rows, 'held-out error')}. That is an average over rows like the "
+        "training rows, and no promise for any one row or kind of row.",
     )
 
 

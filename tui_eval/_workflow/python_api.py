@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, overload
 
 import pandas as pd
 
@@ -129,8 +129,22 @@ class Winner:
         """Its family and options, such as "knn k=7"."""
         return self._model.winner.label
 
-    def predict(self, data: pd.DataFrame | _Path) -> pd.Series[Any]:
-        """A number or a class for each row. Unseen and out-of-range values raise warnings."""
+    @overload
+    def predict(self, data: pd.DataFrame | _Path, *, coverage: None = None) -> pd.Series[Any]: ...
+
+    @overload
+    def predict(self, data: pd.DataFrame | _Path, *, coverage: float) -> pd.DataFrame: ...
+
+    def predict(
+        self, data: pd.DataFrame | _Path, *, coverage: float | None = None
+    ) -> pd.Series[Any] | pd.DataFrame:
+        """A number or a class for each row. Unseen and out-of-range values raise warnings.
+
+        With a `coverage` such as 0.9, a frame of `prediction`, `low` and `high`. About that share
+        of true values lie between those ends, on average over rows like the training rows.
+        """
+        if coverage is not None:
+            return self._predict(data, coverage)
         predictions = self._predict(data)["prediction"]
         return predictions.map(self._classes) if self._classes else predictions
 
@@ -145,15 +159,15 @@ class Winner:
             .set_axis(list(self._classes.values()), axis=1)
         )
 
-    def _predict(self, data: pd.DataFrame | _Path) -> pd.DataFrame:
+    def _predict(self, data: pd.DataFrame | _Path, coverage: float | None = None) -> pd.DataFrame:
         if isinstance(data, pd.DataFrame):
             reading, features = Study(missing=self._model.missing), self._model.winner.features
             table, index = table_from_frame(data, reading, Expected(features)), data.index
         else:
             table, index = predicting.read_new_rows(self._model, fspath(data)), None
-        predicted = predicting.predict_table(self._model, table)
+        predicted = predicting.predict_table(self._model, table, coverage=coverage)
         for notice in predicted.warnings:
-            if notice.code != "no-probabilities":
+            if notice.code not in ("no-probabilities", "approximate-coverage"):
                 _warn(notice.message, callers=2)
         return pd.DataFrame(dict(predicted.columns), index=index)
 
