@@ -41,6 +41,13 @@ RUNS = {
     "odd-levels": (*_ODD, _ODD_FEATURES, "--target", "price", "--model", "ridge alpha=1"),
     "odd-classes-quoted": (*_ODD, "area,clock", "--target", "quoted", "--model", "lda"),
     "odd-classes-code": (*_ODD, "area,month", "--target", "code", "--model", "lda"),
+    "odd-steps-numbers": (
+        *(*_ODD, _ODD_FEATURES, "--target", "price", "--model"),
+        "log-target | calendar | flag-gaps | target-encode | clip | select size=4 | pca size=2 | "
+        "sklearn:sklearn.preprocessing.RobustScaler | ridge alpha=1",
+    ),
+    "steps-classes": (*_SOLD, "--model", "calibrate | tree depth=2"),
+    "blend": (*_PRICE, "--model", "knn k=1,10", "--model", "tree depth=3", "--model", "blend"),
     "plugin-package": (
         *(*_PRICE, "--model", "example.subspaces size=3 base=ridge", "--model", "knn k=15"),
         *("--evaluator", "example.5x2cv", "--criterion", "example.hannan-quinn"),

@@ -11,6 +11,8 @@ import pytest
 
 from tests.engine.execution.test_workers import ROOT, mixed_plan, result_json, workers_of
 from tests.flats import PRICE, command
+from tests.plugin_files import write_plugin
+from tests.processes import fresh_command
 from tests.samples import generated
 from tests.studies import plan_of
 from tui_eval._core.errors import Cancelled, InputError, RunFailed
@@ -75,16 +77,17 @@ def dask(folder, *arguments):
                     each.kill()
 
 
-@pytest.fixture(scope="module")
-def scheduler(tmp_path_factory):
+def connected(folder):
     import distributed
 
+    return distributed.Client(scheduler_file=folder / "scheduler.json", set_as_default=False)
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
-    with (
-        dask(folder, "scheduler", "--port", "0"),
-        distributed.Client(scheduler_file=folder / "scheduler.json", set_as_default=False) as it,
-    ):
-        yield folder, it
+    with dask(folder, "scheduler", "--port", "0"), connected(folder) as client:
+        yield folder, client
 
 
 @pytest.fixture
@@ -139,6 +142,25 @@ def test_a_plugin_file_runs_on_a_threaded_worker_with_each_fits_warnings_apart(
     args = ("run", flats_csv, *PRICE[:4], "--plugin", plugin, *models, "--json")
     assert command(*args, "--cluster", address).json == command(*args, "--jobs", "1").json
     assert not workers_of(worker)
+
+
+def test_a_lost_scheduler_is_reported_in_one_line(flats_csv, tmp_path):
+    with (
+        dask(tmp_path, "scheduler", "--port", "0") as scheduler,
+        dask(tmp_path, "worker", "--nthreads", "1", "--no-nanny"),
+        connected(tmp_path) as client,
+    ):
+        client.wait_for_workers(1, timeout=120)
+        address = client.scheduler.address
+        client.close()
+        # The test's own scheduler ends in the middle of the run, as a fit is being scored.
+        ending = f"import os, time; os.kill({scheduler.pid}, 9); time.sleep(60)"
+        options = ("--plugin", write_plugin(tmp_path, measuring=ending), "--evaluator", "mine")
+        done = fresh_command("run", flats_csv, *PRICE, *options, "--cluster", address)
+    assert done.status == 1
+    assert (
+        done.err == "Error: The connection to the cluster was lost. Run again to go on from here.\n"
+    )
 
 
 def test_a_fit_timeout_is_refused_on_a_cluster():

@@ -24,6 +24,8 @@ from tui_eval._engine.execution.workers.local import LocalWorkers
 from tui_eval._engine.execution.workers.threads import one_thread
 
 _CONNECT_SECONDS = 10
+# A run that was killed cannot tell the workers to end its processes.
+_IDLE_SECONDS = 60.0
 _SECONDS_BETWEEN_COUNTS = 1.0
 # Long enough for a worker that crashed to be started again.
 _SECONDS_WITHOUT_WORKERS = 20.0
@@ -43,7 +45,7 @@ class _SharedDataset(distributed.WorkerPlugin):
             # Threads share warnings and output, so each hands its jobs to a process.
             # Those end with this one, which is all that the ban on a daemon's children is for.
             multiprocessing.current_process().daemon = False
-            self._processes = LocalWorkers(self.dataset, threads, None, lambda: True)
+            self._processes = LocalWorkers(self.dataset, threads, None, lambda: True, _IDLE_SECONDS)
             self._held.callback(self._processes.close)
         self._turn = threading.Lock()
 
@@ -69,7 +71,9 @@ def _work(name: str, pickled_job: bytes) -> Outcome:
 
 class ClusterWorkers(Workers):
     def __init__(self, dataset: Dataset, address: str) -> None:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        # Each has a level of its own, and logs tracebacks when the scheduler is lost.
+        for logger in ("distributed", "distributed.client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._name = f"tui-eval-{uuid.uuid4().hex}"
         connect: Any = distributed.Client
         try:

@@ -23,8 +23,15 @@ class LocalWorkers(Workers):
     """Each worker is a pool of one, so that a crash names its job and spares the others."""
 
     def __init__(
-        self, dataset: Dataset, jobs: int, timeout: float | None, repays: Callable[[], bool]
+        self,
+        dataset: Dataset,
+        jobs: int,
+        timeout: float | None,
+        repays: Callable[[], bool],
+        idle_seconds: float | None = None,
     ) -> None:
+        """A process that has had no job for `idle_seconds` ends, and starts again for the next."""
+        self._idle_seconds = idle_seconds
         self._dataset, self._jobs, self._timeout, self._repays = dataset, jobs, timeout, repays
         self._started = False
         self._idle: list[Any] = []
@@ -72,6 +79,7 @@ class LocalWorkers(Workers):
         warnings.filterwarnings("ignore", module=r"loky\b")
         return ProcessPoolExecutor(
             max_workers=1,
+            timeout=self._idle_seconds,
             initializer=worker_process.start,
             initargs=(self._dataset, self._timeout, os.getpid()),
             env=ONE_THREAD | worker_process.AT_START,
