@@ -4,7 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Columns, DataShape, Equation, FittedStep, Floats, Rows, Step, StepTraits
+from tui_eval.api import (
+    Columns,
+    DataShape,
+    Equation,
+    FittedStep,
+    Floats,
+    Rows,
+    Step,
+    StepTraits,
+    option,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +26,10 @@ class Clip(Step):
 
     French: écrêtage.
     """
+
+    margin: float = option(
+        0.0, minimum=0, maximum=1e6, help="Share of the range to allow beyond it"
+    )
 
     def traits(self) -> StepTraits:
         return StepTraits(
@@ -31,12 +45,16 @@ class Clip(Step):
         return data
 
     def describe(self) -> str:
-        return "Each numeric feature was held within its training range."
+        widened = f", widened by {100 * self.margin:g}% at each end" if self.margin else ""
+        return f"Each numeric feature was held within its training range{widened}."
 
     def fit(self, rows: Rows) -> FittedStep:
         lowest, highest = np.fmin.reduce(rows.x, axis=0), np.fmax.reduce(rows.x, axis=0)
         held = rows.columns.is_number & ~rows.columns.is_date & ~np.isnan(lowest)
-        return Limits(np.where(held, lowest, -np.inf), np.where(held, highest, np.inf))
+        room = self.margin * highest - self.margin * lowest
+        return Limits(
+            np.where(held, lowest - room, -np.inf), np.where(held, highest + room, np.inf)
+        )
 
 
 @dataclass(frozen=True, eq=False)

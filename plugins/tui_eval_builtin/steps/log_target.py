@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from tui_eval.api import (
     Rows,
     Step,
     StepTraits,
+    option,
 )
 
 _PARTS = 4
@@ -37,6 +39,8 @@ class LogTarget(Step):
     French: transformation logarithmique de la cible.
     """
 
+    cap: bool = option(False, help="Predict no more than the largest training target")
+
     def traits(self) -> StepTraits:
         return StepTraits(
             tasks=("regression",),
@@ -55,38 +59,40 @@ class LogTarget(Step):
     def describe(self) -> str:
         return (
             "The model was fitted to the logarithm of the target, and its predictions were "
-            "transformed back with a factor that corrects their mean."
+            "transformed back with a factor that corrects their mean"
+            f"{', and capped at the largest training target' if self.cap else ''}."
         )
 
     def fit(self, rows: Rows) -> FittedStep:
-        return LogScale()
+        return LogScale(highest=float(rows.y.max()) if self.cap else math.inf)
 
 
 @dataclass(frozen=True, eq=False)
 class LogScale(FittedStep):
     factor: float = 1.0
     log_likelihood: float | None = None
+    highest: float = math.inf
 
     def training_rows(self, rows: Rows) -> Rows:
         return replace(rows, y=_logs(rows.y))
 
     def tuned(self, rows: Rows, model: Downstream) -> LogScale:
         if not model.family().traits().likelihood:
-            return LogScale(_held_out_factor(rows, model))
+            return replace(self, factor=self._held_out_factor(rows, model))
         logs, count = np.log(rows.y), rows.weights.sum()
         residuals = logs - model.fitted()
         # Residuals that have spent half their freedom say little about new rows.
         if (model.facts().dof or 0) > count / 2:
-            factor = _held_out_factor(rows, model)
+            factor = self._held_out_factor(rows, model)
         else:
             factor = float(rows.weights @ np.exp(residuals) / count)
         # The density of y is that of ln y over y, which makes it comparable with other models'.
         with np.errstate(divide="ignore"):
             on_logs = -count * (np.log(2 * np.pi * (rows.weights @ residuals**2) / count) + 1) / 2
-        return LogScale(factor, float(on_logs - rows.weights @ logs))
+        return replace(self, factor=factor, log_likelihood=float(on_logs - rows.weights @ logs))
 
     def correct(self, predicted: Floats) -> Floats:
-        return self.factor * np.exp(predicted)
+        return np.asarray(np.minimum(self.factor * np.exp(predicted), self.highest))
 
     def facts(self, facts: Facts) -> Facts:
         # The model's own extras are on the log scale.
@@ -99,13 +105,14 @@ class LogScale(FittedStep):
             "term multiplies it by exp(value)."
         )
         constants = {**equation.constants, "factor": self.factor}
+        if self.highest < math.inf:
+            constants["highest prediction"] = self.highest
         return replace(equation, notes=[*equation.notes, note], constants=constants)
 
-
-def _held_out_factor(rows: Rows, model: Downstream) -> float:
-    tested, predicted = model.held_out(_PARTS, most=1)
-    weights = rows.weights[tested]
-    return float(weights @ rows.y[tested] / (weights @ np.exp(predicted)))
+    def _held_out_factor(self, rows: Rows, model: Downstream) -> float:
+        tested, predicted = model.held_out(_PARTS, most=1)
+        weights = rows.weights[tested]
+        return float(weights @ rows.y[tested] / (weights @ self.correct(predicted)))
 
 
 def _logs(y: Floats) -> Floats:

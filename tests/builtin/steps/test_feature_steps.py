@@ -46,6 +46,12 @@ def test_a_step_before_least_squares_equals_scikit_learns_pipeline(step, peers):
     assert fitted(f"{step} | linear", dataset, counts)[2](new) == pytest.approx(peer.predict(new))
 
 
+def test_a_margin_lets_a_line_go_on_for_that_share_of_the_range():
+    x = np.arange(21.0)
+    predict = fitted("clip margin=0.25 | linear", dataset_of(x, 2 * x))[2]
+    assert predict([[-100], [23], [100]]) == pytest.approx([-10, 46, 50])
+
+
 def test_clip_lets_a_trend_in_time_go_on():
     days = np.arange(20.0)
     dataset = dataset_of(days, 2 * days, features=(Feature("day", date_order="ymd"),))

@@ -47,6 +47,12 @@ def test_a_linear_fit_that_passes_through_every_row_is_not_smeared_by_its_residu
     assert unpack(model, rows).steps[0].factor == pytest.approx(expected)
 
 
+def test_a_cap_keeps_one_wild_row_from_an_enormous_prediction():
+    x = np.arange(10.0)
+    predict = fitted("log-target cap=true | linear", dataset_of(x, np.exp(x)))[2]
+    assert predict([[3], [50]]) == pytest.approx(np.exp([3, 9]))
+
+
 def test_the_likelihood_behind_log_target_is_that_of_the_target_itself():
     dataset = skewed()
     logs = LinearRegression().fit(dataset.x, np.log(dataset.y)).predict(dataset.x)

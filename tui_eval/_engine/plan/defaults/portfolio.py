@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tui_eval._engine.plan.defaults.members import LARGE, MEDIUM, SMALL, Members
 from tui_eval._engine.plan.defaults.shape import TableShape
 
-_SMALL, _MEDIUM, _LARGE = 1_000, 5_000, 100_000
-"""Rows."""
-_WIDE = 300
-"""Features."""
 _MANY_CLASSES = 8
-_MOST_LEVELS_TO_SPLIT = 255
-"""Beyond, LightGBM's own splits of a category overfit."""
-_MOST_LEVELS_AS_COLUMNS = 100
+_DEEP_SIZE_AND_RATE = {"quick": (400, 0.1), "standard": (800, 0.05), "thorough": (1600, 0.03)}
 
 
 @dataclass(frozen=True)
@@ -26,187 +20,107 @@ class Portfolio:
     under_costs: bool = False
 
     def rounds(self) -> list[list[str]]:
-        """Specs. Each effort's rounds begin with those of the one before, but for their sizes."""
+        """The specs of each round."""
         stages = [self._first(), self._second()]
         if self.effort != "quick":
             stages += [self._smooth(), self._varied_trees(), self._deep_trees()]
         if self.effort == "thorough":
             stages += [self._more_smooth(), self._more_trees()]
-        rounds = [[spec for spec in dict.fromkeys(stage) if spec] for stage in stages]
+        rounds: list[list[str]] = []
+        for stage in stages:
+            earlier = [spec for specs in rounds for spec in specs]
+            rounds.append([spec for spec in dict.fromkeys(stage) if spec and spec not in earlier])
         if self.under_costs:
-            # A threshold that follows from costs is right only for calibrated probabilities.
-            flexible = (specs[-1] for specs in rounds[:2] if specs)
+            # The threshold that follows from costs is right only for calibrated probabilities.
+            flexible = (spec for specs in rounds for spec in specs if Members.is_of_trees(spec))
             rounds.append([f"calibrate folds=3 | {spec}" for spec in flexible])
         return [specs for specs in rounds if specs]
 
+    @property
+    def _members(self) -> Members:
+        return Members(self.shape, self.has_lightgbm)
+
     def _first(self) -> Iterator[str]:
-        shape = self.shape
-        yield self._linear()
-        if shape.rows >= 4 * _MEDIUM:
-            yield self._boosted(50, leaves=31, rate=0.2)
+        yield self._members.linear()
+        if self.shape.rows < LARGE:
+            yield self._shallow()
         else:
-            yield self._boosted(600, leaves=6, least=5, columns=0.8)
+            yield self._members.boosted(48, leaves=31, rate=0.2)
 
     def _second(self) -> Iterator[str]:
-        shape = self.shape
-        if shape.rows < _MEDIUM and shape.features > shape.rows / 20:
-            yield self._on_matrix("lasso")
-        if shape.features > shape.rows / 4 and not shape.classes:
-            yield self._on_matrix("pls")
-        if shape.rows < _SMALL:
-            yield self._kernel("1.5,4")
-            yield self._randomised(400, leaves=8)
-        elif shape.rows < _MEDIUM:
-            yield self._boosted(400, leaves=16, rate=0.05, least=10, columns=0.5)
+        shape, members = self.shape, self._members
+        if shape.rows < 100 * shape.features and shape.rows < 2 * MEDIUM:
+            yield members.on_matrix("lasso")
+        if shape.rows < 4 * shape.features and not shape.classes:
+            yield members.on_matrix("pls")
+        if shape.rows < SMALL:
+            yield members.kernel("1.5,4")
+            yield members.randomised(400, leaves=8)
         else:
-            yield self._deep()
+            yield self._middling() if shape.rows < MEDIUM else self._deep()
 
     def _smooth(self) -> Iterator[str]:
-        yield self._spline()
-        yield self._log(self._spline())
-        if _SMALL <= self.shape.rows < _MEDIUM:
-            yield self._kernel("1.5")
-        if self.shape.rows < _MEDIUM:
-            yield self._log(self._kernel("1.5"))
+        shape, members = self.shape, self._members
+        yield members.spline()
+        yield members.on_logs(members.spline())
+        if SMALL <= shape.rows < MEDIUM:
+            yield members.kernel("1.5")
+        if shape.rows < MEDIUM:
+            yield members.on_logs(members.kernel("1.5"))
 
     def _varied_trees(self) -> Iterator[str]:
-        shape = self.shape
-        if shape.rows < _MEDIUM:
-            yield self._extra_trees()
-        if shape.rows < _LARGE:
-            yield self._log(self._boosted(800, leaves=6, least=5, columns=0.8))
-        if _SMALL <= shape.rows < 4 * _MEDIUM and shape.classes < _MANY_CLASSES:
-            yield self._randomised(1000, leaves=8)
-        if shape.levels and _SMALL <= shape.rows < _MEDIUM:
-            yield self._randomised(600, leaves=16, ordered=True)
+        shape, members = self.shape, self._members
+        if shape.rows < MEDIUM:
+            yield members.extra_trees()
+        if shape.rows < LARGE:
+            yield members.on_logs(self._shallow())
+        if SMALL <= shape.rows < LARGE:
+            yield members.randomised(1200, leaves=8)
+        if SMALL <= shape.rows < MEDIUM and shape.levels and shape.classes < _MANY_CLASSES:
+            yield members.randomised(640, leaves=16, ordered=True)
+        if MEDIUM <= shape.rows < LARGE:
+            yield self._middling()
 
     def _deep_trees(self) -> Iterator[str]:
-        shape = self.shape
-        if _SMALL <= shape.rows < _LARGE:
-            yield self._randomised(600, leaves=32)
-        if shape.rows >= _MEDIUM:
-            yield self._log(self._deep())
+        shape, members = self.shape, self._members
+        if SMALL <= shape.rows < LARGE and shape.classes < _MANY_CLASSES:
+            yield members.randomised(640, leaves=32)
+        if shape.rows >= MEDIUM:
+            yield members.on_logs(self._deep())
             yield self._deep(ordered=True)
 
     def _more_smooth(self) -> Iterator[str]:
-        shape = self.shape
-        yield self._log(self._linear())
-        if shape.rows >= _MEDIUM:
-            yield self._kernel("1.5")
-            yield self._log(self._kernel("1.5"))
-        if _MEDIUM <= shape.rows < _LARGE:
-            yield self._extra_trees()
+        shape, members = self.shape, self._members
+        yield members.on_logs(members.linear())
+        if shape.rows >= MEDIUM:
+            yield members.kernel("1.5")
+            yield members.on_logs(members.kernel("1.5"))
+        if MEDIUM <= shape.rows < LARGE:
+            yield members.extra_trees()
 
     def _more_trees(self) -> Iterator[str]:
-        shape = self.shape
-        yield self._log(self._randomised(1200, leaves=16))
-        if shape.rows < _MEDIUM:
-            yield self._boosted(800, leaves=12, rate=0.03, least=5, columns=0.3, more="sample=0.7")
-        elif shape.rows < _LARGE:
-            yield self._boosted(2000, leaves=16, rate=0.05, least=5, columns=0.5)
-        else:
-            yield self._randomised(600, leaves=255)
+        shape, members = self.shape, self._members
+        if shape.rows < MEDIUM:
+            yield members.boosted(800, leaves=12, rate=0.03, least=5, columns=0.3, sample=0.7)
+            yield members.boosted(800, leaves=16, rate=0.04, least=5, columns=0.6, ordered=True)
+        yield members.on_logs(members.randomised(1600, leaves=16 if shape.rows < MEDIUM else 64))
+        if shape.rows >= LARGE:
+            yield members.randomised(640, leaves=255)
 
-    def _linear(self) -> str:
-        shape = self.shape
-        if not shape.classes:
-            return self._on_matrix("ridge")
-        return self._on_matrix("logistic" if shape.rows < _SMALL else "logistic c=log(1e-3,1,4)")
+    def _shallow(self) -> str:
+        return self._members.boosted(800, leaves=6, least=5, columns=0.8)
 
-    def _spline(self) -> str:
-        shape = self.shape
-        terms = 8 * shape.numbers * shape.outputs
-        if not 0 < terms <= 1_200 or shape.rows * terms > 20_000_000:
-            return ""
-        penalties = "log(1e-2,1e1,4)" if shape.classes else "log(1e-3,1e2,6)"
-        return self._on_matrix(
-            f"spline basis=8 penalty=first scale=true nu={penalties}", clip=False
-        )
-
-    def _kernel(self, widths: str) -> str:
-        shape = self.shape
-        if shape.rows * (shape.classes or 1) >= _LARGE:
-            return ""
-        penalties = "log(1e-3,1,4)" if shape.classes else "log(1e-6,1e1,8)"
-        return self._on_matrix(f"kernel width={widths} alpha={penalties}")
-
-    def _extra_trees(self) -> str:
-        columns = _share(0.5, self.shape)
-        return self._on_matrix(f"extra-trees size=60 columns={columns:g}", clip=False)
+    def _middling(self) -> str:
+        return self._members.boosted(480, leaves=16, rate=0.05, least=10, columns=0.5)
 
     def _deep(self, *, ordered: bool = False) -> str:
-        rows = self.shape.rows
-        size, rate = {"quick": (300, 0.1), "standard": (800, 0.05), "thorough": (1400, 0.04)}[
-            self.effort
-        ]
-        if rows >= _LARGE:
-            size, rate = size // 2, rate * 2
-        leaves = 128 if ordered or rows >= _LARGE else 64
-        return self._boosted(
-            size,
-            leaves=leaves,
-            rate=rate,
-            least=20 if self.shape.classes else 3,
+        size, rate = _DEEP_SIZE_AND_RATE[self.effort]
+        is_large = self.shape.rows >= LARGE
+        return self._members.boosted(
+            size // 2 if is_large else size,
+            leaves=128 if ordered or is_large else 64,
+            rate=2 * rate if is_large else rate,
+            least=20 if self.shape.classes or is_large else 3,
             columns=0.7 if ordered else 0.6,
             ordered=ordered,
         )
-
-    def _randomised(self, size: int, *, leaves: int, ordered: bool = False) -> str:
-        if not self.has_lightgbm:
-            return ""
-        return self._boosted(size, leaves=leaves, least=5, ordered=ordered, more="extra-trees=true")
-
-    def _boosted(
-        self,
-        size: int,
-        *,
-        leaves: int,
-        rate: float = 0.1,
-        least: int = 20,
-        columns: float = 1.0,
-        ordered: bool = False,
-        more: str = "",
-    ) -> str:
-        shape = self.shape
-        if not self.has_lightgbm:
-            return self._on_matrix("gradient-boosting", clip=False)
-        if shape.rows < _SMALL or shape.classes >= _MANY_CLASSES:
-            size = min(size, 200)
-        halvings = 4 if shape.rows < _MEDIUM else 2
-        sizes = ",".join(str(size >> halved) for halved in range(halvings, -1, -1))
-        options = {
-            "leaves": (leaves, 31),
-            "rate": (rate, 0.1),
-            "min-leaf": (min(least, 1 + shape.rows // 10), 20),
-            "columns": (_share(columns, shape), 1),
-            "bins": (63 if shape.rows < _MEDIUM and shape.numbers > 20 else 255, 255),
-            "categories": ("order" if ordered and shape.levels else "split", "split"),
-        }
-        named = [f"{name}={value}" for name, (value, usual) in options.items() if value != usual]
-        steps = ["calendar"] * shape.has_dates
-        if not ordered and max(shape.levels, default=0) > _MOST_LEVELS_TO_SPLIT:
-            steps.append(f"target-encode levels={_MOST_LEVELS_TO_SPLIT}")
-        return " | ".join([*steps, " ".join(["lightgbm", *named, *more.split(), f"size={sizes}"])])
-
-    def _on_matrix(self, model: str, *, clip: bool = True) -> str:
-        """Behind the steps that give a family of 0/1 columns all that the table holds."""
-        shape = self.shape
-        steps = {
-            "calendar": shape.has_dates,
-            "flag-gaps": shape.has_gaps,
-            f"target-encode levels={_MOST_LEVELS_AS_COLUMNS}": shape.has_codes,
-            "clip": clip and shape.numbers > 0,
-        }
-        return " | ".join([*(step for step, is_needed in steps.items() if is_needed), model])
-
-    def _log(self, spec: str) -> str:
-        return f"log-target | {spec}" if spec and self.shape.is_skewed else ""
-
-
-def _share(columns: float, shape: TableShape) -> float:
-    """Of the columns, for a tree to see: all of a few, and of very many only about 3√p."""
-    if shape.features <= 4:
-        return 1.0
-    if shape.features > _WIDE // 3:
-        return min(columns, float(f"{3 / math.sqrt(shape.features):.1g}"))
-    return columns
