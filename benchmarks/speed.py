@@ -16,6 +16,7 @@ from functools import partial
 import numpy as np
 import sklearn
 import speed_auc
+import speed_lightgbm
 import speed_scale
 from speed_comparison import COLUMNS, compare
 from speed_timing import Row
@@ -29,7 +30,11 @@ TABLES: list[tuple[str, tuple[str, ...], dict[str, Measure]]] = [
         COLUMNS,
         {name: partial(compare, workload) for name, workload in WORKLOADS.items()},
     ),
-    ("Other targets", speed_scale.COLUMNS, speed_scale.MEASURES | speed_auc.MEASURES),
+    (
+        "Other targets",
+        speed_scale.COLUMNS,
+        speed_lightgbm.MEASURES | speed_scale.MEASURES | speed_auc.MEASURES,
+    ),
 ]
 
 

@@ -50,7 +50,8 @@ def compare(workload: Workload) -> Iterator[Row]:
         expert = f"{name}: {duration(seconds)}, {seconds / ours:.2g}× ours"
 
     tracemalloc.start()
-    table_for(*study)
+    # A slow study fits its splits one by one, so a few of them reach its peak.
+    table_for(*study, splits=share if ours > 5 else None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
 
@@ -61,11 +62,13 @@ def compare(workload: Workload) -> Iterator[Row]:
         f"{peak / 1e6:.0f} MB",
         duration(peer) + scaled,
         f"{peer / ours:,.{int(peer / ours < 20)}f}×",
-        f"{workload.target}×",
+        f"{workload.target}×" if workload.target else "",
         expert,
         f"{gap.max():.1g} (at most {workload.tolerance:g})",
     ]
-    yield Row(cells, bool(peer / ours >= workload.target and gap.max() <= workload.tolerance))
+    yield Row(
+        cells, bool(peer / ours >= (workload.target or 0) and gap.max() <= workload.tolerance)
+    )
 
 
 def _as_indices(splits: list[Split], rows: int) -> Folds:

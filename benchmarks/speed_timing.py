@@ -40,7 +40,7 @@ def plan_for(
         classes=("a", "b") if classifies else (),
         positive=0 if classifies else None,
     )
-    study = Study(models=(model,), evaluators=(evaluator,), final="none")
+    study = Study(models=(model,), evaluators=(evaluator,), final="none", diagnostics=("none",))
     return make_plan(dataset, study, CATALOGUE, splits=splits)
 
 

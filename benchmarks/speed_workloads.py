@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import (
@@ -37,7 +38,7 @@ class Workload:
     option: str
     """The one that the grid varies."""
     evaluator: str = "kfold"
-    target: float
+    target: float | None = None
     steps: list[BaseEstimator]
     parameter: str
     """The last step's name for the option."""
@@ -159,6 +160,42 @@ WORKLOADS = {
         target=200,
         peer_splits=20,
     ),
+    "ridge-wide": ridge(
+        title="Ridge, 10-fold, 200 × 20,000, 50 alphas",
+        data=partial(numbers, 200, 20_000),
+        target=20,
+        peer_splits=1,
+    ),
+    "pls-wide": Workload(
+        title="`pls`, 10-fold, 200 × 20,000, 10 sizes",
+        data=partial(numbers, 200, 20_000),
+        model="pls size=1..10",
+        option="size",
+        steps=[PLSRegression()],
+        parameter="n_components",
+        peer_splits=1,
+    ),
+    "lasso-wide": Workload(
+        title="Lasso, 10-fold, 200 × 20,000, 10 alphas",
+        data=partial(numbers, 200, 20_000),
+        model="lasso alpha=log(0.05,0.5,10)",
+        option="alpha",
+        steps=[StandardScaler(), Lasso()],
+        parameter="alpha",
+        peer_splits=1,
+        tolerance=1e-6,
+        iterative=True,
+    ),
+    "logistic-wide": Workload(
+        title="Logistic, 10-fold, 200 × 20,000, 10 values of c",
+        data=partial(classes, 200, 20_000),
+        model="logistic c=log(1e-5,1,10)",
+        option="c",
+        steps=[StandardScaler(), LogisticRegression()],
+        parameter="C",
+        peer_splits=1,
+        iterative=True,
+    ),
     "select": ridge(
         title="`select size=5..50` before ridge, 10-fold, 2,000 × 200, 20 alphas",
         data=partial(numbers, 2_000, 200),
@@ -218,7 +255,7 @@ WORKLOADS = {
         target=1.7,
         steps=[BaggingClassifier(random_state=0)],
         parameter="n_estimators",
-        peer_splits=2,
+        peer_splits=1,
         tolerance=0.05,  # The two draw different bags.
     ),
     "tree": Workload(
