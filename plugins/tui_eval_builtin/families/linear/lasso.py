@@ -11,7 +11,7 @@ from tui_eval.api import Block, Bools, DataShape, Floats, GridModel, Ints, Rows,
 from tui_eval_builtin.families.linear.decades import decades
 from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.lasso_classes import fit_classes
-from tui_eval_builtin.families.linear.lasso_path import lasso_path
+from tui_eval_builtin.families.linear.lasso_path import lasso_path, wide_path
 from tui_eval_builtin.families.linear.moments import Moments, moments_of, scaling_of, target_mean
 from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
@@ -55,11 +55,9 @@ class Lasso(GridFamily):
             gram, cross = moments.gram / moments.total, moments.cross / moments.total
             slopes = lasso_path(lambda chosen: gram[chosen], cross[None], _alphas(grid))[0]
         else:
-            # The Gram matrix would be larger than the data, and few of its columns are needed.
             scaling, mean = scaling_of(rows), target_mean(rows)
-            z, shares = scaling.apply(rows.x), rows.weights / rows.weights.sum()
-            cross = (shares * (rows.y - mean)) @ z
-            slopes = lasso_path(lambda j: (z.T[j] * shares) @ z, cross[None], _alphas(grid))[0]
+            shares = rows.weights / rows.weights.sum()
+            slopes = wide_path(scaling.apply(rows.x), rows.y - mean, shares, _alphas(grid))
         return Hyperplanes(scaling, mean, slopes, 1 + np.count_nonzero(slopes, axis=1))
 
     @classmethod

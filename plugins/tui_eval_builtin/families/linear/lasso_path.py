@@ -70,6 +70,32 @@ def lasso_path(columns: Callable[[Ints], Floats], cross: Floats, alphas: Floats)
     raise ValueError("the lasso path does not end on these columns; raise alpha, or use ridge")
 
 
+def wide_path(z: Floats, y: Floats, shares: Floats, alphas: Floats) -> Floats:
+    """(α, columns) coefficients, with more columns than rows and so without the whole of C.
+
+    It follows the path on the likeliest columns. If no other's correlation then passes α, that is
+    the path on them all. Otherwise the nearest to passing join, and it starts again.
+    """
+
+    def path_on(some: Floats, cross: Floats) -> Floats:
+        return lasso_path(lambda j: (some.T[j] * shares) @ some, cross[None], alphas)[0, :]
+
+    cross = (shares * y) @ z
+    if not alphas.all():
+        return path_on(z, cross)
+    slopes, chosen = np.zeros((len(alphas), len(cross))), np.zeros(len(cross), dtype=bool)
+    pull = np.abs(cross) / alphas.min()
+    while (pull[~chosen] > 1 + _TIE).any():
+        pull[chosen] = np.inf
+        size = min(len(pull), max(2 * int(chosen.sum()), 4 * len(y)))
+        chosen = pull >= np.partition(pull, -size)[-size]
+        some = z[:, chosen]
+        slopes[:, chosen] = path_on(some, cross[chosen])
+        residuals = y - slopes[:, chosen] @ some.T
+        pull = np.abs((residuals * shares / alphas[:, None]) @ z).max(axis=0)
+    return slopes
+
+
 def _distances(
     values: Floats, rates: Floats, signs: Floats, barred: Bools, level: Floats
 ) -> Floats:

@@ -158,3 +158,17 @@ def test_working_a_few_rows_at_a_time_changes_nothing(family, monkeypatch):
     whole = family.fit(rows).predict(rows.x)
     monkeypatch.setattr(moments, "CACHE_CELLS", 1)
     np.testing.assert_allclose(family.fit(rows).predict(rows.x), whole, rtol=1e-9)
+
+
+def test_lasso_on_a_wide_table_finds_a_column_that_only_helps_beside_another():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(30, 600))
+    y = rng.normal(size=30)
+    y -= x[:, 1] * np.polyfit(x[:, 1], y, 1)[0]
+    x[:, 0] = y + x[:, 1]
+    z, alphas = (x - x.mean(axis=0)) / x.std(axis=0), [0.01, 0.2]
+    slopes = Lasso.fit_grid([Lasso(alpha=a) for a in alphas], rows_of(dataset_of(x, y))).slopes
+    for alpha, ours in zip(alphas, slopes, strict=True):
+        expected = linear_model.Lasso(alpha, tol=1e-12, max_iter=100_000).fit(z, y).coef_
+        np.testing.assert_allclose(ours, expected, atol=1e-7)
+    assert slopes[0, 1] < -0.5
