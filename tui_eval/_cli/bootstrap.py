@@ -7,6 +7,7 @@ import click
 from tui_eval._cli import COMMANDS, options
 from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.output import print_json
+from tui_eval._cli.progress import reading_bar
 from tui_eval._core.result import Estimate
 from tui_eval._core.text import counted
 from tui_eval._data.readers.formats import read_table
@@ -49,7 +50,8 @@ def bootstrap(
     **given: Any,
 ) -> None:
     study = options.study_from(None, given).study
-    table = read_table(data, study)
+    with reading_bar() as on_reading:
+        table = read_table(data, study, on_progress=on_reading)
     found = bootstrap_columns(
         table,
         columns,

@@ -8,6 +8,7 @@ import click
 from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.options import debug_option, plugin_option, study_from, study_options
 from tui_eval._cli.output import say, warn
+from tui_eval._cli.progress import reading_bar
 from tui_eval._report.sentences import reading_sentence, warning_sentence
 from tui_eval._report.spreadsheet import csv_pieces
 from tui_eval._workflow import predicting
@@ -46,7 +47,8 @@ def predict(
     if plugin_files:
         load_catalogue(plugin_files, debug=debug)
     model = predicting.load_winner(directory, warn)
-    table = predicting.read_new_rows(model, data, study_from(None, reading).study)
+    with reading_bar() as on_reading:
+        table = predicting.read_new_rows(model, data, study_from(None, reading).study, on_reading)
     kept = whole_names(split_names(keep), table)
     predicted = predicting.predict_table(model, table, kept, coverage)
     if output != "-":

@@ -17,7 +17,7 @@ from tui_eval._cli.options import (
     study_options,
 )
 from tui_eval._cli.output import print_result, say
-from tui_eval._cli.progress import progress_bar
+from tui_eval._cli.progress import progress_bar, reading_bar
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.study import Compute
 from tui_eval._workflow.prepare import prepare
@@ -47,11 +47,13 @@ def run(
 ) -> None:
     """Compare models on DATA, pick one, and estimate its error on new rows.
 
-    DATA is a CSV, text, Excel, Parquet or ARFF file, - for standard input, or a demo such as
-    demo:breast-cancer. Options given beside a study file replace its own.
+    DATA is a CSV, text, Excel, Parquet, ARFF, Stata, SPSS or SAS file, - for standard input, or a
+    demo such as demo:breast-cancer. Options given beside a study file replace its own.
     """
     saved = study_from(source, options, plugin_files)
-    plan = prepare(saved.study, load_catalogue(saved.plugin_files, debug=debug))
+    catalogue = load_catalogue(saved.plugin_files, debug=debug)
+    with reading_bar() as on_reading:
+        plan = prepare(saved.study, catalogue, on_reading=on_reading)
     compute = Compute(jobs=jobs, cluster=cluster, debug=debug)
     with open_run(plan, out, say) as job:
         if splits_out is not None:

@@ -47,9 +47,11 @@ class CellFormat:
 
 @dataclass(frozen=True)
 class Expected:
-    """The features that a model looks for in a file of new rows. Training data have none."""
+    """What is known of a file before it is read. In new rows, a model looks for its features."""
 
     features: tuple[Feature, ...] = ()
+    label_columns: frozenset[str] = frozenset()
+    """Loose names of columns whose spelling may be needed. Keeping it spares a second reading."""
 
     @cached_property
     def by_name(self) -> dict[str, Feature]:
@@ -108,6 +110,7 @@ class Table:
     default_target: str | None = None
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
+    _reread_cells: dict[Column, pa.Array] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -138,9 +141,10 @@ class Table:
     def cells(self, column: Column, rows: int | None = None) -> pa.Array:
         """A column's first `rows` cells, or all, as text in the file's own spelling."""
         rows = len(self) if rows is None else min(rows, len(self))
-        cells = column.cells
+        cells = self._reread_cells.get(column, column.cells)
         if len(cells) < rows and self.reread:
             [cells] = self.reread([self.columns.index(column)])
+            self._reread_cells[column] = cells
         return cells[:rows].cast(pa.large_string()).fill_null("")
 
     def spelled(self, name: str, field: str | None = None) -> list[str]:

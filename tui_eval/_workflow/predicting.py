@@ -17,6 +17,7 @@ from tui_eval._core.text import counted
 from tui_eval._core.winner import FittedWinner
 from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.readers.formats import read_table
+from tui_eval._data.readers.source import OnProgress, unwatched
 from tui_eval._data.table import Expected, Table, listed
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
@@ -71,9 +72,11 @@ def training_files(directory: str) -> list[str]:
     return run_inputs(finished_file(Path(directory).expanduser(), MODEL).parent)
 
 
-def read_new_rows(model: SavedModel, source: str, reading: Study = _DETECTED) -> Table:
+def read_new_rows(
+    model: SavedModel, source: str, reading: Study = _DETECTED, on_reading: OnProgress = unwatched
+) -> Table:
     reading = replace(reading, missing=(*model.missing, *reading.missing))
-    return read_table(source, reading, Expected(model.winner.features))
+    return read_table(source, reading, Expected(model.winner.features), on_reading)
 
 
 def predict_table(

@@ -11,6 +11,7 @@ from tui_eval._data.dataset.new_rows import build_test_set
 from tui_eval._data.dataset.prediction_columns import with_predictions
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
+from tui_eval._data.readers.source import OnProgress, unwatched
 from tui_eval._data.table import Expected, Table, loose
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan, with_usable_features
@@ -19,13 +20,18 @@ from tui_eval._store.splits_file import read_splits
 
 
 def prepare(
-    study: Study, catalogue: Catalogue, table: Table | None = None, test: Table | None = None
+    study: Study,
+    catalogue: Catalogue,
+    table: Table | None = None,
+    test: Table | None = None,
+    *,
+    on_reading: OnProgress = unwatched,
 ) -> Plan:
     """The tables are those of `study.data` and `study.test`, where they are already read."""
     if table is None:
         if study.data is None:
             raise InputError("Name a data file, or a demo such as demo:breast-cancer.", "data")
-        table = read_table(study.data, study)
+        table = read_table(study.data, study, on_progress=on_reading)
     study = with_whole_names(study, table)
     return plan_dataset(build_dataset(table, study), len(table), study, catalogue, test)
 

@@ -200,6 +200,13 @@ def test_stray_text_deep_in_a_file_is_placed_on_its_line(tmp_path):
         values_of(table)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_accent_deep_in_a_file_settles_its_encoding(tmp_path, encoding):
+    plain = f"{'Lyon' * 50},1\n" * 3000
+    table = table_of(tmp_path, f"town,a\n{plain}Nîmes,2\n{plain}".encode(encoding))
+    assert table.spelled("town")[3000] == "Nîmes"
+
+
 @pytest.mark.usefixtures("small_blocks")
 def test_a_long_column_keeps_its_spelling(tmp_path):
     codes = [f"{i:04}" for i in range(900)]

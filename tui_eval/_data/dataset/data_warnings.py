@@ -82,7 +82,8 @@ def outliers(columns: Sequence[ColumnSummary]) -> Iterator[Notice]:
 
 def duplicate_rows(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[Notice]:
     """Rows that agree in all of `columns`, if they are enough to matter and are no coincidence."""
-    copies = _copies((column.values[rows] for column in columns), rows)
+    taken = slice(None) if len(rows) == len(table) else rows
+    copies = _copies((column.values[taken] for column in columns), rows)
     if len(copies) < _HARMLESS_SHARE_OF_COPIES * len(rows):
         return
     # Columns of few values make equal rows by chance, as shuffling each of them shows.
@@ -104,6 +105,8 @@ def _copies(columns: Iterable[Floats], rows: Ints) -> Ints:
         hashes ^= values.view(np.uint64)
         hashes ^= hashes >> np.uint64(32)
         hashes *= np.uint64(0x9E3779B97F4A7C15)
+    if np.diff(np.sort(hashes)).all():
+        return rows[:0]
     return np.delete(rows, np.unique(hashes, return_index=True)[1])
 
 

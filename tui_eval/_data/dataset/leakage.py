@@ -57,9 +57,10 @@ class _TargetSample:
 
     def steps_along(self, column: Column) -> tuple[Ints, Bools]:
         """From each row to the next in the column's order, and whether the column ties there."""
-        values = np.nan_to_num(column.values[self.rows], nan=np.inf)
-        order = np.argsort(values, kind="stable")
-        return np.diff(self.y[order]), values[order[1:]] == values[order[:-1]]
+        values = np.fmin(column.values[self.rows], np.inf)  # Gaps come last, and tie.
+        order = values.argsort(kind="stable")
+        y, values = self.y[order], values[order]
+        return y[1:] - y[:-1], values[1:] == values[:-1]
 
 
 def leaking_features(features: Sequence[Column], target: Target) -> Iterator[Notice]:
@@ -70,7 +71,8 @@ def leaking_features(features: Sequence[Column], target: Target) -> Iterator[Not
 
     def gives_away(column: Column) -> bool:
         steps, tied = sample.steps_along(column)
-        if tied.mean() > 0.75:  # Labels have no order, so only rows that share one are compared.
+        # Labels have no order, so only rows that share one are compared.
+        if np.count_nonzero(tied) > 0.75 * len(tied):
             return sample.disorder(steps[tied]) <= allowed
         return sample.disorder(steps) - least <= allowed
 

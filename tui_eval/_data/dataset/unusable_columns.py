@@ -62,11 +62,11 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
     if column.kind in ("date", "boolean") or column.notation.unit:
         return False
     words, values = _words(column.name), column.values
-    filled = int(np.isfinite(values).sum())
+    filled = np.count_nonzero(np.isfinite(values))
     if _ID_NAME.fullmatch(words) or _INDEX_NAME.fullmatch(words):
-        return 2 * len(column.distinct) > filled and column.is_whole
+        return bool(2 * len(column.distinct) > filled) and column.is_whole
     if column.kind == "text":
-        return len(column.distinct) == filled > len(values) / 2
+        return bool(len(column.distinct) == filled > len(values) / 2)
     if _NUMBER_NAME.fullmatch(words) and len(column.distinct) == len(values) and column.is_whole:
         return True
     counts_rows = len(values) >= 10 and values[0] in (0, 1) and (np.diff(values) == 1).all()
@@ -82,14 +82,14 @@ def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | 
     if column.problem:
         return UNREADABLE_DATES if column.kind == "date" else None
     values = column.values if len(rows) == len(column.values) else column.values[rows]
-    gaps = np.isnan(values)
-    if gaps.all():
+    lowest = np.fmin.reduce(values)
+    if np.isnan(lowest):
         return "empty"
     # Among labels a gap is one more level; among numbers it would be filled with the constant.
-    if np.nanmin(values) == np.nanmax(values) and not (column.kind == "text" and gaps.any()):
+    if lowest == np.fmax.reduce(values) and not (column.kind == "text" and np.isnan(values).any()):
         return "constant"
     if column.kind == "text":
-        levels = len(np.unique(values[~gaps]))
+        levels = np.count_nonzero(np.bincount(values[~np.isnan(values)].astype(np.intp)))
         if levels > min(_MOST_LEVELS, max(10, len(rows) / 2)):
             return f"{_TOO_MANY_VALUES} ({levels:,})"
     return None

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from tui_eval._core.arrays import Bools, Floats
+from tui_eval._core.arrays import Bools, Floats, Ints
 from tui_eval._core.dataset import Notation
 from tui_eval._data.table import quoted
 
@@ -22,6 +23,8 @@ _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
 _SAME_CURRENCY = (("$", "US$", "USD"), ("€", "EUR"), ("£", "GBP"))
 _WORD_UNIT = r"[\p{L}°][\p{L}°/.²³]*"
 _MEASUREMENT_VALUES = 20
+_TO_FLOATS = pc.CastOptions(pa.float64())
+_GAP_WORD_SET = pc.SetLookupOptions(pa.array(GAP_WORDS, pa.large_string()))
 
 
 class Numbers(NamedTuple):
@@ -49,7 +52,7 @@ def flags(array: pa.Array) -> Bools:
 
 
 def is_gap_word(texts: pa.Array) -> Bools:
-    return flags(pc.is_in(pc.utf8_lower(texts), pa.array(GAP_WORDS, texts.type)))
+    return flags(pc.is_in(pc.utf8_lower(texts), options=_GAP_WORD_SET))
 
 
 def gap_notes(words: Iterable[str]) -> tuple[str, ...]:
@@ -69,28 +72,37 @@ def looks_numeric(texts: pa.Array, decimal: str) -> Bools:
 
 def plain_numbers(cells: pa.Array, decimal: str | None) -> tuple[Floats, list[str]] | None:
     """The quick way, for cells that are all bare numbers or gaps. Also gives the gaps' words."""
-    if decimal != ".":
-        if pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        if decimal:
-            cells = pc.replace_substring(cells, ",", ".")
+    offsets, text = _bytes_of(cells)
+    if decimal != "." and (text == ord(".")).any():
+        return None
+    if decimal == ",":
+        text = np.where(text == ord(","), ord("."), text)
+    # No word for a gap ends in a digit, so few cells need to be looked at as text.
+    is_figure = (offsets[1:] > offsets[:-1]) & (text[offsets[1:] - 1] - ord("0") < 10)
     words = []
-    values = _cast(cells[:50]) is not None and _cast(cells)
-    if not isinstance(values, np.ndarray):
-        cells = pc.ascii_trim_whitespace(cells)
-        gaps = pa.array(is_gap_word(cells))
-        words = cells.filter(gaps).unique().to_pylist()
-        if gaps.false_count == 0 and sum(map(bool, words)) > 1:
+    if len(others := np.flatnonzero(~is_figure)):
+        texts = pc.ascii_trim_whitespace(cells.take(others)).dictionary_encode()
+        are_gaps = is_gap_word(texts.dictionary)
+        is_figure[others] = ~are_gaps[np.asarray(texts.indices)]
+        words = texts.dictionary.filter(are_gaps).to_pylist()
+        if not is_figure.any() and sum(map(bool, words)) > 1:
             return None  # With no number among them, "none" and "missing" may be labels.
-        values = _cast(pc.if_else(gaps, None, cells))
-    return None if values is None or np.isinf(values).any() else (values, words)
-
-
-def _cast(cells: pa.Array) -> Floats | None:
+    buffers = map(pa.py_buffer, (np.packbits(is_figure, bitorder="little"), offsets, text))
+    figures = pa.Array.from_buffers(cells.type, len(cells), list(buffers))
+    if text.min() <= ord(" "):
+        figures = pc.ascii_trim_whitespace(figures)
     try:
-        return np.asarray(cells.cast(pa.float64()), dtype=np.float64)
+        values = pc.call_function("cast", [figures], _TO_FLOATS).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+    return None if np.isinf(values).any() else (values, words)
+
+
+def _bytes_of(cells: pa.LargeStringArray) -> tuple[Ints, NDArray[np.uint8]]:
+    """Where each cell starts and the last one ends, and their text: at least one byte."""
+    _, offset_buffer, text_buffer = cells.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64, len(cells) + 1, 8 * cells.offset)
+    return offsets, np.frombuffer(text_buffer[: offsets[-1]] or b"0", np.uint8)
 
 
 def parse_numbers(texts: pa.Array, decimal: str, trained_unit: str | None = None) -> Numbers:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import TextIO
 
 import chardet
 import numpy as np
@@ -18,15 +19,16 @@ from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.readers.csv_parser import Dialect, dialect_of, open_quote, split_rows
 from tui_eval._data.readers.header_and_footer import HEAD_ROWS, Layout, Record, find_layout
 from tui_eval._data.readers.separators import SEPARATORS, choose_separator
-from tui_eval._data.readers.source import Source
+from tui_eval._data.readers.source import OnProgress, Source, unwatched
 from tui_eval._data.readers.text_cells import Skipped, block_of, records_of, table_from_cells
 from tui_eval._data.table import Expected, Table, quoted
 
 BLOCK_CHARACTERS = 2**22
+_HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 2**20, 7
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
-def read_csv(source: Source, study: Study, expected: Expected) -> Table:
+def read_csv(source: Source, study: Study, expected: Expected, on_progress: OnProgress) -> Table:
     encoding = choose_encoding(source, study)
     with source.binary() as stream:
         has_nulls = b"\0" in stream.readline(100).strip(b"\0\r\n")
@@ -37,12 +39,12 @@ def read_csv(source: Source, study: Study, expected: Expected) -> Table:
             "data",
         )
     with source.text(encoding) as text:
-        head = list(islice(text, HEAD_ROWS + max(0, study.header_row or 0)))
+        head = _head(text, max(0, study.header_row or 0))
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else "", re.IGNORECASE):
         head[0] = "\n"  # A line for Excel, which names the separator.
     separator = choose_separator(head, study, declared[1] if declared else None, expected)
     dialect = dialect_of("".join(head), separator, expected)
-    single, others = split_rows("".join(head) + "\n", 1, dialect, 1)
+    single, others, _ = split_rows("".join(head) + "\n", 1, dialect, 1)
     records = sorted(records_of(single) + others, key=lambda record: record.line)
     layout = find_layout(records, study, expected)
     notes = [f"{encoding} text"]
@@ -53,7 +55,25 @@ def read_csv(source: Source, study: Study, expected: Expected) -> Table:
     cells = [cell for row in records if row.line >= layout.first_line for cell in row.cells]
     cell_format = cell_format_of(study, cells, _usual_decimal(cells, separator, layout))
     blocks = partial(_blocks, source, encoding, dialect, layout)
-    return table_from_cells(blocks, layout, replace(cell_format, is_text=True), notes)
+    return table_from_cells(
+        partial(blocks, on_progress=on_progress),
+        blocks,
+        layout,
+        replace(cell_format, is_text=True),
+        notes,
+    )
+
+
+def _head(text: TextIO, above_header: int) -> list[str]:
+    """The lines that show the layout. Of a very wide table, a few do."""
+    lines = list(islice(text, above_header))
+    characters = 0
+    for count, line in enumerate(islice(text, HEAD_ROWS)):
+        lines.append(line)
+        characters += len(line)
+        if characters > _HEAD_CHARACTERS and count >= _FEWEST_HEAD_ROWS:
+            break
+    return lines
 
 
 def _usual_decimal(cells: list[str], separator: str, layout: Layout) -> str | None:
@@ -67,42 +87,56 @@ def choose_encoding(source: Source, study: Study) -> str:
     if study.encoding:
         return study.encoding
     with source.binary() as stream:
-        raw = stream.read()
+        # Stretches of ASCII tell nothing, and are most of a large file.
+        pieces = iter(lambda: stream.read(2**18) + stream.readline(), b"")
+        raw = next(pieces, b"") + b"".join(piece for piece in pieces if not piece.isascii())
     found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) or 1)
     return (found["encoding"] or "utf-8").lower()
 
 
 def _blocks(
-    source: Source, encoding: str, dialect: Dialect, layout: Layout, skipped: Skipped
+    source: Source,
+    encoding: str,
+    dialect: Dialect,
+    layout: Layout,
+    skipped: Skipped,
+    on_progress: OnProgress = unwatched,
 ) -> Iterator[pa.Table]:
     width, line, text = len(layout.header), layout.first_line, ""
     size = max(BLOCK_CHARACTERS, BLOCK_CHARACTERS * width // 500)
     with source.text(encoding) as stream:
         for _ in islice(stream, line - 1):
             pass
-        while more := stream.read(size) + stream.readline():
-            text += more.removesuffix("\n") + "\n"
-            # The last row is the added empty line, or else a row whose quote is still open.
-            block, ragged = split_rows(text + "\n", line, dialect, width)
+        while more := stream.read(size):
+            rest = stream.readline()
+            # The last row is the empty line added here, or else a row whose quote is still open.
+            text = "".join((text, more, rest, "\n" if (rest or more).endswith("\n") else "\n\n"))
+            block, ragged, end = split_rows(text, line, dialect, width)
             last = max([*block["line"][-1:].to_pylist(), *(row.line for row in ragged[-1:])])
             whole = block[: np.searchsorted(block["line"], last)]
             yield _data_rows(whole, [row for row in ragged if row.line < last], skipped)
-            unread = line + text.count("\n") - last + 1
-            text, line = "\n".join(text.rsplit("\n", unread)[-unread:]), last
+            unread = (
+                text.rsplit("\n", end - last + 1)[last - end - 1 : -1] if last + 1 < end else ()
+            )
+            text, line = "\n".join(unread), last
+            on_progress(stream.buffer.tell() / source.size)
     if text:
         raise open_quote(line)
 
 
 def _data_rows(block: pa.Table, ragged: list[Record], skipped: Skipped) -> pa.Table:
     """Passes through `block_of` only the ragged rows, and those that may be empty or comments."""
-    first, *columns, _ = block.columns
-    odd = pc.equal(pc.utf8_trim_whitespace(first), "")
-    for column in columns:
-        if not pc.any(odd).as_py():
+    first = pc.utf8_ltrim_whitespace(block.column(0))
+    blank = np.flatnonzero(pc.binary_length(first).to_numpy() == 0)
+    for position in range(1, block.num_columns - 1):
+        if not len(blank):
             break
-        odd = pc.and_(odd, pc.equal(pc.utf8_trim_whitespace(column), ""))
-    odd = pc.or_(odd, pc.starts_with(pc.utf8_ltrim_whitespace(first), "#"))
-    if not ragged and not pc.any(odd).as_py():
+        cells = pc.utf8_ltrim_whitespace(block.column(position).take(blank))
+        blank = blank[pc.binary_length(cells).to_numpy() == 0]
+    odd = np.array(pc.starts_with(first, "#"))
+    odd[blank] = True
+    if not ragged and not odd.any():
         return block
-    kept = block_of(ragged + records_of(block.filter(odd)), len(columns) + 1, skipped)
-    return pa.concat_tables([block.filter(pc.invert(odd)), kept]).sort_by("line")
+    kept = block_of(ragged + records_of(block.filter(odd)), block.num_columns - 1, skipped)
+    block = block.filter(~odd)
+    return pa.concat_tables([block, kept]).sort_by("line") if len(kept) else block

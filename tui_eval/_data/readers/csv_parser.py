@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +35,14 @@ class Dialect:
         return re.compile(rf"(?:({gap})|^ *)(?:({double})|{single})?", re.MULTILINE)
 
 
+class Rows(NamedTuple):
+    regular: pa.Table
+    """Those of the expected width, with a last column of their lines."""
+    ragged: list[Record]
+    end: int
+    """The number of the line after the text."""
+
+
 def dialect_of(head: str, separator: str, expected: Expected) -> Dialect:
     """Single quotes count if nearly all that open a cell also close it, unlike that of '90s."""
     dialect = Dialect(separator, has_single_quotes=True)
@@ -43,15 +52,17 @@ def dialect_of(head: str, separator: str, expected: Expected) -> Dialect:
     return dialect if groups.count(3) > 9 * groups.count(4) else Dialect(separator)
 
 
-def split_rows(text: str, line: int, dialect: Dialect, width: int) -> tuple[pa.Table, list[Record]]:
-    """The rows that have `width` cells, with a last column of their lines, and the other rows."""
+def split_rows(text: str, line: int, dialect: Dialect, width: int) -> Rows:
+    """Splits a text that starts on `line` and ends with a line break."""
     text, separator = _standard(text, dialect)
     ragged: list[pyarrow.csv.InvalidRow] = []
-    block = _parse(text, separator, width, ragged)
+    raw = text.encode()
+    breaks = int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n")))
+    block = _parse(raw, separator, width, ragged)
     others = np.array([row.number - 1 for row in ragged], dtype=int)
     heights = np.ones(len(block) + len(ragged), dtype=int)
     regular = np.delete(np.arange(len(heights)), others)
-    if len(heights) != text.count("\n"):
+    if len(heights) != breaks:
         heights[others] += np.array([row.text.count("\n") for row in ragged], dtype=int)
         heights[regular] += sum(pc.count_substring(c, "\n").to_numpy() for c in block.columns)
     lines = line + np.cumsum(heights) - heights
@@ -61,26 +72,31 @@ def split_rows(text: str, line: int, dialect: Dialect, width: int) -> tuple[pa.T
     records: list[Record] = []
     for length in {row.actual_columns for row in ragged}:
         alike = [row for row in ragged if row.actual_columns == length]
-        part = _parse("".join(f"{row.text}\n" for row in alike), separator, length, [])
+        part = _parse("".join(f"{row.text}\n" for row in alike).encode(), separator, length, [])
         records += records_of(part.append_column("line", [lines[[r.number - 1 for r in alike]]]))
-    return block.append_column("line", [lines[regular]]), sorted(records, key=lambda r: r.line)
+    records.sort(key=lambda record: record.line)
+    return Rows(block.append_column("line", [lines[regular]]), records, line + breaks)
 
 
-def _parse(text: str, separator: str, width: int, ragged: list[pyarrow.csv.InvalidRow]) -> pa.Table:
+def _parse(
+    raw: bytes, separator: str, width: int, ragged: list[pyarrow.csv.InvalidRow]
+) -> pa.Table:
     """Arrow's parser. Rows of another width go to `ragged`."""
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         ragged.append(row)
         return "skip"
 
-    names, raw = [*map(str, range(width))], text.encode()
+    names = [*map(str, range(width))]
     return pyarrow.csv.read_csv(
         pa.BufferReader(raw),
         pyarrow.csv.ReadOptions(use_threads=False, block_size=len(raw) + 1, column_names=names),
         pyarrow.csv.ParseOptions(
             delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+        ),
     )
 
 

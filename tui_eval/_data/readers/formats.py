@@ -9,30 +9,42 @@ from tui_eval._core.text import printable
 from tui_eval._data.readers.compressed_files import unpacked
 from tui_eval._data.readers.csv_files import choose_encoding, read_csv
 from tui_eval._data.readers.demos import demo_table
-from tui_eval._data.readers.source import Source, open_source
+from tui_eval._data.readers.source import OnProgress, Source, open_source, unwatched
 from tui_eval._data.readers.stata_spss_sas import read_statistics_file, statistics_format
 from tui_eval._data.readers.typed_formats import read_arff, read_parquet
 from tui_eval._data.readers.workbooks import read_workbook
-from tui_eval._data.table import TRAINING, Expected, Table
+from tui_eval._data.table import TRAINING, Expected, Table, loose
 
+_QUICKLY_READ_BYTES = 2**20
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 
 
-def read_table(source: str, study: Study, expected: Expected = TRAINING) -> Table:
+def read_table(
+    source: str, study: Study, expected: Expected = TRAINING, on_progress: OnProgress = unwatched
+) -> Table:
     """Reads a path, "-" or "demo:NAME" with the study's reading options."""
     if source.startswith("demo:"):
         return demo_table(source.removeprefix("demo:"), study)
     try:
-        opened = unpacked(open_source(source))
-        table = _read(opened, study, expected)
+        opened = open_source(source)
+        on_progress = on_progress if opened.size > _QUICKLY_READ_BYTES else unwatched
+        on_progress(0)
+        opened = unpacked(opened)
+        table = _read(opened, study, _with_label_columns(expected, study), on_progress)
     except OSError as error:
         message = f'"{printable(source)}" cannot be read: {error.strerror or error}.'
         raise InputError(message, "data") from None
     return replace(table, reading=(*opened.notes, *table.reading))
 
 
-def _read(source: Source, study: Study, expected: Expected) -> Table:
+def _with_label_columns(expected: Expected, study: Study) -> Expected:
+    names = [study.target, study.group, study.series, *study.categorical, *study.by]
+    names += [feature.name for feature in expected.features if feature.levels]
+    return replace(expected, label_columns=frozenset(map(loose, filter(None, names))))
+
+
+def _read(source: Source, study: Study, expected: Expected, on_progress: OnProgress) -> Table:
     """The content tells the format, as a pipe has no name and exports often have a wrong one."""
     with source.binary() as stream:
         start = stream.read(2**18)
@@ -44,4 +56,4 @@ def _read(source: Source, study: Study, expected: Expected) -> Table:
         return read_statistics_file(source, *found, study, expected)
     if _ARFF_START.match(start):
         return read_arff(source, choose_encoding(source, study), study, expected)
-    return read_csv(source, study, expected)
+    return read_csv(source, study, expected, on_progress)

@@ -59,14 +59,17 @@ def is_comment(cells: list[str], width: int) -> bool:
     return first.startswith("#") and (len(cells) < width or first.startswith(("# ", "##")))
 
 
-def is_footer(cells: list[str], earlier: set[str]) -> bool:
-    """Whether a last row is a note or a total. `earlier` holds labels that rows of data have."""
+def is_footer(cells: list[str], earlier: set[str] | None) -> bool:
+    """Whether a last row is a note or a total. `earlier` holds labels that rows of data have.
+
+    With `None`, whether it could be one.
+    """
     filled = Record(0, cells).filled
     label = filled[0]
-    if label in earlier or len(cells) == 1:
+    if label in (earlier or ()) or len(cells) == 1:
         return False
     # Among a few labels, "average" is one more, and so is a word beside one empty cell.
-    stands_out = len(earlier) >= 10
+    stands_out = earlier is None or len(earlier) >= 10
     if len(filled) == 1 and label == cells[0].strip() and _is_word(label):
         return stands_out or len(cells) > 2
     word = loose(label).rstrip(" :")
@@ -272,7 +275,7 @@ def _is_subheading(row: Record, shape: _BodyShape, study: Study) -> bool:
 def _orange_rows(header: Record, rows: list[Record], width: int) -> tuple[tuple[str, str], ...]:
     """The types and roles under the names of an Orange file. The row of roles may be empty."""
     by_line = {row.line - header.line: row for row in rows[:3]}
-    if 1 not in by_line:
+    if 1 not in by_line or all(map(_is_figure, by_line[1].filled[:_SEEN_COLUMNS])):
         return ()
     typed, flagged, data = (by_line.get(step, Record(0, [])) for step in (1, 2, 3))
     types = [_ORANGE_TYPES.get(cell := typed.cell(i), cell) for i in range(width)]

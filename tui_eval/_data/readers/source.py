@@ -4,22 +4,34 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, TypeAlias
 
 from tui_eval._core import limits
 from tui_eval._core.errors import InputError, describe, suggest
 from tui_eval._core.text import printable
 from tui_eval._data.table import quoted
 
+OnProgress: TypeAlias = Callable[[float], None]
+"""Is told the share of a large file that has been read."""
+
+
+def unwatched(share: float) -> None:
+    """Shows no progress."""
+
 
 @dataclass(frozen=True)
 class Source:
     content: Path | bytes
     notes: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        content = self.content
+        return content.stat().st_size if isinstance(content, Path) else len(content)
 
     def binary(self) -> BinaryIO:
         content = self.content

@@ -1,16 +1,13 @@
 """Building a `Table` from the text cells of a CSV file or a sheet, block by block."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.dataset import Notation
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
@@ -25,9 +22,10 @@ from tui_eval._data.readers.header_and_footer import (
     is_footer,
     may_be_new_row,
 )
-from tui_eval._data.table import CellFormat, Column, Table, quoted
+from tui_eval._data.table import CellFormat, Column, Expected, Table, loose, quoted
 
 _FOOTER_ROWS = 20
+_TAIL_CELLS = 100_000
 
 
 @dataclass
@@ -86,22 +84,24 @@ def _data_blocks(read: Blocks, layout: Layout, skipped: Skipped) -> Iterator[pa.
             held = block
         else:
             held = pa.concat_tables([held, block])
-    rows = records_of(held[-10 * _FOOTER_ROWS :])
+    rows = records_of(held[-1:])
+    if is_footer(rows[0].cells, None):
+        rows = records_of(
+            held[-min(10 * _FOOTER_ROWS, _FOOTER_ROWS + _TAIL_CELLS // held.num_columns) :]
+        )
     while len(rows) > 1 and is_footer(rows[-1].cells, {row.filled[0] for row in rows[:-1]}):
         if may_be_new_row(rows[-1], rows[-2], layout):
             break
         skipped.footer.insert(0, rows.pop())
-    yield held[: len(held) - len(skipped.footer)]
+    yield held[: -len(skipped.footer)] if skipped.footer else held
 
 
 def _reread(
     read: Blocks, layout: Layout, rows: int, kept: Sequence[int], wanted: list[int]
 ) -> list[pa.Array]:
+    positions = [kept[index] for index in wanted]
     try:
-        blocks = [
-            block.select([kept[i] for i in wanted])
-            for block in _data_blocks(read, layout, Skipped())
-        ]
+        blocks = [block.select(positions) for block in _data_blocks(read, layout, Skipped())]
     except OSError:
         blocks = []
     if sum(map(len, blocks)) != rows:
@@ -110,17 +110,31 @@ def _reread(
 
 
 def table_from_cells(
-    read: Blocks, layout: Layout, cell_format: CellFormat, notes: list[str]
+    read: Blocks, read_again: Blocks, layout: Layout, cell_format: CellFormat, notes: list[str]
 ) -> Table:
-    skipped = Skipped()
-    blocks = _data_blocks(read, layout, skipped)
-    first = next(blocks)
-    heads = [column.combine_chunks() for column in first.columns[:-1]]
+    """`read_again` fetches the text of a column that was kept only as numbers."""
     if layout.declared:  # Orange's spellings of a gap, in every type of column.
         cell_format = replace(cell_format, missing=(*cell_format.missing, "?", "~"))
-
+    skipped, line_blocks = Skipped(), []
     names, renamed = unique_names(layout.header)
-    columns, lines = _read_columns(read, layout, chain([first], blocks), names, heads, cell_format)
+    builders = [_ColumnBuilder(name, cell_format, layout.expected) for name in names]
+    for block in _data_blocks(read, layout, skipped):
+        *texts, block_lines = block.combine_chunks().columns
+        line_blocks.append(block_lines.to_numpy())
+        for builder, cells in zip(builders, texts, strict=True):
+            builder.add(cells.chunk(0))
+    lines = np.concatenate(line_blocks)
+    reread = partial(_reread, read_again, layout, len(lines))
+    late = [
+        p
+        for p, builder in enumerate(builders)
+        if builder.numbers is None and not builder.keeps_text
+    ]
+    for position, cells in zip(late, reread(range(len(names)), late) if late else (), strict=True):
+        builders[position].texts = [cells]
+    columns = [builder.finish() for builder in builders]
+    pa.default_memory_pool().release_unused()
+
     kept = [
         position
         for position, name in enumerate(layout.header)
@@ -128,24 +142,51 @@ def table_from_cells(
     ]
     if not kept:
         raise InputError("The file holds only missing values.", "data")
-    notes = [
-        *notes,
-        *(["decimal comma"] if cell_format.decimal == "," else []),
-        *layout.notes,
-        *renamed,
-    ]
+    notes = [*notes, "decimal comma"] if cell_format.decimal == "," else notes
     table = Table(
         columns=tuple(columns[position] for position in kept),
         lines=lines,
         line_word=layout.line_word,
         cell_format=cell_format,
-        reading=(*notes, *_notes(skipped, layout.line_word)),
+        reading=(*notes, *layout.notes, *renamed, *_notes(skipped, layout.line_word)),
         warnings=_short_rows(skipped),
-        reread=partial(_reread, read, layout, len(lines), kept)
-        if len(first) < len(lines)
-        else None,
+        reread=partial(reread, kept) if len(line_blocks) > 1 else None,
     )
     return _as_declared(table, [layout.declared[p] for p in kept]) if layout.declared else table
+
+
+class _ColumnBuilder:
+    """Plain numbers, the bulk of a large file, are converted by the block and their text let go."""
+
+    def __init__(self, name: str, cell_format: CellFormat, expected: Expected) -> None:
+        self._name, self._format, self._gap_words = name, cell_format, set[str]()
+        self.numbers: bytearray | None = bytearray()
+        """As 64-bit floats, until a cell is no plain number. Unlike an array, it grows in place."""
+        self.texts: list[pa.Array] = []
+        self.keeps_text = loose(name) in expected.label_columns
+
+    def add(self, cells: pa.Array) -> None:
+        if self.numbers is not None and (plain := plain_numbers(cells, self._format.decimal)):
+            self.numbers += plain[0].data
+            self._gap_words.update(plain[1])
+        else:
+            self.numbers, self.keeps_text = None, self.keeps_text or not self.texts
+        if self.keeps_text or not self.texts:
+            self.texts.append(cells)
+
+    def finish(self) -> Column:
+        cells = self.texts[0] if len(self.texts) == 1 else pa.concat_arrays(self.texts)
+        self.texts.clear()
+        if self.numbers is None:
+            return typed_column(self._name, cells, self._format)
+        return Column(
+            name=self._name,
+            kind="number",
+            values=without_missing(np.frombuffer(self.numbers), self._format.missing),
+            cells=cells,
+            notation=Notation(decimal=self._format.decimal or ""),
+            notes=gap_notes(self._gap_words),
+        )
 
 
 def _as_declared(table: Table, declared: list[tuple[str, str]]) -> Table:
@@ -158,59 +199,6 @@ def _as_declared(table: Table, declared: list[tuple[str, str]]) -> Table:
             targets.append(column.name)
         columns.append(replace(column, unused=f"marked {role} in the file" if role else None))
     return replace(table, columns=tuple(columns), default_target=next(iter(targets), None))
-
-
-def _read_columns(
-    read: Blocks,
-    layout: Layout,
-    blocks: Iterable[pa.Table],
-    names: list[str],
-    heads: list[pa.Array],
-    cell_format: CellFormat,
-) -> tuple[list[Column], Ints]:
-    """Plain numbers, the bulk of a large file, are converted by the block and their text let go."""
-    numbers: dict[int, list[Floats]] = {position: [] for position in range(len(heads))}
-    texts: dict[int, list[pa.Array]] = {}
-    gap_words, line_blocks = defaultdict[int, set[str]](set), []
-    for block in blocks:
-        line_blocks.append(block["line"].to_numpy())
-        for position in list(numbers):
-            if plain := plain_numbers(block.column(position).combine_chunks(), cell_format.decimal):
-                numbers[position].append(plain[0])
-                gap_words[position].update(plain[1])
-            elif not numbers.pop(position):
-                texts[position] = []
-        for position, chunks in texts.items():
-            chunks.extend(block.column(position).chunks)
-    lines = np.concatenate(line_blocks)
-    if late := [p for p in range(len(heads)) if p not in numbers and p not in texts]:
-        texts |= {
-            p: [c]
-            for p, c in zip(
-                late, _reread(read, layout, len(lines), range(len(names)), late), strict=True
-            )
-        }
-
-    columns = []
-    for position, name in enumerate(names):
-        if position in texts:
-            columns.append(typed_column(name, pa.concat_arrays(texts.pop(position)), cell_format))
-        else:
-            values = without_missing(np.concatenate(numbers.pop(position)), cell_format.missing)
-            gaps, head = gap_notes(gap_words[position]), heads[position]
-            columns.append(
-                Column(
-                    name=name,
-                    kind="number",
-                    values=values,
-                    cells=head,
-                    notes=gaps,
-                    notation=Notation(decimal=cell_format.decimal or ""),
-                )
-            )
-        if len(line_blocks) > 1:
-            pa.default_memory_pool().release_unused()
-    return columns, lines
 
 
 def _notes(skipped: Skipped, line_word: str) -> Iterator[str]:

@@ -44,7 +44,7 @@ def read_workbook(source: Source, study: Study, expected: Expected) -> Table:
 
     others = [other for other in book.sheet_names if other != name]
     note = f"sheet {quoted(name)}" + (f", not {listed(others)}" if others else "")
-    return table_from_cells(blocks, layout, cell_format, [note])
+    return table_from_cells(blocks, blocks, layout, cell_format, [note])
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
