@@ -23,13 +23,7 @@ from tui_eval.testing._check import (
 )
 from tui_eval.testing._samples import Sample, generate
 from tui_eval.testing._settings import methods
-from tui_eval.testing._studies import (
-    GRIDS,
-    last_evaluator,
-    require_some_answer,
-    study_samples,
-    table,
-)
+from tui_eval.testing._studies import GRIDS, in_studies, last_evaluator, study_samples, table
 
 _SHAPES = (
     "measure returns one float, and summarise an Estimate. tally, and the values and each bound "
@@ -42,14 +36,9 @@ _LEAST_HONEST_ERROR = 0.75
 
 
 def exercise(subject: Subject) -> dict[str, Floats]:
-    answers = {}
-    for evaluator in methods(subject):
-        for sample in study_samples():
-            with during(where := f"{evaluator.label}, on {sample.title}"):
-                rows = table(subject, sample.dataset, evaluators=[evaluator.spec])
-                answers[where] = last_evaluator(rows)
-    require_some_answer(answers.values())
-    return answers
+    return in_studies(
+        subject, lambda spec, dataset: last_evaluator(table(subject, dataset, evaluators=[spec]))
+    )
 
 
 @check(

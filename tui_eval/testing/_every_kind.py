@@ -94,3 +94,8 @@ def travels(subject: Subject) -> None:
     if subject.component.origin.endswith(".py"):
         # Workers cannot import a lone file, so they get its code and the globals that it uses.
         dumps(subject.once(instances))
+
+
+def standard(exercise: Exercise, fix: str) -> tuple[Check, ...]:
+    """All of these, in their usual order. `fix` says what shape the answers must have."""
+    return options, keeps_input(exercise), answers(exercise, fix), repeats(exercise), travels

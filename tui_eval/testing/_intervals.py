@@ -3,10 +3,10 @@
 import numpy as np
 
 from tui_eval._core.arrays import Floats
+from tui_eval._core.dataset import Dataset
 from tui_eval.testing import _every_kind
-from tui_eval.testing._check import Fault, Subject, check, during
-from tui_eval.testing._settings import methods
-from tui_eval.testing._studies import last_evaluator, require_some_answer, study_samples, table
+from tui_eval.testing._check import Fault, Subject, check
+from tui_eval.testing._studies import in_studies, last_evaluator, table
 
 _SHAPES = (
     "bounds returns the low ends and the high ends, each shaped as spread.scores. Raise "
@@ -16,20 +16,13 @@ _SHAPES = (
 
 def exercise(subject: Subject, confidence: float = 0.95) -> dict[str, Floats]:
     """Both ends, on the last axis."""
-    answers = {}
-    for interval in methods(subject):
-        for sample in study_samples():
-            with during(where := f"{interval.label}, on {sample.title}"):
-                rows = table(
-                    subject,
-                    sample.dataset,
-                    evaluators=["kfold folds=5"],
-                    interval=interval.spec,
-                    confidence=confidence,
-                )
-                answers[where] = last_evaluator(rows)[..., 1:]
-    require_some_answer(answers.values())
-    return answers
+
+    def ends(spec: str, dataset: Dataset) -> Floats:
+        folds = ["kfold folds=5"]
+        rows = table(subject, dataset, evaluators=folds, interval=spec, confidence=confidence)
+        return last_evaluator(rows)[..., 1:]
+
+    return in_studies(subject, ends)
 
 
 @check(
@@ -44,11 +37,4 @@ def follows_confidence(subject: Subject) -> None:
         raise Fault("Its 50% intervals are not narrower than its 95% ones")
 
 
-CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise),
-    _every_kind.travels,
-    follows_confidence,
-)
+CHECKS = (*_every_kind.standard(exercise, _SHAPES), follows_confidence)

@@ -129,11 +129,7 @@ def _require_sound_losses(metric: Metric, losses: Floats) -> None:
 
 
 CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise),
-    _every_kind.travels,
+    *_every_kind.standard(exercise, _SHAPES),
     candidates_are_independent,
     weights,
     declarations,

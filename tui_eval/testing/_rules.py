@@ -43,10 +43,4 @@ def _winner(rule: Rule, losses: Floats) -> int:
     return chosen
 
 
-CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise),
-    _every_kind.travels,
-)
+CHECKS = _every_kind.standard(exercise, _SHAPES)

@@ -37,11 +37,4 @@ def samples_are_independent(subject: Subject) -> None:
             )
 
 
-CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _every_kind.answers(exercise, _AXES),
-    _every_kind.repeats(exercise),
-    _every_kind.travels,
-    samples_are_independent,
-)
+CHECKS = (*_every_kind.standard(exercise, _AXES), samples_are_independent)

@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,9 @@ from tui_eval._core.result import CandidateResult, Estimate, Result
 from tui_eval._core.study import Compute, Study, Task
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
-from tui_eval.testing._check import Fault, Subject
+from tui_eval.testing._check import Fault, Subject, during
 from tui_eval.testing._samples import Sample, generate
+from tui_eval.testing._settings import methods
 
 GRIDS: dict[Task, tuple[str, str]] = {
     "regression": ("ridge alpha=1,30,900", "ridge alpha=30"),
@@ -33,6 +34,18 @@ def study_samples() -> list[Sample]:
         Sample("a numeric target", generate(rows=90, gaps=True)),
         Sample("two classes", generate(classes=2, rows=90)),
     ]
+
+
+def in_studies(subject: Subject, answer: Callable[[str, Dataset], Floats]) -> dict[str, Floats]:
+    """The answer for each spec of the method on each of those samples. One must be finite."""
+    answers = {}
+    for method in methods(subject):
+        for sample in study_samples():
+            with during(where := f"{method.label}, on {sample.title}"):
+                answers[where] = answer(method.spec, sample.dataset)
+    if not any(np.isfinite(each).any() for each in answers.values()):
+        raise Fault("It gave no finite answer, for a numeric target or for two classes")
+    return answers
 
 
 def table(subject: Subject, dataset: Dataset, **options: Any) -> Sequence[CandidateResult]:
@@ -63,8 +76,3 @@ def last_evaluator(rows: Sequence[CandidateResult]) -> Floats:
 
 def numbers(estimates: Iterable[Estimate]) -> Floats:
     return np.array([(each.value, each.low, each.high) for each in estimates], dtype=np.float64)
-
-
-def require_some_answer(answers: Iterable[Floats]) -> None:
-    if not any(np.isfinite(answer).any() for answer in answers):
-        raise Fault("It gave no finite answer, for a numeric target or for two classes")
