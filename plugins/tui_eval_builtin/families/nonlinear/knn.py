@@ -17,7 +17,8 @@ from tui_eval.api import (
     option,
     refit,
 )
-from tui_eval_builtin.families.nonlinear.knn_left_out import lone_rows, predict_left_out
+from tui_eval_builtin.families.linear.routes.leave_one_out import single_rows
+from tui_eval_builtin.families.nonlinear.knn_left_out import predict_left_out
 from tui_eval_builtin.families.nonlinear.knn_search import Neighbours
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
@@ -54,11 +55,8 @@ class Knn(GridFamily):
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
         ks, scales = [knn.k for knn in grid], {knn.scale for knn in grid}
-        lone = lone_rows(block) if max(ks) < len(block.y) else None
-        by_scale = {
-            scale: predict_left_out(block, np.array(lone), ks, scale) if lone else {}
-            for scale in scales
-        }
+        parts = single_rows(block) if max(ks) < len(block.y) else None
+        by_scale = {s: predict_left_out(block, parts, ks, s) if parts else {} for s in scales}
         is_scaled = np.array([knn.scale for knn in grid])
         for split in range(len(block)):
             if all(split in answers for answers in by_scale.values()):

@@ -13,29 +13,18 @@ import numpy as np
 
 from tui_eval.api import Block, Floats, Ints, Rows
 from tui_eval_builtin.families.all_rows import all_rows
+from tui_eval_builtin.families.linear.routes.parts import Folds, equal_fills
 from tui_eval_builtin.families.nonlinear.knn_search import Neighbours, running_means
 from tui_eval_builtin.families.nonlinear.targets import target_columns
-from tui_eval_builtin.shared_fits import places_by
 
 _LEAST_VARIANCE_LEFT = 0.01
 
 
-def lone_rows(block: Block) -> list[int] | None:
-    """The row that each split leaves out, if each trains on all the others and tests only it."""
-    lone = []
-    for split in range(len(block)):
-        asked, counts = block.asked(split), block.counts(split)
-        if len(asked) != 1 or counts[asked[0]] or np.count_nonzero(counts != 1) != 1:
-            return None
-        lone.append(int(asked[0]))
-    return lone
-
-
-def predict_left_out(block: Block, lone: Ints, ks: list[int], scale: bool) -> dict[int, Floats]:
+def predict_left_out(block: Block, parts: Folds, ks: list[int], scale: bool) -> dict[int, Floats]:
     """Predictions by split, less the splits whose row holds nearly all of a column's variance."""
     answers: dict[int, Floats] = {}
-    fills = [block.fills(split) for split in range(len(block))]
-    for places in places_by(fills, lambda each: each.tobytes()):
+    lone, fills = np.concatenate(parts.left_out), parts.fills(block)
+    for places in equal_fills(fills):
         rows = all_rows(block, fills[places[0]])
         splits = np.array(places)
         for served, predicted in _search(rows, lone[splits], ks, scale):
