@@ -3,15 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
 
 from tui_eval._core.events import Progress
-
-
-@dataclass
-class _Pace:
-    seconds: float = 0.0
-    fits: int = 0
 
 
 class Eta:
@@ -23,7 +16,7 @@ class Eta:
         self._reused = 0
         self._share_done = 0.0
         self._resamples = resamples
-        self._paces = {grid: _Pace() for grid in planned}
+        self._seconds, self._timed_fits = dict.fromkeys(planned, 0.0), Counter[int]()
 
     def count(self, grid: int, fits: int, *, reused: bool = False) -> None:
         if grid in self._left:
@@ -33,19 +26,19 @@ class Eta:
 
     def time(self, grid: int, fits: int, seconds: float, *, on_all_rows: bool) -> None:
         # A fit on all rows pays for imports and takes no fast route, so it says little.
-        if grid in self._paces and not (on_all_rows and self._resamples):
-            self._paces[grid].seconds += seconds
-            self._paces[grid].fits += fits
+        if grid in self._seconds and not (on_all_rows and self._resamples):
+            self._seconds[grid] += seconds
+            self._timed_fits[grid] += fits
 
     def known_seconds_left(self) -> float:
         """On one core, for the grids that have been timed."""
-        paces = self._paces
-        return sum(self._left[grid] * p.seconds / p.fits for grid, p in paces.items() if p.fits)
+        timed = self._timed_fits.items()
+        return sum(self._left[grid] * self._seconds[grid] / fits for grid, fits in timed if fits)
 
     def progress(self, workers: int) -> Progress:
-        all_timed = all(self._paces[grid].fits for grid, left in self._left.items() if left)
+        all_timed = all(self._timed_fits[grid] for grid, left in self._left.items() if left)
         left = self.known_seconds_left()
-        spent = sum(pace.seconds for pace in self._paces.values())
+        spent = sum(self._seconds.values())
         if all_timed and spent:
             self._share_done = max(self._share_done, spent / (spent + left))
         return Progress(

@@ -18,15 +18,12 @@ def read_text(path: Path, noun: str, field: str | None = None) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
-        raise InputError(
-            f'There is no {noun} "{path}". Check its name and folder.', field
-        ) from None
+        message = f'There is no {noun} "{path}". Check its name and folder.'
     except OSError as error:
-        raise InputError(f'The {noun} "{path}" cannot be read: {error.strerror}.', field) from None
+        message = f'The {noun} "{path}" cannot be read: {error.strerror}.'
     except UnicodeError:
-        raise InputError(
-            f'The {noun} "{path}" is not UTF-8 text. Save it as that.', field
-        ) from None
+        message = f'The {noun} "{path}" is not UTF-8 text. Save it as that.'
+    raise InputError(message, field)
 
 
 @contextlib.contextmanager

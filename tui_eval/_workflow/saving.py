@@ -17,7 +17,7 @@ from tui_eval._report.result_json import json_text, to_document
 from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns
 from tui_eval._store import run_folder
 from tui_eval._store.journal import SqliteJournal
-from tui_eval._store.model_file import SavedModel, model_bytes
+from tui_eval._store.model_file import model_bytes
 from tui_eval._store.outputs import refuse_if_input, refuse_to_overwrite, study_inputs
 from tui_eval._store.run_folder import RunFolder
 from tui_eval._store.splits_file import write_splits
@@ -59,8 +59,7 @@ class Job:
             self.tell(f"Fits reused from the journal: {reused:,}.")
         return result
 
-    def save(self, result: Result, model: SavedModel | None = None) -> None:
-        """`model` is the refitted winner, where the caller has it already."""
+    def save(self, result: Result) -> None:
         if self.folder is None:
             return
         plan = self.plan.cut_to(len(result.candidates))
@@ -71,18 +70,18 @@ class Job:
             **report_files(result, procedure_of(plan)),
         }
         if not result.is_score_only:
-            files |= self._winner_files(result, model)
+            files |= self._winner_files(result)
         for name in files:
             refuse_if_input(self.folder.path / name, inputs_of(self.plan))
         if earlier := self.folder.finish(files):
             self.tell(f'The folder held other results, which are now in "{earlier}".')
 
-    def _winner_files(self, result: Result, model: SavedModel | None) -> dict[str, bytes]:
+    def _winner_files(self, result: Result) -> dict[str, bytes]:
         files = {}
         if result.selected and (held_out := result.selected.held_out):
             files["held-out.csv"] = csv_bytes(held_out_columns(held_out, result.data.classes))
         try:
-            files[run_folder.MODEL] = model_bytes(model or fit_winner(self.plan, result))
+            files[run_folder.MODEL] = model_bytes(fit_winner(self.plan, result))
         except RunFailed as error:
             self.tell(f"The run is saved without its model: {error}")
         return files
@@ -114,11 +113,10 @@ def save_run(
     plan: Plan,
     result: Result,
     tell: Callable[[str], None] = lambda message: None,
-    model: SavedModel | None = None,
 ) -> None:
     """Writes the folder of a run that finished without one."""
     with open_run(plan, directory, tell) as job:
-        job.save(result, model)
+        job.save(result)
 
 
 def save_splits(plan: Plan, file: str, study_file: str | None = None) -> None:

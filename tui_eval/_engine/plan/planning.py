@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from tui_eval._core.bounds import check_confidence
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.kinds.interval import Interval
@@ -110,8 +111,7 @@ def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -
 
 
 def _check_numbers(study: Study) -> None:
-    if not 0 < study.confidence < 1:
-        raise InputError("The confidence must be between 0 and 1, such as 0.95.", "confidence")
+    check_confidence(study.confidence)
     if study.fit_timeout is not None and not 0 < study.fit_timeout < 1e9:
         raise InputError("The fit timeout must be a number of seconds above 0.", "fit_timeout")
     if study.time_limit is not None and not 0 < study.time_limit < 1e9:

@@ -46,12 +46,9 @@ class Softmaxes(LinearGrid):
     classes: int
     known: FactsByCandidate = ()
 
-    def scores(self, x: Floats) -> Floats:
-        """(candidates, classes seen, rows): log probabilities, up to a constant for each row."""
-        return self.slopes @ self.scaling.apply(x).T + self.intercepts[..., None]
-
     def predict(self, x: Floats) -> Floats:
-        return class_probabilities(self.scores(x), self.seen, self.classes)
+        scores = self.slopes @ self.scaling.apply(x).T + self.intercepts[..., None]
+        return class_probabilities(scores, self.seen, self.classes)
 
     def facts(self, candidate: int) -> Facts:
         return self.known[candidate]
