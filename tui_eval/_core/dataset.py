@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, Targets
+from tui_eval._core.arrays import Floats, Ints, Targets, read_only
+from tui_eval._core.predictions import Predictions
 from tui_eval._core.references import History, PredictionColumn
 from tui_eval._core.result import ColumnSummary, DataSummary, Notice
 from tui_eval._core.rows import Columns
@@ -148,6 +149,16 @@ class Dataset:
             return self.truth.x
         known = self.x[~np.isnan(self.x)]
         return np.linspace(known.min(), known.max(), 200) if len(known) else None
+
+    def paired(self, truth: Targets, values: Floats, threshold: Floats | None) -> Predictions:
+        """Predicted values beside the truth of some of its rows. Plugins cannot change them."""
+        return Predictions(
+            truth=read_only(truth),
+            values=read_only(values),
+            classes=len(self.classes),
+            positive=self.positive,
+            threshold=threshold,
+        )
 
     def take(self, rows: Ints) -> Dataset:
         return replace(

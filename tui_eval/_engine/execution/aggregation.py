@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks, read_only
+from tui_eval._core.arrays import Floats, chunks
 from tui_eval._core.block import Block
 from tui_eval._core.capture import captured
 from tui_eval._core.dataset import Dataset
@@ -68,20 +68,11 @@ class Aggregator:
         place = slice(self._offsets[splits.start], self._offsets[splits.stop])
         self._whole[PREDICTIONS][:, place] = held_out
 
-    def _predictions(self, truth: Floats, values: Floats, thresholds: Floats | None) -> Predictions:
-        return Predictions(
-            truth=read_only(truth),
-            values=read_only(values),
-            classes=self._block.classes,
-            positive=self._dataset.positive,
-            threshold=thresholds,
-        )
-
     def _score_samples(self, splits: range, values: Floats) -> None:
         rows, thresholds = len(self._dataset), self._job.thresholds
         values = values.reshape(len(values), len(splits), rows, *values.shape[2:])
         for run in chunks(len(splits), values[:, 0].size, _CACHE_CELLS):
-            predictions = self._predictions(
+            predictions = self._dataset.paired(
                 self._block.y, values[:, run], None if thresholds is None else thresholds[:, None]
             )
             weights = self._weights_of_parts(splits[run])
@@ -118,11 +109,12 @@ class Aggregator:
 
     def _tally(self, split: int, values: Floats) -> None:
         block = self._block
-        asked = self._predictions(block.y[block.asked(split)], values, self._job.thresholds)
+        asked = self._dataset.paired(block.y[block.asked(split)], values, self._job.thresholds)
         fit = Fit(block.splits[split], asked, None)
         if block.all_rows:
             part = asked.on_rows(fit.split.held_out(len(block.y)))
-            fit = Fit(fit.split, self._predictions(part.truth, part.values, part.threshold), asked)
+            part = self._dataset.paired(part.truth, part.values, part.threshold)
+            fit = Fit(fit.split, part, asked)
             if not self._outputs.overlapping:
                 self._keep(range(split, split + 1), fit.held_out.values)
         for evaluator in self._outputs.tallying:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.arrays import chunks
+from tui_eval._core.arrays import Floats, chunks
 from tui_eval._core.kinds.family import has_route
 from tui_eval._core.seeds import derive_seed, fingerprint
 from tui_eval._engine.execution.job import Job, Outputs
@@ -77,18 +77,8 @@ def has_fast_route(candidate: Candidate) -> bool:
 
 
 def full_fit_tasks(subset: Subset, group: Sequence[Candidate]) -> Iterator[Task]:
-    seed = full_fit_seed(subset)
     for run in chunks(len(group), len(subset.dataset) * _width(subset), _MOST_TRAINING_CELLS):
-        job = Job(
-            rows=subset.rows,
-            grid=tuple(candidate.family.instance for candidate in group[run]),
-            splits=None,
-            seeds=range(seed, seed + 1),
-            outputs=Outputs(),
-        )
-        yield Task(
-            subset=subset, candidates=tuple(group[run]), split_set=None, block=range(1), job=job
-        )
+        yield _task(subset, group[run], None, range(1), Outputs(), None)
 
 
 def split_tasks(
@@ -106,23 +96,28 @@ def split_tasks(
         else:
             rows = int(split_set.offsets[block.stop] - split_set.offsets[block.start])
         for run in chunks(len(group), rows * _width(subset), _MOST_HELD_OUT_CELLS):
-            job = Job(
-                rows=subset.rows,
-                grid=tuple(candidate.family.instance for candidate in group[run]),
-                splits=split_set.splits[block.start : block.stop],
-                seeds=range(split_set.seed + block.start, split_set.seed + block.stop),
-                outputs=outputs,
-                thresholds=np.array([thresholds[c] for c in group[run]])
-                if uses_thresholds
-                else None,
-            )
-            yield Task(
-                subset=subset,
-                candidates=tuple(group[run]),
-                split_set=split_set,
-                block=block,
-                job=job,
-            )
+            own = np.array([thresholds[c] for c in group[run]]) if uses_thresholds else None
+            yield _task(subset, group[run], split_set, block, outputs, own)
+
+
+def _task(
+    subset: Subset,
+    group: Sequence[Candidate],
+    split_set: SplitSet | None,
+    block: range,
+    outputs: Outputs,
+    thresholds: Floats | None,
+) -> Task:
+    seed = full_fit_seed(subset) if split_set is None else split_set.seed
+    job = Job(
+        rows=subset.rows,
+        grid=tuple(candidate.family.instance for candidate in group),
+        splits=None if split_set is None else split_set.splits[block.start : block.stop],
+        seeds=range(seed + block.start, seed + block.stop),
+        outputs=outputs,
+        thresholds=thresholds,
+    )
+    return Task(subset=subset, candidates=tuple(group), split_set=split_set, block=block, job=job)
 
 
 def _blocks(splits: range, candidate: Candidate) -> list[range]:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.arrays import Ints
 from tui_eval._core.capture import silenced
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import NoAnswer, describe
@@ -80,15 +80,8 @@ def predict_held_out(
     scheduler.complete(split_tasks(subset, [candidate], split_set, Outputs(), {}), collector)
     if collector.failures:
         raise NoAnswer(f"{candidate.family.label} failed: {min(collector.failures)[1]}")
-    dataset = subset.dataset
-    values: Floats = collector.store[PREDICTIONS]
-    return Predictions(
-        truth=dataset.y[split_set.tested_rows],
-        values=values,
-        classes=len(dataset.classes),
-        positive=dataset.positive,
-        threshold=None if threshold is None else np.array(threshold),
-    )
+    truth, values = subset.dataset.y[split_set.tested_rows], collector.store[PREDICTIONS]
+    return subset.dataset.paired(truth, values, None if threshold is None else np.array(threshold))
 
 
 @dataclass

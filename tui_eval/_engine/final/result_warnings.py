@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tui_eval._core.options import Option, spell
+from tui_eval._core.options import spell
 from tui_eval._core.result import CandidateResult, Notice, Result
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.final.option_warnings import option_warnings
@@ -58,12 +58,7 @@ def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:
 
 
 def _not_converged(benchmark: Benchmark) -> Iterator[Notice]:
-    sound = (
-        c
-        for c in benchmark.plan.candidates
-        if c in benchmark.full_fits and not benchmark.has_failed(c)
-    )
-    if labels := [c.family.label for c in sound if not benchmark.full_fits[c].converged]:
+    if labels := [c.family.label for c, fit in benchmark.sound_full_fits() if not fit.converged]:
         yield Notice(
             "not-converged",
             f"{first_and_rest(labels)} did not converge, as happens when classes are separable or "
@@ -112,12 +107,8 @@ def _memoriser(benchmark: Benchmark) -> Iterator[Notice]:
         return
     memorisers = [
         candidate.family.label
-        for candidate in plan.candidates
-        if candidate in benchmark.full_fits
-        and not benchmark.has_failed(candidate)
-        and (
-            candidate.traits.memorises or benchmark.full_fits[candidate].summary.training_error == 0
-        )
+        for candidate, fit in benchmark.sound_full_fits()
+        if candidate.traits.memorises or fit.summary.training_error == 0
     ]
     if memorisers or plan.select_by not in plan.resamplings:
         yield Notice(
@@ -150,7 +141,8 @@ def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
     for name, option in {**of_steps, **winner.family.simpler}.items():
         value = result.candidates[winner.index].options[name]
         tried = {v for row in own if isinstance(v := row.options.get(name), int | float)}
-        if len(tried) < 3 or not isinstance(value, int | float) or _is_at_limit(option, value):
+        is_at_limit = value in (option.minimum, option.maximum)
+        if len(tried) < 3 or not isinstance(value, int | float) or is_at_limit:
             continue
         # Where another value scores the same, the curve is flat and more of it would not help.
         is_flat = any(row.options.get(name) != value and score(row) == best for row in own)
@@ -161,10 +153,6 @@ def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
                 f"The winner has the {side} {name} tried ({spell(value, 4)}). "
                 f"Add {beyond} values: one of them may be better.",
             )
-
-
-def _is_at_limit(option: Option, value: float) -> bool:
-    return value in (option.minimum, option.maximum)
 
 
 def _not_applicable(result: Result) -> Iterator[Notice]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Targets, chunks, read_only
+from tui_eval._core.arrays import Floats, Targets, chunks
 from tui_eval._core.journal import Record
 from tui_eval._core.kinds.evaluator import Evaluator, has_tally
 from tui_eval._core.kinds.metric import require_output, suffices
@@ -139,6 +139,11 @@ class Benchmark:
     def failure(self, candidate: Candidate) -> str:
         return self._failures[candidate][1]
 
+    def sound_full_fits(self) -> list[tuple[Candidate, FullFit]]:
+        """The plan's candidates that were fitted on all rows and have not failed, with that fit."""
+        fitted = (each for each in self.plan.candidates if each in self.full_fits)
+        return [(each, self.full_fits[each]) for each in fitted if not self.has_failed(each)]
+
     def splits_done(self, candidate: Candidate, split_set: SplitSet) -> int:
         return self._stores[candidate, split_set].splits_done
 
@@ -233,13 +238,8 @@ class Benchmark:
         self, batch: Sequence[Candidate], truth: Targets, values: Floats
     ) -> Predictions:
         thresholds = [self.thresholds[candidate] for candidate in batch]
-        return Predictions(
-            truth=read_only(truth),
-            values=read_only(values),
-            classes=len(self.subset.dataset.classes),
-            positive=self.subset.dataset.positive,
-            threshold=None if thresholds[0] is None else np.array(thresholds),
-        )
+        threshold = None if thresholds[0] is None else np.array(thresholds)
+        return self.subset.dataset.paired(truth, values, threshold)
 
     def _remember(self, keys: Sequence[Hashable], compute: Callable[[], Floats]) -> Floats:
         if not all(key in self._resampled for key in keys):

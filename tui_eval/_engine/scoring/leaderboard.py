@@ -142,9 +142,9 @@ def evidence_of(
         held_out=None if split_set is None else benchmark.held_out(batch, split_set, metric),
         interval=plan.intervals[metric],
         notices=benchmark.notices,
-        training=lambda: np.array([f.scores.get(metric, np.nan) if f else np.nan for f in fits]),
-        no_information=no_information,
-        tallied=tallied,
+        training_scores=lambda: np.array([f and f.scores.get(metric) for f in fits], np.float64),
+        no_information_losses=no_information,
+        tallies=tallied,
     )
 
 
@@ -156,11 +156,7 @@ def _criterion(
         confidence=benchmark.plan.study.confidence, warn=benchmark.notices.warn
     )
     fits = benchmark.full_fits
-    peers = [
-        fits[c].summary
-        for c in benchmark.plan.candidates
-        if c in fits and not benchmark.has_failed(c)
-    ]
+    peers = [fit.summary for _, fit in benchmark.sound_full_fits()]
     try:
         with benchmark.notices.guard(named):
             criterion = named.instance.prepare(peers)

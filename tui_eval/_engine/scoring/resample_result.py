@@ -34,26 +34,17 @@ class ResampleResult(Evidence):
     held_out: HeldOut | None
     interval: Configured[Interval]
     notices: Notices
-    training: Callable[[], Floats] = _unknown
-    no_information: Callable[[], Floats] = _unknown
-    tallied: Callable[[], Floats] = _unknown
+    training_scores: Callable[[], Floats] = _unknown
+    no_information_losses: Callable[[], Floats] = _unknown
+    tallies: Callable[[], Floats] = _unknown
     gives_intervals: bool = True
     interval_note: str | None = field(default=None, init=False)
-
-    def training_scores(self) -> Floats:
-        return self.training()
-
-    def no_information_losses(self) -> Floats:
-        return self.no_information()
 
     def held_out_scores(self) -> Floats:
         return self._scores.copy()
 
     def split_scores(self, part: Part = "held-out") -> Floats:
         return self._resampled.split_scores(part)
-
-    def tallies(self) -> Floats:
-        return self.tallied()
 
     def warn(self, code: str, message: str) -> None:
         self.notices.warn(code, message)
