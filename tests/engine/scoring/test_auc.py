@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from scipy.special import expit, logit
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 from tui_eval_builtin.metrics import AreaUnderCurve
 
 from tests.samples import dataset_of, generated
@@ -141,3 +141,21 @@ def test_ranked_pairs_equal_a_count_of_every_pair_with_ties():
     for code, axis in ((1, 1), (0, 0)):
         np.testing.assert_array_equal(right[y == code], np.nansum(won, axis=axis))
         np.testing.assert_array_equal(pairs[y == code], np.isfinite(won).sum(axis=axis))
+
+
+def test_average_precision_stays_pooled_and_says_so():
+    result = result_of(sites(), WEAK, metrics="pr-auc")
+    held_out, found = result.selected.held_out.predictions, result.selected.final.metrics["pr-auc"]
+    assert found.value == pytest.approx(
+        average_precision_score(held_out.truth, held_out.values[:, 1])
+    )
+    assert "pooled" in found.note
+
+
+def test_a_race_across_sites_keeps_the_model_that_ranks_best_within_them():
+    # The race waits for 20 groups. Pooled, the weak model would rank worse than chance.
+    options = {"metrics": "auc", "evaluators": "loo", "search": "race"}
+    result = result_of(sites(count=30, size=20), WEAK, "knn k=1", **options)
+    held_out = result.selected.held_out.predictions
+    assert roc_auc_score(held_out.truth, held_out.values[:, 1]) < 0.5
+    assert [row.status for row in result.candidates] == ["ok", "dropped"]

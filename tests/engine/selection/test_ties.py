@@ -102,3 +102,11 @@ def test_a_difference_reaches_the_json_the_table_and_the_text():
     columns = dict(result_columns(result))
     assert [columns[f"difference{end}"][1] for end in ("", ".low", ".high")] == [value, low, high]
     assert f"+{value:.1f} ({low:.1f} to {high:.1f})" in result_text(result)
+
+
+def test_candidates_that_the_race_dropped_still_count_as_comparisons():
+    models = ("spy shift=0,0.01", "spy shift=50,60")
+    raced, full = (result_of(generated(), *models, search=search) for search in ("race", "grid"))
+    assert len(raced.dropped) == 2
+    rival = 1 - full.selected.index
+    assert ends(raced.candidates[rival].difference) == ends(full.candidates[rival].difference)
