@@ -1,6 +1,7 @@
 """The manual's examples run as written, and it names every option."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -18,9 +19,13 @@ def examples(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["command-line.md", "comparing.md", "steps.md"])
+JOBS = [f"jobs/{page.name}" for page in sorted((DOCS / "jobs").glob("[a-z]*.md"))]
+
+
+@pytest.mark.parametrize("page", ["command-line.md", "comparing.md", "steps.md", *JOBS])
 def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
     monkeypatch.chdir(tmp_path)
+    runpy.run_path(DOCS / "jobs" / "make_samples.py", run_name="__main__")
     for line in "".join(examples(page, "sh")).splitlines():
         done = command(*shlex.split(line)[1:])
         assert done.status == 0, (line, done.err)

@@ -105,6 +105,12 @@ def test_the_naive_forecast_follows_each_series_through_shuffled_and_missing_row
     assert "loses to" in warnings_of(result)["no-better-than-naive"]
 
 
+@pytest.mark.parametrize(("features", "is_advised"), [("x", True), (["x", "day"], False)])
+def test_losing_to_naive_points_to_a_time_that_no_model_saw(features, is_advised):
+    result = run(shops(), **{**IN_TIME, "features": features}, naive=7, series="shop")
+    assert ('did not see "day"' in warnings_of(result)["no-better-than-naive"]) == is_advised
+
+
 def test_series_with_times_of_their_own_count_their_own():
     frame = shops().assign(day=np.arange(84))
     result = run(frame, time="day", features="x", naive=1, series="shop")

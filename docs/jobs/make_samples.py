@@ -1,0 +1,77 @@
+"""Writes the generated tables that the job pages use into the current folder."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+
+def clinic(rng, rows=400):
+    age, glucose, bmi = rng.normal((50, 110, 29), (12, 25, 5), (rows, 3)).T
+    smoker = rng.random(rows) < 0.3
+    log_odds = -1 + 0.03 * (age - 50) + 0.04 * (glucose - 110) + 0.1 * (bmi - 29) + 0.5 * smoker
+    return {
+        "age": age.round(),
+        "sex": rng.choice(["female", "male"], rows),
+        "glucose": glucose.round(),
+        "bmi": np.where(rng.random(rows) < 0.05, np.nan, bmi.round(1)),
+        "smoker": np.where(smoker, "yes", "no"),
+        "old_score": expit(-0.8 + 0.04 * (age - 50) + 0.08 * (bmi - 29)).round(3),
+        "diabetes": np.where(rng.random(rows) < expit(log_odds), "yes", "no"),
+    }
+
+
+def loans(rng, rows=900):
+    job = rng.choice(["salaried", "freelance", "part-time"], rows, p=[0.6, 0.25, 0.15])
+    income, amount = np.exp(rng.normal((10.5, 9.3), (0.4, 0.6), (rows, 2))).T
+    late = rng.poisson(0.4, rows)
+    log_odds = -1.9 + 1.3 * np.log(amount / income) + 0.9 * late + 0.8 * (job == "part-time")
+    return {
+        "job": job,
+        "income": income.round(-2),
+        "amount": amount.round(-2),
+        "late_payments": late,
+        "outcome": np.where(rng.random(rows) < expit(log_odds), "default", "repaid"),
+    }
+
+
+def houses(rng, rows=400):
+    district = rng.integers(3, size=rows)
+    area, built = rng.lognormal(4.6, 0.35, rows), rng.integers(1920, 2021, rows)
+    value = 2500 * area * np.array([1.5, 1.0, 0.8])[district] * (1 + ((built - 1965) / 110) ** 2)
+    return {
+        "district": np.array(["centre", "north", "south"])[district],
+        "area": area.round(),
+        "built": built,
+        "price": (value * rng.lognormal(0, 0.12, rows)).round(-3),
+    }
+
+
+def sales(rng, days=210):
+    day = np.repeat(pd.date_range("2025-01-06", periods=days), 2)
+    promotion = rng.random(len(day)) < 0.15
+    usual = np.tile([80, 130], days) * np.array([1, 0.9, 0.9, 1, 1.2, 1.6, 0.6])[day.day_of_week]
+    return {
+        "day": day,
+        "shop": np.tile(["harbour", "station"], days),
+        "promotion": np.where(promotion, "yes", "no"),
+        "units": rng.poisson(usual * (1 + 0.3 * promotion)),
+    }
+
+
+def predicted(rng, rows=600):
+    log_odds = rng.normal(-1, 1.5, rows)
+    return {
+        "hospital": rng.choice(["east", "west"], rows),
+        "network": expit(1.6 * (log_odds + rng.normal(0, 0.5, rows))).round(4),
+        "checklist": expit(-0.4 + 0.6 * (log_odds + rng.normal(0, 1.2, rows))).round(2),
+        "readmitted": np.where(rng.random(rows) < expit(log_odds), "yes", "no"),
+    }
+
+
+if __name__ == "__main__":
+    for table in (clinic, loans, houses, sales, predicted):
+        frame = pd.DataFrame(table(np.random.default_rng(0)))
+        frame.to_csv(f"{table.__name__}.csv", index=False)
+    for table, target in ((loans, "outcome"), (houses, "price")):
+        new_rows = pd.DataFrame(table(np.random.default_rng(1), rows=10)).drop(columns=target)
+        new_rows.to_csv(f"new-{table.__name__}.csv", index=False)
