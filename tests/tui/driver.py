@@ -15,6 +15,7 @@ from tui_eval._core.study import Compute, Study
 from tui_eval._tui import session
 from tui_eval._tui.app import EvalApp
 from tui_eval._tui.child.context import ChildContext
+from tui_eval._tui.tabs.views import ViewsTab
 
 NARROW, WIDE = (80, 24), (140, 40)
 
@@ -80,6 +81,12 @@ class User:
         place = next(row for row in range(rows.count) if text in rows.draw(row, 200).plain)
         rows.action_move(place - rows.cursor)
         await self.pilot.pause()
+
+    async def turns_to(self, title):
+        """To that view of the tab, as the arrow keys would, only sooner."""
+        (tab,) = (tab for tab in self.pilot.app.query(ViewsTab) if tab.display)
+        tab.turn_to(next(view for view in tab.offered() if view.title == title))
+        await self.waits()
 
     async def waits_for(self, text):
         """For when work is still under way."""

@@ -54,7 +54,7 @@ async def test_from_nothing_to_a_result_that_the_copied_command_repeats():
         await user.moves_to("price")
         await user.presses("t")
         await user.moves_to("area")
-        await user.presses("o", "2")
+        await user.presses("o", "2", "down", "down", "down")
         await user.moves_to("polynomial")
         await user.presses("o", "enter", *"1..4", "enter", "right", "enter")
         await user.moves_to("] loo")
@@ -121,7 +121,9 @@ async def test_a_third_partys_component_has_a_form_help_and_a_column():
     async with opened(**PRICE, models=("linear",), plugins=["thrift.py", "broken.py"]) as user:
         await user.presses("w")
         assert "broken.py did not load" in user.reads
-        await user.presses("escape", "2", "right", "down", "enter", "end", "question_mark")
+        await user.presses("escape", "2", "right")
+        await user.moves_to("Criteria")
+        await user.presses("enter", "end", "question_mark")
         assert "French: parcimonie." in user.reads
         await user.presses("escape", "enter")
         assert "Changes nothing (calm, wild)" in user.reads
@@ -131,12 +133,12 @@ async def test_a_third_partys_component_has_a_form_help_and_a_column():
 
 async def test_the_cursor_stays_on_its_candidate_while_the_view_changes():
     async with opened(**RIDGE) as user:
+        assert "2 of 5" in user.sees
+        await user.presses("b")
         await user.moves_to("knn k=3")
         for keys in (["o"], ["o"], ["slash", *"knn", "enter"], ["escape"]):
             await user.presses(*keys)
             assert "knn k=3" in cursor_line(user)
-        await user.presses("b")
-        assert "2 of 5" in user.sees
         await user.presses("slash", *"zzz", "enter")
         assert "0 of 5" in user.sees
 
@@ -161,8 +163,10 @@ async def test_a_saved_study_opens_again_and_no_other_file_is_overwritten():
         await user.enters("settings.toml")
         assert Path("settings.toml").read_text() == "[tool]"
         await user.enters("mine.toml")
+        # Defaults are spelt out, so that a later release repeats the same study.
+        spelt = {"search": "grid", "evaluators": ("kfold",), "metrics": ("mse",), "rule": "best"}
         assert read_study("mine.toml").study == Study(
-            **RIDGE | {"data": str(Path("flats.csv").resolve())}, seed=3
+            **RIDGE | {"data": str(Path("flats.csv").resolve())}, seed=3, **spelt
         )
         await user.presses("ctrl+o", *"square", "enter")
         assert user.state.finished.data.rows == 80

@@ -41,7 +41,7 @@ async def test_each_tab_looks_as_it_did(study, size, snapshot):
 async def test_a_running_table_looks_as_it_did(size, snapshot):
     async with opened(size, **SOLD) as user:
         result = replace(user.state.result, selected=None, warnings=())
-        rows = [replace(row, tied=False) for row in result.candidates]
+        rows = [replace(row, tied=False, difference=None) for row in result.candidates]
         waiting = [replace(row, status="running", estimates={}, splits_done=0) for row in rows]
         partial = {"kfold": {"error": Estimate(0.2345)}}
         tracker = RunTracker(user.state)

@@ -58,8 +58,6 @@ async def open_source(app: BaseApp, source: str | None = None) -> None:
 
 
 async def save_study(app: BaseApp) -> None:
-    saved = StudyFile(app.state.study, app.session.setup.plugin_files)
-
     async def save(name: str) -> str | None:
         if not is_study_file(name):
             return "The name of a study file ends in .toml."
@@ -67,7 +65,8 @@ async def save_study(app: BaseApp) -> None:
             # An earlier study may be replaced. Any other file may not.
             read_study(name)
         refuse_to_overwrite(Path(name).expanduser(), ())
-        write_study(name, saved)
+        study = app.state.plan.study if app.state.plan else app.state.study
+        write_study(name, StudyFile(study, app.session.setup.plugin_files))
         return None
 
     hint = 'It holds every choice made here. Open it again, or give it to "tui-eval run".'
@@ -77,10 +76,10 @@ async def save_study(app: BaseApp) -> None:
 
 
 async def export(app: BaseApp) -> None:
-    study, result = app.state.ran, app.state.finished
-    if study is None or result is None:
+    if app.state.reported is None:
         app.notify_text(f"There is nothing to export. {app.state.why_no_result()}")
         return
+    study, result = app.state.reported
 
     async def save(folder: str) -> str | None:
         if not folder:
@@ -88,10 +87,12 @@ async def export(app: BaseApp) -> None:
         await app.session.ask(export_run, study, result, folder, on_event=app.notify_text)
         return None
 
-    hint = "A folder with the report and its figures, the table, the predictions and the winner."
+    hint = "A folder with report.html, its tables and figures, the study and the winner."
     prompt = Prompt("Export the run to", _free_name(study, "run"), hint=hint, act=save)
     if folder := await app.push_screen_wait(prompt):
-        app.notify_text(f"Exported. Start with {Path(folder, 'report.md')}.")
+        app.state.report_path = str(Path(folder, "report.html"))
+        app.state.announce("export")
+        app.notify_text(f"Exported. Open {app.state.report_path} in a browser.")
 
 
 def _offer_to_resume(app: BaseApp, study: Study) -> None:

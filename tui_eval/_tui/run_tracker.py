@@ -19,7 +19,7 @@ class RunTracker:
         self._waiting: dict[int, CandidateResult] = {}
         self._repaint: asyncio.TimerHandle | None = None
         state.phase = "running"
-        state.result = state.progress = state.failure = None
+        state.result = state.progress = state.failure = state.diagnosed = state.report_path = None
         state.announce("result", "progress")
 
     def receive(self, event: Event) -> None:

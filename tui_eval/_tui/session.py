@@ -75,6 +75,7 @@ class Session:
         state.study, state.phase, state.is_reading = study, "idle", True
         state.data = state.choices = state.plan = state.error = None
         state.ran = state.ran_data = state.result = state.progress = None
+        state.diagnosed = state.before_pick = None
         state.announce("study", "data", "plan", "result", "progress")
         self._reviewed = None
         self._spawn(self._review)

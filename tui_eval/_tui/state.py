@@ -14,7 +14,9 @@ from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.inventory import Inventory
 from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary
 
-Topic: TypeAlias = Literal["inventory", "study", "data", "plan", "rows", "result", "progress"]
+Topic: TypeAlias = Literal[
+    "inventory", "study", "data", "plan", "rows", "result", "progress", "export"
+]
 """What changed. "rows" is a running table's update; "result" is a run's start, choice or end."""
 Phase: TypeAlias = Literal["idle", "running", "stopped", "failed", "done"]
 
@@ -38,6 +40,12 @@ class State:
     result: Result | None = None
     progress: Progress | None = None
     failure: str | None = None
+    diagnosed: tuple[Study, Result] | None = None
+    """`ran` and `result`, with the diagnostics that were run afterwards."""
+    report_path: str | None = None
+    """Where `reported` was exported to."""
+    before_pick: Study | None = None
+    """The comparison from which the study's one candidate was picked by hand."""
 
     _listeners: list[Callable[[Topic], None]] = field(default_factory=list)
 
@@ -47,9 +55,17 @@ class State:
         return self.result if self.phase == "done" else None
 
     @property
+    def reported(self) -> tuple[Study, Result] | None:
+        """The finished study and all that is known of it, as an export holds them."""
+        if self.ran is None or self.finished is None:
+            return None
+        return self.diagnosed or (self.ran, self.finished)
+
+    @property
     def warnings(self) -> tuple[Notice, ...]:
         of_data = self.data.warnings if self.data else ()
-        of_run = self.result.warnings if self.result else ()
+        result = self.diagnosed[1] if self.diagnosed else self.result
+        of_run = result.warnings if result else ()
         return tuple(dict.fromkeys((*of_data, *of_run, *self.inventory.problems)))
 
     @property
@@ -57,6 +73,17 @@ class State:
         if self.study.data is None or (self.error and self.choices is None):
             return "data"
         return "plan" if self.error else None
+
+    def chosen(self, field: str) -> tuple[str, ...]:
+        """The specs that the study names in this field, or else those that it gets by default."""
+        if specs := getattr(self.study, field):
+            return tuple(specs)
+        if self.plan is not None:
+            return tuple(getattr(self.plan.study, field))
+        # Named models have other defaults, which only a plan can tell.
+        return (
+            self.choices.defaults.get(field, ()) if self.choices and not self.study.models else ()
+        )
 
     def error_in(self, field: str) -> str | None:
         return str(self.error) if self.error and self.error.field == field else None

@@ -22,12 +22,22 @@ async def test_predictions_are_previewed_with_their_notices_and_written():
         assert "! There are values outside the training range in 1 row" in user.reads
         await user.presses("down", "enter", "enter")
         assert "[/]one" in user.reads
+        await user.presses("down", "enter")
+        await user.enters("100")
+        assert "✗ Give a percentage between 0 and 100" in user.reads
+        await user.enters("80")
+        assert "About 80% of true values should lie between low and high" in user.reads
         await user.presses("down", "enter", "enter")
+        held_out = user.state.finished.selected.held_out.predictions
         assert "✓ 2 rows in new-predictions.csv" in user.reads
     rows = np.loadtxt("rows.csv", delimiter=",", skiprows=1)
     weights = np.linalg.lstsq(np.column_stack([rows[:, :2], np.ones(90)]), rows[:, 2])[0]
-    written = np.loadtxt("new-predictions.csv", delimiter=",", skiprows=1, usecols=1)
-    assert written == pytest.approx(np.array([[1, 0.5, 1], [99, 0, 1]]) @ weights)
+    written = np.loadtxt("new-predictions.csv", delimiter=",", skiprows=1, usecols=(1, 2, 3))
+    predicted, low, high = written.T
+    assert predicted == pytest.approx(np.array([[1, 0.5, 1], [99, 0, 1]]) @ weights)
+    assert (low + high) / 2 == pytest.approx(predicted)
+    misses = np.abs(held_out.truth - held_out.values)
+    assert (high - low)[0] / 2 == pytest.approx(np.quantile(misses, 0.8), rel=0.25)
 
 
 async def test_a_file_is_replaced_only_when_asked_and_the_data_never():
@@ -35,7 +45,7 @@ async def test_a_file_is_replaced_only_when_asked_and_the_data_never():
     async with opened(**study()) as user:
         data = Path("rows.csv").read_text()
         await apply_to(user, "new.csv")
-        await user.presses("down", "down", "enter", "enter", "enter")
+        await user.presses("end", "up", "enter", "enter", "enter")
         assert Path("new-predictions.csv").read_text() == "precious"
         await user.presses("enter", "enter", "down", "enter")
         assert "prediction" in Path("new-predictions.csv").read_text()
@@ -52,4 +62,5 @@ async def test_a_missing_column_is_named_under_its_file_and_the_run_can_still_be
         await apply_to(user, "short.csv")
         assert 'short.csv ✗ The model needs 1 column that the file lacks: "b"' in user.reads
         await user.presses("end", "enter", "enter")
+        assert "✓ open rows-run/report.html in a browser" in user.reads
     assert Path("rows-run/report.md").is_file()

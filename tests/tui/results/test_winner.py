@@ -32,7 +32,9 @@ class Sign(Family):
     """Gives only labels, and never returns from 60 to 70 rows."""
 
     def fit(self, rows):
-        time.sleep(600 * (60 <= len(rows) <= 70))
+        if 60 <= len(rows) <= 70:
+            open("hung", "w").close()
+            time.sleep(600)
         return Fitted()
 
 
@@ -101,7 +103,8 @@ async def test_boosting_shows_its_votes_and_finds_a_mislabelled_row():
     lines = ["0.5,", *(f"{row + 0.5},{label}" for row, label in enumerate(labels))]
     Path("rows.csv").write_text("\n".join(["a,y", *lines]))
     async with opened(data="rows.csv", target="y", models=("boosting size=6",)) as user:
-        await user.presses("4", "left")
+        await user.presses("4")
+        await user.turns_to("Heaviest rows")
         # The first row has no target, and still counts among the file's.
         assert re.search(r"▸ *9 +Yes", user.sees)
         await user.presses("left", "down")
@@ -113,14 +116,15 @@ async def test_a_plugins_extras_show_by_title_and_its_hung_learning_curve_stops(
     study = {**clinic(), "models": ("acme.sign",), "plugins": ["sign.py"]}
     async with opened(child=Child, **study) as user:
         await user.presses("4", "right")
-        assert "gives only labels" in user.reads
-        await user.pilot.press("right")
+        assert "[b]spread" in user.reads
+        assert "↑ loss by pass" in user.reads
+        await user.turns_to("Calibration")
+        assert "acme.sign gives no probabilities" in user.reads
+        await user.turns_to("Learning curve")
+        await user.pilot.press("enter")
         async with asyncio.timeout(60):
-            while "to 53" not in user.reads:
+            while not Path("hung").exists():
                 assert "✗" not in user.reads
                 await user.pilot.pause(0.1)
         await user.presses("s")
-        assert "Stopped. From 29 rows to 53" in user.reads
-        await user.presses("right")
-        assert "[b]spread" in user.reads
-        assert "↑ loss by pass" in user.reads
+        assert "Stopped. Press enter to try again." in user.reads

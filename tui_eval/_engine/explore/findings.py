@@ -10,14 +10,6 @@ from tui_eval._core.study import Study
 
 
 @dataclass(frozen=True, kw_only=True)
-class LearningPoint:
-    rows: float
-    """In a training part, on average."""
-    held_out: Estimate
-    training: float | None
-
-
-@dataclass(frozen=True, kw_only=True)
 class Contender:
     candidate: int
     wins: int

@@ -40,11 +40,23 @@ def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> It
             select_by=None,
             final="none",
         )
+        candidates = plan.candidates
+        if knob == "samples":
+            # A bootstrap can neither race nor blend.
+            candidates = tuple(each for each in candidates if each.combiner is None)
+            models = tuple(
+                study.models[grid] for grid in sorted({each.grid for each in candidates})
+            )
+            study = replace(study, models=models, search=None, rounds=())
         varied = replace(make_plan(plan.dataset, study, catalogue), final=plan.final)
         winner = run(without_final(varied).for_selection_only()).winner
         assert winner is not None
-        estimate = winner.estimate(varied.select_by, plan.metric_name)
-        yield EffortPoint(evaluator=spec.name, count=count, winner=winner.index, estimate=estimate)
+        yield EffortPoint(
+            evaluator=spec.name,
+            count=count,
+            winner=candidates[winner.index].index,
+            estimate=winner.estimate(varied.select_by, plan.metric_name),
+        )
 
 
 def _spec_with(knob: Knob, plan: Plan, catalogue: Catalogue) -> Spec:

@@ -32,6 +32,12 @@ def ask_number(
     node.app.push_screen(Prompt(title, spell(float(current)), check=find_problem), answered)
 
 
+def read_share(text: str) -> float:
+    """Of "90%", "90" or "0.9"."""
+    value = read_number(text)
+    return value / 100 if value > 1 and "%" not in text else value
+
+
 def read_number(text: str) -> float:
     try:
         value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)

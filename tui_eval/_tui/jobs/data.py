@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from tui_eval._core.result import DataSummary, Notice
@@ -40,19 +40,26 @@ class DataView:
     """`None` where the file was read but its columns' roles are at fault."""
     positive_share: float | None = None
     scatter: Scatter | None = None
+    coded: frozenset[str] = frozenset()
+    """Features with too many levels for 0/1 columns."""
 
 
 def view_data(table: Table, dataset: Dataset | None) -> DataView:
     rows = preview(table, _ROWS_PREVIEWED)
-    known = table if dataset is None else dataset
-    return DataView(
+    view = DataView(
         columns=profile_columns(table, dataset),
         preview=tuple(tuple(cell[:_LONGEST_CELL] for cell in row) for row in rows),
-        reading=known.reading,
-        warnings=known.warnings,
-        summary=None if dataset is None else dataset.summary(),
-        positive_share=None if dataset is None else _positive_share(dataset),
-        scatter=None if dataset is None else _scatter(dataset),
+        reading=(table if dataset is None else dataset).reading,
+        warnings=(table if dataset is None else dataset).warnings,
+    )
+    if dataset is None:
+        return view
+    return replace(
+        view,
+        summary=dataset.summary(),
+        positive_share=_positive_share(dataset),
+        scatter=_scatter(dataset),
+        coded=frozenset(feature.name for feature in dataset.features if feature.coded),
     )
 
 

@@ -4,40 +4,56 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tui_eval._core.result import Result
 from tui_eval._core.study import Study
 from tui_eval._engine.explore.findings import Widened
 
 if TYPE_CHECKING:
+    from tui_eval._core.journal import Journal
     from tui_eval._engine.explore.split_count import Knob
     from tui_eval._engine.explore.variant import Runner
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._tui.child.context import ChildContext
 
 
-def trace_learning(context: ChildContext, study: Study, candidate: int) -> None:
-    from tui_eval._engine.explore.learning_curve import learning_curve
+def diagnose(
+    context: ChildContext, study: Study, result: Result, name: str
+) -> tuple[Study, Result]:
+    """The study and its result, each with one more diagnostic."""
+    from tui_eval._engine.diagnostics.diagnose import run_diagnostic
 
-    with _exploring(context, study) as (plan, run):
-        for point in learning_curve(plan, candidate, run):
-            context.emit(point)
+    plan, compute = context.plan(study).cut_to(len(result.candidates)), context.setup.compute
+    with _journal(context, plan) as journal:
+        result = run_diagnostic(
+            plan,
+            result,
+            name,
+            context.catalogue,
+            compute,
+            journal=journal,
+            cancel=context.cancelled,
+        )
+    others = (spec for spec in study.diagnostics if spec.strip().casefold() != "none")
+    return replace(study, diagnostics=(*others, name)), result
 
 
-def count_wins(context: ChildContext, study: Study) -> None:
+def count_wins(context: ChildContext, study: Study, candidates: int) -> None:
     from tui_eval._engine.explore.reshuffle import reshuffle
 
     with _exploring(context, study) as (plan, run):
-        for wins in reshuffle(plan, run):
+        for wins in reshuffle(plan.cut_to(candidates), run):
             context.emit(wins)
 
 
-def trace_effort(context: ChildContext, study: Study, knob: Knob) -> None:
+def trace_effort(context: ChildContext, study: Study, candidates: int, knob: Knob) -> None:
     from tui_eval._engine.explore.split_count import vary_effort
 
     with _exploring(context, study) as (plan, run):
-        for point in vary_effort(plan, knob, context.catalogue, run):
+        for point in vary_effort(plan.cut_to(candidates), knob, context.catalogue, run):
             context.emit(point)
 
 
@@ -51,9 +67,16 @@ def add_every_method(context: ChildContext, study: Study) -> Widened:
 @contextlib.contextmanager
 def _exploring(context: ChildContext, study: Study) -> Iterator[tuple[Plan, Runner]]:
     from tui_eval._engine.run import run
+
+    plan, compute = context.plan(study), context.setup.compute
+    with _journal(context, plan) as journal:
+        yield plan, partial(run, compute=compute, journal=journal, cancel=context.cancelled)
+
+
+def _journal(
+    context: ChildContext, plan: Plan
+) -> contextlib.AbstractContextManager[Journal | None]:
     from tui_eval._workflow.remembered import shared_journal
 
-    plan, setup = context.plan(study), context.setup
     # The run itself has already reported any trouble with the journal.
-    with shared_journal(plan, lambda trouble: None, setup.state_folder) as journal:
-        yield plan, partial(run, compute=setup.compute, journal=journal, cancel=context.cancelled)
+    return shared_journal(plan, lambda trouble: None, context.setup.state_folder)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tui_eval._core.options import Option, options_of
 from tui_eval._core.result import Notice
+from tui_eval._host.spec_syntax import split_pipeline
 
 if TYPE_CHECKING:
     from tui_eval._tui.child.context import ChildContext
@@ -22,6 +23,10 @@ class ComponentInfo:
     help: str
     options: tuple[Option, ...]
     default_base: str | None = None
+    title: str | None = None
+    """A diagnostic's own."""
+    tasks: tuple[str, ...] = ()
+    """Those that a metric or a diagnostic is for."""
 
     @property
     def summary(self) -> str:
@@ -40,12 +45,18 @@ class Inventory:
         ]
 
     def find(self, spec: str, *kinds: str) -> ComponentInfo | None:
-        """The component that a spec, a label or a name starts with."""
-        prefix, colon, _ = spec.strip().partition(" ")[0].casefold().partition(":")
-        return next(
-            (component for component in self.of_kind(*kinds) if component.name == prefix + colon),
-            None,
-        )
+        """The component that a spec, a label or a name is of. Steps before it are passed over."""
+        name = split_steps(spec)[1].partition(" ")[0].casefold()
+        name = "".join(name.partition(":")[:2])
+        return next((each for each in self.of_kind(*kinds) if each.name == name), None)
+
+
+def split_steps(spec: str) -> tuple[list[str], str]:
+    """A spec's steps, and its last part."""
+    *steps, last = split_pipeline(spec)
+    # In a model's own option, as in "acme.grep pattern=a|b", a bar is text.
+    is_text = steps and "=" in steps[0] and " |" not in spec
+    return ([], spec.strip()) if is_text else (steps, last)
 
 
 def take_inventory(context: ChildContext) -> Inventory:
@@ -62,6 +73,8 @@ def take_inventory(context: ChildContext) -> Inventory:
             help=component.help,
             options=component.options,
             default_base=getattr(component.cls, "default_base", None),
+            title=component.cls.title if component.kind == "diagnostic" else None,
+            tasks=tuple(component.cls.tasks) if component.kind in ("metric", "diagnostic") else (),
         )
         for component in catalogue.components
     )

@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
@@ -14,6 +14,7 @@ from tui_eval._core.study import Study
 if TYPE_CHECKING:
     from tui_eval._core.dataset import Dataset
     from tui_eval._host.catalogue import Catalogue
+    from tui_eval._host.specs import Configured
     from tui_eval._tui.child.context import ChildContext
 
 
@@ -26,17 +27,16 @@ class PlanChoices:
     grids: Mapping[str, str]
     """Each model's default options, as a spec writes them."""
     defaults: Mapping[str, tuple[str, ...]]
-    """What an empty list of specs stands for, by field of the study."""
+    """The specs of a study that sets nothing, by field."""
     advice: str
-
-    def chosen(self, study: Study, field: str) -> tuple[str, ...]:
-        return getattr(study, field) or self.defaults.get(field, ())
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlanSummary:
     """The size of a plan, and the defaults that it resolved."""
 
+    study: Study
+    """With its defaults spelt out."""
     candidates: tuple[int, ...]
     """How many each model has."""
     fits: int
@@ -54,16 +54,16 @@ def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
     from tui_eval._host.specs import build_grid
 
     shape, grids = data_shape(dataset), {}
-    unsuitable = {c.name for c in catalogue.of_kind("metric") if dataset.task not in c.cls.tasks}
+    for_one_task = catalogue.of_kind("metric")
+    unsuitable = {c.spec_name for c in for_one_task if dataset.task not in c.cls.tasks}
     for model in catalogue.of_kind("family", "ensemble"):
-        if model.name.endswith(":"):
+        if (name := model.spec_name).endswith(":"):
             continue
         # A faulty model stays on offer, and says what is wrong once it is chosen.
         with contextlib.suppress(InputError), as_input_error("models"):
-            grids[model.name] = model.cls.default_grid(shape)
-            first = build_grid(model.name, catalogue, shape)[0]
-            if dataset.task not in first.instance.traits().tasks:
-                unsuitable.add(model.name)
+            grids[name] = model.cls.default_grid(shape)
+            if dataset.task not in build_grid(name, catalogue, shape)[0].instance.traits().tasks:
+                unsuitable.add(name)
     usual, _ = spelt_out(Study(), dataset, catalogue)
     return PlanChoices(
         unsuitable=frozenset(unsuitable),
@@ -78,11 +78,13 @@ def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:
 
     plan = context.plan(study)
     return PlanSummary(
+        study=plan.study,
         candidates=tuple(Counter(candidate.grid for candidate in plan.candidates).values()),
         fits=fits_by_grid(plan).total(),
         methods=(*plan.evaluators, *plan.criteria),
         settled={
             "select_by": plan.select_by,
+            "search": plan.search.name,
             "rule": plan.rule.name,
             "final": plan.final.name,
             "interval": plan.intervals[plan.metric_name].name,
@@ -95,3 +97,23 @@ def time_plan(context: ChildContext, study: Study) -> float:
 
     context.check_file(study)
     return estimate_seconds(context.plan(study), context.setup.compute, cancel=context.cancelled)
+
+
+def study_of_one(context: ChildContext, study: Study, index: int) -> Study:
+    """The study that judges one of its candidates alone, by the same methods."""
+    plan = context.plan(study)
+    return replace(
+        plan.study,
+        search=None,
+        rounds=(),
+        effort=None,
+        time_limit=None,
+        models=(_exact_spec(plan.candidates[index].family),),
+        picked_by_hand=True,
+    )
+
+
+def _exact_spec(model: Configured[Any]) -> str:
+    """With the options that its label shows, unrounded."""
+    named = {key: value for key, value in model.params.items() if key in (*model.named, "base")}
+    return " | ".join([*map(_exact_spec, model.steps), replace(model, params=named, steps=()).spec])

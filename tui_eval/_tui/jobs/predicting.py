@@ -33,6 +33,7 @@ def predict_file(
     result: Result,
     source: str,
     keep: Sequence[str],
+    coverage: float | None,
     output: str | None,
 ) -> Preview:
     """Writes the CSV too, where `output` names one."""
@@ -41,7 +42,7 @@ def predict_file(
 
     model = _fitted(context, study, result)
     table = read_new_rows(model, source)
-    predicted = predict_table(model, table, keep)
+    predicted = predict_table(model, table, keep, coverage)
     if output is not None:
         write_predictions(predicted, output, [source, *inputs_of(context.plan(study))])
     return Preview(

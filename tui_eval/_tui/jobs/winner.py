@@ -1,4 +1,4 @@
-"""ROC curves, residuals and other summaries of the winner's held-out predictions."""
+"""The winner's outcomes at each threshold, and its heaviest rows. No job here fits anything."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tui_eval._tui.child.context import ChildContext
 
 FIGURES = ("sensitivity", "specificity", "harmonic-mean", "precision", "error")
-"""The metrics that are shown for each class and each threshold."""
+"""The metrics that are shown for each threshold."""
 _POINTS_DRAWN = 1000
 _HEAVIEST_ROWS = 100
 
@@ -35,23 +35,6 @@ class ByThreshold:
     roc: Roc
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ByClass:
-    figures: Mapping[str, Floats]
-    """By metric, for each class against the rest."""
-    rocs: tuple[Roc, ...]
-    """Empty where the model gives only labels."""
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Residuals:
-    predicted: Floats
-    residuals: Floats
-    half_within: float
-    most_within: float
-    """The size that 95% of them stay under."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class HeavyRow:
     position: int
@@ -66,28 +49,6 @@ def by_threshold(context: ChildContext, held_out: PredictionSet) -> ByThreshold:
     assert positive is not None
     roc = _roc(held_out, positive)
     return ByThreshold(stops=stops, figures=_figures(context, stops.outcomes), roc=roc)
-
-
-def by_class(context: ChildContext, held_out: PredictionSet) -> ByClass:
-    from tui_eval._core.diagnostics import outcomes_by_class
-
-    codes = range(0 if held_out.output == "labels" else held_out.predictions.classes)
-    return ByClass(
-        figures=_figures(context, outcomes_by_class(held_out.predictions.confusion())),
-        rocs=tuple(_roc(held_out, code) for code in codes),
-    )
-
-
-def residuals(context: ChildContext, held_out: PredictionSet) -> Residuals:
-    import numpy as np
-
-    predicted = held_out.predictions.values
-    missed_by = held_out.predictions.truth - predicted
-    half, most = np.quantile(np.abs(missed_by), [0.5, 0.95])
-    drawn = _evenly(len(predicted))
-    return Residuals(
-        predicted=predicted[drawn], residuals=missed_by[drawn], half_within=half, most_within=most
-    )
 
 
 def heaviest_rows(context: ChildContext, study: Study, weights: Floats) -> list[HeavyRow]:

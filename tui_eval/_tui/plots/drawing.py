@@ -7,8 +7,8 @@ from itertools import cycle, groupby, islice, pairwise
 
 from rich.cells import cell_len
 
+from tui_eval._core.figure import Figure, Numbers, Series
 from tui_eval._tui.plots.canvas import Canvas, Point, Run
-from tui_eval._tui.plots.figure import Figure, Numbers, Series
 from tui_eval._tui.plots.glyphs import PENS, SHADES, Pen
 from tui_eval._tui.plots.scale import Scale
 from tui_eval._tui.text import shorten

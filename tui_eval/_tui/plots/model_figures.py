@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tui_eval._core.figure import Axis, Figure, Numbers, Series
 from tui_eval._core.result import CandidateResult, Estimate, Result
 from tui_eval._tui.jobs.data import Scatter
-from tui_eval._tui.plots.figure import Axis, Figure, Numbers, Series
 
 _RATIO_FOR_LOG = 30
 

@@ -1,9 +1,9 @@
 """The widget for lines and scattered points."""
 
+from tui_eval._core.figure import Figure
 from tui_eval._tui.plots.base import PlotBase
 from tui_eval._tui.plots.canvas import Run
 from tui_eval._tui.plots.drawing import draw
-from tui_eval._tui.plots.figure import Figure
 
 
 class Plot(PlotBase[Figure]):

@@ -89,6 +89,9 @@ class SlowView(View, Generic[_T]):
         """Shows them, and returns what they come to."""
         raise NotImplementedError
 
+    def applies(self) -> bool:
+        return not self.state.study.score_only
+
     def renew(self) -> None:
         if self._worker is not None:
             self._worker.cancel()

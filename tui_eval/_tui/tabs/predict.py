@@ -11,12 +11,14 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from tui_eval._core.errors import InputError
 from tui_eval._core.result import Result
 from tui_eval._core.text import counted
-from tui_eval._report.numbers import number
+from tui_eval._report.numbers import level, number
 from tui_eval._report.sentences import final_sentence, threshold_sentence
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
+from tui_eval._tui.dialogs.number import read_share
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.jobs.predicting import Preview, predict_file
 from tui_eval._tui.tabs.base import Tab
@@ -26,6 +28,11 @@ from tui_eval._tui.widgets.entries import Entries, Entry
 from tui_eval._tui.widgets.table import Table
 
 _APPLY, _KEEP, _WRITE = "Apply it to a file", "Keep its columns", "Write the predictions"
+_RANGE, _SAVE = "Give each a range", "Save it, with a report"
+_ON_RANGES = (
+    "The share of true values that should lie between the columns low and high.\n"
+    "Leave it empty for no range."
+)
 _CELLS_PER_COLUMN = 12
 
 
@@ -39,15 +46,19 @@ class PredictTab(Tab):
     it beside each prediction. Nothing is written until you write the CSV, and an existing file is
     replaced only if you say so.
 
-    Saving writes a folder with the model, the study, the tables and a report. Use the model later
-    with: tui-eval predict FOLDER FILE
+    A numeric prediction can have a range, from the winner's held-out errors. Its coverage is an
+    average over rows like the training rows, and no promise for any one row.
+
+    Saving writes a folder with the model, the study, the tables and report.html, one file to open
+    in a browser or to send on. Use the model later with: tui-eval predict FOLDER FILE
     """
 
-    WATCHES = frozenset({"result", "plan"})
+    WATCHES = frozenset({"result", "plan", "export"})
     _result: Result | None = None
     _source: str | None = None
     _output: str | None = None
     _keep: tuple[str, ...] = ()
+    _coverage: float | None = None
     _preview: Preview | None = None
     _status = ("", "", False)
     """The step that it is about, its text, and whether that is an error."""
@@ -65,12 +76,13 @@ class PredictTab(Tab):
         if result is not self._result:
             self._result, self._preview, self._status = result, None, ("", "", False)
         if result is not None and result.winner is not None:
+            self._coverage = None if result.data.classes else self._coverage
             lines = (final_sentence(result), threshold_sentence(result))
             verdict = plain(f"★ {result.winner.label}", "bold") + "\n"
             self.query_one("#verdict", Static).update(
                 verdict + plain(" ".join(filter(None, lines)))
             )
-            self._show_steps()
+            self._show_steps(result)
             self._show_preview()
         if self.has_focus_within:
             self.enter()
@@ -81,13 +93,20 @@ class PredictTab(Tab):
     def on_resize(self) -> None:
         self._show_preview()
 
-    def _show_steps(self) -> None:
+    def _show_steps(self, result: Result) -> None:
+        coverage = self._coverage and f"to hold {level(self._coverage)} of true values"
+        saved = self.state.report_path and f"✓ open {self.state.report_path} in a browser"
         steps = {
             _APPLY: (self._source, "choose a file of new rows", self._ask_source),
             _KEEP: (", ".join(self._keep), "none", self._ask_keep),
+            _RANGE: (coverage or None, "none", self._ask_coverage),
             _WRITE: (None, "as a CSV file", self._ask_output),
-            "Save it, with a report": (None, "model, study, tables and figures", self._export),
+            _SAVE: (saved, "a folder with report.html", self._export),
         }
+        if result.is_score_only:
+            steps = {_SAVE: steps[_SAVE]}
+        elif result.data.classes:
+            del steps[_RANGE]
         about, status, is_error = self._status
         entries = []
         for label, (value, hint, act) in steps.items():
@@ -101,7 +120,10 @@ class PredictTab(Tab):
         note, table = panel.query_one(Static), panel.query_one(Table)
         if preview is None:
             set_titles(panel, "Predictions")
-            note.update(f'None yet. Press enter on "{_APPLY}".')
+            if self._result is not None and self._result.is_score_only:
+                note.update("These predictions were made elsewhere, so there is no model to apply.")
+            else:
+                note.update(f'None yet. Press enter on "{_APPLY}".')
             note.display, table.visible = True, False
             return
         columns = preview.columns[: max(self.size.width // _CELLS_PER_COLUMN, len(self._keep) + 1)]
@@ -149,6 +171,21 @@ class PredictTab(Tab):
         }
         self.app.push_screen(Choice("Column to keep", options), toggle)
 
+    def _ask_coverage(self) -> None:
+        async def check(text: str) -> None:
+            if text and not 0 < read_share(text) < 1:
+                raise InputError("Give a percentage between 0 and 100, such as 90%.")
+
+        def accept(text: str | None) -> None:
+            if text is not None:
+                self._coverage = read_share(text) if text else None
+                self._tell(_RANGE, "")
+                if self._source is not None:
+                    self._start(_RANGE)
+
+        usual = level(self._coverage or 0.9)
+        self.app.push_screen(Prompt("Coverage", usual, hint=_ON_RANGES, check=check), accept)
+
     def _ask_output(self) -> None:
         if self._preview is None or self._source is None:
             self._tell(_WRITE, "Apply the winner to a file first.", is_error=True)
@@ -177,7 +214,7 @@ class PredictTab(Tab):
         result, study = self._result, self.state.ran
         self._tell(step, WORKING)
         preview = await self.session.ask(
-            predict_file, study, result, self._source, self._keep, output
+            predict_file, study, result, self._source, self._keep, self._coverage, output
         )
         self._preview = preview if result is self._result else None
         self._tell(step, f"✓ {counted(preview.rows, 'row')} in {output}" if output else "")

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import ClassVar
 
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
+from textual.app import ComposeResult, RenderResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Grid, Horizontal
+from textual.containers import Container, Grid
+from textual.widget import Widget
 from textual.widgets import Static
 
 from tui_eval._core.result import CandidateResult, Result
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session
 from tui_eval._tui.tabs.base import Tab
-from tui_eval._tui.text import paragraphs
+from tui_eval._tui.text import paragraphs, shorten
 from tui_eval._tui.widgets.lines import Lines
 from tui_eval._tui.widgets.table import Table
 
@@ -31,6 +36,7 @@ class View(Container, can_focus=True):
     def __init__(self, session: Session) -> None:
         super().__init__(classes="panel")
         self.session, self.state = session, session.state
+        self.title = self.TITLE
         self.border_title, self.border_subtitle = self.QUESTION, self.KEYS
         self.note = Static(classes="note")
         self.result: Result | None = None
@@ -78,16 +84,43 @@ class View(Container, can_focus=True):
         return "\n".join([str(self.note.content), *tables]).strip()
 
     def explain(self) -> list[Explanation]:
-        return [Explanation(self.TITLE, inspect.getdoc(self) or "")]
+        return [Explanation(self.title, inspect.getdoc(self) or "")]
 
 
-class _Name(Static):
-    def __init__(self, view: View) -> None:
-        super().__init__(markup=False)
-        self.view = view
+class _Names(Widget):
+    """The views' titles on one line, which scrolls to keep the current one in sight."""
 
-    def on_click(self) -> None:
-        self.query_ancestor(ViewsTab).turn_to(self.view)
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"names--current"}
+    _titles: Sequence[str] = ()
+    _first = _current = 0
+
+    def show(self, titles: Sequence[str], current: int) -> None:
+        self._titles, self._current = [shorten(title, 24) for title in titles], current
+        self.refresh()
+
+    def render(self) -> RenderResult:
+        titles, room = self._titles, self.size.width - len(" +99 more")
+        ends = [0, *accumulate(cell_len(title) + 2 for title in titles)]
+        first = min(self._first, self._current)
+        while first < self._current and ends[self._current + 1] - ends[first] > room:
+            first += 1
+        self._first = first = 0 if ends[-1] <= self.size.width else first
+        room = self.size.width if ends[-1] <= self.size.width else room
+        shown = [n for n in range(first, len(titles)) if ends[n + 1] - ends[first] <= room]
+        line, current = Text(), self.get_component_rich_style("names--current")
+        for place in shown:
+            is_current, link = place == self._current, Style(meta={"view": place})
+            line.append(
+                f"[{titles[place]}]" if is_current else f" {titles[place]} ",
+                current + link if is_current else link,
+            )
+        if shown and (more := len(titles) - len(shown)):
+            line.append(f" +{more} more", Style(meta={"view": (shown[-1] + 1) % len(titles)}))
+        return line
+
+    def on_click(self, event: events.Click) -> None:
+        if (place := event.style.meta.get("view")) is not None:
+            self.query_ancestor(ViewsTab).action_turn(place - self._current)
 
 
 class ViewsTab(Tab):
@@ -103,10 +136,11 @@ class ViewsTab(Tab):
         self.views = [view(session) for view in self.VIEWS]
         self.current = self.views[0]
         self._renewed: set[View] = set()
+        self._shown: list[View] = []
+        self._names, self.grid = _Names(classes="view-names"), Grid(*self.views, classes="views")
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(*map(_Name, self.views), classes="view-names")
-        yield Grid(*self.views, classes="views")
+        yield from (self._names, self.grid)
 
     def redraw(self) -> None:
         for view in self.views:
@@ -127,7 +161,7 @@ class ViewsTab(Tab):
         self.enter()
 
     def action_turn(self, steps: int) -> None:
-        if offered := self._offered():
+        if offered := self.offered():
             self.turn_to(offered[(offered.index(self.current) + steps) % len(offered)])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -141,23 +175,24 @@ class ViewsTab(Tab):
         if self.display:
             self.call_after_refresh(self._arrange)
 
-    def _offered(self) -> list[View]:
+    def offered(self) -> list[View]:
         return [view for view in self.views if view.applies()]
 
     def _arrange(self) -> None:
-        offered, had_focus = self._offered(), self.has_focus_within
+        offered, had_focus = self.offered(), self.has_focus_within
         if offered and self.current not in offered:
             self.current = offered[0]
         at_once = self.AT_ONCE_WHEN_WIDE if self.screen.has_class("-wide") else 1
         first = offered.index(self.current) // at_once * at_once if offered else 0
         shown = offered[first : first + at_once]
-        for name in self.query(_Name):
-            title, is_current = name.view.TITLE, name.view is self.current
-            name.update(f"[{title}]" if is_current else f" {title} ")
-            name.set_class(is_current, "-current")
-            name.display, name.view.display = name.view in offered, name.view in shown
-            name.view.set_class(len(shown) == 3 and name.view is shown[0], "-across")
-        self.query_one(".views").set_class(len(shown) > 2, "-two-columns")
+        self._names.show([v.title for v in offered], offered.index(self.current) if offered else 0)
+        for view in self.views:
+            view.display = view in shown
+            view.set_class(len(shown) == 3 and view is shown[0], "-across")
+        if shown != self._shown:
+            self._shown = shown
+            self.grid.sort_children(key=lambda view: shown.index(view) if view in shown else -1)
+        self.grid.set_class(len(shown) > 2, "-two-columns")
         for view in shown:
             if view not in self._renewed:
                 self._renewed.add(view)

@@ -29,7 +29,10 @@ class Footer(Widget):
         gap = "  " if self.screen.has_class("-wide") else " "
         keys = Text(gap).join(map(self._label, self._shown))
         palette = Text.assemble(("▏", "dim"), self._label(self._palette))
-        keys.truncate(max(self.size.width - palette.cell_len, 0), overflow="crop", pad=True)
+        if keys.cell_len + palette.cell_len > self.size.width:
+            # Help lists the palette's key, so it is the first to go.
+            return keys
+        keys.pad_right(self.size.width - palette.cell_len - keys.cell_len)
         return keys + palette
 
     def on_click(self, event: events.Click) -> None:

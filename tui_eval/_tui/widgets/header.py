@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,16 +16,26 @@ from tui_eval._report.numbers import duration, percent
 from tui_eval._tui.state import State
 from tui_eval._tui.text import fit, shorten
 
-_BAR_CELLS = 12
+_BAR_CELLS, _STAGE_CELLS = 12, 20
+_SECONDS_BEFORE_COUNTING = 3
 
 
 class Headline(Widget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
+        self._wait: str | None = None
+        self._since = 0.0
+
+    def on_mount(self) -> None:
+        self.set_interval(1, lambda: self._wait and self.refresh())
 
     def render(self) -> RenderResult:
-        name, status = " tui-eval  ", _status(self._state)
+        if (wait := _wait(self._state)) != self._wait:
+            self._wait, self._since = wait, time.monotonic()
+        name, status = " tui-eval  ", Text(f"{wait}…", "yellow") if wait else _status(self._state)
+        if wait and (seconds := time.monotonic() - self._since) >= _SECONDS_BEFORE_COUNTING:
+            status.append(f" {duration(seconds)} so far")
         room = self.size.width - len(name) - status.cell_len - 2
         return Text.assemble((name, "bold"), fit(_subject(self._state), room), " ", status)
 
@@ -41,20 +52,38 @@ def _subject(state: State) -> str:
     return " · ".join(parts)
 
 
-def _status(state: State) -> Text:
+def _wait(state: State) -> str | None:
+    """The step under way, if its length is not known, so that only its time so far can be shown."""
     progress = state.progress
     if state.is_reading:
-        return Text("reading…", "yellow")
+        return "reading"
+    if state.phase != "running":
+        return None
+    if progress is None:
+        return "scoring" if state.result and state.result.is_score_only else "starting"
+    if state.result is None or state.result.winner is None or progress.share_done < 1:
+        return None
+    return _stage(state)
+
+
+def _stage(state: State) -> str:
+    """What follows the choice of the winner."""
+    stage = state.progress.stage if state.progress else ""
+    return shorten(stage.replace("Fitting", "Final estimate").lower(), _STAGE_CELLS)
+
+
+def _status(state: State) -> Text:
+    progress = state.progress
     if state.phase == "running" and progress is not None:
         share = progress.share_done
         cells = int(share * _BAR_CELLS)
         left = f" {duration(progress.seconds_left)}" if progress.seconds_left else ""
         bar = ("━" * cells, "green"), ("─" * (_BAR_CELLS - cells), "dim")
-        return Text.assemble(*bar, f" {int(100 * share):>2}%{left:<7}")
+        stage = f"{_stage(state)} " if state.result and state.result.winner else ""
+        return Text.assemble(stage, *bar, f" {int(100 * share):>2}%{left:<7}")
     if state.phase == "done" and state.ran != state.study:
         return Text("plan changed", "yellow")
     return {
-        "running": Text("starting…", "yellow"),
         "stopped": Text("stopped", "yellow"),
         "failed": Text("✗ failed", "red"),
         "done": Text("✓ done", "green"),

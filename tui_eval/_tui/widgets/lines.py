@@ -39,8 +39,8 @@ class Lines(ScrollView, can_focus=True):
     ]
     HEADINGS: ClassVar[int] = 0
     """Lines that stay at the top. `draw` is asked for them as row -1."""
-    FOOTINGS: ClassVar[int] = 0
-    """Lines that stay at the bottom, as row `count`."""
+    footings = 0
+    """Lines that stay at the bottom, as the rows from `count` on."""
 
     @dataclass
     class Moved(Message):
@@ -65,11 +65,11 @@ class Lines(ScrollView, can_focus=True):
 
     @property
     def page(self) -> int:
-        return max(self.size.height - self.HEADINGS - self.FOOTINGS, 1)
+        return max(self.size.height - self.HEADINGS - self.footings, 1)
 
     def show(self, count: int, cursor: int | None = None) -> None:
         before, top, self.count = self.cursor, self.scroll_offset.y, count
-        self.virtual_size = Size(0, count + self.HEADINGS + self.FOOTINGS)
+        self.virtual_size = Size(0, count + self.HEADINGS + self.footings)
         self.cursor = self._nearest(self.cursor if cursor is None else cursor, 1)
         if self.cursor != before:
             self._reveal()
@@ -143,8 +143,9 @@ class Lines(ScrollView, can_focus=True):
         if y < self.HEADINGS:
             return -1
         row = y - self.HEADINGS + self.scroll_offset.y
-        if self.FOOTINGS and y == min(height - 1, self.count + self.HEADINGS):
-            return self.count
+        footing = y - min(height - self.footings, self.count + self.HEADINGS)
+        if 0 <= footing < self.footings:
+            return self.count + footing
         return row if row < self.count else None
 
     def _frame(self) -> list[Strip]:

@@ -40,7 +40,12 @@ class Settings(Entries):
     def settings(self) -> dict[str, Entry]:
         """By field of the study."""
         options = (o for group in self.GROUPS for o in OPTIONS.values() if o.group is group)
-        return {option.name: self.entry(option) for option in options}
+        return {option.name: self.entry(option) for option in options if self._has_use(option)}
+
+    def _has_use(self, option: StudyOption) -> bool:
+        study = self.state.study
+        is_set = getattr(study, option.name) != option.default
+        return is_set or not study.score_only or option.is_taken_by("score")
 
     def redraw(self) -> None:
         entries = self.settings()

@@ -10,10 +10,17 @@ from tui_eval._core.options import spell
 from tui_eval._core.result import CandidateResult, Result
 from tui_eval._core.text import counted
 from tui_eval._report import sentences
-from tui_eval._report.numbers import criterion_text, interval_text, level, number, value_text
+from tui_eval._report.numbers import (
+    criterion_text,
+    interval_text,
+    level,
+    number,
+    percent,
+    value_text,
+)
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.state import State
-from tui_eval._tui.tabs.compare.view import ORDERS, Scores, View
+from tui_eval._tui.tabs.compare.view import ORDERS, Listing, Scores, View
 from tui_eval._tui.text import plain
 
 
@@ -25,17 +32,23 @@ def title(scores: Scores, *, briefly: bool) -> str:
     return " · ".join(parts)
 
 
-def subtitle(view: View, shown: int, result: Result, *, briefly: bool) -> str:
-    total = len(result.candidates)
+def subtitle(view: View, listing: Listing, scores: Scores, *, briefly: bool) -> str:
+    shown, total = len(listing.rows), len(scores.result.candidates)
     count = counted(total, "candidate") if shown == total else f"{shown:,} of {total:,}"
-    families = "b show all" if view.best_per_family else "b best per family"
-    return f"{count} · o {view.order or ORDERS[0]}" + ("" if briefly else f" · {families}")
+    keys = [f"o {view.order or ORDERS[0]}"]
+    if not briefly and (listing.hidden or not view.by_family):
+        keys.append("b show all" if view.by_family else "b by family")
+    if not briefly and scores.has_differences:
+        keys.append("d own intervals" if view.differences else "d differences")
+    return " · ".join([count, *keys])
 
 
 def verdict(state: State, result: Result, best_first: Sequence[CandidateResult]) -> Text:
     """Two lines."""
     winner = result.winner
-    if winner is not None:
+    if winner is not None and state.before_pick and state.ran and state.ran.picked_by_hand:
+        first = plain(f"★ {winner.label}, picked by hand. ", "bold") + Text("u goes back.", "dim")
+    elif winner is not None:
         first = plain(f"★ {winner.label} wins. ", "bold")
         first += plain(sentences.ties_sentence(result))
     else:
@@ -61,6 +74,10 @@ def details(row: CandidateResult, result: Result) -> Explanation:
         for metric, e in by_metric.items():
             said = f"{value_text(e)}  {interval_text(e)}  {e.note or ''}"
             facts.append((f"{metric}, {method}", said.strip()))
+    if difference := row.difference:
+        facts += [
+            ("minus winner", f"{value_text(difference)}  {interval_text(difference, ' to ')}")
+        ]
     facts += [(name, e.note or criterion_text(e)) for name, e in row.criteria.items()]
     facts += [(f"{metric}, training", number(v)) for metric, v in row.training.items()]
     figures = {"true mse": row.true_error, "degrees of freedom": row.dof}
@@ -69,7 +86,10 @@ def details(row: CandidateResult, result: Result) -> Explanation:
     facts += [(name, number(value)) for name, value in figures.items() if value is not None]
     facts += [("failed", row.reason or "")]
     facts += [("picked by", ", ".join(m for m, pick in result.picks.items() if pick == row.index))]
-    facts += [(option, spell(value, 6)) for option, value in row.params.items()]
+    facts += [(option, spell(value, 6)) for option, value in row.options.items()]
+    facts += [
+        (f"weight {percent(w)}", result.candidates[member].label) for member, w in row.members
+    ]
     width = max((len(name) for name, said in facts if said), default=0)
     return Explanation(row.label, "\n".join(f" {n:<{width}}  {said}" for n, said in facts if said))
 

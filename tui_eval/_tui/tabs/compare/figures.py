@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from tui_eval._core.figure import Axis, Figure, Mark, Series
 from tui_eval._core.options import Value, spell
 from tui_eval._core.result import CandidateResult
 from tui_eval._report.numbers import number
-from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.heat_map import Heat
 from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.tabs.compare.view import Scores
@@ -25,7 +25,7 @@ def curve(scores: Scores, row: CandidateResult, name: str) -> Figure:
     axis = _axis(name, values)
 
     def place(candidate: CandidateResult) -> float:
-        value = candidate.params.get(name)
+        value = candidate.options.get(name)
         return values.index(value) if axis.names else float(value or 0)
 
     rows = sorted((result.candidates[i] for i in line[:: len(line) // _MOST_POINTS + 1]), key=place)
@@ -66,9 +66,9 @@ def heat(scores: Scores, row: CandidateResult) -> Heat:
     """The score against the two options with most values."""
     result, grid = scores.result, scores.grids[row.grid]
     down, across = list(grid.axes)[:2]
-    ys, xs = (_around(grid.axes[name], row.params.get(name)) for name in (down, across))
+    ys, xs = (_around(grid.axes[name], row.options.get(name)) for name in (down, across))
     plane = (result.candidates[index] for index in grid.through(row, down, across))
-    at = {(r.params.get(down), r.params.get(across)): r for r in plane}
+    at = {(r.options.get(down), r.options.get(across)): r for r in plane}
     cells = [[at.get((y, x)) for x in xs] for y in ys]
 
     def place(wanted: CandidateResult | None) -> tuple[int, int] | None:

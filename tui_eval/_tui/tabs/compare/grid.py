@@ -29,8 +29,8 @@ class Grid:
     def axes(self) -> dict[str, list[Value]]:
         """The options that vary, the one with most values first."""
         values = {
-            name: list(dict.fromkeys(row.params.get(name) for row in self.members))
-            for name in self.members[0].params
+            name: list(dict.fromkeys(row.options.get(name) for row in self.members))
+            for name in self.members[0].options
         }
         varying = [(name, found) for name, found in values.items() if len(found) > 1]
         return dict(sorted(varying, key=lambda axis: -len(axis[1])))
@@ -39,12 +39,12 @@ class Grid:
         """The candidates that differ from this one in those options alone."""
         members = self.members
         for held in self.axes.keys() - names:
-            members = [m for m in members if m.params.get(held) == row.params.get(held)]
+            members = [m for m in members if m.options.get(held) == row.options.get(held)]
         return [member.index for member in members]
 
     def label(self, row: CandidateResult, cells: int) -> str:
         """Every value that tells it from the others, with names cut alike for the whole grid."""
-        if cell_len(self._longest) <= cells:
+        if cell_len(self._longest) <= cells or row.family == "column":
             return row.label
         fitting = (n for n in _LETTERS if cell_len(self._abridged(self._longest, n)) <= cells)
         return self._abridged(row.label, next(fitting, _LETTERS[-1]))
@@ -58,12 +58,17 @@ class Grid:
         return max((member.label for member in self.members), key=len)
 
     def _abridged(self, label: str, letters: int) -> str:
+        *steps, model = label.split(" | ")
+        parts = [self._abridged_part(step, f"{step.partition(' ')[0]}.", letters) for step in steps]
+        return " | ".join([*parts, self._abridged_part(model, "", letters)])
+
+    def _abridged_part(self, part: str, prefix: str, letters: int) -> str:
         words = []
-        for word in label.split(" "):
+        for word in part.split(" "):
             name, is_option, value = word.partition("=")
             if not is_option:
                 words.append(shorten(word, letters + _MORE_LETTERS_FOR_A_FAMILY))
-            elif name in self.axes or self.has_kin:
+            elif prefix + name in self.axes or self.has_kin:
                 name = name if len(name) <= letters else name.rpartition(".")[2][:letters]
                 words.append(f"{name}={value}")
         return " ".join(words)

@@ -32,16 +32,17 @@ def add_if_new(session: Session, name: str, *kinds: str) -> None:
     if name in (*result.evaluators, *result.criteria, *(m.name for m in result.metrics)):
         return
     field = _FIELDS[component.kind]
-    specs = state.choices.chosen(state.study, field)
+    specs = state.chosen(field)
     if all(state.inventory.find(spec, *kinds) is not component for spec in specs):
-        session.edit(**{field: (*specs, name)})
+        # The default metric depends on the evaluators, and must stay as it is.
+        session.edit(**{"metrics": state.chosen("metrics"), field: (*specs, name)})
     session.run()
 
 
 def select_by(session: Session, scores: Scores) -> None:
     state = session.state
     if state.choices is not None:
-        metrics = state.choices.chosen(state.study, "metrics")
+        metrics = state.chosen("metrics")
         first = sorted(metrics, key=lambda spec: spec.partition(" ")[0] != scores.metric.name)
         session.edit(select_by=scores.method, metrics=tuple(first))
         session.run()

@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
+from tui_eval._core.figure import Figure
 from tui_eval._core.result import CandidateResult
 from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.data import Scatter
-from tui_eval._tui.plots.figure import Figure
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
 from tui_eval._tui.plots.model_figures import fit_figure
 from tui_eval._tui.plots.plot import Plot

@@ -5,15 +5,20 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
+from tui_eval._core.errors import Cancelled
+from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.text import printable
 from tui_eval._tui.dialogs.dialog import Field
 from tui_eval._tui.dialogs.text_page import TextPage
 from tui_eval._tui.explanation import Explanation, explain_components
-from tui_eval._tui.session import Session
+from tui_eval._tui.jobs.plan import study_of_one
+from tui_eval._tui.session import JOB_ERRORS, Session
 from tui_eval._tui.state import Topic
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.compare import captions
@@ -21,30 +26,36 @@ from tui_eval._tui.tabs.compare.grid import grids_of
 from tui_eval._tui.tabs.compare.pickers import add_if_new, choose_method, choose_metric, select_by
 from tui_eval._tui.tabs.compare.side_panel import SidePanel
 from tui_eval._tui.tabs.compare.table import MARKS, Leaderboard
-from tui_eval._tui.tabs.compare.view import Scores, View, arrange, with_next_order
+from tui_eval._tui.tabs.compare.view import Scores, View, arrange, family_of, with_next_order
 from tui_eval._tui.text import paragraphs, set_titles
 
 
 class CompareTab(Tab):
     """Which is best, and is the gap real?
 
-    Each row is a candidate, with its estimated score on new rows and an interval. A tie is judged
-    on the same rows for both, so it says more than whether two bars overlap. The baseline, at the
-    bottom, ignores the features.
+    Each row is the best of its family, with its estimated score on new rows. Space opens the family
+    to all its candidates. Beside the score is the interval of its difference from the winner, on
+    the same rows: where that holds 0, the data cannot tell the two apart. Press d for each score's
+    own interval. The baseline, at the bottom, ignores the features.
 
     The winner's score here is flattered by its having been picked. Quote the estimate under the
-    table instead.
+    table instead. To prefer another candidate, press p on it: it runs as a study of its own, whose
+    report says that it was picked by hand.
     """
 
     WATCHES = frozenset({"rows", "result", "plan"})
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "toggle_family", "Open", tooltip="Open or close the family"),
         Binding("m", "metric", "Metric"),
         Binding("e", "method", "Evaluator", tooltip="Evaluator or criterion"),
         Binding("v", "plot", "Plot", tooltip="Next plot"),
         Binding("slash", "filter", "Filter", tooltip="Filter, by words or by tied or failed"),
         Binding("o", "order", "Next order", show=False),
-        Binding("b", "best_per_family", "Best of each family", show=False),
+        Binding("b", "by_family", "All candidates in one ranking, or by family", show=False),
+        Binding("d", "differences", "Differences, or each score's own interval", show=False),
         Binding("f", "select_by_view", "Select the winner by what is on view", show=False),
+        Binding("p", "pick", "Pick this candidate by hand, and run it alone", show=False),
+        Binding("u", "unpick", "Undo the pick, and go back to the comparison", show=False),
         Binding("escape", "unfilter", show=False),
     ]
 
@@ -81,10 +92,13 @@ class CompareTab(Tab):
         grids = self._scores.grids if self._scores else grids_of(result)
         self._scores = scores = Scores.of(result, grids, self._view)
         best_first = scores.ranked()
-        rows = arrange(best_first, self._view)
-        self._table.show_rows(scores, best_first, rows)
+        listing = arrange(best_first, self._view, result.winner)
+        was_grouped = self._table.is_grouped
+        self._table.show_rows(scores, best_first, listing)
+        if self._table.is_grouped != was_grouped:
+            self.refresh_bindings()
         is_cramped = self._side.place is not None and not self.screen.has_class("-wide")
-        subtitle = captions.subtitle(self._view, len(rows), result, briefly=is_cramped)
+        subtitle = captions.subtitle(self._view, listing, scores, briefly=is_cramped)
         set_titles(self._table, captions.title(scores, briefly=is_cramped), subtitle)
         if (verdict := captions.verdict(state, result, best_first)) != self._verdict.content:
             self._verdict.update(verdict)
@@ -97,7 +111,11 @@ class CompareTab(Tab):
         scores, row, find = self._scores, self._table.current, self.state.inventory.find
         if scores is None or row is None:
             return super().explain()
-        components = find(row.family, "family", "ensemble"), find(scores.metric.name, "metric")
+        components = [
+            find(row.family, *OPTIONS["models"].kinds),
+            *(find(step.name, "step") for step in row.steps),
+            find(scores.metric.name, "metric"),
+        ]
         method = find(scores.method, "evaluator", "criterion")
         return [
             *explain_components(*components, method),
@@ -127,6 +145,11 @@ class CompareTab(Tab):
         self._filter.display = bool(self._filter.value)
         self.enter()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("method", "pick", "plot"):
+            return not self.state.study.score_only
+        return action != "toggle_family" or self._table.is_grouped
+
     def action_filter(self) -> None:
         self._filter.display = True
         self._filter.focus()
@@ -147,12 +170,47 @@ class CompareTab(Tab):
         if self._scores:
             self._look(order=with_next_order(self._view, self._scores.result).order)
 
-    def action_best_per_family(self) -> None:
-        self._look(best_per_family=not self._view.best_per_family)
+    def action_by_family(self) -> None:
+        self._look(by_family=not self._view.by_family, opened=frozenset())
+
+    def action_toggle_family(self) -> None:
+        if row := self._table.current:
+            self._look(opened=self._view.opened ^ {family_of(row)})
+
+    def on_leaderboard_toggled(self) -> None:
+        self.action_toggle_family()
+
+    def action_differences(self) -> None:
+        self._look(differences=not self._view.differences)
 
     def action_select_by_view(self) -> None:
         if self._scores:
             select_by(self.session, self._scores)
+
+    @work(exclusive=True)
+    async def action_pick(self) -> None:
+        state, row = self.state, self._table.current
+        if row is None or (compared := state.ran) is None or compared.picked_by_hand:
+            return
+        if state.inventory.find(row.family, "combiner"):
+            self.notify("A blend needs its members. Pick one of them, or another candidate.")
+            return
+        try:
+            alone = await self.session.ask_quick(study_of_one, compared, row.index)
+        except (*JOB_ERRORS, Cancelled) as error:
+            self.notify(printable(str(error)), severity="error", markup=False)
+            return
+        state.before_pick = compared
+        self._run(alone)
+
+    def action_unpick(self) -> None:
+        if (compared := self.state.before_pick) is not None:
+            self.state.before_pick = None
+            self._run(compared)
+
+    def _run(self, study: Study) -> None:
+        self.session.edit(**vars(study))
+        self.session.run()
 
     def action_plot(self) -> None:
         self._side.turn()
@@ -176,7 +234,9 @@ class CompareTab(Tab):
         data = self.state.ran_data
         is_lesson = bool(data and data.scatter and data.scatter.truth is not None)
         self._viewed_data, self._filter.value = self.state.study.data, ""
-        self._view = View(order="plan order" if is_lesson else None)
+        self._view = (
+            View(order="plan order", by_family=False, differences=False) if is_lesson else View()
+        )
         self._side.place = 0 if is_lesson else None
 
     def _update_side(self, *, at_once: bool = False) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeAlias
 
 from tui_eval._core.result import CandidateResult, Estimate, MetricSummary, Result
 from tui_eval._report.numbers import criterion_text, value_text
@@ -11,6 +13,8 @@ from tui_eval._report.ranking import ranked
 from tui_eval._tui.tabs.compare.grid import Grid
 
 ORDERS = ("best first", "plan order", "simplest first", "true error")
+Family: TypeAlias = tuple[str, object]
+"""Its name, and an ensemble's base."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +25,12 @@ class View:
     metric: str | None = None
     order: str | None = None
     filter: str = ""
-    best_per_family: bool = False
+    differences: bool = True
+    """Each row's difference from the winner in place of its own interval, where there is one."""
+    by_family: bool = True
+    """One row for each family, where there are several and no filter."""
+    opened: frozenset[Family] = frozenset()
+    """The families that show all their candidates."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +41,14 @@ class Scores:
     grids: Mapping[int, Grid]
     method: str
     metric: MetricSummary
+    wants_differences: bool
 
     @classmethod
     def of(cls, result: Result, grids: Mapping[int, Grid], view: View) -> Scores:
         is_known = view.method in result.evaluators or view.method in result.criteria
         metric = next((m for m in result.metrics if m.name == view.metric), result.metric)
         method = view.method if view.method and is_known else result.select_by
-        return cls(result, grids, method, metric)
+        return cls(result, grids, method, metric, view.differences)
 
     @property
     def is_criterion(self) -> bool:
@@ -52,6 +62,17 @@ class Scores:
     def higher_is_better(self) -> bool:
         return self.metric.higher_is_better and not self.is_criterion
 
+    @cached_property
+    def has_differences(self) -> bool:
+        """They are known only by the method and the metric that select."""
+        result = self.result
+        selects = self.method == result.select_by and self.metric == result.metric
+        return selects and any(row.difference for row in result.candidates)
+
+    @property
+    def shows_differences(self) -> bool:
+        return self.wants_differences and self.has_differences
+
     def estimate(self, row: CandidateResult) -> Estimate:
         return row.estimate(self.method, self.metric.name)
 
@@ -62,14 +83,52 @@ class Scores:
         return ranked(self.result, self.method, self.metric.name)
 
 
-def arrange(best_first: list[CandidateResult], view: View) -> list[CandidateResult]:
-    rows = best_first.copy()
+@dataclass(frozen=True)
+class Listing:
+    """The candidates on view, in order."""
+
+    rows: list[CandidateResult]
+    heads: Mapping[Family, CandidateResult] = field(default_factory=dict)
+    """The row that stands for each family. Empty where rows are not grouped."""
+    hidden: Mapping[Family, int] = field(default_factory=dict)
+    """How many more each family has: 0 for one that is open."""
+
+    def place_of(self, wanted: CandidateResult) -> int:
+        """Of its row, or else of the row that stands for its family."""
+        places = {row.index: place for place, row in enumerate(self.rows)}
+        head = self.heads.get(family_of(wanted), wanted)
+        return places.get(wanted.index, places.get(head.index, 0))
+
+
+def arrange(
+    best_first: list[CandidateResult], view: View, winner: CandidateResult | None
+) -> Listing:
+    rows = best_first
     for word in view.filter.casefold().split():
         rows = [row for row in rows if _matches(row, word)]
-    if view.best_per_family:
-        best = {_family(row): row.index for row in reversed(rows)}
-        rows = [row for row in rows if best[_family(row)] == row.index]
-    match view.order:
+    families: dict[Family, list[CandidateResult]] = {}
+    for row in rows if view.by_family and not view.filter.strip() else ():
+        families.setdefault(family_of(row), []).append(row)
+    if len(families) < 2:
+        return Listing(_in_order(rows, view.order))
+    heads = {family: members[0] for family, members in families.items()}
+    if winner is not None:
+        # It need not be its family's best, as under one-se, and must never be hidden.
+        heads[family_of(winner)] = winner
+    shown, hidden = [], {}
+    for head in _in_order(list(heads.values()), view.order):
+        family = family_of(head)
+        others = [row for row in families[family] if row is not head]
+        is_open = family in view.opened
+        shown += [head, *(_in_order(others, view.order) if is_open else ())]
+        if others:
+            hidden[family] = 0 if is_open else len(others)
+    return Listing(shown, heads, hidden)
+
+
+def _in_order(best_first: list[CandidateResult], order: str | None) -> list[CandidateResult]:
+    rows = best_first.copy()
+    match order:
         case "plan order":
             rows.sort(key=lambda row: row.index)
         case "simplest first":
@@ -95,5 +154,5 @@ def _matches(row: CandidateResult, word: str) -> bool:
     return is_state or word in row.label.casefold()
 
 
-def _family(row: CandidateResult) -> tuple[object, ...]:
+def family_of(row: CandidateResult) -> Family:
     return row.family, row.params.get("base")

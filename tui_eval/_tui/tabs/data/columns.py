@@ -18,8 +18,9 @@ from tui_eval._tui.text import fit
 from tui_eval._tui.widgets.lines import Lines
 
 _BARS = " ▁▂▃▄▅▆▇"
-_ROLE_STYLES = {"target": "bold green", "feature": ""}
+_ROLE_STYLES = {"target": "bold green", "feature": "", "prediction": ""}
 _ROOM_FOR_MORE = 76
+_ON_OUTLIERS = "Correct it in the file or, if it stands for a gap, add it to Missing."
 
 
 class Columns(Lines):
@@ -36,14 +37,18 @@ class Columns(Lines):
         self._session, self._state = session, session.state
         self._columns: tuple[ColumnProfile, ...] = ()
         self._features: tuple[str, ...] = ()
+        self._outliers: dict[str, str | None] = {}
 
     def redraw(self) -> None:
         data = self._state.data
         self._columns = data.columns if data else ()
         self._features = data.summary.features if data and data.summary else ()
-        self.border_title = f"{counted(len(self._columns), 'column')}, " + counted(
-            len(self._features), "feature"
-        )
+        summaries = data.summary.columns if data and data.summary else ()
+        self._outliers = {column.name: column.outlier for column in summaries}
+        used = counted(len(self._features), "feature")
+        if self._state.study.score_only:
+            used = f"{len(self._state.study.predictions):,} to score"
+        self.border_title = f"{counted(len(self._columns), 'column')}, {used}"
         self.show(len(self._columns))
 
     def draw(self, row: int, width: int) -> Text:
@@ -53,8 +58,10 @@ class Columns(Lines):
         else:
             column = self._columns[row]
             is_code = column.name in self._state.study.categorical
-            kind = ("!" if column.problem else "") + ("codes" if is_code else column.kind)
+            kind = ("!" if self.caution(row) else "") + ("codes" if is_code else column.kind)
             role = column.role.replace("not among the features", "unused")
+            if column.name in self._state.study.by:
+                role = f"{role}+by" if role == "feature" else "subgroups"
             counts = f"{column.gaps:,}" if column.gaps else "", f"{column.distinct:,}"
             cells = (column.name, kind, role, *counts, _histogram(column.histogram))
             style = _ROLE_STYLES.get(column.role, "dim")
@@ -63,19 +70,32 @@ class Columns(Lines):
         rest += f"{distinct:>9}  {spread:<8}" if is_roomy else f" {spread:<8}"
         return Text(fit(name, width - len(rest)) + rest, style)
 
+    def caution(self, row: int) -> str:
+        """Why the column is marked, if it is."""
+        column = self._columns[row]
+        if outlier := self._outliers.get(column.name):
+            return f'"{column.name}" has {outlier}, far from all its other values. {_ON_OUTLIERS}'
+        return column.problem or ""
+
     def action_give(self, role: str) -> None:
         if not self._columns:
             return
         name, study = self._columns[self.cursor].name, self._state.study
-        if name == study.target and role not in ("target", "category", "number"):
+        if name == study.target and role not in ("target", "category", "number", "subgroups"):
             self.notify("That is the target. First press t on another column.")
-        elif self._features == (name,) and role in ("leave out", "group", "time"):
+        elif self._features == (name,) and role in ("leave out", "group", "time", "prediction"):
             self.notify("That is the last feature. First add another.")
         else:
-            self._session.edit(**vars(with_role(study, self._features, name, role)))
+            # Named as a feature, a category of very many levels would become 0/1 columns.
+            coded = self._state.data.coded if self._state.data else ()
+            features = tuple(each for each in self._features if each == name or each not in coded)
+            self._session.edit(**vars(with_role(study, features, name, role)))
 
     def action_use_or_drop(self) -> None:
-        if self._columns:
+        if self._columns and self._state.study.score_only:
+            is_scored = self._columns[self.cursor].name in self._state.study.predictions
+            self.action_give("leave out" if is_scored else "prediction")
+        elif self._columns:
             name, study = self._columns[self.cursor].name, self._state.study
             is_used = name in (study.features or self._features) or not self._features
             self.action_give("leave out" if is_used and name not in study.drop else "feature")
@@ -94,7 +114,7 @@ class Columns(Lines):
             f"Type: {column.kind}. Role: {role or 'not settled'}. It has "
             f"{counted(column.distinct, 'distinct value')} and {counted(column.gaps, 'gap')}.\n\n"
             "The spread counts rows from the lowest value to the highest, or with each of the "
-            f"commonest labels.\n\n{column.problem or ''}"
+            f"commonest labels.\n\n{self.caution(self.cursor)}"
         )
         return [Explanation(column.name, body.strip())]
 

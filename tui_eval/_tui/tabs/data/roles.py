@@ -15,6 +15,8 @@ ROLES = {
     "number": "Its numbers are amounts",
     "group": "Rows that share its value stay on one side of each split",
     "time": "It orders the rows, so that no model trains on the future",
+    "prediction": "It holds a score or a forecast, for the winner to beat",
+    "subgroups": "Also score the winner on each of its levels. Again to undo",
 }
 
 
@@ -23,18 +25,27 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
     if role in ("category", "number"):
         others = _without(study.categorical, name)
         return replace(study, categorical=(*others, name) if role == "category" else others)
+    if role == "subgroups":
+        return replace(
+            study, by=_without(study.by, name) if name in study.by else (*study.by, name)
+        )
     if name == study.target:
         return study
     freed = replace(
         study,
         features=_without(study.features, name),
         drop=_without(study.drop, name),
+        predictions=_without(study.predictions, name),
         group=None if study.group == name else study.group,
         time=None if study.time == name else study.time,
     )
     match role:
         case "target":
             return replace(freed, target=name, task=None, positive=None, threshold=None)
+        case "prediction":
+            return replace(freed, predictions=(*freed.predictions, name))
+        case _ if study.score_only and role not in ("group", "time"):
+            return freed
         case "only feature":
             return replace(freed, features=(name,), drop=())
         case "feature" if name in features:

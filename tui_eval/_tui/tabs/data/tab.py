@@ -24,7 +24,9 @@ class DataTab(Tab):
     proposal. Identifiers and constants are left out, and say so. Every guess about the file can
     be overruled in the settings.
 
-    When it looks right, press r to compare a shortlist of models, or 2 to choose your own.
+    A ! marks a column with a stray word or an outlier: move to it to read which.
+
+    When it looks right, press r to compare models that suit the table, or 2 to choose your own.
     """
 
     WATCHES = frozenset({"study", "data", "plan"})
@@ -78,10 +80,11 @@ class DataTab(Tab):
         data = self.state.data
         if data is None:
             return Text("Reading…" if self.state.is_reading else "ctrl+o opens another file.")
-        if problem := data.columns[self._columns.cursor].problem:
+        if problem := self._columns.caution(self._columns.cursor):
             return plain(f"! {problem}", "yellow")
         lines = [plain(f"Read as: {'; '.join(data.reading)}.", "dim")]
         lines += [plain(f"! {notice.message}", "yellow") for notice in data.warnings]
         if data.summary is not None:
-            lines.insert(0, Text("If the target is right, press r to run, or 2 to choose models."))
+            plan = "metrics" if self.state.study.score_only else "the effort"
+            lines.insert(0, Text(f"If the target is right, press r to run, or 2 to choose {plan}."))
         return Text("\n").join(lines)

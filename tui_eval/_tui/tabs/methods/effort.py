@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from tui_eval._core.figure import Axis, Figure
 from tui_eval._core.text import counted
 from tui_eval._engine.explore.findings import EffortPoint
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._tui.jobs.exploring import trace_effort
-from tui_eval._tui.plots.figure import Axis, Figure
 from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import SlowView
@@ -26,7 +26,8 @@ class _EffortView(SlowView[EffortPoint]):
         yield Container(Table(classes="above-plot"), Plot(), classes="beside-when-wide")
 
     def job(self) -> tuple[Any, ...]:
-        return trace_effort, self.state.ran, self.KNOB
+        assert self.result is not None
+        return trace_effort, self.state.ran, len(self.result.candidates), self.KNOB
 
     def paint(self, findings: list[EffortPoint]) -> str:
         assert self.result is not None

@@ -9,13 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from tui_eval._core.figure import Axis, Figure, Mark, Series
 from tui_eval._core.result import Estimate, Result
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
 from tui_eval._report.numbers import criterion_text, interval_text, number, value_text
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.exploring import add_every_method
-from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.model_figures import value_axis
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.compare.grid import Grid, grids_of
@@ -47,6 +47,9 @@ class PicksView(View):
 
     def contents(self) -> ComposeResult:
         yield Horizontal(Table(classes=""), Plot(classes="wide-only"))
+
+    def applies(self) -> bool:
+        return not self.state.study.score_only
 
     def renew(self) -> None:
         if (result := self.result) is None:
@@ -98,7 +101,10 @@ class PicksView(View):
     async def _add_every_method(self) -> None:
         self.say(WORKING)
         widened = await self.session.ask(add_every_method, self.state.study)
-        self.session.edit(evaluators=widened.study.evaluators, criteria=widened.study.criteria)
+        study = widened.study
+        self.session.edit(
+            evaluators=study.evaluators, criteria=study.criteria, metrics=study.metrics
+        )
         self._widened, self._left_out = self.state.study, widened.left_out
         self.session.run()
 

@@ -34,7 +34,8 @@ class ReshuffleView(SlowView[Wins]):
         yield Table(classes="")
 
     def job(self) -> tuple[Any, ...]:
-        return count_wins, self.state.ran
+        assert self.result is not None
+        return count_wins, self.state.ran, len(self.result.candidates)
 
     def paint(self, findings: list[Wins]) -> str:
         assert self.result is not None

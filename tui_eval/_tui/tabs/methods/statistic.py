@@ -10,6 +10,7 @@ from textual.containers import Horizontal
 
 from tui_eval._core import limits
 from tui_eval._core.errors import InputError
+from tui_eval._core.figure import Axis, Figure, Mark, Series
 from tui_eval._core.result import Estimate
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._tui.dialogs.choice import Choice
@@ -17,7 +18,6 @@ from tui_eval._tui.dialogs.number import ask_number
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.statistic import Bootstrapped, bootstrap
-from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,11 +12,13 @@ from textual.binding import Binding, BindingType
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import OPTIONS
 from tui_eval._core.text import counted
+from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.dialog import Dialog
-from tui_eval._tui.explanation import explain_components
-from tui_eval._tui.jobs.inventory import ComponentInfo
+from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.jobs.inventory import ComponentInfo, split_steps
 from tui_eval._tui.session import Session
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
+from tui_eval._tui.text import set_titles
 from tui_eval._tui.widgets.entries import Entries, Entry
 
 
@@ -35,6 +38,7 @@ class Checklist(Entries):
         Binding("enter", "select", "Edit", key_display="enter"),
         Binding("a", "again", "Add it again, with other options", show=False),
         Binding("f", "first", "Put it first, so that it selects", show=False),
+        Binding("delete,backspace", "reset", "Back to the automatic choice", show=False),
     ]
 
     def __init__(self, session: Session, field: str, classes: str = "panel") -> None:
@@ -45,8 +49,11 @@ class Checklist(Entries):
 
     @property
     def _specs(self) -> tuple[str, ...]:
-        choices = self._state.choices
-        return choices.chosen(self._state.study, self._field) if choices else ()
+        return self._state.chosen(self._field)
+
+    @property
+    def _has_defaults(self) -> bool:
+        return bool(self._state.choices and self._state.choices.defaults.get(self._field))
 
     def redraw(self) -> None:
         inventory, choices, kinds = (
@@ -58,7 +65,7 @@ class Checklist(Entries):
             return
         ticked = [_Item(inventory.find(s, *kinds), s, n) for n, s in enumerate(self._specs)]
         usual = [inventory.find(spec, *kinds) for spec in choices.defaults.get(self._field, ())]
-        is_new = not self._items
+        current = self._items[self.place] if self._items else None
         self._items = [item for item in ticked if item.component is None]
         for component in dict.fromkeys(filter(None, (*usual, *inventory.of_kind(*kinds)))):
             if own := [item for item in ticked if item.component is component]:
@@ -69,10 +76,18 @@ class Checklist(Entries):
                 )
         error = self._state.error_in(self._field)
         blamed = _blamed(ticked, error) if error else None
-        # A ticked plugin may stand below the fold, where a list opened at the top would hide it.
-        first = next((n for n, item in enumerate(self._items) if item.place is not None), 0)
         entries = [self._entry(item, error if item is blamed else None) for item in self._items]
-        self.show_entries(entries, first if is_new else None)
+        self.show_entries(entries, self._place_of(current))
+
+    def _place_of(self, wanted: _Item | None) -> int | None:
+        """Of that item or its component, as rows come and go above it."""
+        items = list(enumerate(self._items))
+        if wanted is None:
+            # A ticked plugin may stand below the fold, where a list opened at the top hides it.
+            return next((n for n, item in items if item.place is not None), 0)
+        kin = [(n, item) for n, item in items if item.component == wanted.component]
+        same = (n for n, item in kin if item.spec == wanted.spec)
+        return next(same, min((n for n, _ in kin), key=lambda n: abs(n - self.place), default=None))
 
     def action_tick(self) -> None:
         item = self._items[self.place]
@@ -80,7 +95,7 @@ class Checklist(Entries):
             self._edit(item)
         elif item.place is None:
             self._put(item, item.spec)
-        elif len(self._specs) == 1 and self._field != "criteria":
+        elif len(self._specs) == 1 and self._has_defaults:
             self.notify("One must stay ticked. Tick another first, or press o on it.")
         else:
             if item.component:
@@ -89,11 +104,14 @@ class Checklist(Entries):
 
     def action_only(self) -> None:
         item = self._items[self.place]
-        self._store((item.spec,))
+        self._store((item.spec,), afresh=True)
 
     def action_first(self) -> None:
         item = self._items[self.place]
         self._store((item.spec, *self._others(item)))
+
+    def action_reset(self) -> None:
+        self._store((), afresh=True)
 
     def action_again(self) -> None:
         item = self._items[self.place]
@@ -102,14 +120,16 @@ class Checklist(Entries):
     def _entry(self, item: _Item, error: str | None) -> Entry:
         choices, plan, is_ticked = self._state.choices, self._state.plan, item.place is not None
         assert choices is not None
-        name, _, options = item.spec.strip().partition(" ")
+        steps, last = split_steps(item.spec)
+        name, _, options = last.partition(" ")
         summary = item.component.summary if item.component else ""
-        aside = ""
+        aside, find = "", self._state.inventory.find
         if self._field == "models" and item.place is not None:
-            options = options or choices.grids.get(name, "")
+            after = f"after {' | '.join(steps)}" if steps else ""
+            options = " · ".join(filter(None, (after, options or choices.grids.get(name, ""))))
             if plan and len(plan.candidates) == len(self._specs):
                 aside = f"{plan.candidates[item.place]:,}"
-        elif item.place == 0 and len(self._specs) > 1 and self._field != "criteria":
+        elif item.place == 0 and len(self._specs) > 1 and self._has_defaults:
             aside = "first"
         return Entry(
             f"[{'x' if is_ticked else ' '}] {name}",
@@ -118,7 +138,10 @@ class Checklist(Entries):
             is_default=not (is_ticked and options),
             aside=aside,
             error=error,
-            help=explain_components(item.component),
+            help=[
+                *([Explanation("Spec", item.spec)] if is_ticked and steps else []),
+                *explain_components(item.component, *(find(step, "step") for step in steps)),
+            ],
         )
 
     def _edit(self, item: _Item) -> None:
@@ -129,19 +152,29 @@ class Checklist(Entries):
             self.action_tick()
             return
 
-        async def describe(spec: str) -> str:
-            found = await self._session.preview_edit(**{self._field: (spec,), "select_by": None})
+        (steps, spec), choices = split_steps(item.spec), self._state.choices
+        if self._field == "models" and choices is not None:
+            spec = f"{spec} {choices.grids.get(spec, '')}".strip()
+        self._edit_part(item, component, spec, lambda part: " | ".join([*steps, part]))
+
+    def _edit_part(
+        self, item: _Item, component: ComponentInfo | None, part: str, whole: Callable[[str], str]
+    ) -> None:
+        """Opens the form of one part of the item's spec."""
+
+        async def describe(part: str) -> str:
+            # A blend cannot be planned without others.
+            others = self._others(item) if component and component.kind == "combiner" else ()
+            changes = self._changes((whole(part), *others), afresh=False)
+            found = await self._session.preview_edit(**changes, select_by=None)
             if isinstance(found, InputError):
                 if found.field == self._field:
                     raise found
                 return ""
             return counted(found.candidates[0], "candidate") if self._field == "models" else ""
 
-        spec, choices = item.spec.strip(), self._state.choices
-        if self._field == "models" and choices is not None:
-            spec = f"{spec} {choices.grids.get(spec, '')}".strip()
-        dialog = spec_dialog(component, spec, self._state.inventory, describe)
-        self.ask(dialog, lambda spec: self._put(item, spec))
+        dialog = spec_dialog(component, part, self._state.inventory, describe)
+        self.ask(dialog, lambda part: self._put(item, whole(part)))
 
     def _others(self, item: _Item) -> tuple[str, ...]:
         return tuple(spec for place, spec in enumerate(self._specs) if place != item.place)
@@ -151,19 +184,82 @@ class Checklist(Entries):
         place = len(others) if item.place is None else item.place
         self._store((*others[:place], spec, *others[place:]))
 
-    def _store(self, specs: tuple[str, ...]) -> None:
+    def _store(self, specs: tuple[str, ...], *, afresh: bool = False) -> None:
         select_by, kinds = self._state.study.select_by, OPTIONS[self._field].kinds
         selecting = self._state.inventory.find(select_by or "", *kinds)
         if selecting and all(self._state.inventory.find(s, *kinds) is not selecting for s in specs):
             select_by = None
-        self._session.edit(**{self._field: specs, "select_by": select_by})
+        self._session.edit(**self._changes(specs, afresh=afresh), select_by=select_by)
         self.redraw()
+
+    def _changes(self, specs: tuple[str, ...], *, afresh: bool) -> dict[str, Any]:
+        """`afresh` is for specs that replace the list, and are no edit of it."""
+        return {self._field: specs}
+
+
+class ModelChecklist(Checklist):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "steps", "Steps", tooltip="Add or remove a step before this model"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "models")
+
+    def redraw(self) -> None:
+        super().redraw()
+        if self._state.study.models:
+            set_titles(self, "Models", "del automatic")
+        else:
+            set_titles(self, "Models, chosen for this table")
+
+    def action_move(self, steps: int) -> None:
+        """The effort stands above, as if in the same list."""
+        if steps == -1 and self.cursor == 0:
+            self.screen.focus_previous()
+        else:
+            super().action_move(steps)
+
+    def _changes(self, specs: tuple[str, ...], *, afresh: bool) -> dict[str, Any]:
+        study, plan = self._state.study, self._state.plan
+        changes: dict[str, Any] = {"models": specs, "rounds": ()}
+        if specs:
+            changes |= {"effort": None, "time_limit": None}
+        if plan and not study.models and not afresh:
+            # Named models have other defaults, which one tick should not bring in.
+            changes |= {
+                key: getattr(plan.study, key) for key in ("evaluators", "metrics", "search")
+            }
+        return changes
+
+    def action_steps(self) -> None:
+        item, inventory = self._items[self.place], self._state.inventory
+        steps, model = split_steps(item.spec)
+        present = {inventory.find(step, "step"): step for step in steps}
+
+        def toggle(name: str) -> None:
+            step = inventory.find(name, "step")
+            others = [each for each in steps if each != present.get(step)]
+            if step in present:
+                self._put(item, " | ".join([*others, model]))
+            elif step and (step.options or name.endswith(":")):
+                self._edit_part(item, step, name, lambda part: " | ".join([*steps, part, model]))
+            else:
+                self._put(item, " | ".join([*steps, name, model]))
+
+        def explain(name: str) -> list[Explanation]:
+            return explain_components(inventory.find(name, "step"))
+
+        options = {
+            step.name: f"remove: {present[step]}" if step in present else step.summary
+            for step in inventory.of_kind("step")
+        }
+        self.ask(Choice(f"Step before {model.partition(' ')[0]}", options, help=explain), toggle)
 
 
 def _blamed(ticked: list[_Item], error: str) -> _Item | None:
     """The spec that a message quotes, or whose name it mentions."""
     quoted = (item for item in ticked if f'"{item.spec}"' in error)
-    named = (item for item in ticked if item.spec.strip().partition(" ")[0] in error)
+    named = (item for item in ticked if split_steps(item.spec)[1].partition(" ")[0] in error)
     return next(quoted, None) or next(named, None) or next(reversed(ticked), None)
 
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study_option import Group, StudyOption
@@ -14,17 +17,13 @@ from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.widgets.entries import Entry
 from tui_eval._tui.widgets.settings import Settings, label_of
 
+_EFFORT = ("effort", "time_limit", "search")
+_FOR_TWO_CLASSES = ("cost", "threshold")
+_MOST_USED = ("evaluators", "metrics", *_FOR_TWO_CLASSES, "diagnostics", "test")
 
-class EvaluationSettings(Settings):
-    GROUPS = (Group.MODELS, Group.EVALUATION, Group.DIAGNOSTICS)
 
-    def settings(self) -> dict[str, Entry]:
-        entries = super().settings()
-        del entries["models"]
-        summary = self.state.data.summary if self.state.data else None
-        if summary and summary.positive is None and self.state.study.threshold is None:
-            del entries["threshold"]
-        return entries
+class PlanSettings(Settings):
+    """Settings that may name components, and whose defaults the plan resolves."""
 
     def entry(self, option: StudyOption) -> Entry:
         entry = super().entry(option)
@@ -57,11 +56,7 @@ class EvaluationSettings(Settings):
 
     def _specs(self, option: StudyOption) -> tuple[str, ...]:
         if option.repeats:
-            return (
-                self.state.choices.chosen(self.state.study, option.name)
-                if self.state.choices
-                else ()
-            )
+            return self.state.chosen(option.name)
         return (getattr(self.state.study, option.name) or self.default_text(option),)
 
     def _choose_component(self, option: StudyOption) -> None:
@@ -93,3 +88,38 @@ class EvaluationSettings(Settings):
         }
         name = current.name if current else None
         self.ask(Choice(label_of(option), names, name, explain), configure)
+
+
+class EffortSettings(PlanSettings):
+    GROUPS = (Group.MODELS,)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "app.focus('evaluation')", "Next panel", show=False)
+    ]
+
+    def action_move(self, steps: int) -> None:
+        """The models stand below, as if in the same list."""
+        if steps == 1 and self.place == len(self.fields) - 1:
+            self.screen.focus_next()
+        else:
+            super().action_move(steps)
+
+    def settings(self) -> dict[str, Entry]:
+        return {field: entry for field, entry in super().settings().items() if field in _EFFORT}
+
+    def default_text(self, option: StudyOption) -> str:
+        if option.name == "effort" and self.state.study.models:
+            return "not used, as the models are named"
+        return super().default_text(option)
+
+
+class EvaluationSettings(PlanSettings):
+    GROUPS = (Group.EVALUATION, Group.DIAGNOSTICS, Group.MODELS)
+
+    def settings(self) -> dict[str, Entry]:
+        elsewhere, data = ("models", *_EFFORT), self.state.data
+        entries = {key: entry for key, entry in super().settings().items() if key not in elsewhere}
+        if data and data.summary and data.summary.positive is None:
+            for field in _FOR_TWO_CLASSES:
+                if getattr(self.state.study, field) is None:
+                    entries.pop(field, None)
+        return {key: entries[key] for key in _MOST_USED if key in entries} | entries

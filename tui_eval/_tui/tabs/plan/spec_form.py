@@ -111,7 +111,7 @@ class SpecForm(CheckedDialog):
         return str(Spec(self._component.name, {key: typed[key] for key in keys if typed.get(key)}))
 
     def contents(self) -> ComposeResult:
-        is_model = self._component.kind in ("family", "ensemble")
+        is_model = self._component.kind in ("family", "ensemble", "step")
         yield Static(plain(self._component.summary), classes="hint")
         yield self._list
         if is_model:

@@ -21,8 +21,8 @@ from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.plan import time_plan
 from tui_eval._tui.session import JOB_ERRORS, Session
 from tui_eval._tui.tabs.base import Tab
-from tui_eval._tui.tabs.plan.checklist import Checklist
-from tui_eval._tui.tabs.plan.evaluation import EvaluationSettings
+from tui_eval._tui.tabs.plan.checklist import ModelChecklist
+from tui_eval._tui.tabs.plan.evaluation import EffortSettings, EvaluationSettings
 from tui_eval._tui.text import paragraphs, plain
 from tui_eval._tui.widgets.entries import Entries
 from tui_eval._workflow.command_line import command_line
@@ -34,8 +34,11 @@ _A_FEW_SECONDS = 10
 class PlanTab(Tab):
     """What will run, and how long?
 
-    Tick the models to compare, and press enter on one to edit its grid. A grid is a list such as
-    1,2,5, a range such as 1..10, or a series such as log(1e-3,1e3,13) or lin(0,1,11).
+    Choose an effort, and a time limit if you have one. The models are picked to suit the table.
+
+    To choose your own, tick them. Press enter on one to edit its grid, p to put a step before it,
+    and del to go back to the automatic choice. A grid is a list such as 1,2,5, a range such as
+    1..10, or a series such as log(1e-3,1e3,13) or lin(0,1,11).
 
     An evaluator estimates the error on new rows, and a criterion ranks from one fit. The first
     evaluator and the first metric select the winner. The command at the bottom repeats the same
@@ -49,13 +52,16 @@ class PlanTab(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._models = Checklist(session, "models")
+        self._effort = EffortSettings("How hard to try", session)
+        self._models = ModelChecklist(session)
+        self._fitting = Vertical(self._effort, self._models)
         self._settings = EvaluationSettings("Evaluation", session)
+        self._settings.id = "evaluation"
         self._about = Static(id="plan-about", classes="panel wide-only")
         self._about.border_title = "About"
         self._size_line, self._advice = Static(id="plan-size"), Static(id="plan-advice")
         self._command, self._empty = Static(id="plan-command"), Static(classes="empty")
-        lists = Horizontal(self._models, self._settings)
+        lists = Horizontal(self._fitting, self._settings)
         self._form = Vertical(lists, self._about, self._size_line, self._advice, self._command)
         self._timed: tuple[Study, float] | None = None
 
@@ -70,8 +76,11 @@ class PlanTab(Tab):
                 paragraphs("Reading…" if state.is_reading else state.why_no_result())
             )
             return
-        self._models.redraw()
-        self._settings.redraw()
+        for panel in (self._effort, self._models, self._settings):
+            panel.redraw()
+        fits = not state.study.score_only or bool(state.study.models or self._effort.fields)
+        self._fitting.display = self._advice.display = fits
+        self._settings.set_class(not fits, "alone")
         self._advice.update(plain(state.choices.advice))
         command = command_line(state.study, self.session.setup.plugin_files)
         self._command.update(plain(f"$ {command}"))
@@ -83,12 +92,15 @@ class PlanTab(Tab):
             self._time()
 
     def enter(self) -> None:
-        error = self.state.error
+        field = self.state.error.field if self.state.error else None
         if self.state.choices is None:
             self.screen.set_focus(self)
+        elif field in self._settings.fields or not self._fitting.display:
+            self.screen.set_focus(self._settings)
+        elif field == "models" or (self.state.study.models and field not in self._effort.fields):
+            self.screen.set_focus(self._models)
         else:
-            is_at_fault = error is not None and error.field != "models"
-            self.screen.set_focus(self._settings if is_at_fault else self._models)
+            self.screen.set_focus(self._effort)
 
     def on_lines_moved(self) -> None:
         focused = self.screen.focused
@@ -101,9 +113,16 @@ class PlanTab(Tab):
     def _show_size(self) -> None:
         state = self.state
         if state.plan is None:
-            is_placed = state.error and state.error.field in ("models", *self._settings.fields)
+            fields = ("models", *self._effort.fields, *self._settings.fields)
+            is_placed = state.error and state.error.field in fields
             problem = "Correct what is marked, then press r." if is_placed else str(state.error)
             self._size_line.update(plain(f"✗ {problem}", "red"))
+            return
+        if state.study.score_only:
+            columns = counted(sum(state.plan.candidates), "column")
+            self._size_line.update(
+                Text.assemble((f"{columns} to score.", "bold"), " Press r to run.")
+            )
             return
         parts = [
             counted(sum(state.plan.candidates), "candidate"),
@@ -120,7 +139,7 @@ class PlanTab(Tab):
     async def _time(self) -> None:
         await asyncio.sleep(_SECONDS_OF_QUIET)
         study = self.state.study
-        if self.state.plan is not None and self.state.phase != "running":
+        if self.state.plan is not None and self.state.phase != "running" and not study.score_only:
             # What keeps a plan from being timed will be reported when it runs.
             with contextlib.suppress(*JOB_ERRORS, Cancelled):
                 self._timed = study, await self.session.ask(time_plan, study)

@@ -7,13 +7,15 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from tui_eval._core.result import Result
+from tui_eval._core.study import OPTIONS
 from tui_eval._report import sentences
 from tui_eval._tui.explanation import Explanation, explain_components
-from tui_eval._tui.tabs.views import ViewsTab
-from tui_eval._tui.tabs.winner.classes import ClassesView, ConfusionView
+from tui_eval._tui.tabs.views import View, ViewsTab
+from tui_eval._tui.tabs.winner.confusion import ConfusionView
+from tui_eval._tui.tabs.winner.diagnostic import DiagnosticView
 from tui_eval._tui.tabs.winner.extras import ExtrasView, HeaviestRowsView
-from tui_eval._tui.tabs.winner.learning import LearningView
-from tui_eval._tui.tabs.winner.regression import FittedCurveView, ResidualsView
+from tui_eval._tui.tabs.winner.fitted_curve import FittedCurveView
+from tui_eval._tui.tabs.winner.members import MembersView
 from tui_eval._tui.tabs.winner.threshold import ThresholdView
 from tui_eval._tui.text import paragraphs, plain
 
@@ -25,21 +27,20 @@ class WinnerTab(ViewsTab):
     the best of many noisy scores is partly luck. The baseline ignores every feature: a model that
     does not beat it has learnt nothing.
 
-    The left and right arrows change the view. c copies the sentences at the top.
+    The left and right arrows change the view. Each diagnostic has one: v goes through its figures,
+    table and notes, and enter starts one that has not run. c copies the sentences at the top.
     """
 
     VIEWS = (
+        MembersView,
         ThresholdView,
         ConfusionView,
-        ClassesView,
         FittedCurveView,
-        ResidualsView,
-        LearningView,
         ExtrasView,
         HeaviestRowsView,
     )
     AT_ONCE_WHEN_WIDE = 4
-    WATCHES = frozenset({"result", "plan"})
+    WATCHES = frozenset({"result", "plan", "inventory"})
 
     def compose(self) -> ComposeResult:
         yield Static(classes="empty")
@@ -52,17 +53,45 @@ class WinnerTab(ViewsTab):
         self.query_one(".empty", Static).update(paragraphs(self.state.why_no_result()))
         if result is not None:
             self.query_one("#verdict", Static).update(_verdict(result))
+            self._add_diagnostics(result)
         super().redraw()
 
+    def offered(self) -> list[View]:
+        """Those with something to show, then those to be run, then those that do not apply."""
+
+        def rank(view: View) -> int:
+            if not isinstance(view, DiagnosticView):
+                return 0
+            selected = view.result.selected if view.result else None
+            found = selected.diagnostics.get(view.key) if selected else None
+            return 1 if found is None else 0 if found.finding else 2
+
+        return sorted(super().offered(), key=rank)
+
     def text_to_copy(self) -> str | None:
-        return _verdict(self.state.finished).plain if self.state.finished else None
+        if self.state.finished is None:
+            return None
+        of_view = self.current.as_text() if isinstance(self.current, DiagnosticView) else ""
+        return f"{_verdict(self.state.finished).plain}\n\n{of_view}".strip()
+
+    def _add_diagnostics(self, result: Result) -> None:
+        """A view for each that is installed, and for each of the study's."""
+        inventory = self.state.inventory
+        known = {view.key for view in self.views if isinstance(view, DiagnosticView)}
+        installed = (component.name for component in inventory.of_kind("diagnostic"))
+        for key in dict.fromkeys(
+            (*installed, *(result.selected.diagnostics if result.selected else ()))
+        ):
+            if key not in known and (component := inventory.find(key, "diagnostic")):
+                self.views.append(view := DiagnosticView(self.session, key, component))
+                self.grid.mount(view)
 
     def explain(self) -> list[Explanation]:
         result, find = self.state.finished, self.state.inventory.find
         if result is None or result.selected is None or result.winner is None:
             return super().explain()
         final = find(result.selected.final.method, "final") if result.selected.final else None
-        model = find(result.winner.family, "family", "ensemble")
+        model = find(result.winner.family, *OPTIONS["models"].kinds)
         return [*super().explain(), *explain_components(final, model)]
 
 
@@ -76,6 +105,7 @@ def _verdict(result: Result) -> Text:
         plain(f"★ {result.winner.label}", "bold"),
         plain(expectation, "bold"),
         plain(_other_metrics(result)),
+        plain(" ".join(sentences.reference_sentences(result))),
         plain(" ".join(filter(None, (*context, _baseline(result)))), "dim"),
     ]
     return Text("\n").join(filter(None, lines))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
+from tui_eval._core.figure import Axis, Figure, Series
 from tui_eval._core.text import counted
 from tui_eval._report.numbers import number
 from tui_eval._tui.jobs.winner import HeavyRow, heaviest_rows
-from tui_eval._tui.plots.figure import Axis, Figure, Series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.views import View

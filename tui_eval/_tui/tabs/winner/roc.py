@@ -1,8 +1,8 @@
 """The ROC curve as a figure."""
 
+from tui_eval._core.figure import Axis, Figure, Mark, Series
 from tui_eval._report.numbers import number
 from tui_eval._tui.jobs.winner import Roc
-from tui_eval._tui.plots.figure import Axis, Figure, Mark, Series
 
 
 def roc_figure(roc: Roc, sensitivity: float, specificity: float) -> Figure:

@@ -15,7 +15,7 @@ from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.result import Result
 from tui_eval._report.numbers import number, percent
 from tui_eval._report.sentences import confusion_source
-from tui_eval._tui.dialogs.number import read_number
+from tui_eval._tui.dialogs.number import read_share
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, by_threshold
@@ -155,8 +155,15 @@ class ThresholdView(QuickView[ByThreshold]):
 
     def _changes(self, threshold: str) -> dict[str, Any]:
         """The two rates join the metrics, so that each gets a final estimate and an interval."""
-        selecting = (self.result.metric.name,) if self.result else ()
-        metrics = (*(self.state.study.metrics or selecting), "sensitivity", "specificity")
+        study = self.state.study
+        metrics = study.metrics or ((self.result.metric.name,) if self.result else ())
+        cost = "tui-eval.cost" if self.state.inventory.find("tui-eval.cost", "metric") else "cost"
+        if "=" in threshold and study.cost is None:
+            metrics = tuple(name for name in metrics if name != cost) or ("error",)
+        elif not study.metrics:
+            # As on the command line, a fixed threshold selects by the costs that it implies.
+            metrics = (cost, *metrics)
+        metrics = (*metrics, "sensitivity", "specificity")
         return {"threshold": threshold, "metrics": tuple(dict.fromkeys(metrics))}
 
     def _run_with(self, threshold: str) -> None:
@@ -169,9 +176,6 @@ class ThresholdView(QuickView[ByThreshold]):
 
 
 def _sensitivity(text: str) -> str:
-    """The study's spelling of "90%", "90" or "0.9"."""
-    value = read_number(text)
-    share = value / 100 if value > 1 and "%" not in text else value
-    if not 0 < share <= 1:
+    if not 0 < (share := read_share(text)) <= 1:
         raise InputError("Give a percentage above 0 and at most 100, such as 90%.")
     return f"sensitivity={share:g}"

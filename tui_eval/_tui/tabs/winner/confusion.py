@@ -1,4 +1,4 @@
-"""Any number of classes: the confusion matrix, and each class against the rest."""
+"""The confusion matrix, for any number of classes."""
 
 from __future__ import annotations
 
@@ -6,28 +6,13 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
 
 from tui_eval._core.result import Confusion, Result
-from tui_eval._report.numbers import percent
 from tui_eval._report.sentences import confusion_source
-from tui_eval._tui.explanation import Explanation, explain_components
-from tui_eval._tui.jobs.winner import ByClass, by_class
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
-from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.views import View
-from tui_eval._tui.tabs.winner.roc import roc_figure
 from tui_eval._tui.tabs.winner.threshold import has_threshold, held_out_of
 from tui_eval._tui.text import shorten
-from tui_eval._tui.widgets.table import Table
-
-_COLUMNS = {
-    "sensitivity": "sens.",
-    "specificity": "spec.",
-    "harmonic-mean": "harm.",
-    "precision": "prec.",
-}
 
 
 def _confusion(result: Result | None) -> Confusion | None:
@@ -85,49 +70,3 @@ class ConfusionView(View):
             are_shares=True,
         )
         self.query_one(HeatMap).show(heat)
-
-
-class ClassesView(QuickView[ByClass]):
-    """Each class in turn is taken as positive, against all the others together: its sensitivity,
-    its specificity, their harmonic mean, and its precision. The ROC curve is that of the class
-    under the cursor, and the diamond is where the winner stands.
-
-    French: chaque classe contre les autres.
-    """
-
-    TITLE = "Classes"
-    QUESTION = "How well does it find each class?"
-    KEYS = "↑↓ class"
-
-    def contents(self) -> ComposeResult:
-        yield Horizontal(Table(classes="by-class"), Plot())
-
-    def applies(self) -> bool:
-        return _confusion(self.result) is not None
-
-    def renew(self) -> None:
-        self.ask_quick(by_class, held_out_of(self.result))
-
-    def paint(self, answer: ByClass) -> None:
-        assert self.result is not None
-        self.say("")
-        table, figures = self.query_one(Table), answer.figures
-        rows = [
-            [label, *(percent(float(figures[name][code]), margin=0.001) for name in _COLUMNS)]
-            for code, label in enumerate(self.result.data.classes)
-        ]
-        table.show_rows(["class", *_COLUMNS.values()], "<>>>>", rows)
-        standing = (figures[name][table.cursor] for name in ("sensitivity", "specificity"))
-        self.query_one(Plot).show(
-            roc_figure(answer.rocs[table.cursor], *standing)
-            if answer.rocs
-            else "This model gives only labels, so it has no ROC curve or threshold."
-        )
-
-    def on_lines_moved(self) -> None:
-        if self.answer is not None:
-            self.paint(self.answer)
-
-    def explain(self) -> list[Explanation]:
-        metrics = (self.state.inventory.find(name, "metric") for name in (*_COLUMNS, "auc"))
-        return [*super().explain(), *explain_components(*metrics)]

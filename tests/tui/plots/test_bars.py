@@ -1,5 +1,5 @@
 from tui_eval._core.result import Estimate
-from tui_eval._tui.tabs.compare.bars import Scale
+from tui_eval._tui.plots.bars import Scale
 
 
 def test_a_bar_stands_where_its_numbers_do():

@@ -1,0 +1,61 @@
+"""A figure over names, drawn on its side: one line for each name, with its interval as a bar."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.text import Text
+
+from tui_eval._core.figure import Figure
+from tui_eval._core.result import Estimate
+from tui_eval._report.numbers import interval_text, value_text
+from tui_eval._tui.plots.bars import Scale
+from tui_eval._tui.widgets.table import Table
+
+_SHARE_FOR_BARS = 1 / 3
+
+
+class DotPlot(Table):
+    """Given plain rows, it is a plain table."""
+
+    _estimates: tuple[Estimate, ...] = ()
+    _scale: Scale | None = None
+
+    def show_figure(self, figure: Figure) -> None:
+        points = sorted(
+            (
+                (int(x), series.name, Estimate(y, low, high))
+                for series in figure.series
+                for x, y, low, high in zip_longest(series.x, series.y, series.low, series.high)
+                if x is not None
+            ),
+            key=lambda point: point[0],
+        )
+        rows = [
+            [f"{figure.x.names[x]} {series}".strip(), value_text(e), interval_text(e, " to ")]
+            for x, series, e in points
+        ]
+        interval = "interval" if any(row[2] for row in rows) else ""
+        self.show_rows([figure.x.label, figure.y.label, interval], "<>>", rows)
+        self._estimates = tuple(estimate for _, _, estimate in points)
+        ends = [v for e in self._estimates for v in (e.value, e.low, e.high) if v is not None]
+        marks_zero = figure.guide is not None and set(figure.guide.y) == {0}
+        ends += [0] * marks_zero
+        self._scale = Scale(min(ends), max(ends), marks_zero) if len(set(ends)) > 1 else None
+        self.refresh()
+
+    def show_rows(self, header: Sequence[str], sides: str, rows: Sequence[Sequence[str]]) -> None:
+        self._scale = None
+        super().show_rows(header, sides, rows)
+
+    def draw(self, row: int, width: int) -> Text:
+        if self._scale is None:
+            return super().draw(row, width)
+        line = super().draw(row, width - int(width * _SHARE_FOR_BARS))
+        if (cells := width - line.cell_len - 3) > 1:
+            scale = self._scale
+            line += "  " + (
+                scale.ticks(cells) if row < 0 else scale.bar(self._estimates[row], cells)
+            )
+        return line
