@@ -42,8 +42,6 @@ class Job:
         cancel: Callable[[], bool] = lambda: False,
     ) -> Result:
         """Fits only what the folder's journal lacks."""
-        if self.folder is None:
-            return run(self.plan, compute, on_event=on_event, cancel=cancel)
         reused = 0
 
         def listen(event: Event) -> None:
@@ -51,12 +49,19 @@ class Job:
             reused = event.fits_reused if isinstance(event, Progress) else reused
             on_event(event)
 
-        path = self.folder.path / run_folder.JOURNAL
-        with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
-            self.folder.begin(_study_file(self.plan, self.folder))
-            result = run(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
+        if self.folder is None:
+            result = run(self.plan, compute, on_event=on_event, cancel=cancel)
+        else:
+            path = self.folder.path / run_folder.JOURNAL
+            with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
+                self.folder.begin(_study_file(self.plan, self.folder))
+                result = run(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
         if reused:
             self.tell(f"Fits reused from the journal: {reused:,}.")
+        # Not among the result's warnings, which the saved study must repeat.
+        planned, ran = self.plan.study.rounds, self.plan.cut_to(len(result.candidates)).study.rounds
+        if ran != planned:
+            self.tell(f"The time limit ended the search after round {len(ran)} of {len(planned)}.")
         return result
 
     def save(self, result: Result) -> None:
