@@ -11,7 +11,7 @@ from tui_eval._cli.progress import reading_bar
 from tui_eval._core.result import Estimate
 from tui_eval._core.text import counted
 from tui_eval._data.readers.formats import read_table
-from tui_eval._engine.statistic import DEFAULT_SAMPLES, StatisticResult
+from tui_eval._engine.bootstrap_statistic import DEFAULT_SAMPLES, StatisticResult
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._report.result_json import estimate_document
 from tui_eval._report.sentences import reading_sentence

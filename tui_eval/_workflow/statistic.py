@@ -6,8 +6,12 @@ from pathlib import Path
 from tui_eval._core.errors import InputError
 from tui_eval._data.dataset.new_rows import numeric_columns
 from tui_eval._data.table import Table
+from tui_eval._engine.bootstrap_statistic import (
+    DEFAULT_SAMPLES,
+    StatisticResult,
+    bootstrap_statistic,
+)
 from tui_eval._engine.resampling.given_splits import to_rows
-from tui_eval._engine.statistic import DEFAULT_SAMPLES, StatisticResult, bootstrap_statistic
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.specs import build_method
 from tui_eval._store.splits_file import read_splits

@@ -19,6 +19,7 @@ from tui_eval._core.seeds import fingerprint
 from tui_eval._core.splits import Resampling, Split
 from tui_eval._engine.execution.fit_predict import predict_block
 from tui_eval._engine.execution.job import Job, Outputs
+from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval.testing._check import Fault, Subject, during, require_type
 from tui_eval.testing._samples import Sample
@@ -104,7 +105,7 @@ def splits_of(grid: Sequence[Family], sample: Sample, resampling: Resampling) ->
         is_smaller = len(rows) < len(sample.parts[0])
         return not (is_smaller and any(refuses(family, rows) for family in grid))
 
-    return list(filter(is_served, Subset(sample.dataset, seed=0).draw(resampling).splits))
+    return list(filter(is_served, draw_splits(Subset(sample.dataset, seed=0), resampling).splits))
 
 
 def by_split(

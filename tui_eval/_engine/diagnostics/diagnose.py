@@ -12,8 +12,8 @@ from tui_eval._core.journal import Journal
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
+from tui_eval._engine.diagnostics.checked_finding import checked_finding
 from tui_eval._engine.diagnostics.context import WinnerContext
-from tui_eval._engine.diagnostics.plain_finding import plain_finding
 from tui_eval._engine.execution.scheduler import Scheduler, open_scheduler
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import Catalogue
@@ -68,7 +68,7 @@ def _diagnose(
                 diagnostic.needs
             ):
                 raise NotApplicable(f"{context.label} gives no {diagnostic.needs}.")
-            return replace(blank, finding=plain_finding(diagnostic.diagnose(context)))
+            return replace(blank, finding=checked_finding(diagnostic.diagnose(context)))
     except NotApplicable as reason:
         # Stopping the run raises inside the plugin, which is not its fault.
         scheduler.check_cancelled()

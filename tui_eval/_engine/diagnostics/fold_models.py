@@ -12,6 +12,7 @@ from tui_eval._core.seeds import derive_rng
 from tui_eval._core.winner import FittedWinner
 from tui_eval._engine.final.refit import fit_on, refit
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.draw_splits import draw_split_sets, draw_splits
 from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
@@ -63,5 +64,5 @@ def _held_out_splits(plan: Plan) -> tuple[Subset, SplitSet]:
     resamplings = (plan.resamplings.get(key) for key in (plan.select_by, *plan.evaluators))
     folds = next((each for each in resamplings if each is not None and not each.overlapping), None)
     if folds is None:
-        return subset, subset.draw(plan.folds(KFold.folds))
-    return subset, subset.split_sets(plan)[folds]
+        return subset, draw_splits(subset, plan.folds(KFold.folds))
+    return subset, draw_split_sets(subset, plan)[folds]

@@ -28,6 +28,7 @@ from tui_eval._core.splits import Population, Resampling, Split
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.given_splits import to_positions
 from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._engine.resampling.subset import Subset
@@ -90,7 +91,7 @@ def cross_validate(
 
 def thinned_splits(subset: Subset, resampling: Resampling, share: float) -> list[Split]:
     try:
-        whole = subset.draw(resampling).splits
+        whole = draw_splits(subset, resampling).splits
     except ValueError as error:
         raise NotApplicable(f"Its folds cannot be drawn: {error}") from error
     # A forecast that has fewer rows keeps the latest.

@@ -23,7 +23,7 @@ from tui_eval._engine.execution.workers.choice import open_workers
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._engine.plan.size import fits_by_grid
+from tui_eval._engine.plan.size_limits import fits_by_grid
 from tui_eval._engine.progress import ProgressReporter
 
 _POLL_SECONDS = 0.1

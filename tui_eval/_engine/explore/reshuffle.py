@@ -15,6 +15,7 @@ from tui_eval._core.seeds import derive_seed, fingerprint
 from tui_eval._engine.explore.findings import Contender, Wins
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.draw_splits import draw_split_sets
 from tui_eval._engine.resampling.subset import Subset
 
 _ROUNDS = 20
@@ -49,5 +50,5 @@ def _spread(scores: Floats) -> Estimate:
 
 
 def _splits_under(plan: Plan, seed: int) -> str:
-    (split_set,) = Subset(plan.dataset, seed).split_sets(plan).values()
+    (split_set,) = draw_split_sets(Subset(plan.dataset, seed), plan).values()
     return fingerprint(split_set.tested_rows)

@@ -17,6 +17,7 @@ from tui_eval._engine.final.nested import nested
 from tui_eval._engine.final.refit import predict_held_out, refit
 from tui_eval._engine.plan.final_methods import BiasCorrected, Nested, NoFinal
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.set_aside import whole_test_file
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
@@ -92,7 +93,7 @@ def _on_own_folds(selection: Selection, scheduler: Scheduler) -> PredictionSet |
         predictions = benchmark.pooled([winner], folds).at(0)
     else:
         try:
-            folds = subset.draw(plan.folds(KFold.folds))
+            folds = draw_splits(subset, plan.folds(KFold.folds))
             predictions = predict_held_out(scheduler, subset, winner, threshold, folds)
         except (NoAnswer, ValueError):
             return None

@@ -16,6 +16,7 @@ from tui_eval._core.result import Estimate
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.final.refit import predict_held_out
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.estimates import estimate_metric
@@ -27,7 +28,7 @@ def nested(plan: Plan, subset: Subset, folds: int, scheduler: Scheduler) -> dict
     parts: list[Predictions] = []
     outputs: list[Output] = []
     try:
-        outer = subset.draw(resampling, "outer")
+        outer = draw_splits(subset, resampling, "outer")
         for number, split in enumerate(outer.splits):
             scheduler.eta.stage = f"Nested fold {number + 1} of {len(outer)}"
             training = replace(subset, rows=np.flatnonzero(split.counts(len(plan.dataset))))

@@ -18,6 +18,7 @@ from tui_eval._core.splits import Split
 from tui_eval._engine.plan.final_methods import SetAside, TestFile
 from tui_eval._engine.plan.references import Reference, references_of, why_unsuited
 from tui_eval._engine.plan.score_only import EveryRow
+from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.differences import paired_differences
@@ -80,7 +81,7 @@ class _Scorer:
         """Those that it tests, or all. Nothing is fitted, so a row tested again adds nothing."""
         subset, split_set = self._benchmark.subset, self._benchmark.split_sets.get(evaluator)
         if split_set is None or split_set.overlapping:
-            split_set = subset.draw(EveryRow())
+            split_set = draw_splits(subset, EveryRow())
         elif len(rows := np.unique(split_set.tested_rows)) > split_set.repeats[0].stop:
             split_set = SplitSet(subset.population, [Split(test=rows)], EveryRow(), split_set.seed)
         predictions = self._predictions.on_rows(split_set.tested_rows)

@@ -24,7 +24,7 @@ from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, Fi
 from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key, threshold_of
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
-from tui_eval._engine.plan.size import check_size
+from tui_eval._engine.plan.size_limits import check_size
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.diagnostic_specs import plan_diagnostics
 from tui_eval._host.spec_syntax import check_grid_size

@@ -11,6 +11,7 @@ from tui_eval._core.resamplings import Holdout, splits_in_time
 from tui_eval._core.splits import Population, Resampling, Split, population_of
 from tui_eval._engine.plan.final_methods import SetAside
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.draw_splits import draw_split_sets, draw_splits
 from tui_eval._engine.resampling.given_splits import in_full, to_positions
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
@@ -36,7 +37,7 @@ def set_aside(plan: Plan) -> tuple[Subset, SplitSet | None]:
         _Latest(method.fraction, plan.gap) if plan.keeps_order else Holdout(method.fraction)
     )
     with as_input_error("final", "The final holdout"):
-        split_set = whole.draw(resampling, "set aside")
+        split_set = draw_splits(whole, resampling, "set aside")
     training = np.flatnonzero(split_set.splits[0].counts(len(plan.dataset)))
     return Subset(plan.dataset, plan.study.seed, training), split_set
 
@@ -44,7 +45,7 @@ def set_aside(plan: Plan) -> tuple[Subset, SplitSet | None]:
 def first_splits(plan: Plan) -> list[Split]:
     """Those of the first evaluator that resamples, as positions in the file."""
     subset, _ = set_aside(plan)
-    for split_set in subset.split_sets(plan).values():
+    for split_set in draw_split_sets(subset, plan).values():
         # A part left unsaid would take in the rows that were set aside.
         splits = (
             split_set.splits if subset.rows is None else in_full(split_set.splits, len(subset.rows))

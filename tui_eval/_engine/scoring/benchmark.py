@@ -22,6 +22,7 @@ from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBu
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
+from tui_eval._engine.resampling.draw_splits import draw_split_sets
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._engine.scoring.held_out import HeldOut, OutOfBag, Pooled
@@ -36,7 +37,7 @@ class Benchmark:
         self, plan: Plan, subset: Subset, candidates: Sequence[Candidate], notices: Notices
     ) -> None:
         self.plan, self.subset, self.candidates, self.notices = plan, subset, candidates, notices
-        shared = subset.split_sets(plan)
+        shared = draw_split_sets(subset, plan)
         self.split_sets = {key: shared[resampling] for key, resampling in plan.resamplings.items()}
         """By evaluator."""
         self.full_fits: dict[Candidate, FullFit] = {}

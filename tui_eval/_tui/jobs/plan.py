@@ -74,7 +74,7 @@ def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
 
 
 def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:
-    from tui_eval._engine.plan.size import fits_by_grid
+    from tui_eval._engine.plan.size_limits import fits_by_grid
 
     plan = context.plan(study)
     return PlanSummary(

@@ -12,7 +12,7 @@ from tui_eval._core.options import Value
 from tui_eval._core.result import Estimate
 
 
-def plain_finding(finding: object) -> Finding:
+def checked_finding(finding: object) -> Finding:
     """In Python's own types, with `None` for what is not finite. Raises for anything else."""
     if not isinstance(finding, Finding):
         raise ValueError(f"diagnose returned {type(finding).__name__}, not a Finding")
