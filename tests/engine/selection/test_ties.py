@@ -46,6 +46,13 @@ def test_differences_are_paired_t_intervals_on_the_metrics_scale(losses, metric)
     assert {row.tied for row in result.candidates} == {True, False}
 
 
+def test_the_baseline_has_a_difference_too_at_the_candidates_level(losses):
+    result, y = result_of(generated(), MODEL, evaluators="loo"), generated().y
+    gaps = (y - y.mean()) ** 2 - losses[result.selected.index]
+    assert ends(result.baseline.difference) == pytest.approx(interval(gaps))
+    assert not result.baseline.tied
+
+
 def test_under_one_se_differences_are_from_the_winner_and_ties_from_the_best():
     data = generated(noise=3)
     best, simple = (result_of(data, "knn k=1..40", rule=rule) for rule in ("best", "one-se"))

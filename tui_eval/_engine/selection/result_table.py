@@ -49,11 +49,12 @@ def blank_result(plan: Plan, subset: Subset) -> Result:
 
 def with_selection(result: Result, selection: Selection) -> Result:
     benchmark, rows = selection.benchmark, selection.rows
+    *candidates, baseline = compared_rows(selection)
     return replace(
         result,
         rows_scored=_rows_scored(selection),
-        baseline=selection.baseline_row,
-        candidates=tuple(compared_rows(selection)),
+        baseline=baseline,
+        candidates=tuple(candidates),
         selected=Selected(index=selection.winner.index, final=None, confusion=None),
         picks={
             method: Selector(benchmark, rows, method).choose()

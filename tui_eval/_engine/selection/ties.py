@@ -18,31 +18,34 @@ from tui_eval._engine.selection.select import Selection
 
 
 def compared_rows(selection: Selection) -> list[CandidateResult]:
-    """The candidates' rows with `difference` and `tied`. Ties are judged against the best."""
+    """The candidates' rows with `difference` and `tied`, and then the baseline's, which never ties.
+
+    Ties are judged against the best.
+    """
     benchmark, selector, winner = selection.benchmark, selection.selector, selection.winner
     plan, standings = benchmark.plan, selector.standings(selector.scores)
     assert standings is not None
     best = plan.candidates[standings.best()]
     scored = [c for c in plan.candidates if np.isfinite(selector.scores[c.index])]
-    split_set, count = (
-        benchmark.split_sets.get(plan.select_by),
-        len(scored) + len(benchmark.dropped),
-    )
+    split_set = benchmark.split_sets.get(plan.select_by)
+    count = max(len(scored) + len(benchmark.dropped), 2)
 
-    def differences_from(anchor: Candidate) -> dict[int, Estimate]:
-        others = [candidate for candidate in scored if candidate is not anchor]
+    def differences_from(anchor: Candidate, rivals: Sequence[Candidate]) -> dict[int, Estimate]:
+        others = [candidate for candidate in rivals if candidate is not anchor]
         if split_set is None or not others:
             return {}
         # With no inflation, nothing else allows for the data having chosen the winner.
         tails = (count if _is_one_test_set(split_set) else 2) * (count - 1)
         return _differences(benchmark, split_set, anchor, others, tails)
 
-    from_winner = differences_from(winner)
-    from_best = from_winner if best is winner else differences_from(best)
+    from_winner = differences_from(winner, scored)
+    from_best = from_winner if best is winner else differences_from(best, scored)
     tied = {best.index, winner.index} | _not_worse(benchmark, from_best)
+    if selection.baseline_row.status == "ok":
+        from_winner |= differences_from(winner, [selection.baseline])
     return [
         replace(row, difference=from_winner.get(row.index), tied=row.index in tied)
-        for row in selection.rows
+        for row in (*selection.rows, selection.baseline_row)
     ]
 
 
