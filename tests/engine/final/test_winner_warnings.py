@@ -40,6 +40,8 @@ def test_heavy_tails_name_the_rows_that_carry_the_loss():
     said = message(result_of(data, "linear"), "heavy-tails")
     assert "rows 17 and 121" in said
     assert all(word in said for word in ("mae", "clip", "log-target", "larger"))
+    in_use = message(result_of(data, "clip | linear", metrics="mae"), "heavy-tails")
+    assert in_use.endswith("Check those rows, or try the step log-target.")
 
 
 @pytest.mark.parametrize("scale", [1e-100, 1, 1e100])

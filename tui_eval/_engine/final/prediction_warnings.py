@@ -21,7 +21,7 @@ def prediction_warnings(result: Result) -> Iterator[Notice]:
     if result.data.classes:
         yield from _one_class_predicted(result)
     else:
-        yield from _heavy_tails(held_out)
+        yield from _heavy_tails(held_out, _remedies(result))
 
 
 def _one_class_predicted(result: Result) -> Iterator[Notice]:
@@ -44,7 +44,20 @@ def _one_class_predicted(result: Result) -> Iterator[Notice]:
         )
 
 
-def _heavy_tails(held_out: PredictionSet) -> Iterator[Notice]:
+def _remedies(result: Result) -> str:
+    """For heavy tails: those that the study does not use already."""
+    remedies = ["Check those rows"]
+    if result.metric.name != "mae":
+        remedies.append("judge by --metric mae")
+    tried = {step.name for row in result.candidates for step in row.steps}
+    steps = [name for name in ("clip", "log-target") if name not in tried]
+    if steps and not result.is_score_only:
+        remedies.append(f"try the step{'s' * (len(steps) > 1)} {' and '.join(steps)}")
+    *first, last = remedies
+    return ", ".join([*first, f"or {last}"]) if first else last
+
+
+def _heavy_tails(held_out: PredictionSet, remedies: str) -> Iterator[Notice]:
     misses = np.abs(held_out.predictions.values - held_out.predictions.truth)
     if not 0 < misses.max() < np.inf:
         return
@@ -60,6 +73,5 @@ def _heavy_tails(held_out: PredictionSet) -> Iterator[Notice]:
         "heavy-tails",
         f"A few large errors dominate: {held_out.source} {rows} "
         f"{losses[worst].sum() / losses.sum():.0%} of the winner's squared error. New rows may "
-        "hold larger errors than any seen, so the interval may be too low. Check those rows, "
-        "judge by --metric mae, or try the steps clip and log-target.",
+        f"hold larger errors than any seen, so the interval may be too low. {remedies}.",
     )
