@@ -61,7 +61,8 @@ class Calibration(Diagnostic):
             notes.append(_POOLED)
             if context.asked:
                 context.warn("pooled-calibration", _POOLED)
-        if not (context.from_elsewhere or context.in_time_order):
+        shows_shift = context.from_elsewhere or context.in_time_order
+        if not shows_shift:
             notes.append(
                 "On shuffled rows the intercept is about 0 by construction. Only a test file or "
                 "later times can tell whether the predictions are too high or too low."
@@ -79,6 +80,7 @@ class Calibration(Diagnostic):
         if context.has_costs and _excludes_one(slope):
             context.warn("miscalibrated", _under_costs(slope))
         summary = _summary(slope) + (" It is biased down by the small folds." if is_pooled else "")
+        summary += _shift(values["intercept"]) if shows_shift else ""
         chart = Chart(x="predicted", y=("observed",), guide="diagonal")
         return Finding(summary=summary, values=values, rows=rows, notes=notes, chart=chart)
 
@@ -166,9 +168,15 @@ def _summary(slope: Estimate) -> str:
         return f"There is no slope, as {slope.note}."
     if not _excludes_one(slope):
         return f"Slope {_spelt(slope)}, where 1 is ideal."
-    return (
-        f"Slope {_spelt(slope)}: predictions are too {'extreme' if slope.value < 1 else 'timid'}."
-    )
+    fault = "are too timid" if slope.value > 1 else "are too extreme"
+    is_reversed = slope.high is not None and slope.high < 0
+    return f"Slope {_spelt(slope)}: predictions {'run the wrong way' if is_reversed else fault}."
+
+
+def _shift(intercept: Estimate) -> str:
+    if intercept.low is None or intercept.high is None or intercept.low <= 0 <= intercept.high:
+        return ""
+    return f" On average, predictions are too {'low' if intercept.low > 0 else 'high'}."
 
 
 def _under_costs(slope: Estimate) -> str:

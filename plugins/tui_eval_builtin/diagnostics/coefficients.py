@@ -56,6 +56,7 @@ class Coefficients(Diagnostic):
             of_class = {"class": context.classes[code]} if len(context.classes) > 2 else {}
             rows += [{**of_class, **row} for row in _rows(context, terms, own, own_errors)]
         return Finding(
+            summary=_summary(terms, values[:, 1:], errors[:, 1:]),
             values={name: Estimate(value) for name, value in equation.constants.items()},
             rows=rows,
             notes=[*_how_to_predict(context, equation, used), *equation.notes, *about_errors],
@@ -102,8 +103,21 @@ def _margins(
         if context.in_time_order:
             notes.append("They take rows to be independent, so in a series they may be too narrow.")
     if np.isnan(errors).any():
-        notes.append("A term with no interval is one that the rows cannot tell from the others.")
+        notes.append(
+            "A term with no interval is one that the rows cannot tell from the others"
+            f"{', or that separates the classes' * bool(context.classes)}. Do not interpret it."
+        )
     return errors, notes
+
+
+def _summary(terms: Sequence[Term], slopes: Floats, errors: Floats) -> str:
+    count = f"{len(terms):,} term{'s' * (len(terms) != 1)}"
+    if np.isnan(errors).all():
+        return f"An equation of {count} and an intercept, with no intervals."
+    clearness = np.nan_to_num(np.abs(slopes) / errors).max(axis=0)
+    clear = [_label(terms[i]) for i in np.argsort(-clearness, kind="stable") if clearness[i] > 1]
+    named = f"{', most clearly' if len(clear) > 3 else ':'} {', '.join(clear[:3])}" if clear else ""
+    return f"The interval excludes 0 for {len(clear):,} of {count}{named}."
 
 
 def _rows(

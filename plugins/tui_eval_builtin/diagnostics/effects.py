@@ -18,6 +18,9 @@ from tui_eval.api import (
 )
 from tui_eval_builtin.diagnostics.choices import classes_to_show, commonest, sample_rows
 from tui_eval_builtin.diagnostics.importance import ranked_columns
+from tui_eval_builtin.diagnostics.residuals import rounded
+
+_EACH_CLASS = "each class"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +53,7 @@ class Effects(Diagnostic):
         ]
         quantity = _quantity(context)
         return Finding(
+            summary=_summary(table, quantity),
             rows=table,
             notes=[
                 context.source_note,
@@ -104,9 +108,22 @@ def _dependence(
             yield at | {"value": mean[codes[0]] if codes else mean}
 
 
+def _summary(table: list[dict[str, Cell]], quantity: str) -> str:
+    """Names the curve that spans the most."""
+    curves: dict[tuple[Cell, Cell], list[float]] = {}
+    for row in table:
+        curves.setdefault((row["column"], row.get("class")), []).append(float(str(row["value"])))
+    if not curves:
+        return ""
+    (column, label), values = max(curves.items(), key=lambda each: max(each[1]) - min(each[1]))
+    quantity = quantity if label is None else quantity.replace(_EACH_CLASS, str(label))
+    ends = " and ".join(map(rounded, (min(values), max(values))))
+    return f"The {quantity} moves most with {column}, between {ends}."
+
+
 def _quantity(context: DiagnosticContext) -> str:
     if not context.classes:
         return f"predicted {context.target}"
     kind = {"probabilities": "probability", "scores": "score", "labels": "share"}
-    label = "each class" if context.positive is None else context.classes[context.positive]
+    label = _EACH_CLASS if context.positive is None else context.classes[context.positive]
     return f"predicted {kind[context.held_out.output]} of {label}"

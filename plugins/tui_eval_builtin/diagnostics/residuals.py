@@ -34,7 +34,7 @@ class Residuals(Diagnostic):
         if len(drawn) < len(predicted):
             notes.append(f"The points are {len(drawn):,} of those rows, drawn at random.")
         return Finding(
-            summary=f"Half are within ±{_rounded(half)}, and 95% within ±{_rounded(most)}.",
+            summary=f"Half are within ±{rounded(half)}, and 95% within ±{rounded(most)}.",
             values={"half within": Estimate(half), "95% within": Estimate(most)},
             rows=[
                 {"predicted": predicted[row], "residual": residuals[row]}
@@ -47,5 +47,5 @@ class Residuals(Diagnostic):
         )
 
 
-def _rounded(size: float) -> str:
+def rounded(size: float) -> str:
     return f"{float(f'{size:.3g}'):,.10g}"

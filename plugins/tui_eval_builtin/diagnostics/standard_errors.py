@@ -9,6 +9,8 @@ from tui_eval_builtin.intervals.quantiles import normal_quantile, student_quanti
 
 _ROUNDING = 1e-12
 """An eigenvalue below this share of the largest stands for a direction that the rows lack."""
+_STILL_MOVING = 1e-3
+"""Of a Newton step: on standardised columns, and as a share of a coefficient."""
 
 
 def margins(
@@ -16,8 +18,9 @@ def margins(
 ) -> Floats:
     """Shaped as `coefficients`, (sums, 1 + used columns), and NaN where they are not identified.
 
-    For classes, each sum is the log odds of one of `others` against the remaining class. Where
-    rows share groups, the variance is the sandwich of Liang and Zeger (1986).
+    For classes, each sum is the log odds of one of `others` against the remaining class, and a
+    term that separates them is NaN too. Where rows share groups, the variance is the sandwich of
+    Liang and Zeger (1986).
     """
     sums, width = coefficients.shape
     scaling = Scaling.of(rows.x, rows.weights)
@@ -26,7 +29,7 @@ def margins(
     count = int(groups.max()) + 1
     is_grouped = count < len(rows)
     information, squares = np.zeros((sums * width, sums * width)), 0.0
-    scores = np.zeros((count * is_grouped, sums * width))
+    scores, gradient = np.zeros((count * is_grouped, sums * width)), np.zeros(sums * width)
     for part in chunks(len(rows), sums * width):
         x = rows.x[part][:, used]
         design = np.column_stack([np.ones(len(x)), (x - centre) / scale])
@@ -35,6 +38,7 @@ def margins(
             fitted = np.exp(fitted - np.logaddexp.reduce(fitted, 1, keepdims=True, initial=0))
             residuals = (rows.y[part, np.newaxis] == others) - fitted
             information += np.block(list(_curvature(design, fitted)))
+            gradient += (residuals.T @ design).ravel()
         else:
             residuals = rows.y[part, np.newaxis] - fitted
             information += design.T @ design
@@ -51,6 +55,11 @@ def margins(
     along = np.vstack([back @ block for block in np.split(vectors, sums)])
     is_identified = np.square(along[:, ~is_seen]).sum(1) < 1e-10 * np.square(along).sum(1)
     along, values = along[:, is_seen], values[is_seen]
+    # Under separation the likelihood has no maximum, so Newton's method would go on. The sandwich
+    # would give such a term a narrow interval around wherever the fit stopped.
+    step = gradient @ vectors[:, is_seen] / values
+    if np.linalg.norm(step) > _STILL_MOVING:
+        is_identified &= np.abs(along @ step) <= _STILL_MOVING * np.abs(coefficients.ravel())
     freedom = len(rows) - len(values)
     if is_grouped:
         influences = (along / values) @ (scores @ vectors[:, is_seen]).T

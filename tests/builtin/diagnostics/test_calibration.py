@@ -86,6 +86,15 @@ def test_more_classes_go_each_against_the_rest():
     assert not any("by construction" in note for note in finding.notes)
 
 
+@pytest.mark.parametrize(
+    ("scale", "shift", "said"), [(1, 9, "too low"), (1, -9, "too high"), (-1, 0, "the wrong way")]
+)
+def test_the_summary_says_how_test_rows_differ(scale, shift, said):
+    new = generated(seed=1)
+    test = dataset_of(new.x, scale * new.y + shift)
+    assert said in finding_of(generated(), "linear", "calibration", test=test).summary
+
+
 def test_leave_one_out_pools_its_folds_and_warns():
     result, found = diagnosed(generated(), "linear", "calibration", evaluators="loo")
     predictions = result.selected.held_out.predictions

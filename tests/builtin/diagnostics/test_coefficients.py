@@ -126,6 +126,7 @@ def test_intervals_agree_with_statsmodels(classes, model, peer, groups):
     finding = finding_of(data, model, "coefficients", confidence=0.9)
     expected = np.column_stack([fit.params, fit.conf_int(0.1)])
     assert values_and_ends(finding) == pytest.approx(expected, rel=1e-5)
+    assert f"excludes 0 for {sum(fit.pvalues[1:] < 0.1)} of 3 terms" in finding.summary
     if classes:
         odds = [finding.rows[1][f"odds_ratio{end}"] for end in ("", "_low", "_high")]
         assert odds == pytest.approx(np.exp(expected[1]), rel=1e-5)
@@ -150,6 +151,19 @@ def test_a_column_and_its_copy_have_no_interval_and_the_others_keep_theirs():
     assert doubled[2:4] == pytest.approx(single[2:])
 
 
+@pytest.mark.parametrize("groups", [None, np.arange(120) % 20], ids=["rows", "groups"])
+def test_a_term_that_separates_the_classes_has_no_interval_and_the_others_keep_theirs(groups):
+    plain = generated(120, classes=2, noise=3)
+    flag = (plain.y == 0) & (np.arange(120) < 20)
+    data = dataset_of(np.column_stack([plain.x, flag]), plain.y, 2, groups=groups)
+    found = values_and_ends(finding_of(data, "logistic c=inf", "coefficients"))
+    assert np.isnan(found[:, 1]).tolist() == [False] * 4 + [True]
+    if groups is None:
+        # In the limit, the flagged rows say nothing of the other terms.
+        fit = sm.Logit(plain.y[~flag], sm.add_constant(plain.x[~flag])).fit(disp=0)
+        assert found[:4, 1:] == pytest.approx(fit.conf_int(), rel=1e-4)
+
+
 def curved(strength):
     x = np.linspace(-2, 2, 80)
     return dataset_of(x, x + strength * x**2 + np.random.default_rng(0).normal(size=80))
@@ -162,6 +176,12 @@ def test_a_winner_without_any_names_the_best_candidate_that_has_them(strength, s
     assert reason.startswith("polynomial degree=2 has no coefficients")
     assert "them is ridge alpha=1, " in reason
     assert standing in reason
+
+
+def test_under_a_criterion_nothing_is_claimed_about_a_tie():
+    options = {"criteria": "aic", "select_by": "aic", "final": "none"}
+    result = result_of(curved(3), "polynomial degree=2", "linear", **options)
+    assert "aic allows no paired test" in result.selected.diagnostics["coefficients"].reason
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,8 @@ def test_the_effect_of_a_category_is_given_by_level():
     finding = finding_of(with_a_category(), "linear", "effects column=colour")
     assert column(finding, "at") == ["blue", "green", "red"]
     assert np.diff(column(finding, "value")) == pytest.approx([0, 2], abs=0.03)
+    low, _, high = sorted(column(finding, "value"))
+    assert finding.summary.endswith(f"most with colour, between {low:.3g} and {high:.3g}.")
 
 
 def test_an_unknown_column_gets_a_suggestion():

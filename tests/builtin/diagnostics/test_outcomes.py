@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_fscore_support, roc_curve
+from statsmodels.stats.proportion import proportion_confint
 
 from tests.diagnosing import column, diagnosed, ends, finding_of
 from tests.samples import dataset_of, generated
@@ -90,6 +91,17 @@ def test_a_single_level_has_the_interval_of_the_table():
     finding, _ = subgroups_of(Variable("all", np.zeros(100), ("yes",)))
     whole = result_of(generated(100), "linear").winner.estimate("kfold", "mse")
     assert ends(finding.rows[0]["metrics"]["mse"]) == pytest.approx(ends(whole))
+
+
+def test_a_level_that_is_one_group_has_the_interval_of_its_own_rows():
+    site, train = np.arange(90) // 30, generated(classes=2, seed=1)
+    test = generated(90, classes=2, noise=3, groups=site)
+    test = replace(test, by=(Variable("site", site * 1.0, ("a", "b", "c")),))
+    finding = finding_of(train, "lda", "subgroups", test=test, interval="wilson")
+    found = finding.rows[0]["metrics"]["error"]
+    expected = proportion_confint(round(30 * found.value), 30, method="wilson")
+    assert ends(found)[1:] == pytest.approx(list(expected))
+    assert "that group only" in found.note
 
 
 def test_numbers_are_cut_at_their_quartiles_with_gaps_apart():

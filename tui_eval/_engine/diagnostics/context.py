@@ -98,7 +98,13 @@ class WinnerContext(DiagnosticContext):
         self._keep_going()
         some, notices = self.held_out.on_rows(rows), self._scheduler.notices
         inflation = CROSS_VALIDATION_INFLATION if self.held_out.folds.any() else 1.0
-        return {m: estimate_metric(some, m, self._plan, notices, inflation) for m in self.metrics}
+        is_one_group = self._dataset.groups is not None and not np.any(some.groups)
+        if is_one_group:
+            some = replace(some, groups=None)
+        found = {m: estimate_metric(some, m, self._plan, notices, inflation) for m in self.metrics}
+        if is_one_group:
+            return {m: replace(each, note=each.note or _ONE_GROUP) for m, each in found.items()}
+        return found
 
     def predict(
         self, rows: Ints, changes: Mapping[str, Floats], *, final_model: bool = False
@@ -172,6 +178,7 @@ class WinnerContext(DiagnosticContext):
         self._scheduler.progress.report(1)
 
 
+_ONE_GROUP = "all in one group, so the interval counts rows and holds for that group only"
 _CHOSEN = ", on which the winner was also chosen, so that it looks a little better than it is"
 
 

@@ -83,6 +83,8 @@ def _best(plan: Plan, result: Result) -> str:
     if scored := [(sign * score, row) for score, row in scores if score is not None]:
         best = min(scored, key=lambda each: each[0])[1]
         standing = "is tied with it" if best.tied else "is worse, and not tied with it"
+        if best.difference is None and not best.tied:
+            standing = f"may or may not be tied with it: {result.select_by} allows no paired test"
     elif dropped := [row for row in linear if row.status == "dropped"]:
         best = max(dropped, key=lambda row: row.splits_done)
         standing = "is not tied with it: the race dropped it"
