@@ -200,6 +200,40 @@ def test_stray_text_deep_in_a_file_is_placed_on_its_line(tmp_path):
         values_of(table)
 
 
+ODD_LINES = [
+    *(f"x;{cell};1" for cell in ("", "NA", "nan", "inf", "1e999", " 2 ", "1.5", "1,5", "$2", "a")),
+    *("x;1;NA", "x;;", "x;1", "x;1;2;", "x;1;2;3", ";;", "", "# a;1;2", "#a;1;2", "# a"),
+    *('"x\ny";1;2', 'x;"1";""', 'x;1;"2', "Total;1;2", "Total;1;2" + "\n" * 900),
+]
+
+
+@pytest.mark.parametrize("seed", range(len(ODD_LINES)))
+def test_a_file_read_in_blocks_is_as_if_read_at_once(tmp_path, monkeypatch, seed):
+    rng = random.Random(seed)
+    mark = rng.choice(".,")
+    lines = [f"{rng.choice('xy')};{rng.randint(0, 99)}{mark}5;{i % 7}" for i in range(700)]
+    for odd in [ODD_LINES[seed % len(ODD_LINES)]] * 2 + rng.sample(ODD_LINES, seed % 3):
+        lines.insert(rng.choice([rng.randrange(300, 700), len(lines)]), odd)
+
+    def outcome():
+        try:
+            table = table_of(tmp_path, "\n".join(["a;b;c", *lines]))
+        except InputError as error:
+            return str(error)
+        columns = [(c.kind, c.values.tobytes(), c.notes, c.problem) for c in table.columns]
+        return columns, table.spelled("b"), table.lines.tolist(), table.reading, table.warnings
+
+    at_once = outcome()
+    monkeypatch.setattr(csv_files, "BLOCK_CHARACTERS", 800)
+    assert outcome() == at_once
+
+
+def test_each_of_many_short_columns_has_its_own_gaps_and_type(tmp_path):
+    table = table_of(tmp_path, "a,b,c\n1,NA,3\n4,5,6\n7,8,9\n")
+    assert values_of(table) == {"a": [1, 4, 7], "b": [None, 5, 8], "c": [3, 6, 9]}
+    assert [column.notes for column in table.columns] == [(), ('"NA" is missing',), ()]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_accent_deep_in_a_file_settles_its_encoding(tmp_path, encoding):
     plain = f"{'Lyon' * 50},1\n" * 3000

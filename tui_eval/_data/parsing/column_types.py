@@ -58,12 +58,12 @@ class _DistinctCells:
 
     def is_mostly(self, parsed: Floats) -> bool:
         """Whether texts that did not parse are slips, and not what the column is made of."""
-        rows = np.bincount(self.codes + 1, minlength=len(parsed) + 1)[1:]
         good, bad = np.isfinite(parsed), self.strays(parsed)
         if self.trained or (bad.sum() <= 3 and good.sum() >= 10):
             return True
         if not good.any():
             return len(parsed) <= 1 and not bad.any()
+        rows = np.bincount(self.codes + 1, minlength=len(parsed) + 1)[1:]
         are_codes = bad.sum() > 20 and rows[bad].sum() > rows[good].sum() / 10
         return bool(rows[good].sum() > rows[bad].sum() and not are_codes)
 
@@ -100,7 +100,7 @@ def not_a(kind: Kind, row: int, text: str, trained_unit: str | None = None) -> P
 
 
 def _distinct(name: str, cells: pa.Array, missing: tuple[str, ...]) -> _DistinctCells:
-    encoded = cells.fill_null("").dictionary_encode()
+    encoded = (cells.fill_null("") if cells.null_count else cells).dictionary_encode()
     texts = pc.utf8_trim(encoded.dictionary, _PADDING)
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
         composed = (unicodedata.normalize("NFC", text) for text in texts.to_pylist())

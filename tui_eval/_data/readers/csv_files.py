@@ -16,15 +16,29 @@ import pyarrow.csv
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
 from tui_eval._data.parsing.decimal_mark import cell_format_of
-from tui_eval._data.readers.csv_parser import Dialect, dialect_of, open_quote, split_rows
+from tui_eval._data.readers.csv_parser import (
+    Dialect,
+    dialect_of,
+    open_quote,
+    split_rows,
+    typed_rows,
+)
 from tui_eval._data.readers.header_and_footer import HEAD_ROWS, Layout, Record, find_layout
 from tui_eval._data.readers.separators import SEPARATORS, choose_separator
 from tui_eval._data.readers.source import OnProgress, Source, unwatched
-from tui_eval._data.readers.text_cells import Skipped, block_of, records_of, table_from_cells
+from tui_eval._data.readers.text_cells import (
+    NumberColumns,
+    Skipped,
+    block_of,
+    records_of,
+    table_from_cells,
+)
 from tui_eval._data.table import Expected, Table, quoted
 
-BLOCK_CHARACTERS = 2**22
+BLOCK_CHARACTERS = 2**21
 _HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 2**20, 7
+_TYPED_TRIES = 3
+"""Once so many blocks running have needed their cells as text, the rest are read so at once."""
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
@@ -54,7 +68,7 @@ def read_csv(source: Source, study: Study, expected: Expected, on_progress: OnPr
         notes.append("cells in single quotes")
     cells = [cell for row in records if row.line >= layout.first_line for cell in row.cells]
     cell_format = cell_format_of(study, cells, _usual_decimal(cells, separator, layout))
-    blocks = partial(_blocks, source, encoding, dialect, layout)
+    blocks = partial(_blocks, source, encoding, dialect, layout, cell_format.decimal)
     return table_from_cells(
         partial(blocks, on_progress=on_progress),
         blocks,
@@ -89,7 +103,8 @@ def choose_encoding(source: Source, study: Study) -> str:
     with source.binary() as stream:
         # Stretches of ASCII tell nothing, and are most of a large file.
         pieces = iter(lambda: stream.read(2**18) + stream.readline(), b"")
-        raw = next(pieces, b"") + b"".join(piece for piece in pieces if not piece.isascii())
+        raw = stream.read(2**14) + stream.readline()
+        raw += b"".join(piece for piece in pieces if not piece.isascii())
     found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) or 1)
     return (found["encoding"] or "utf-8").lower()
 
@@ -99,11 +114,14 @@ def _blocks(
     encoding: str,
     dialect: Dialect,
     layout: Layout,
+    decimal: str | None,
     skipped: Skipped,
+    numbers: NumberColumns,
     on_progress: OnProgress = unwatched,
 ) -> Iterator[pa.Table]:
     width, line, text = len(layout.header), layout.first_line, ""
-    size = max(BLOCK_CHARACTERS, BLOCK_CHARACTERS * width // 500)
+    size = max(BLOCK_CHARACTERS, BLOCK_CHARACTERS * width // 250)
+    tries = _TYPED_TRIES
     with source.text(encoding) as stream:
         for _ in islice(stream, line - 1):
             pass
@@ -111,6 +129,14 @@ def _blocks(
             rest = stream.readline()
             # The last row is the empty line added here, or else a row whose quote is still open.
             text = "".join((text, more, rest, "\n" if (rest or more).endswith("\n") else "\n\n"))
+            on_progress(stream.buffer.tell() / source.size)
+            if numbers and decimal and tries and len(more) == size:
+                typed = typed_rows(text, line, dialect, width, numbers, decimal)
+                tries = tries - 1 if typed is None else _TYPED_TRIES
+                if typed is not None:
+                    yield typed
+                    text, line = "", line + len(typed)
+                    continue
             block, ragged, end = split_rows(text, line, dialect, width)
             last = max([*block["line"][-1:].to_pylist(), *(row.line for row in ragged[-1:])])
             whole = block[: np.searchsorted(block["line"], last)]
@@ -119,7 +145,6 @@ def _blocks(
                 text.rsplit("\n", end - last + 1)[last - end - 1 : -1] if last + 1 < end else ()
             )
             text, line = "\n".join(unread), last
-            on_progress(stream.buffer.tell() / source.size)
     if text:
         raise open_quote(line)
 

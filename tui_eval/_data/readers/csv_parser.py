@@ -1,6 +1,7 @@
 """Splitting text into rows and cells with Arrow's CSV parser, keeping each row's line number."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import pyarrow.csv
 
 from tui_eval._core.errors import InputError
 from tui_eval._data.readers.header_and_footer import Record
-from tui_eval._data.readers.text_cells import records_of
+from tui_eval._data.readers.text_cells import NumberColumns, records_of
 from tui_eval._data.table import Expected
 
 _ROW_LINES = 2_000
@@ -57,7 +58,7 @@ def split_rows(text: str, line: int, dialect: Dialect, width: int) -> Rows:
     text, separator = _standard(text, dialect)
     ragged: list[pyarrow.csv.InvalidRow] = []
     raw = text.encode()
-    breaks = int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n")))
+    breaks = _line_breaks(raw)
     block = _parse(raw, separator, width, ragged)
     others = np.array([row.number - 1 for row in ragged], dtype=int)
     heights = np.ones(len(block) + len(ragged), dtype=int)
@@ -78,16 +79,62 @@ def split_rows(text: str, line: int, dialect: Dialect, width: int) -> Rows:
     return Rows(block.append_column("line", [lines[regular]]), records, line + breaks)
 
 
+def typed_rows(
+    text: str, line: int, dialect: Dialect, width: int, numbers: NumberColumns, decimal: str
+) -> pa.Table | None:
+    """The quick way to split a text that ends with an empty line: Arrow converts the numbers.
+
+    `None` unless each line is a whole row of data, with no new spelling of a number or a gap.
+    """
+    text, separator = _standard(text, dialect)
+    raw, ragged = text.encode(), list[pyarrow.csv.InvalidRow]()
+    words = {""}.union(*numbers.values())
+    try:
+        block = _parse(raw, separator, width, ragged, numbers, decimal, words)
+    except pa.ArrowInvalid:
+        return None
+    if ragged or (b'"' in raw and len(block) != _line_breaks(raw)):
+        return None
+    block = block[:-1]
+    has_no_number = np.ones(len(block), dtype=bool)
+    for position, own_words in numbers.items():
+        column = block.column(position)
+        if not np.isfinite(pc.sum(column, min_count=0).as_py()):
+            return None
+        if column.null_count and not words <= {"", *own_words}:
+            return None
+        if has_no_number.any():
+            has_no_number &= np.asarray(column.is_null())
+    if has_no_number.any() or (0 not in numbers and b"#" in raw and _has_comments(block)):
+        return None
+    return block.append_column("line", [np.arange(line, line + len(block))])
+
+
+def _has_comments(block: pa.Table) -> bool:
+    return bool(pc.any(pc.match_substring_regex(block.column(0), "#[ #]")).as_py())
+
+
+def _line_breaks(raw: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n")))
+
+
 def _parse(
-    raw: bytes, separator: str, width: int, ragged: list[pyarrow.csv.InvalidRow]
+    raw: bytes,
+    separator: str,
+    width: int,
+    ragged: list[pyarrow.csv.InvalidRow],
+    numbers: Iterable[int] = (),
+    decimal: str = ".",
+    gap_words: Iterable[str] = (),
 ) -> pa.Table:
-    """Arrow's parser. Rows of another width go to `ragged`."""
+    """Arrow's parser. Rows of another width go to `ragged`. Only `numbers` are not left as text."""
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         ragged.append(row)
         return "skip"
 
     names = [*map(str, range(width))]
+    types = dict.fromkeys(names, pa.large_string()) | dict.fromkeys(map(str, numbers), pa.float64())
     return pyarrow.csv.read_csv(
         pa.BufferReader(raw),
         pyarrow.csv.ReadOptions(use_threads=False, block_size=len(raw) + 1, column_names=names),
@@ -95,7 +142,7 @@ def _parse(
             delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
         pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+            column_types=types, check_utf8=False, decimal_point=decimal, null_values=gap_words
         ),
     )
 

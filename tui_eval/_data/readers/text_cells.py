@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
+from tui_eval._core.arrays import Floats
 from tui_eval._core.dataset import Notation
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
@@ -26,6 +27,7 @@ from tui_eval._data.table import CellFormat, Column, Expected, Table, loose, quo
 
 _FOOTER_ROWS = 20
 _TAIL_CELLS = 100_000
+_CELLS_CONVERTED_TOGETHER = 20_000
 
 
 @dataclass
@@ -38,8 +40,14 @@ class Skipped:
     footer: list[Record] = field(default_factory=list)
 
 
-Blocks: TypeAlias = Callable[[Skipped], Iterable[pa.Table]]
-"""Reads the rows of data: a column of text for each of the header's, then one of line numbers."""
+NumberColumns: TypeAlias = dict[int, set[str]]
+"""The positions of the columns that so far hold only plain numbers, with their words for a gap."""
+
+Blocks: TypeAlias = Callable[[Skipped, NumberColumns], Iterable[pa.Table]]
+"""Reads the rows of data: a column for each of the header's, then one of line numbers.
+
+Cells are text, though those of the number columns may come as floats.
+"""
 
 
 def records_of(block: pa.Table) -> list[Record]:
@@ -73,27 +81,33 @@ def block_of(records: Iterable[Record], width: int, skipped: Skipped) -> pa.Tabl
     return pa.table([*arrays, pa.array(lines, pa.int64())], [*map(str, range(width)), "line"])
 
 
-def _data_blocks(read: Blocks, layout: Layout, skipped: Skipped) -> Iterator[pa.Table]:
+def _data_blocks(
+    read: Blocks, layout: Layout, skipped: Skipped, numbers: NumberColumns
+) -> Iterator[pa.Table]:
     """The blocks without the notes and totals that end the last."""
-    blocks = filter(len, read(skipped))
-    if (held := next(blocks, None)) is None:
+    tail = min(10 * _FOOTER_ROWS, _FOOTER_ROWS + _TAIL_CELLS // len(layout.header))
+    held: list[pa.Table] = []
+    for block in filter(len, read(skipped, numbers)):
+        held.append(block)
+        while sum(map(len, held[1:])) >= tail:
+            yield held.pop(0)
+    if not held:
         raise InputError("The file has column names but no rows of data.", "data")
-    for block in blocks:
-        if len(block) > _FOOTER_ROWS:
-            yield held
-            held = block
-        else:
-            held = pa.concat_tables([held, block])
-    rows = records_of(held[-1:])
+    rows = _last_rows(held, 1)
     if is_footer(rows[0].cells, None):
-        rows = records_of(
-            held[-min(10 * _FOOTER_ROWS, _FOOTER_ROWS + _TAIL_CELLS // held.num_columns) :]
-        )
+        rows = _last_rows(held, tail)
     while len(rows) > 1 and is_footer(rows[-1].cells, {row.filled[0] for row in rows[:-1]}):
         if may_be_new_row(rows[-1], rows[-2], layout):
             break
         skipped.footer.insert(0, rows.pop())
-    yield held[: -len(skipped.footer)] if skipped.footer else held
+    for block in held:
+        if count := np.searchsorted(block["line"], rows[-1].line, "right"):
+            yield block if count == len(block) else block[:count]
+
+
+def _last_rows(blocks: list[pa.Table], count: int) -> list[Record]:
+    rows = [row for block in blocks[-count:] for row in records_of(block[-count:])][-count:]
+    return [Record(r.line, ["" if cell is None else str(cell) for cell in r.cells]) for r in rows]
 
 
 def _reread(
@@ -101,7 +115,7 @@ def _reread(
 ) -> list[pa.Array]:
     positions = [kept[index] for index in wanted]
     try:
-        blocks = [block.select(positions) for block in _data_blocks(read, layout, Skipped())]
+        blocks = [block.select(positions) for block in _data_blocks(read, layout, Skipped(), {})]
     except OSError:
         blocks = []
     if sum(map(len, blocks)) != rows:
@@ -118,11 +132,19 @@ def table_from_cells(
     skipped, line_blocks = Skipped(), []
     names, renamed = unique_names(layout.header)
     builders = [_ColumnBuilder(name, cell_format, layout.expected) for name in names]
-    for block in _data_blocks(read, layout, skipped):
-        *texts, block_lines = block.combine_chunks().columns
+    numbers: NumberColumns = {}
+    for block in _data_blocks(read, layout, skipped, numbers):
+        *parts, block_lines = (column.chunk(0) for column in block.combine_chunks().columns)
         line_blocks.append(block_lines.to_numpy())
-        for builder, cells in zip(builders, texts, strict=True):
-            builder.add(cells.chunk(0))
+        step = max(1, _CELLS_CONVERTED_TOGETHER // len(block))
+        for start in range(0, len(parts), step):
+            _add(builders[start : start + step], parts[start : start + step], cell_format.decimal)
+        numbers.clear()
+        numbers |= {
+            position: builder.gap_words
+            for position, builder in enumerate(builders)
+            if builder.numbers is not None and not builder.keeps_text
+        }
     lines = np.concatenate(line_blocks)
     reread = partial(_reread, read_again, layout, len(lines))
     late = [
@@ -159,20 +181,26 @@ class _ColumnBuilder:
     """Plain numbers, the bulk of a large file, are converted by the block and their text let go."""
 
     def __init__(self, name: str, cell_format: CellFormat, expected: Expected) -> None:
-        self._name, self._format, self._gap_words = name, cell_format, set[str]()
+        self._name, self._format, self.gap_words = name, cell_format, set[str]()
         self.numbers: bytearray | None = bytearray()
         """As 64-bit floats, until a cell is no plain number. Unlike an array, it grows in place."""
         self.texts: list[pa.Array] = []
         self.keeps_text = loose(name) in expected.label_columns
 
-    def add(self, cells: pa.Array) -> None:
-        if self.numbers is not None and (plain := plain_numbers(cells, self._format.decimal)):
+    def add(self, cells: pa.Array, plain: tuple[Floats, list[str]] | None = None) -> None:
+        """`plain` is what `plain_numbers` makes of the cells, where that is known."""
+        if self.numbers is not None and (plain := plain or self._converted(cells)):
             self.numbers += plain[0].data
-            self._gap_words.update(plain[1])
+            self.gap_words.update(plain[1])
         else:
             self.numbers, self.keeps_text = None, self.keeps_text or not self.texts
         if self.keeps_text or not self.texts:
             self.texts.append(cells)
+
+    def _converted(self, cells: pa.Array) -> tuple[Floats, list[str]] | None:
+        if pa.types.is_floating(cells.type):
+            return cells.to_numpy(zero_copy_only=False), []
+        return plain_numbers(cells, self._format.decimal)
 
     def finish(self) -> Column:
         cells = self.texts[0] if len(self.texts) == 1 else pa.concat_arrays(self.texts)
@@ -185,8 +213,23 @@ class _ColumnBuilder:
             values=without_missing(np.frombuffer(self.numbers), self._format.missing),
             cells=cells,
             notation=Notation(decimal=self._format.decimal or ""),
-            notes=gap_notes(self._gap_words),
+            notes=gap_notes(self.gap_words),
         )
+
+
+def _add(builders: list[_ColumnBuilder], parts: list[pa.Array], decimal: str | None) -> None:
+    """Short columns are converted as one where they can be, as each call to Arrow has a cost."""
+    plain = None
+    are_numbers = all(builder.numbers is not None for builder in builders)
+    if len(parts) > 1 and are_numbers and all(pa.types.is_large_string(p.type) for p in parts):
+        plain = plain_numbers(pa.concat_arrays(parts), decimal)
+    if plain is None or len(plain[1]) > 1:
+        for builder, cells in zip(builders, parts, strict=True):
+            builder.add(cells)
+        return
+    values = plain[0].reshape(len(parts), -1)
+    for builder, cells, own in zip(builders, parts, values, strict=True):
+        builder.add(cells, (own, plain[1] if np.isnan(own).any() else []))
 
 
 def _as_declared(table: Table, declared: list[tuple[str, str]]) -> Table:

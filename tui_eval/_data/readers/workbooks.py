@@ -11,7 +11,7 @@ from tui_eval._core.text import printable
 from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.readers.header_and_footer import HEAD_ROWS, Record, find_layout
 from tui_eval._data.readers.source import Source
-from tui_eval._data.readers.text_cells import Skipped, block_of, table_from_cells
+from tui_eval._data.readers.text_cells import NumberColumns, Skipped, block_of, table_from_cells
 from tui_eval._data.table import Expected, Table, listed, loose, quoted
 
 
@@ -39,7 +39,7 @@ def read_workbook(source: Source, study: Study, expected: Expected) -> Table:
         list(records(1, HEAD_ROWS + max(0, study.header_row or 0))), study, expected, "row"
     )
 
-    def blocks(skipped: Skipped) -> list[pa.Table]:
+    def blocks(skipped: Skipped, _: NumberColumns) -> list[pa.Table]:
         return [block_of(records(layout.first_line), len(layout.header), skipped)]
 
     others = [other for other in book.sheet_names if other != name]
