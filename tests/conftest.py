@@ -48,5 +48,4 @@ def flats_csv(tmp_path):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Drawing takes most of the time of saving a small run."""
-    monkeypatch.setattr("tui_eval._report.figures.comparison_figures", lambda result: [])
-    monkeypatch.setattr("tui_eval._report.figures.winner_figures", lambda result: [])
+    monkeypatch.setattr("tui_eval._report.document.drawing.draw", lambda *given, **named: {})

@@ -1,11 +1,37 @@
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 from rich.cells import cell_len
-from sklearn.metrics import precision_score, recall_score
+from sklearn.metrics import recall_score
 
 from tests.flats import flats, studied, write_csv
-from tui_eval._report.tables import class_table
+from tests.samples import generated
+from tests.studies import result_of
+from tui_eval._core.result import Notice
 from tui_eval._report.terminal import result_text, table_text
 from tui_eval._report.text_table import TextTable
+
+
+def words(result, **options):
+    return " ".join(result_text(result, **options).split())
+
+
+@pytest.mark.slow
+def test_a_default_run_fits_a_screen_however_many_warnings_it_has():
+    result = result_of(generated(rows=120, classes=2), effort="quick")
+    codes = ("grid-edge", "outlier", "rare-class", "duplicate-rows", "leakage")
+    warned = replace(result, warnings=tuple(Notice(c, f"Mind {c}. " * 7) for c in codes))
+    for each in (result, warned):
+        lines = result_text(each).splitlines()
+        assert len(lines) < 24 and max(map(len, lines)) <= 80
+        assert lines[-1].startswith("Next: --out DIR")
+        table = [line for line in lines if line[:3] in ("*  ", "=  ", "   ")]
+        for family in {row.family for row in result.candidates}:
+            assert sum(family in line for line in table) == 1
+    assert all(code in words(warned) for code in codes)
+    assert "Mind leakage." in words(warned)
+    assert "Mind grid-edge." not in words(warned)
 
 
 def test_a_long_table_keeps_the_winner_and_the_best_of_each_family(flats_csv):
@@ -15,7 +41,7 @@ def test_a_long_table_keeps_the_winner_and_the_best_of_each_family(flats_csv):
     text = result_text(result)
     assert f"*  {result.winner.label} " in text
     assert "knn k=30" in text
-    assert "41 more candidates not shown" in text
+    assert "more candidates not shown" in text
     assert "under the rule one-se" in " ".join(text.split())
 
 
@@ -34,27 +60,47 @@ def test_many_methods_and_long_wide_names_fit_80_columns(tmp_path):
     text = result_text(result)
     assert max(map(cell_len, text.splitlines())) <= 80
     assert "\x1b" not in text
-    assert "No room for:" in text
+    headings = " ".join(line for line in text.splitlines() if line.startswith("   model"))
+    assert all(name in headings for name in (*evaluators[1:4], "balanced-accuracy", "log-loss"))
 
 
 def test_a_table_cuts_names_in_the_middle_and_never_cuts_numbers():
-    table = TextTable("", ["model", "mse"], [["bagging " + "x" * 50 + " size=10", "1,234,567"]])
+    table = TextTable("", ["model", "mse"], [["column " + "x" * 50 + " end", "1,234,567"]])
     row = table_text(table, 40).splitlines()[1]
     assert len(row) == 40
-    assert row.startswith("bagging x")
-    assert row.endswith("size=10  1,234,567")
+    assert row.startswith("column x")
+    assert row.endswith("x end  1,234,567")
 
 
-def test_per_class_figures_match_scikit_learn(flats_csv):
-    _, result = studied(flats_csv, target="band", features=("area",), models=("logistic c=1",))
+def test_columns_with_no_room_follow_below_and_keep_their_intervals():
+    header = ["term", *(name for letter in "abc" for name in (letter, "interval"))]
+    table = TextTable("", header, [["age", *["1.234", "1.111 to 1.357"] * 3]])
+    headings = [line.split() for line in table_text(table, 60).splitlines() if "term" in line]
+    assert headings == [header[:5], ["term", "c", "interval"]]
+
+
+def test_the_shares_found_and_cleared_match_scikit_learn(flats_csv):
+    _, result = studied(flats_csv, target="sold", features=("area",), models=("logistic c=1",))
     held_out = result.selected.held_out.predictions
-    rows = class_table(result.selected.confusion, None, "").rows
-    for code, (label, _, *rates) in enumerate(rows):
-        truth, called = held_out.truth == code, held_out.labels == code
-        expected = [
-            recall_score(truth, called),
-            recall_score(~truth, ~called),
-            precision_score(truth, called),
-        ]
-        assert label == result.data.classes[code]
-        assert list(map(float, rates)) == pytest.approx(expected, abs=0.005)
+    truth, called = held_out.truth == held_out.positive, held_out.labels == held_out.positive
+    assert f"finds {recall_score(truth, called):.0%} of" in words(result)
+    assert f"clears {recall_score(~truth, ~called):.0%} of" in words(result)
+
+
+def test_what_was_asked_for_is_printed_whole_and_displaces_nothing():
+    def text(*diagnostics):
+        return result_text(result_of(generated(), "linear", diagnostics=diagnostics))
+
+    asked = text("coefficients", "residuals", "calibration")
+    assert asked.count("\n") > 24
+    assert "(intercept)" in asked and "?" not in asked
+    assert set(text("none").splitlines()) <= set(asked.splitlines())
+
+
+def test_a_lone_candidate_is_not_called_bias_corrected():
+    assert "corrected" not in result_text(result_of(generated(), "linear", metrics=("mse", "mae")))
+
+
+def test_the_next_step_of_a_saved_run_is_its_report():
+    said = words(result_of(generated(), "linear"), report=Path("my run/report.html"))
+    assert "read my run/report.html; tui-eval predict 'my run' NEW.csv --coverage 0.9" in said

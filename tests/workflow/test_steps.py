@@ -14,7 +14,7 @@ from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins
-from tui_eval._report.methods import methods_paragraph
+from tui_eval._report.document.methods import methods_paragraphs
 from tui_eval._report.result_json import from_document, to_document
 from tui_eval._workflow.predicting import fit_winner
 from tui_eval._workflow.prepare import prepare
@@ -124,7 +124,7 @@ def test_a_time_ordered_study_without_a_time_column_keeps_its_inner_folds_in_ord
 
 def test_the_methods_paragraph_describes_each_step():
     plan = plan_of(mixed(), "log-target | pca size=1,2 | ridge alpha=1", final="none")
-    paragraph = methods_paragraph(run(plan, Compute(jobs=1)), procedure_of(plan))
+    paragraph = methods_paragraphs(run(plan, Compute(jobs=1)), procedure_of(plan))[0]
     assert "log-target, then pca (size = 1, 2), then ridge (alpha = 1)" in paragraph
     assert "log-target (Duan, 1983), the model was fitted to the logarithm" in paragraph
 

@@ -71,4 +71,4 @@ def run(
         except Exception:
             print_result(result, as_json=as_json)
             raise
-    print_result(result, as_json=as_json)
+    print_result(result, as_json=as_json, folder=out)

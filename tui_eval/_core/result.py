@@ -214,6 +214,8 @@ class Result:
     warnings: tuple[Notice, ...] = ()
     rows_scored: int | None = None
     """How many rows the evaluator that selects held out. `None` where it holds none out."""
+    splits_scored: int | None = None
+    """In how many splits it did so, which may be fewer than its spec asks for."""
 
     @property
     def metric(self) -> MetricSummary:

@@ -12,7 +12,7 @@ from tui_eval._core.finding import Cell, Chart, Finding
 from tui_eval._core.options import Value, spell
 from tui_eval._core.result import Estimate
 from tui_eval._report.numbers import MISSING, interval_text, number, value_text
-from tui_eval._report.text_table import TextTable
+from tui_eval._report.text_table import TextTable, estimate_values
 
 _Row: TypeAlias = dict[str, Value | Estimate]
 _MOST_SERIES, _MOST_PANELS, _MOST_NAMES = 10, 12, 25
@@ -22,15 +22,25 @@ _MOST_POINTS = 20
 
 def tables_of(finding: Finding, most_rows: int) -> list[TextTable]:
     """Its values and its rows, where it has any. They have no titles."""
-    values: list[_Row] = [{"": name, "value": each} for name, each in finding.values.items()]
-    tables = [_table(values[:most_rows], len(values))] if values else []
-    if rows := finding.rows:
-        shown = rows[:most_rows]
-        if _is_a_curve(finding):
-            step = math.ceil(len(rows) / min(most_rows, _MOST_POINTS))
-            shown = rows[step - 1 :: step]
-        tables.append(_table([_with_intervals(row) for row in shown], len(rows)))
-    return tables
+    return list(filter(None, [values_table(finding, most_rows), rows_table(finding, most_rows)]))
+
+
+def values_table(finding: Finding, most_rows: int) -> TextTable | None:
+    if not (values := finding.values):
+        return None
+    rows: list[_Row] = [{"": name, "value": each} for name, each in values.items()]
+    exact = [("name", list(values)), *estimate_values("value", values.values())]
+    return replace(_table(rows[:most_rows], len(rows)), values=exact)
+
+
+def rows_table(finding: Finding, most_rows: int) -> TextTable | None:
+    if not (rows := finding.rows) or not (exact := columns_of(finding)):
+        return None
+    shown = rows[:most_rows]
+    if _is_a_curve(finding):
+        step = math.ceil(len(rows) / min(most_rows, _MOST_POINTS))
+        shown = rows[step - 1 :: step]
+    return replace(_table([_with_intervals(row) for row in shown], len(rows)), values=exact)
 
 
 def columns_of(finding: Finding) -> list[tuple[str, list[Value]]]:
@@ -102,7 +112,7 @@ def _table(rows: Sequence[_Row], total: int) -> TextTable:
     reasons = dict.fromkeys(each.note for each in estimates if each.value is None and each.note)
     footnotes = [f'"{MISSING}": {"; ".join(reasons)}.'] if reasons else []
     if len(rows) < total:
-        footnotes.append(f"{len(rows):,} of {total:,} rows. The JSON has them all.")
+        footnotes.append(f"{len(rows):,} of {total:,} rows are shown.")
     return TextTable("", header, lines, [*is_name, False].index(False), " ".join(footnotes))
 
 

@@ -1,70 +1,124 @@
-"""What is said of a result, and in which order, in the terminal and in the report alike."""
+"""What is said of a result in plain text, in which order, and what gives way on a full screen."""
 
+import shlex
 from collections import defaultdict
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
-from tui_eval._core.result import DataSummary, Result
+from tui_eval._core.result import DataSummary, Notice, Result
 from tui_eval._report import sentences, tables
 from tui_eval._report.findings import tables_of
+from tui_eval._report.ranking import is_a_search, leaders
 from tui_eval._report.text_table import TextTable
 
-Part: TypeAlias = str | TextTable
-"""A paragraph or a table."""
-
 _MOST_NAMES = 8
+_MOST_FOUND = 100
+"""Rows of a diagnostic's table."""
+_GRAVE = (
+    "leakage",
+    "reversed-prediction",
+    "time-ignored",
+    "no-better-than-baseline",
+    "no-better-than-naive",
+    "one-class-predicted",
+    "repeated-identifier",
+)
+"""Warnings that put the whole result in doubt."""
+_SLIGHT = ("grid-edge", "not-applicable", "not-converged", "failed-candidates", "plugin-output")
+_CONFUSION, _SUMMARY, _SLIGHT_WARNING, _EXPLANATION, _WARNING = range(5, 0, -1)
 
 
-def about_data(data: DataSummary) -> list[str]:
-    reading = sentences.reading_sentence(data.reading)
-    return list(filter(None, [sentences.data_sentence(data), reading, _left_out(data)]))
+@dataclass(frozen=True, eq=False)
+class Item:
+    content: str | TextTable
+    """A paragraph or a table."""
+    spare: int = 0
+    """On a full screen the highest go first, and those of 0 never do."""
+    is_asked: bool = False
+    """An option added it, so it may run beyond the screen and displaces nothing."""
+    code: str = ""
+    """Of a warning. It is named even where its message has no room."""
 
 
-def about_candidates(result: Result, most_rows: int) -> list[Part]:
-    return list(
-        filter(None, [tables.comparison_table(result, most_rows), tables.picks_table(result)])
-    )
-
-
-def verdict(result: Result) -> list[str]:
-    assert result.winner is not None
-    said = [
-        f"Winner: {result.winner.label}. {sentences.ties_sentence(result)}".strip(),
-        sentences.blend_sentence(result),
-        sentences.threshold_sentence(result),
-        sentences.final_sentence(result),
-        sentences.selection_sentence(result),
-        sentences.scale_sentence(result),
-        sentences.note_sentence(result),
-        *sentences.reference_sentences(result),
+def outline(result: Result, report: Path | None) -> list[list[Item]]:
+    """In blocks. `report` is the file, where the run is saved."""
+    data, is_search = result.data, is_a_search(result)
+    about_data = [sentences.data_sentence(data), sentences.reading_sentence(data.reading)]
+    confusion = result.selected and result.selected.confusion
+    asked_tables = (tables.picks_table(result), tables.references_table(result))
+    matrix = confusion and tables.confusion_table(confusion, sentences.confusion_source(result))
+    blocks = [
+        [Item(text) for text in (*about_data, _left_out(data))],
+        [*_verdict(result)],
+        [Item(tables.comparison_table(result, leaders(result), intervals=not is_search))],
+        *([Item(table, is_asked=True)] for table in asked_tables if table),
+        [Item(matrix, _CONFUSION)] if matrix else [],
+        *_asked_diagnostics(result),
+        [
+            *_summaries(result),
+            *_warnings(result.warnings, may_give_way=is_search),
+            Item(_next_steps(result, report)),
+        ],
     ]
-    return list(filter(None, said))
+    return [[item for item in block if item.content] for block in blocks]
 
 
-def about_winner(result: Result) -> list[Part]:
-    parts = [tables.references_table(result), tables.final_table(result)]
-    if result.selected and (confusion := result.selected.confusion):
-        source = sentences.confusion_source(result)
-        parts.append(tables.confusion_table(confusion, source))
-        parts.append(tables.class_table(confusion, result.data.positive, source))
-    return list(filter(None, parts))
+def _verdict(result: Result) -> Iterator[Item]:
+    selection = sentences.selection_sentence(result)
+    # Otherwise it holds the only score, or the condition on which the estimate rests.
+    only_explains = sentences.final_sentence(result) and not result.is_score_only
+    for text in sentences.verdict(result):
+        yield Item(text, _EXPLANATION if text == selection and only_explains else 0)
 
 
-def about_diagnostics(result: Result, most_rows: int) -> list[list[Part]]:
-    """A line for each that ran by default and has something to say; then all of each other."""
-    found = result.selected.diagnostics.values() if result.selected else ()
-    lines: list[Part] = [
-        f"{each.title}: {each.finding.summary}"
-        for each in found
-        if not each.asked and each.finding and each.finding.summary
-    ]
-    blocks = [lines]
-    for each in (each for each in found if each.asked):
-        if (finding := each.finding) is None:
-            blocks.append([f"{each.title}: {each.reason}"])
+def _summaries(result: Result) -> Iterator[Item]:
+    for each in result.selected.diagnostics.values() if result.selected else ():
+        if not each.asked and each.finding and each.finding.summary:
+            yield Item(f"{each.title}: {each.finding.summary}", _SUMMARY)
+
+
+def _asked_diagnostics(result: Result) -> Iterator[list[Item]]:
+    for each in result.selected.diagnostics.values() if result.selected else ():
+        if not each.asked:
             continue
-        heading = f"{each.title}: {finding.summary or each.question}"
-        blocks.append([heading, *tables_of(finding, most_rows), *finding.notes])
-    return blocks
+        parts: list[str | TextTable] = [f"{each.title}: {each.reason}"]
+        if finding := each.finding:
+            heading = f"{each.title}: {finding.summary}".strip()
+            parts = [heading, *tables_of(finding, _MOST_FOUND), *finding.notes]
+        yield [Item(part, is_asked=True) for part in parts]
+
+
+def _warnings(warnings: Sequence[Notice], *, may_give_way: bool) -> Iterator[Item]:
+    def spare(warning: Notice) -> int:
+        return (
+            0
+            if warning.code in _GRAVE
+            else _SLIGHT_WARNING
+            if warning.code in _SLIGHT
+            else _WARNING
+        )
+
+    for place, warning in enumerate(sorted(warnings, key=spare)):
+        is_kept = not may_give_way or (place == 0 and spare(warning) == _WARNING)
+        text = sentences.warning_sentence(warning)
+        yield Item(text, 0 if is_kept else spare(warning), code=warning.code)
+
+
+def _next_steps(result: Result, report: Path | None) -> str:
+    """Two things that the run has not done yet."""
+    found = result.selected.diagnostics if result.selected else {}
+    steps = ["--out DIR saves a report" + " and the model" * (not result.is_score_only)]
+    if report is not None:
+        steps = [f"read {report}"]
+    if report is not None and not result.is_score_only:
+        coverage = "" if result.data.classes else " --coverage 0.9"
+        steps.append(f"tui-eval predict {shlex.quote(str(report.parent))} NEW.csv{coverage}")
+    if not result.is_score_only and "importance" not in found:
+        steps.append("--diagnostic importance shows what drives it")
+    if "subgroups" not in found:
+        steps.append("--by COL shows for which rows it does worse")
+    return f"Next: {'; '.join(steps[:2])}"
 
 
 def _left_out(data: DataSummary) -> str:

@@ -1,6 +1,10 @@
 """The order in which candidates are shown. Imports nothing heavy."""
 
+from operator import attrgetter
+
 from tui_eval._core.result import CandidateResult, Result
+
+_FEW, _FEW_MODELS = 10, 7
 
 
 def ranked(
@@ -12,11 +16,35 @@ def ranked(
     sign = -1 if scored.higher_is_better and by not in result.criteria else 1
     winner = result.winner
 
-    def rank(row: CandidateResult) -> tuple[bool, bool, float, bool]:
+    def rank(row: CandidateResult) -> tuple[bool, bool, float, bool, int]:
         value = row.estimate(by, scored.name).value
-        return row.status == "failed", value is None, sign * (value or 0), row is not winner
+        lasted = row.splits_done if row.status == "dropped" else 0
+        failed = row.status == "failed"
+        return failed, value is None, sign * (value or 0), row is not winner, -lasted
 
     return sorted(result.candidates, key=rank)
+
+
+def is_a_search(result: Result) -> bool:
+    """Whether the run raced or blended its candidates, as a default run does."""
+    return any(row.status == "dropped" or row.members for row in result.candidates)
+
+
+def leaders(result: Result) -> list[CandidateResult]:
+    """The rows that sum up a comparison, best first. The winner is always among them.
+
+    They are all of a few candidates, or the best few of one grid, or else the best of each grid.
+    A search has too many grids for that, and gives the best of each model or of each family.
+    """
+    rows = ranked(result)
+    if len(rows) <= _FEW or len({row.grid for row in rows if not row.members}) == 1:
+        return shortlist(result, _FEW)
+    kind = attrgetter("grid")
+    if is_a_search(result):
+        kind = attrgetter("model" if len({row.model for row in rows}) <= _FEW_MODELS else "family")
+    best = {kind(row): row for row in reversed(rows)}
+    kept = {row.index for row in (*best.values(), result.winner) if row}
+    return [row for row in rows if row.index in kept]
 
 
 def shortlist(result: Result, most: int) -> list[CandidateResult]:

@@ -65,6 +65,7 @@ def to_document(result: Result) -> Document:
             **_columns_document(data),
         },
         "rows_scored": result.rows_scored,
+        "splits_scored": result.splits_scored,
         "baseline": _row_document(result.baseline),
         "candidates": [_row_document(row) for row in result.candidates],
         "references": [_reference_document(reference) for reference in result.references],
@@ -212,6 +213,7 @@ def from_document(document: Document) -> Result:
         references=tuple(map(_reference, document.get("references", ()))),
         picks=document["picks"],
         rows_scored=document.get("rows_scored"),
+        splits_scored=document.get("splits_scored"),
         warnings=tuple(Notice(w["code"], w["message"]) for w in document["warnings"]),
     )
 

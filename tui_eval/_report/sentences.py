@@ -12,17 +12,36 @@ from tui_eval._report.numbers import (
     interval_text,
     level,
     number,
+    percent,
     percents,
     value_text,
 )
 from tui_eval._report.ranking import ranked
 
+_LONGEST_LABEL = 24
 _FINAL_SOURCES = {
     "bias-corrected": "corrected for having picked the best",
     "nested": "from repeating the whole selection inside outer folds",
     "holdout": "from rows set aside before the selection",
     "test": "from the test file",
 }
+
+
+def verdict(result: Result) -> list[str]:
+    """The winner and what to expect of it, in short paragraphs."""
+    assert result.winner is not None
+    members = members_sentence(result)
+    said = [
+        f"Winner: {result.winner.label}. {members or ties_sentence(result)}".strip(),
+        single_sentence(result),
+        final_sentence(result),
+        " ".join(filter(None, [scale_sentence(result), other_metrics_sentence(result)])),
+        selection_sentence(result),
+        " ".join(filter(None, [threshold_sentence(result), outcomes_sentence(result)])),
+        note_sentence(result),
+        " ".join(reference_sentences(result)),
+    ]
+    return list(filter(None, said))
 
 
 def data_sentence(data: DataSummary) -> str:
@@ -54,6 +73,26 @@ def final_sentence(result: Result) -> str:
     expected = f"{value} {metric.name}" if metric.is_share else f"{metric.name} {value}"
     interval = f" ({level(result.confidence)} interval {ends})" if ends else ""
     return f"Expect {expected} on new rows{interval}."
+
+
+def other_metrics_sentence(result: Result) -> str:
+    final = result.selected.final if result.selected else None
+    said = []
+    for metric in result.metrics[1:]:
+        if final and (estimate := final.metrics.get(metric.name)) and estimate.value is not None:
+            value, ends = value_and_ends(estimate, metric)
+            said.append(f"{metric.name} {value}{ends and f' ({ends})'}")
+    return f"Also {', '.join(said)}." if said else ""
+
+
+def outcomes_sentence(result: Result) -> str:
+    """Of two classes, the sensitivity and the specificity."""
+    confusion, positive = result.selected and result.selected.confusion, result.data.positive
+    if not confusion or positive is None or not all(map(sum, confusion.counts)):
+        return ""
+    code = confusion.labels.index(positive)
+    found, cleared = (confusion.counts[c][c] / sum(confusion.counts[c]) for c in (code, 1 - code))
+    return f'It finds {percent(found)} of "{positive}", and clears {percent(cleared)} of the rest.'
 
 
 def scale_sentence(result: Result) -> str:
@@ -123,6 +162,18 @@ def selection_sentence(result: Result) -> str:
     return f"That estimate is {_FINAL_SOURCES.get(final.method, final.method)}. {selected}"
 
 
+def is_final_apart(result: Result) -> bool:
+    """Whether the final estimate is another than the winner's score, as it is after a choice."""
+    final, winner, name = (
+        result.selected and result.selected.final,
+        result.winner,
+        result.metric.name,
+    )
+    return bool(
+        final and winner and final.metrics.get(name) != winner.estimate(result.select_by, name)
+    )
+
+
 def _final_is_better(result: Result, selecting: Estimate) -> bool:
     final = _final_value(result)
     if final is None or selecting.value is None:
@@ -147,13 +198,27 @@ def ties_sentence(result: Result) -> str:
 
 def blend_sentence(result: Result) -> str:
     """A winning blend's members, and the best single candidate beside it."""
+    return f"{members_sentence(result)} {single_sentence(result)}".strip()
+
+
+def members_sentence(result: Result) -> str:
+    """By family, as their options would fill lines."""
+    weights: dict[str, float] = {}
+    for index, weight in result.winner.members if result.winner else ():
+        family = result.candidates[index].family
+        weights[family] = weights.get(family, 0) + weight
+    by_weight = sorted(weights.items(), key=lambda member: -member[1])
+    members = ", ".join(f"{weight:.0%} {family}" for family, weight in by_weight)
+    return f"It averages {members}." if members else ""
+
+
+def single_sentence(result: Result) -> str:
     if result.winner is None or not result.winner.members:
         return ""
-    by_weight = sorted(result.winner.members, key=lambda member: -member[1])
-    members = "; ".join(f"{weight:.0%} {result.candidates[i].label}" for i, weight in by_weight)
     single = next(row for row in ranked(result) if not row.members)
+    name = single.label if len(single.label) <= _LONGEST_LABEL else single.family
     verdict = "is tied with it, and simpler" if single.tied else "does worse"
-    return f"It averages {members}. The best single model, {single.label}, {verdict}."
+    return f"The best single model, {name}, {verdict}."
 
 
 def threshold_sentence(result: Result) -> str:

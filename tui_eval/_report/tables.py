@@ -1,12 +1,11 @@
 """A result's tables as cells of text, for the terminal and for the report to lay out."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from tui_eval._core.diagnostics import outcomes_by_class
-from tui_eval._core.result import CandidateResult, Confusion, Result
+from tui_eval._core.options import Value
+from tui_eval._core.result import CandidateResult, Confusion, Estimate, Result
 from tui_eval._core.text import counted
 from tui_eval._report.numbers import (
-    MISSING,
     criterion_text,
     difference_text,
     interval_text,
@@ -14,48 +13,80 @@ from tui_eval._report.numbers import (
     number,
     value_text,
 )
-from tui_eval._report.ranking import shortlist
-from tui_eval._report.text_table import TextTable
+from tui_eval._report.sentences import is_final_apart
+from tui_eval._report.text_table import TextTable, estimate_values
 
-MARKS = "* winner, = tied with it, x failed"
+_MARKS = {"*": "winner", "=": "tied with it", "x": "failed"}
 _MOST_CLASSES_IN_A_MATRIX = 12
 
 
-def comparison_table(result: Result, most_rows: int) -> TextTable:
-    """The best candidates and the baseline. Later columns matter less, and may be cut."""
-    dropped, result = len(result.dropped), result.without_dropped()
-    metric, shown = result.metric, shortlist(result, most_rows)
-    rows = [*shown, result.baseline]
-    columns = [
-        ["", *(_mark(row, result) for row in rows)],
-        ["model", *(row.label for row in rows)],
+def comparison_table(
+    result: Result, shown: Sequence[CandidateResult], *, intervals: bool = True
+) -> TextTable:
+    """These candidates and the baseline. Without `intervals`, only differences have any."""
+    rows, metric = [*shown, result.baseline], result.metric.name
+    marks = [_mark(row, result) for row in rows]
+    columns = [["", *marks], ["model", *(row.label for row in rows)]]
+    values: list[tuple[str, Sequence[Value]]] = [
+        ("model", [row.label for row in rows]),
+        ("status", [row.status for row in rows]),
+        ("selected", [row is result.winner for row in rows]),
+        ("tied", [row.tied for row in rows]),
     ]
+    differences = list(map(_difference, rows))
     for method, name in _views(result):
         estimates = [row.estimate(method, name) for row in rows]
         if method in result.criteria:
             columns.append([method, *map(criterion_text, estimates)])
-            continue
-        heading = name if method == result.select_by else method
-        columns.append([heading, *map(value_text, estimates)])
-        is_first_estimate = not any(column[0] == "interval" for column in columns)
-        if is_first_estimate and any(estimate.low is not None for estimate in estimates):
+            values.append((method, [each.value for each in estimates]))
+        else:
+            heading = name if method == result.select_by else method
+            columns.append([heading, *map(value_text, estimates)])
+            values += estimate_values(f"{method}.{name}", estimates)
+        if intervals and any(each.low is not None for each in estimates):
             columns.append(["interval", *(interval_text(e, " to ") for e in estimates)])
-        if (method, name) == (result.select_by, metric.name) and any(r.difference for r in rows):
-            columns.append(["minus the winner", *(difference_text(r.difference) for r in rows)])
+            intervals = False
+        if (method, name) == (result.select_by, metric) and any(differences):
+            columns.append(["minus the winner", *differences])
+            values += estimate_values("difference", (row.difference for row in rows))
     if any(row.true_error is not None for row in shown):
         columns.append(["true mse", *(number(row.true_error) for row in rows)])
+        values.append(("true_mse", [row.true_error for row in rows]))
     header, *cells = zip(*columns, strict=True)
-    hidden = len(result.candidates) - len(shown)
-    footnote = f"{MARKS}. {counted(hidden, 'more candidate')} not shown." if hidden else f"{MARKS}."
-    if dropped:
-        footnote += f" The search dropped {dropped:,}."
+    footnote = ", ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
+    footnote += f". {_about_the_rest(result, shown)}"
+    return TextTable(_comparison_title(result), header, cells, 2, footnote.strip(), values)
+
+
+def _difference(row: CandidateResult) -> str:
+    if row.status == "dropped":
+        return f"dropped after {counted(row.splits_done, 'split')}"
+    return difference_text(row.difference)
+
+
+def _comparison_title(result: Result) -> str:
+    metric = result.metric
     direction = f"{metric.name}, {'higher' if metric.higher_is_better else 'lower'} is better"
+    by = f"By {result.select_by}"
     if result.select_by in result.criteria:
-        title = f"By {result.criteria[result.select_by]}, lower is better; evaluators give"
+        by = f"By {result.criteria[result.select_by]}, lower is better"
+        if not result.evaluators:
+            return f"{by}."
+        by += "; evaluators give"
+    elif result.is_score_only:
+        by = "On all rows:"
     else:
-        title = f"By {result.evaluators[result.select_by]}:"
-    title = f"{title} {direction}, {level(result.confidence)} intervals"
-    return TextTable(title, header, cells, 2, footnote)
+        by += f" ({counted(result.splits_scored, 'split')}):" if result.splits_scored else ":"
+    return f"{by} {direction}, with {level(result.confidence)} intervals."
+
+
+def _about_the_rest(result: Result, shown: Sequence[CandidateResult]) -> str:
+    total, families = len(result.candidates), {row.family for row in result.candidates}
+    if len(shown) == total:
+        return ""
+    if 1 < len(families) == len(shown):
+        return f"The best of each family, of {total:,} candidates."
+    return f"{counted(total - len(shown), 'more candidate')} not shown."
 
 
 def _views(result: Result) -> list[tuple[str, str]]:
@@ -77,41 +108,62 @@ def _mark(row: CandidateResult, result: Result) -> str:
 def picks_table(result: Result) -> TextTable | None:
     if len(result.picks) < 2 or len(result.candidates) < 2:
         return None
-    rows = []
+    rows, labels, estimates = [], [], []
     for method, index in result.picks.items():
-        if index is None:
-            rows.append([method, "none", "", ""])
-            continue
-        pick = result.candidates[index]
-        estimate = pick.estimate(method, result.metric.name)
+        pick = None if index is None else result.candidates[index]
+        estimate = pick.estimate(method, result.metric.name) if pick else Estimate(None)
         text = criterion_text if method in result.criteria else value_text
-        rows.append([method, pick.label, text(estimate), interval_text(estimate, " to ")])
+        labels.append(pick.label if pick else "none")
+        estimates.append(estimate)
+        rows.append([method, labels[-1], text(estimate), interval_text(estimate, " to ")])
     return TextTable(
-        "What each method would pick", ["method", "pick", "score", "interval"], rows, 2
+        "What each method would pick.",
+        ["method", "pick", "score", "interval"],
+        rows,
+        names=2,
+        values=[
+            ("method", [*result.picks]),
+            ("pick", labels),
+            *estimate_values("score", estimates),
+        ],
     )
 
 
 def final_table(result: Result) -> TextTable | None:
-    """Only for several metrics: a sentence says the first."""
     final = result.selected.final if result.selected else None
-    if final is None or len(final.metrics) < 2:
+    if final is None:
         return None
     rows = [[name, value_text(e), interval_text(e, " to ")] for name, e in final.metrics.items()]
-    return TextTable(f"Final estimates ({final.method})", ["metric", "value", "interval"], rows)
+    method = f" ({final.method})" if is_final_apart(result) else ""
+    return TextTable(
+        f"What to expect on new rows{method}, with {level(result.confidence)} intervals.",
+        ["metric", "value", "interval"],
+        rows,
+        values=[("metric", [*final.metrics]), *estimate_values("value", final.metrics.values())],
+    )
 
 
 def references_table(result: Result) -> TextTable | None:
-    if not result.references:
+    if not (references := result.references):
         return None
     name, rows = result.metric.name, []
-    for reference in result.references:
+    for reference in references:
         estimate = reference.final[name]
         scored = [value_text(estimate), interval_text(estimate, " to ")]
         rows.append(
             [reference.name, f"{reference.rows:,}", *scored, difference_text(reference.difference)]
         )
-    header = ["reference", "rows", name, "interval", "minus the winner"]
-    return TextTable("References, on the rows of the final estimate", header, rows)
+    return TextTable(
+        "References, on the rows of the final estimate.",
+        ["reference", "rows", name, "interval", "minus the winner"],
+        rows,
+        values=[
+            ("reference", [each.name for each in references]),
+            ("rows", [each.rows for each in references]),
+            *estimate_values(name, (each.final[name] for each in references)),
+            *estimate_values("difference", (each.difference for each in references)),
+        ],
+    )
 
 
 def confusion_table(confusion: Confusion, source: str) -> TextTable | None:
@@ -121,24 +173,10 @@ def confusion_table(confusion: Confusion, source: str) -> TextTable | None:
         [label, *(f"{count:,}" for count in counts)]
         for label, counts in zip(confusion.labels, confusion.counts, strict=True)
     ]
-    title = f"Confusion on {source} (true classes down, predicted across)"
-    return TextTable(title, ["", *confusion.labels], rows)
-
-
-def class_table(confusion: Confusion, positive: str | None, source: str) -> TextTable:
-    """Every class, or of two the positive one."""
-    rows = []
-    outcomes = outcomes_by_class(np.array(confusion.counts)).reshape(-1, 4).tolist()
-    for label, (cleared, false_alarms, missed, found) in zip(
-        confusion.labels, outcomes, strict=True
-    ):
-        if positive in (None, label):
-            rates = (_rate(found, missed), _rate(cleared, false_alarms), _rate(found, false_alarms))
-            rows.append([label, f"{found + missed:,}", *rates])
-    subject = "Each class against the rest" if positive is None else "The positive class"
-    header = ["class", "rows", "sensitivity", "specificity", "precision"]
-    return TextTable(f"{subject}, on {source}", header, rows)
-
-
-def _rate(right: int, wrong: int) -> str:
-    return f"{right / (right + wrong):.3f}" if right + wrong else MISSING
+    predicted = zip(confusion.labels, zip(*confusion.counts, strict=True), strict=True)
+    return TextTable(
+        f"Confusion on {source} (true classes down, predicted across).",
+        ["", *confusion.labels],
+        rows,
+        values=[("truth", confusion.labels), *predicted],
+    )

@@ -1,41 +1,51 @@
 """A result as plain text that fits a terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from tui_eval._core.result import Result
 from tui_eval._core.text import printable
-from tui_eval._report import outline
-from tui_eval._report.sentences import warning_sentence
+from tui_eval._report.labels import shortened, without_middle
+from tui_eval._report.outline import Item, outline
 from tui_eval._report.text_table import TextTable
 
 WIDTH = 80
-_MOST_ROWS = 20
-_MOST_FOUND = 100
-"""Rows of a diagnostic's table."""
+HEIGHT = 23
+"""A screen of 24 lines, less the prompt that follows."""
 _GAP = "  "
 _SHORTEST_NAME = 26
-_SHORTEST_HEADING = 4
 
 
-def result_text(result: Result, width: int = WIDTH) -> str:
-    def laid_out(part: outline.Part) -> str:
-        return paragraph(part, width) if isinstance(part, str) else table_text(part, width)
+def result_text(result: Result, width: int = WIDTH, report: Path | None = None) -> str:
+    """Leaves out what can be spared until it fits, and then puts back what has room after all."""
+    blocks = outline(result, report)
+    texts = {
+        item: paragraph(item.content, width)
+        if isinstance(item.content, str)
+        else table_text(item.content, width)
+        for block in blocks
+        for item in block
+    }
 
-    blocks = [
-        "\n".join(map(laid_out, outline.about_data(result.data))),
-        *map(laid_out, outline.about_candidates(result, _MOST_ROWS)),
-        "\n".join(map(laid_out, outline.verdict(result))),
-        *map(laid_out, outline.about_winner(result)),
-        *(
-            "\n".join(map(laid_out, each))
-            for each in outline.about_diagnostics(result, _MOST_FOUND)
-        ),
-        "\n".join(laid_out(warning_sentence(warning)) for warning in result.warnings),
-    ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    def without(hidden: set[Item]) -> str:
+        lines = [[texts[item] for item in block if item not in hidden] for block in blocks]
+        if codes := dict.fromkeys(item.code for item in texts if item.code and item in hidden):
+            place = "--json" if report is None else "the report"
+            lines[-1].insert(-1, paragraph(f"More warnings in {place}: {', '.join(codes)}.", width))
+        return "\n\n".join("\n".join(block) for block in lines if block) + "\n"
+
+    def fits(hidden: set[Item]) -> bool:
+        return without(hidden | {item for item in texts if item.is_asked}).count("\n") <= HEIGHT
+
+    by_need = sorted((item for item in texts if item.spare), key=lambda item: item.spare)
+    hidden = set() if fits(set()) else set(by_need)
+    for item in by_need:
+        if fits(hidden - {item}):
+            hidden -= {item}
+    return without(hidden)
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:
@@ -43,53 +53,54 @@ def paragraph(text: str, width: int = WIDTH) -> str:
 
 
 def table_text(table: TextTable, width: int = WIDTH) -> str:
-    """Shortens names and headings, and drops the last columns only if that is not enough."""
-    grid = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = _column_widths(grid, table.names, width)
-    lines = [
-        _GAP.join(
-            _fit(cell, size, is_name=place < table.names)
-            for place, (cell, size) in enumerate(zip(row, widths, strict=False))
-        ).rstrip()
-        for row in grid
-    ]
-    dropped = ", ".join(table.header[len(widths) :])
-    footnote = f"{table.footnote} {dropped and f'No room for: {dropped}.'}".strip()
-    return "\n".join(
-        filter(None, [paragraph(table.title, width), *lines, paragraph(footnote, width)])
-    )
+    """Shortens names. Columns that still have no room follow below, beside the names again."""
+    columns = [list(map(printable, own)) for own in zip(table.header, *table.rows, strict=True)]
+    names, numbers = columns[: table.names], columns[table.names :]
+    room = width - sum(min(_width(own), _SHORTEST_NAME) + len(_GAP) for own in names)
+    parts = ["\n".join(_lines(names, some, width)) for some in _side_by_side(numbers, room)]
+    title, footnote = paragraph(table.title, width), paragraph(table.footnote, width)
+    return "\n".join(filter(None, [title, "\n\n".join(parts), footnote]))
 
 
-def _column_widths(grid: Sequence[Sequence[str]], names: int, width: int) -> list[int]:
-    columns = [list(map(cell_len, column)) for column in zip(*grid, strict=True)]
-    widths = [min(max(column), width) for column in columns]
-    # Numbers are never cut, but the headings above them may be.
-    floors = [
-        min(widths[place], _SHORTEST_NAME)
-        if place < names
-        else max([*column[1:], min(column[0], _SHORTEST_HEADING)])
-        for place, column in enumerate(columns)
-    ]
+def _side_by_side(columns: Sequence[list[str]], room: int) -> Iterator[list[list[str]]]:
+    """As many at a time as fit. An interval stays with its value."""
+    units: list[list[list[str]]] = []
+    for column in columns:
+        if units and column[0] == "interval":
+            units[-1].append(column)
+        else:
+            units.append([column])
+    taken: list[list[str]] = []
+    for unit in units:
+        if taken and _span([min(_width(own), room // 2) for own in (*taken, *unit)]) > room:
+            yield taken
+            taken = []
+        taken += unit
+    yield taken
 
-    def excess(sizes: list[int]) -> int:
-        return sum(sizes) + len(_GAP) * (len(sizes) - 1) - width
 
-    while excess(floors) > 0 and len(floors) > names + 2:
-        del floors[-1], widths[-1]
-    if excess(floors) > 0:
-        floors[:names] = [1] * names
-    while excess(widths) > 0:
+def _lines(names: Sequence[list[str]], numbers: Sequence[list[str]], width: int) -> Iterator[str]:
+    """The widest column gives way first. Numbers are so narrow that only text is ever cut."""
+    widths = [min(_width(column), width) for column in (*names, *numbers)]
+    floors = [1] * len(names) + [min(_width(own[1:]) or 1, _SHORTEST_NAME) for own in numbers]
+    while _span(widths) > width:
         shrinkable = [place for place, size in enumerate(widths) if size > floors[place]]
         if not shrinkable:
             break
         widths[max(shrinkable, key=widths.__getitem__)] -= 1
-    return widths
+    fitted = [
+        [cell + " " * (size - cell_len(cell)) for cell in shortened(column, size)]
+        for column, size in zip(names, widths, strict=False)
+    ]
+    for column, size in zip(numbers, widths[len(names) :], strict=True):
+        cells = (without_middle(cell, size) for cell in column)
+        fitted.append([" " * (size - cell_len(cell)) + cell for cell in cells])
+    return (_GAP.join(row).rstrip() for row in zip(*fitted, strict=True))
 
 
-def _fit(cell: str, size: int, *, is_name: bool) -> str:
-    if cell_len(cell) > size:
-        # Candidates of one grid differ at the end of their labels, so the middle goes.
-        tail = set_cell_size(cell[::-1], (size - 1) // 2)[::-1] if is_name else ""
-        cell = f"{set_cell_size(cell, size - 1 - cell_len(tail))}~{tail}"
-    padding = " " * (size - cell_len(cell))
-    return cell + padding if is_name else padding + cell
+def _width(column: Sequence[str]) -> int:
+    return max(map(cell_len, column), default=0)
+
+
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)

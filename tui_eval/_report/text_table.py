@@ -1,7 +1,14 @@
 """A table as cells of text. Imports nothing heavy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
+
+from tui_eval._core.options import Value
+from tui_eval._core.result import Estimate
+
+Values: TypeAlias = Sequence[tuple[str, Sequence[Value]]]
+"""Columns, each with its heading."""
 
 
 @dataclass(frozen=True)
@@ -12,3 +19,14 @@ class TextTable:
     names: int = 1
     """How many of the first columns hold names. The others hold numbers."""
     footnote: str = ""
+    values: Values = ()
+    """For a spreadsheet: every row, with nothing rounded. Empty where the text is all there is."""
+
+
+def estimate_values(name: str, estimates: Iterable[Estimate | None]) -> Values:
+    known = [each or Estimate(None) for each in estimates]
+    return [
+        (name, [each.value for each in known]),
+        (f"{name}.low", [each.low for each in known]),
+        (f"{name}.high", [each.high for each in known]),
+    ]

@@ -1,32 +1,63 @@
 """What a report needs to know of a plan."""
 
+import contextlib
 import inspect
 import re
 from dataclasses import replace
 from typing import Any
 
+from tui_eval._engine.plan import defaults
+from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.set_aside import set_aside
+from tui_eval._engine.resampling.subset import Subset
+from tui_eval._host import versions
 from tui_eval._host.specs import Configured
-from tui_eval._report.methods import Method, Procedure
+from tui_eval._report.document.procedure import Method, Procedure
 from tui_eval._store.model_file import library_versions
 
 _SOURCE = re.compile(r"^Source:(.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
-def procedure_of(plan: Plan) -> Procedure:
+def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
+    subset, _ = set_aside(plan)
+    families = {candidate.family.name for candidate in plan.candidates}
+    combiners = (_method(each.combiner) for each in plan.candidates if each.combiner)
+    first_resampling = next(iter(plan.resamplings.values()), None)
+    is_default = plan.study.rounds and not plan.asked.models
     return Procedure(
         selector=_method(plan.evaluators.get(plan.select_by) or plan.criteria[plan.select_by]),
         rule=_method(plan.rule),
         interval=_method(plan.intervals[plan.metric_name]),
-        final=_method(plan.final),
+        final=_final(plan, subset),
         group=plan.study.group,
+        time=plan.study.time,
+        units=subset.population.unit_count,
         sensitivity=plan.threshold.sensitivity,
-        has_given_splits=plan.given_splits is not None,
-        versions=library_versions(),
+        given_splits=plan.given_splits is not None
+        and plan.resamplings.get(plan.select_by) == first_resampling,
+        test_rows=None if plan.test is None else len(plan.test),
+        versions=library_versions()
+        | {name: v for name, v in versions.library_versions().items() if name in families},
         steps=_steps(plan),
+        race=_method(plan.search) if plan.races else None,
+        blend=next(combiners, None),
+        effort=(plan.asked.effort or defaults.EFFORT) if is_default else None,
+        was_cut_short=was_cut_short,
+        costs=plan.costs and (plan.costs.miss, plan.costs.false_alarm),
+        diagnostics={each.key: _method(each.method) for each in plan.diagnostics},
         picked_by_hand=plan.study.picked_by_hand,
         uses_codes=any(each.traits.codes or each.traits.gaps for each in plan.candidates),
     )
+
+
+def _final(plan: Plan, subset: Subset) -> Method:
+    """With as many outer folds as the groups or times allowed."""
+    method = _method(plan.final)
+    if isinstance(final := plan.final.instance, Nested):
+        with contextlib.suppress(ValueError):
+            return replace(method, params={"folds": len(subset.draw(plan.folds(final.folds)))})
+    return method
 
 
 def _steps(plan: Plan) -> tuple[Method, ...]:

@@ -12,7 +12,7 @@ from tui_eval._core.study import Compute
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import first_splits
 from tui_eval._engine.run import run
-from tui_eval._report.markdown import report_files
+from tui_eval._report.document.files import report_files
 from tui_eval._report.result_json import json_text, to_document
 from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns
 from tui_eval._store import run_folder
@@ -72,7 +72,9 @@ class Job:
             run_folder.STUDY: _study_file(plan, self.folder),
             run_folder.RESULT: json_text(to_document(result)).encode(),
             "table.csv": csv_bytes(result_columns(result)),
-            **report_files(result, procedure_of(plan)),
+            **report_files(
+                result, procedure_of(plan, was_cut_short=plan.candidates != self.plan.candidates)
+            ),
         }
         if not result.is_score_only:
             files |= self._winner_files(result)

@@ -12,8 +12,8 @@ from tui_eval._core.splits import Split
 from tui_eval._core.study import Compute
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.run import run
-from tui_eval._report.outline import verdict
 from tui_eval._report.result_json import from_document, to_document
+from tui_eval._report.sentences import verdict
 
 MODELS = ("linear", "knn k=5 scale=false", "blend")
 PEERS = (LinearRegression(), KNeighborsRegressor(5))

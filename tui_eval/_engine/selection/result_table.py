@@ -50,9 +50,11 @@ def blank_result(plan: Plan, subset: Subset) -> Result:
 def with_selection(result: Result, selection: Selection) -> Result:
     benchmark, rows = selection.benchmark, selection.rows
     *candidates, baseline = compared_rows(selection)
+    split_set = benchmark.split_sets.get(result.select_by)
     return replace(
         result,
         rows_scored=_rows_scored(selection),
+        splits_scored=None if split_set is None else len(split_set),
         baseline=baseline,
         candidates=tuple(candidates),
         selected=Selected(index=selection.winner.index, final=None, confusion=None),

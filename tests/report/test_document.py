@@ -1,0 +1,149 @@
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.flats import flats, studied, write_csv
+from tui_eval._core.finding import DiagnosticResult
+from tui_eval._report.document.files import report_files
+from tui_eval._report.document.markdown import Markdown
+from tui_eval._workflow.procedure import procedure_of
+from tui_eval.api import Chart, Estimate, Finding
+
+MARKUP = r"=<b>*a*_b_ `c` [d](e) ![f](g) | ~~h~~ $\frac{$ &amp; http://i.j</svg><script>"
+MARKDOWN = MarkdownIt("gfm-like", {"linkify": False})
+
+
+class Page(HTMLParser):
+    def __init__(self, content):
+        super().__init__()
+        self.tags, self.attributes, self.texts = Counter(), [], []
+        self.feed(content.decode())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags[tag] += 1
+        self.attributes += attributes
+
+    def handle_data(self, text):
+        self.texts.append(text)
+
+
+def files_of(path, **options):
+    plan, result = studied(path, **options)
+    return report_files(result, procedure_of(plan))
+
+
+def frame(content):
+    return pd.read_csv(io.BytesIO(content))
+
+
+@pytest.mark.parametrize("text", [MARKUP, "- a", "+ a", "1. a", "2) a", "---", "===", "# a", "> a"])
+def test_a_paragraph_of_markdown_is_rendered_as_its_text(text):
+    opening, inline, _ = MARKDOWN.parse(Markdown().paragraph(text))
+    assert opening.type == "paragraph_open"
+    assert [(token.type, token.content) for token in inline.children] == [("text", text)]
+
+
+@pytest.mark.slow
+def test_users_text_stays_text_and_nothing_is_fetched(tmp_path):
+    columns = flats()
+    columns[MARKUP] = [f"{MARKUP} {label}" for label in columns.pop("sold")]
+    columns["=1+1"] = columns["area"]
+    path = write_csv(tmp_path / "markup.csv", columns)
+    # The candidate that fails brings a warning, whose code is in bold.
+    options = {"separator": ",", "features": ("=1+1",), "models": ("logistic", "knn k=500")}
+    files = files_of(path, target=MARKUP, **options)
+
+    page = Page(files["report.html"])
+    assert f"Models for {MARKUP}" in page.texts
+    assert not {"script", "img", "link", "iframe", "a", "image"} & set(page.tags)
+    links = [value for name, value in page.attributes if name.endswith(("href", "src"))]
+    ids = Counter(value for name, value in page.attributes if name == "id")
+    assert links and all(ids[link.removeprefix("#")] == 1 for link in links)
+    assert not re.search(rb"url\((?!#)|@import", files["report.html"])
+
+    tokens = MARKDOWN.parse(files["report.md"].decode())
+    inline = [child for token in tokens for child in token.children or ()]
+    shown = [token.attrs["src"] for token in inline if token.type == "image"]
+    assert shown == [name for name in files if name.endswith(".svg")]
+    assert len(shown) == page.tags["svg"] > 3
+    assert {token.type for token in inline} == {"text", "image", "strong_open", "strong_close"}
+    assert sum(token.type == "table_open" for token in tokens) == page.tags["table"]
+
+    for name in ("candidates.png", "grid.png", "roc.png"):
+        assert files[name].startswith(b"\x89PNG")
+    sheets = [content.decode() for name, content in files.items() if name.endswith(".csv")]
+    cells = {cell for sheet in sheets for row in csv.reader(io.StringIO(sheet)) for cell in row}
+    assert len(sheets) >= page.tags["table"]
+    assert "'=1+1" in cells
+    assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_the_data_tables_match_pandas(tmp_path, no_figures):
+    columns = flats()
+    columns["price"][0] = columns["age"][1] = columns["age"][2] = ""
+    path = write_csv(tmp_path / "gaps.csv", columns)
+    files = files_of(path, target="price", features=("age", "town"), models=("linear",))
+    used = pd.read_csv(path).dropna(subset="price")
+    numbers = frame(files["table-numbers.csv"]).set_index("column")
+    for name in ("price", "age"):
+        found = numbers.loc[name, "mean":"maximum"].tolist()
+        assert found == pytest.approx(used[name].describe().tolist()[1:])
+        assert numbers.missing[name] == used[name].isna().sum()
+    levels = frame(files["table-categories.csv"]).set_index("level").rows
+    assert levels.to_dict() == used.town.value_counts().to_dict()
+    assert "Of 40 rows, 39 were used. Left out: 1 with no target." in files["report.md"].decode()
+
+
+@pytest.mark.slow
+def test_any_diagnostic_is_shown_and_no_name_reaches_another_file(flats_csv):
+    plan, result = studied(flats_csv, target="price", models=("linear",), diagnostics=("none",))
+    finding = Finding(
+        summary="It drifts.",
+        values={"drift": Estimate(0.123456789, 0.1, 0.2)},
+        rows=[{"month": "May", "shift": 1.5}, {"month": "June", "shift": None}],
+        notes=["By month."],
+        chart=Chart(x="month", y=("shift",)),
+    )
+    found = DiagnosticResult(title="Drift", question="Does it?", asked=True, finding=finding)
+    names = ("../Final", "table", "Table", "漂移")
+    selected = replace(result.selected, diagnostics=dict.fromkeys(names, found))
+    before = report_files(result, procedure_of(plan))
+    files = report_files(replace(result, selected=selected), procedure_of(plan))
+    new = set(files) - set(before)
+    assert len(new) == 3 * len(names)
+    assert all(re.fullmatch(r"(table|figure)-[a-z0-9-]+\.(csv|svg)", name) for name in new)
+    assert files["table-final.csv"] == before["table-final.csv"]
+    assert frame(files["table-table-values.csv"]).value[0] == 0.123456789
+    texts = Counter(Page(files["report.html"]).texts)
+    assert texts["Does it? It drifts."] == texts["By month."] == len(names)
+    assert texts["June"] == 2 * len(names)
+
+
+@pytest.mark.slow
+def test_the_same_run_gives_the_same_bytes(flats_csv):
+    options = {"target": "price", "features": ("area",), "models": ("linear",)}
+    assert files_of(flats_csv, **options) == files_of(flats_csv, **options)
+
+
+def test_the_checklist_names_every_item_and_claims_only_what_was_done(flats_csv, no_figures):
+    def checklist(**options):
+        files = files_of(flats_csv, target="sold", features=("area",), **options)
+        return frame(files["table-tripod-ai.csv"]).set_index("item")
+
+    plain, full = checklist(models=("knn k=5",)), checklist(models=("logistic c=1",), by=("town",))
+    numbers = set()
+    for part in ", ".join(plain.index).split(", "):
+        ends = list(map(int, re.findall(r"\d+", part)))
+        numbers |= set(range(ends[0], ends[-1] + 1))
+    assert numbers == set(range(1, 28))
+    assert "Coefficients" in full["in this report"]["22"]
+    assert "Coefficients" not in plain["in this report"]["22"]
+    assert "subgroups" in plain["left to the author"]["23a"]
+    assert "subgroups" not in full["left to the author"]["23a"]

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.flats import flats, studied, write_csv
+from tests.samples import generated
+from tests.studies import plan_of
+from tui_eval._core.study import Compute
+from tui_eval._engine.run import run
+from tui_eval._report.document.methods import methods_paragraphs, sources
+from tui_eval._report.terminal import result_text
+from tui_eval._workflow.procedure import procedure_of
+
+
+def said(plan, result=None):
+    result = result or run(plan, Compute(jobs=1))
+    return " ".join(methods_paragraphs(result, procedure_of(plan)))
+
+
+def test_the_whole_procedure_is_stated(flats_csv):
+    plan, result = studied(
+        flats_csv,
+        target="price",
+        features=("area", "age"),
+        group="town",
+        models=("linear", "knn k=1..9"),
+        evaluators=("kfold folds=3",),
+        rule="one-se",
+        final="nested folds=3",
+        seed=7,
+    )
+    for fact in (
+        '10 candidate models for predicting "price" from 2 features in 40 observations',
+        "9 values of k from 1 to 9",
+        "mean squared error of each was estimated by 3-fold cross-validation (Stone, 1974)",
+        'share a value of "town"',
+        "within one standard error",
+        "inside outer folds (folds = 3; Stone, 1974)",
+        "calibration (Cox, 1958)",
+        "seed 7",
+    ):
+        assert fact in said(plan, result)
+    assert any(source.startswith("Breiman") for source in sources(result, procedure_of(plan)))
+
+
+def test_four_groups_make_four_folds_though_ten_were_asked_for(tmp_path):
+    path = write_csv(tmp_path / "sites.csv", flats() | {"site": list("abcd" * 10)})
+    options = {"target": "price", "features": ("area",), "models": ("linear", "knn k=3")}
+    plan, result = studied(path, group="site", final="nested", **options)
+    assert "by 4-fold cross-validation" in said(plan, result)
+    assert "outer folds (folds = 4" in said(plan, result)
+    assert '"site" (4 groups)' in said(plan, result)
+    assert "By kfold (4 splits)" in result_text(result)
+
+
+def test_folds_that_were_not_scored_are_counted():
+    def text(enough, **options):
+        evaluator = f"kfold folds=5 enough={enough}"
+        return said(plan_of(generated(rows=200), "linear", evaluators=evaluator, **options))
+
+    assert "5-fold cross-validation" in text(70)
+    assert "Only 2 of the 5 folds were scored, which held 80 observations." in text(70)
+    assert "Only" not in text(200, final="holdout")
+    assert "on 50 observations set aside" in text(200, final="holdout")
+
+
+@pytest.mark.slow
+def test_a_default_run_states_its_effort_race_blend_and_costs():
+    plan = plan_of(generated(rows=80, classes=2), effort="quick", cost="miss=10,false-alarm=1")
+    result = run(plan, Compute(jobs=1))
+    for fact in (
+        "at quick effort",
+        f"dropped, which happened to {len(result.dropped) or 'none'} of them",
+        "One candidate was a blend (rounds = 20; Caruana",
+        "In the step calibrate",
+        "A missed positive cost 10, and a false alarm 1.",
+        "positive from a probability of 0.0909",
+        "lightgbm 4.",
+    ):
+        assert fact in said(plan, result)
+
+
+def test_named_models_claim_no_effort_race_or_blend():
+    text = said(plan_of(generated(), "linear"))
+    assert not any(word in text for word in ("effort", "raced", "blend", "bias correction"))

@@ -1,0 +1,1 @@
+"""The report: one description of its contents, written as HTML and as Markdown."""

@@ -1,0 +1,67 @@
+"""What the report holds, and in which order."""
+
+from collections.abc import Iterator
+
+from tui_eval._core.result import Result
+from tui_eval._report import sentences, tables
+from tui_eval._report.document import candidate_tables, tripod
+from tui_eval._report.document.data_section import data_parts
+from tui_eval._report.document.diagnostics_section import diagnostic_sections
+from tui_eval._report.document.methods import methods_paragraphs, sources
+from tui_eval._report.document.parts import Bullets, Part, Section, Table
+from tui_eval._report.document.plots import comparison_plots, winner_plots
+from tui_eval._report.document.procedure import Procedure
+from tui_eval._report.ranking import leaders, shortlist
+from tui_eval._report.text_table import TextTable
+
+_MOST_CANDIDATES = 100
+
+
+def contents(result: Result, procedure: Procedure) -> Section:
+    warnings = [(warning.code, warning.message) for warning in result.warnings]
+    cited = [("", source) for source in sorted({*sources(result, procedure), tripod.SOURCE})]
+    sections: dict[str, list[Part]] = {
+        "Result": [sentences.data_sentence(result.data), *sentences.verdict(result)],
+        "Warnings": [Bullets(warnings)] if warnings else [],
+        "Data": [*data_parts(result.data, procedure)],
+        "Methods": [
+            *methods_paragraphs(result, procedure),
+            *_table("grids", candidate_tables.grids_table(result)),
+        ],
+        "Comparison": [*_comparison(result)],
+        "Final estimate": [*_winner(result)],
+        "Diagnostics": [*diagnostic_sections(result)],
+        "Reporting checklist": [Table("tripod-ai", tripod.tripod_table(result, procedure))],
+        "Sources": [Bullets(cited)],
+        "Appendix: every candidate": [*_every_candidate(result)],
+    }
+    title = f"{'Predictions of' if result.is_score_only else 'Models for'} {result.data.target}"
+    return Section(title, [Section(name, parts) for name, parts in sections.items() if parts])
+
+
+def _comparison(result: Result) -> Iterator[Part]:
+    rows = leaders(result)
+    yield Table("comparison", tables.comparison_table(result, rows))
+    yield from comparison_plots(result, rows)
+    yield from _table("members", candidate_tables.members_table(result))
+    yield from _table("picks", tables.picks_table(result))
+
+
+def _winner(result: Result) -> Iterator[Part]:
+    yield from _table("final", tables.final_table(result))
+    yield from _table("references", tables.references_table(result))
+    if result.selected and (confusion := result.selected.confusion):
+        source = sentences.confusion_source(result)
+        yield from _table("confusion", tables.confusion_table(confusion, source))
+    yield from winner_plots(result)
+
+
+def _every_candidate(result: Result) -> Iterator[Part]:
+    scored = [row for row in shortlist(result, _MOST_CANDIDATES) if row.status == "ok"]
+    if len(scored) > sum(row.status == "ok" for row in leaders(result)):
+        yield Table("candidates", tables.comparison_table(result, scored))
+    yield from _table("unfinished", candidate_tables.unfinished_table(result))
+
+
+def _table(name: str, table: TextTable | None) -> list[Table]:
+    return [Table(name, table)] if table else []

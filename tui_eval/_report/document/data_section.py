@@ -1,0 +1,138 @@
+"""The report's account of the data: its rows, and a summary of each column."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+
+from tui_eval._core.result import ColumnSummary, DataSummary
+from tui_eval._core.text import counted
+from tui_eval._report import sentences
+from tui_eval._report.document.parts import Part, Table
+from tui_eval._report.document.procedure import Procedure
+from tui_eval._report.numbers import MISSING, number, percent
+from tui_eval._report.text_table import TextTable
+
+_MOST_COLUMNS, _MOST_LEVELS = 100, 5
+_QUANTILES = ("minimum", "lower_quartile", "median", "upper_quartile", "maximum")
+_FIRST_DAY = datetime.date(1970, 1, 1)
+
+
+def data_parts(data: DataSummary, procedure: Procedure) -> Iterator[Part]:
+    yield " ".join(
+        filter(None, [*_on_rows(data, procedure), sentences.reading_sentence(data.reading)])
+    )
+    columns = sorted(data.columns, key=lambda column: column.role != "target")
+    if numbers := [column for column in columns if column.median is not None]:
+        yield Table("numbers", _numbers_table(numbers, data))
+    if categories := [column for column in columns if column.distinct is not None]:
+        yield Table("categories", _categories_table(categories, data))
+    if data.left_out:
+        yield Table("left-out", _left_out_table(data))
+
+
+def _on_rows(data: DataSummary, procedure: Procedure) -> Iterator[str]:
+    if lost := sum(data.rows_left_out.values()):
+        reasons = ", ".join(f"{n:,} with {why}" for why, n in data.rows_left_out.items() if n)
+        yield f"Of {data.rows + lost:,} rows, {data.rows:,} were used. Left out: {reasons}."
+    else:
+        yield f"All {counted(data.rows, 'row')} were used."
+    if data.columns and data.features:
+        gaps = sum(column.missing > 0 for column in data.columns if column.role == "feature")
+        some = f"{gaps or 'none'} {'has' if gaps < 2 else 'have'}"
+        yield f"Of {counted(len(data.features), 'feature')}, {some} missing values."
+    if procedure.test_rows is not None:
+        yield (
+            f"A separate test file gave {counted(procedure.test_rows, 'more row')}, "
+            "which these tables do not describe."
+        )
+
+
+def _numbers_table(columns: Sequence[ColumnSummary], data: DataSummary) -> TextTable:
+    shown = columns[:_MOST_COLUMNS]
+    rows = [[_name(c), _gaps(c, data), *_moments(c), *_quantiles(c)] for c in shown]
+    header = ["column", "missing", "mean", "SD", "min", "Q1", "median", "Q3", "max"]
+    notes = [f"Outlier in {c.name}: {c.outlier}." for c in shown if c.outlier]
+    facts = ("role", "kind", "missing", "mean", "sd", *_QUANTILES, "outlier")
+    return TextTable(
+        "Numeric columns, with their standard deviations and quartiles.",
+        header,
+        rows,
+        footnote=" ".join([*notes, _cut(len(columns))]),
+        values=[
+            ("column", [c.name for c in columns]),
+            *((fact, [getattr(c, fact) for c in columns]) for fact in facts),
+        ],
+    )
+
+
+def _moments(column: ColumnSummary) -> list[str]:
+    if column.kind == "date":
+        return [_day(column.mean), f"{number(column.sd, 3)} days"]
+    return [number(column.mean), number(column.sd)]
+
+
+def _quantiles(column: ColumnSummary) -> list[str]:
+    spell = _day if column.kind == "date" else _as_recorded
+    return [spell(getattr(column, name)) for name in _QUANTILES]
+
+
+def _as_recorded(value: float | None) -> str:
+    """With no zeros that the file does not have."""
+    text = number(value, 4)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def _day(days: float | None) -> str:
+    try:
+        return MISSING if days is None else str(_FIRST_DAY + datetime.timedelta(days))
+    except OverflowError:
+        return number(days)
+
+
+def _categories_table(columns: Sequence[ColumnSummary], data: DataSummary) -> TextTable:
+    def commonest(column: ColumnSummary) -> str:
+        levels = column.levels[: None if column.role == "target" else _MOST_LEVELS]
+        return "; ".join(f"{name} {n:,} ({percent(n / data.rows)})" for name, n in levels)
+
+    rows = [
+        [_name(c), commonest(c), f"{c.distinct:,}", _gaps(c, data)] for c in columns[:_MOST_COLUMNS]
+    ]
+    long = [(c.name, c.role, c.distinct, c.missing, *each) for c in columns for each in c.levels]
+    headings = ("column", "role", "levels", "missing", "level", "rows")
+    return TextTable(
+        "Categorical columns, with the rows of their commonest levels.",
+        ["column", "commonest levels", "levels", "missing"],
+        rows,
+        names=2,
+        footnote=_cut(len(columns)),
+        values=[(heading, [row[i] for row in long]) for i, heading in enumerate(headings)],
+    )
+
+
+def _left_out_table(data: DataSummary) -> TextTable:
+    gaps = {column.name: _gaps(column, data) for column in data.columns}
+    missing = {column.name: column.missing for column in data.columns}
+    rows = [[name, reason, gaps.get(name, MISSING)] for name, reason in data.left_out.items()]
+    return TextTable(
+        "Columns that are not features.",
+        ["column", "reason", "missing"],
+        rows[:_MOST_COLUMNS],
+        names=2,
+        footnote=_cut(len(rows)),
+        values=[
+            ("column", list(data.left_out)),
+            ("reason", list(data.left_out.values())),
+            ("missing", [missing.get(name) for name in data.left_out]),
+        ],
+    )
+
+
+def _name(column: ColumnSummary) -> str:
+    return f"{column.name} (target)" if column.role == "target" else column.name
+
+
+def _gaps(column: ColumnSummary, data: DataSummary) -> str:
+    return f"{column.missing:,} ({percent(column.missing / data.rows)})" if column.missing else "0"
+
+
+def _cut(columns: int) -> str:
+    return f"The first {_MOST_COLUMNS} of {columns:,} columns." if columns > _MOST_COLUMNS else ""

@@ -1,0 +1,299 @@
+"""The methods: what was done, as a paper would say it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from tui_eval._core.options import spell
+from tui_eval._core.result import Result
+from tui_eval._core.text import counted
+from tui_eval._report.document.candidate_tables import (
+    MOST_GRIDS_IN_A_SENTENCE,
+    grid_text,
+    grids_of,
+)
+from tui_eval._report.document.procedure import Method, Procedure
+from tui_eval._report.numbers import difference_text, level
+from tui_eval._report.sentences import confusion_source, is_final_apart, value_and_ends
+
+# Prose for the names that have some. Any other method is called by its name and its options.
+_EVALUATORS = {
+    "resubstitution": "resubstitution",
+    "holdout": "a random holdout",
+    "kfold": "k-fold cross-validation",
+    "loo": "leave-one-out cross-validation",
+    "time-ordered": "forward validation on blocks in time order",
+    "bootstrap-direct": "the simple bootstrap",
+    "bootstrap-optimism": "the optimism-corrected bootstrap",
+    "bootstrap-oob": "the out-of-bag bootstrap",
+    "bootstrap-632": "the .632 bootstrap",
+    "bootstrap-632plus": "the .632+ bootstrap",
+}
+_METRICS = {
+    "mse": "mean squared error",
+    "rmse": "root mean squared error",
+    "mae": "mean absolute error",
+    "r2": "coefficient of determination",
+    "error": "error rate",
+    "auc": "area under the ROC curve",
+    "pr-auc": "average precision",
+    "brier": "Brier score",
+    "log-loss": "log loss",
+    "cost": "mean cost",
+}
+_RULES = {
+    "best": "The candidate with the best score was selected",
+    "one-se": "The simplest candidate within one standard error of the best was selected",
+}
+_FINALS = {
+    "bias-corrected": "by bootstrap bias correction of the held-out predictions",
+    "nested": "by repeating the whole selection inside outer folds",
+    "holdout": "on {} set aside before the selection",
+    "test": "on a separate test set of {}, which took no part in the selection",
+}
+_PICKED_BY_HAND = (
+    "The model was picked by hand after an earlier comparison on the same data, and no estimate "
+    "allows for that choice."
+)
+_CITATION = re.compile(r"\s*([^();]+?) \((\d{4})\)")
+
+
+def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
+    """On the models, on choosing among them, and on judging the winner."""
+    versions = _listed(f"{name} {version}" for name, version in procedure.versions.items())
+    paragraphs = [
+        [*_on_candidates(result, procedure), *_on_preprocessing(result, procedure)],
+        [
+            *_on_resampling(result, procedure),
+            *_on_search(result, procedure),
+            *_on_output(result, procedure),
+            *_on_selection(result, procedure),
+        ],
+        [
+            *_on_final_estimate(result, procedure),
+            *_on_references(result),
+            *_on_diagnostics(result, procedure),
+            f"The analysis used {versions}, with seed {result.seed}.",
+        ],
+    ]
+    return [" ".join(sentences) for sentences in paragraphs]
+
+
+def sources(result: Result, procedure: Procedure) -> list[str]:
+    """Of the methods that the paragraphs name."""
+    methods = (
+        *procedure.steps,
+        procedure.selector,
+        procedure.race,
+        procedure.blend,
+        procedure.interval,
+        procedure.rule if len(result.candidates) > 1 else None,
+        procedure.final if is_final_apart(result) else None,
+        *(method for _, method in _diagnostics(result, procedure)),
+    )
+    return list(dict.fromkeys(method.source for method in methods if method and method.source))
+
+
+def _on_candidates(result: Result, procedure: Procedure) -> Iterator[str]:
+    data, grids = result.data, grids_of(result)
+    classes = f" ({len(data.classes)} classes)" if data.classes else ""
+    if data.positive is not None:
+        classes = f' (positive class "{data.positive}")'
+    if result.is_score_only:
+        columns = _listed(f'"{row.label}"' for row in result.candidates)
+        yield (
+            f'We evaluated existing predictions of "{data.target}"{classes} in '
+            f"{counted(data.rows, 'observation')}, and fitted no model: {columns}."
+        )
+        return
+    models = f": {'; '.join(map(grid_text, grids))}."
+    if len(grids) > MOST_GRIDS_IN_A_SENTENCE:
+        families = dict.fromkeys(rows[0].family for rows in grids)
+        models = f": {_listed(families)}, with the options in the table below."
+    yield (
+        f"We evaluated {counted(len(result.candidates), 'candidate model')} for predicting "
+        f'"{data.target}"{classes} from {counted(len(data.features), "feature")} in '
+        f"{counted(data.rows, 'observation')}{models}"
+    )
+    if procedure.effort:
+        yield f"They were tui-eval's default for data of this shape, at {procedure.effort} effort."
+    if procedure.was_cut_short:
+        yield "A time limit ended the search before its other candidates were tried."
+    if failed := sum(row.status == "failed" for row in result.candidates):
+        yield f"Of the candidates, {failed:,} could not be fitted and took no further part."
+
+
+def _on_preprocessing(result: Result, procedure: Procedure) -> Iterator[str]:
+    if result.is_score_only:
+        return
+    unless = " unless a model or step handles them itself," if procedure.uses_codes else ""
+    yield (
+        "Any categories were coded as indicators and any missing numbers replaced by medians,"
+        f"{unless} with all preprocessing learnt on each training part alone."
+    )
+    for step in procedure.steps:
+        if words := step.description:
+            yield f"In the step {step.name}{_aside(step)}, {words[0].lower()}{words[1:]}"
+
+
+def _on_resampling(result: Result, procedure: Procedure) -> Iterator[str]:
+    selector = procedure.selector
+    subject = f"The {_metric(result)}{' of each' * (len(result.candidates) > 1)}"
+    if result.select_by in result.criteria:
+        yield f"Candidates were scored by the criterion {selector.name}{_aside(selector)}."
+    elif result.is_score_only:
+        yield f"{subject} was computed on all these observations."
+    else:
+        yield from _on_evaluator(subject, result, procedure)
+    if procedure.group is not None:
+        fate = "counted as one unit" if result.is_score_only else "never split apart"
+        groups = counted(procedure.units, "group")
+        yield f'Observations that share a value of "{procedure.group}" ({groups}) were {fate}.'
+    if others := [key for key in (*result.evaluators, *result.criteria) if key != result.select_by]:
+        yield f"Scores by {_listed(others)} are reported too, and took no part in the selection."
+    if others := [_METRICS.get(metric.name, metric.name) for metric in result.metrics[1:]]:
+        yield f"We also computed the {_listed(others)}."
+
+
+def _on_evaluator(subject: str, result: Result, procedure: Procedure) -> Iterator[str]:
+    """With the folds that there were, which few groups or times make fewer than were asked for."""
+    selector, splits = procedure.selector, result.splits_scored or 0
+    how = _EVALUATORS.get(selector.name, f"the method {selector.name}")
+    params, folds, scored = dict(selector.params), 0, 0
+    if procedure.given_splits:
+        params = {}
+        how = "cross-validation" if selector.name == "kfold" else how
+        how += f" on {counted(splits, 'split')} that a file supplied"
+    elif selector.name == "kfold":
+        repeats, enough = int(params["repeats"] or 1), params["enough"]
+        scored = -(-splits // repeats)
+        folds = min(int(params["folds"] or 0), procedure.units) if enough else scored
+        how = f"{folds}-fold cross-validation{f', repeated {repeats} times' * (repeats > 1)}"
+        params = {}
+    elif selector.name == "time-ordered":
+        params["folds"] = splits
+        how += f' by "{procedure.time}"' if procedure.time else ""
+    elif selector.name == "loo" and procedure.group is not None:
+        how = "leave-one-group-out cross-validation"
+    yield f"{subject} was estimated by {how}{_aside(replace(selector, params=params))}."
+    if scored < folds:
+        yield (
+            f"Only {scored} of the {folds} folds {'was' if scored == 1 else 'were'} scored, which "
+            f"held {result.rows_scored:,} observations."
+        )
+
+
+def _on_search(result: Result, procedure: Procedure) -> Iterator[str]:
+    if race := procedure.race:
+        yield (
+            f"The candidates were raced{_aside(race)}: those clearly behind after a split were "
+            f"dropped, which happened to {len(result.dropped) or 'none'} of them."
+        )
+    if blend := procedure.blend:
+        yield (
+            f"One candidate was a blend{_aside(blend)}: a weighted mean of the others, scored on "
+            "observations that its weights were not learnt from."
+        )
+
+
+def _on_output(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.selected is not None and result.winner is not None
+    if procedure.costs:
+        miss, false_alarm = (spell(cost, 4) for cost in procedure.costs)
+        yield f"A missed positive cost {miss}, and a false alarm {false_alarm}."
+    if procedure.sensitivity is not None:
+        yield (
+            "Decision thresholds were tuned on held-out predictions, as part of the selection, "
+            f"to a sensitivity of {level(procedure.sensitivity)}."
+        )
+    held_out = result.selected.held_out
+    if held_out and held_out.output == "probabilities" and result.data.positive is not None:
+        threshold = 0.5 if result.winner.threshold is None else result.winner.threshold
+        yield f"An observation was called positive from a probability of {spell(threshold, 3)}."
+
+
+def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.winner is not None
+    if len(result.candidates) > 1:
+        rule = procedure.rule
+        chosen = _RULES.get(rule.name, f"The rule {rule.name} made the selection")
+        yield f"{chosen}{_aside(rule)}: {result.winner.label}."
+    if any(row.difference for row in result.candidates):
+        yield (
+            "Each other candidate was compared with it on the same observations, by a paired "
+            "interval with Bonferroni's correction."
+        )
+    if result.winner.estimate(result.select_by, result.metric.name).low is not None:
+        interval = procedure.interval
+        as_cited = re.search(rf"\b(?=[A-Z])(?i:{re.escape(interval.name)})\b", interval.source)
+        name = as_cited[0] if as_cited else interval.name
+        yield f"Intervals for the {_metric(result)} were {name} intervals{_aside(interval)}."
+    if note := (estimate := result.winner.estimate(result.select_by, "auc")).low and estimate.note:
+        yield f"The {_METRICS['auc']} counted {note}."
+
+
+def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.selected is not None
+    final, metric, held_out = result.selected.final, result.metric, result.selected.held_out
+    if final is None or (estimate := final.metrics[metric.name]).value is None:
+        yield "No estimate was made that allows for the selection."
+    else:
+        value, ends = value_and_ends(estimate, metric)
+        interval = f" ({level(result.confidence)} confidence interval {ends})" if ends else ""
+        rows = counted(len(held_out.positions) if held_out else 0, "observation")
+        how = f", estimated {_FINALS[final.method].format(rows)}{_aside(procedure.final)},"
+        yield (
+            f"The winner's {_metric(result)} on new data{how * is_final_apart(result)} was "
+            f"{value}{interval}."
+        )
+    if procedure.picked_by_hand:
+        yield _PICKED_BY_HAND
+    if not result.is_score_only:
+        yield f"The model for use was fitted on all {counted(result.data.rows, 'observation')}."
+
+
+def _on_references(result: Result) -> Iterator[str]:
+    for reference in result.references:
+        if reference.difference:
+            yield (
+                f"On {counted(reference.rows, 'observation')}, the {_metric(result)} of the "
+                f'reference "{reference.name}" differed from the winner\'s by '
+                f"{difference_text(reference.difference)}."
+            )
+
+
+def _on_diagnostics(result: Result, procedure: Procedure) -> Iterator[str]:
+    names = [
+        (title if title[:2].isupper() else title[:1].lower() + title[1:])
+        + _aside(replace(method, params={}))
+        for title, method in _diagnostics(result, procedure)
+    ]
+    if names:
+        yield (
+            f"These diagnostics describe the winner, on the {confusion_source(result)} where they "
+            f"use predictions: {_listed(names)}."
+        )
+
+
+def _diagnostics(result: Result, procedure: Procedure) -> Iterator[tuple[str, Method]]:
+    """Those that found something. One that was run later, in the app, is not in the plan."""
+    for key, each in result.selected.diagnostics.items() if result.selected else ():
+        if each.finding:
+            yield each.title, procedure.diagnostics.get(key, Method(key, {}))
+
+
+def _listed(names: Iterable[str]) -> str:
+    *most, last = names
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _metric(result: Result) -> str:
+    return _METRICS.get(result.metric.name, result.metric.name)
+
+
+def _aside(method: Method) -> str:
+    """For example " (folds = 10; Stone, 1974)"."""
+    options = [f"{key} = {spell(v, 4)}" for key, v in method.params.items() if v is not None]
+    cited = _CITATION.match(method.source)
+    notes = "; ".join(filter(None, [", ".join(options), cited and f"{cited[1]}, {cited[2]}"]))
+    return f" ({notes})" if notes else ""

@@ -1,0 +1,119 @@
+"""The report's figures of the comparison and of the winner, as plain values."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+
+from tui_eval._core.figure import Axis, Figure, Mark, Series
+from tui_eval._core.result import CandidateResult, Estimate, Result
+from tui_eval._report.document.parts import Plot
+from tui_eval._report.numbers import level
+from tui_eval._report.sentences import confusion_source
+
+_MOST_POINTS = 1000
+
+
+def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterator[Plot]:
+    """`rows` are those of the table."""
+    is_criterion = result.select_by in result.criteria
+    intervals = "" if is_criterion else f", with {level(result.confidence)} intervals"
+    rows = [row for row in rows if row.status == "ok"]
+    if any(row.difference for row in rows):
+        estimates = [
+            row.difference or Estimate(0 if row is result.winner else None) for row in rows
+        ]
+        label = f"{result.metric.name} minus the winner's"
+        caption = f"Each candidate's difference from the winner on the same rows{intervals}."
+        guide = Series("", (0, len(rows)), (0, 0))
+    else:
+        rows.append(result.baseline)
+        estimates, label, guide = _scores(result, rows), _score_name(result), None
+        caption = f"Scores by {result.select_by}{intervals}."
+    winner = next(place for place, row in enumerate(rows) if row is result.winner)
+    figure = Figure(
+        series=(_series("", range(len(rows)), estimates, joined=False),),
+        x=Axis(names=tuple(row.label for row in rows)),
+        y=Axis(label),
+        marks=(Mark(winner, estimates[winner].value),),
+        guide=guide,
+    )
+    yield Plot("candidates", f"{caption} A star marks the winner.", [figure], "candidates.png")
+    if slice_of_grid := _through_the_winner(result):
+        option, along = slice_of_grid
+        caption = f"The score against {option}, with the winner's other options{intervals}."
+        yield Plot("grid", caption, [_curve(result, option, along)], "grid.png")
+
+
+def winner_plots(result: Result) -> Iterator[Plot]:
+    held_out = result.selected.held_out if result.selected else None
+    if held_out is None or result.data.classes:
+        return
+    step = math.ceil(len(held_out.positions) / _MOST_POINTS)
+    shown = held_out.predictions.on_rows(slice(None, None, step))
+    ends = (shown.truth.min(), shown.truth.max())
+    figure = Figure(
+        series=(Series("", shown.values, shown.truth, joined=False),),
+        x=Axis("predicted"),
+        y=Axis(result.data.target),
+        guide=Series("", ends, ends),
+    )
+    some = f", one in {step:,} of them" if step > 1 else ""
+    caption = f"True values against the winner's predictions, on {confusion_source(result)}{some}."
+    yield Plot("predictions", caption, [figure], "predictions.png")
+
+
+def _score_name(result: Result) -> str:
+    by = result.select_by
+    return by if by in result.criteria else f"{result.metric.name} by {by}"
+
+
+def _scores(result: Result, rows: Sequence[CandidateResult]) -> list[Estimate]:
+    return [row.estimate(result.select_by, result.metric.name) for row in rows]
+
+
+def _series(
+    name: str, x: Sequence[float], estimates: Sequence[Estimate], *, joined: bool = True
+) -> Series:
+    y, low, high = zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
+    return Series(name, x, y, low, high, joined)
+
+
+def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | None:
+    """The numeric option with most values tried, and the rows that differ from the winner in it."""
+    winner = result.winner
+    assert winner is not None
+
+    def along(option: str) -> list[CandidateResult]:
+        rows = [
+            row
+            for row in result.candidates
+            if row.grid == winner.grid
+            and row.status == "ok"
+            and {**row.options, option: None} == {**winner.options, option: None}
+            and isinstance(value := row.options.get(option), int | float)
+            and math.isfinite(value)
+        ]
+        return sorted(rows, key=lambda row: float(row.options[option] or 0))
+
+    slices = [(option, along(option)) for option in winner.options]
+    longest = max(slices, key=lambda found: len(found[1]), default=None)
+    return longest if longest and len(longest[1]) >= 3 else None
+
+
+def _curve(result: Result, option: str, rows: Sequence[CandidateResult]) -> Figure:
+    x, scores = [float(row.options[option] or 0) for row in rows], _scores(result, rows)
+    series = [_series(result.select_by, x, scores)]
+    training = [row.training.get(result.metric.name) for row in rows]
+    if result.select_by in result.evaluators and training.count(None) < len(rows) - 1:
+        series.append(Series("on the training rows", x, training))
+    is_log = x[0] > 0 and x[-1] / x[0] >= 100 and statistics.median(x) < x[-1] / 5
+    return Figure(
+        series=tuple(series),
+        x=Axis(f"{option} of {rows[0].model}", log=is_log),
+        y=Axis(_score_name(result)),
+        marks=tuple(
+            Mark(at, score.value, "winner")
+            for row, at, score in zip(rows, x, scores, strict=True)
+            if row is result.winner
+        ),
+    )

@@ -1,0 +1,47 @@
+"""What a report says of a run that its result does not hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tui_eval._core.options import Value
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    params: Mapping[str, Value]
+    source: str = ""
+    """The publication that its documentation names."""
+    description: str = ""
+    """A step's own sentence on what it does."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Procedure:
+    selector: Method
+    rule: Method
+    interval: Method
+    final: Method
+    group: str | None
+    time: str | None
+    sensitivity: float | None
+    versions: Mapping[str, str]
+    units: int
+    """The groups, or else the rows, that the selection had."""
+    given_splits: bool = False
+    """A file gave the splits of the evaluator that selects."""
+    test_rows: int | None = None
+    steps: tuple[Method, ...] = ()
+    """Each step that some candidate has, once."""
+    race: Method | None = None
+    blend: Method | None = None
+    effort: str | None = None
+    """Of a default run."""
+    was_cut_short: bool = False
+    """The time limit ended the search."""
+    costs: tuple[float, float] | None = None
+    """Of a miss and of a false alarm."""
+    diagnostics: Mapping[str, Method]
+    uses_codes: bool = False
+    """Some candidate takes categories as codes, or gaps as they are."""
+    picked_by_hand: bool = False

@@ -1,0 +1,81 @@
+"""Which items of the TRIPOD+AI checklist a report helps with, and what is left to its author."""
+
+from collections.abc import Iterator
+
+from tui_eval._core.result import Result
+from tui_eval._report.document.procedure import Procedure
+from tui_eval._report.text_table import TextTable
+
+SOURCE = (
+    "Collins et al. (2024), TRIPOD+AI statement: updated guidance for reporting clinical "
+    "prediction models that use regression or machine learning methods. BMJ 385, e078378."
+)
+_Item = tuple[str, str, str, str]
+"""Its numbers, its topic, where the report covers it, and what the author must add."""
+
+
+def tripod_table(result: Result, procedure: Procedure) -> TextTable:
+    items = [*_setting(), *_analysis(result, procedure), *_findings(result, procedure)]
+    header = ["item", "topic", "in this report", "left to the author"]
+    rows = [[cell or "–" for cell in item] for item in items]
+    return TextTable("The items of TRIPOD+AI (Collins et al., 2024).", header, rows, names=4)
+
+
+def _setting() -> Iterator[_Item]:
+    yield "1–4", "Title, abstract, background, aims", "", "All"
+    yield "5, 6", "Source, dates, setting, participants", "", "All"
+    yield "7", "Preparing the data", "Data; Methods", "What was done before this file"
+    yield "8", "Outcome", "Data: its name and spread", "Its definition, timing and assessment"
+    yield "9", "Predictors", "Data: those used and left out", "Why these, and how each was measured"
+    yield "10", "Study size", "Data: the rows", "Why that many are enough"
+
+
+def _analysis(result: Result, procedure: Procedure) -> Iterator[_Item]:
+    scores_only = result.is_score_only
+    gaps = "Data" if scores_only else "Data; Methods"
+    yield "11", "Missing values", gaps, "Why they are missing"
+    if scores_only:
+        yield "12a–c", "Building the model", "", "Cite the study that built it"
+    else:
+        yield "12a–c", "Building and validating the model", "Methods", "Why these kinds of model"
+    clusters = "" if procedure.group is None else "Methods: the groups"
+    yield "12d, 23b", "Differences between clusters", clusters, "Their extent, if there are any"
+    yield "12e", "Measures of performance", "Methods", "Why these measures"
+    yield "12f, 24", "Updating a model", "", "If it was done"
+    yield "12g", "Computing the predictions", *(("", "All") if scores_only else ("Methods", ""))
+    if result.data.classes:
+        yield "13", "Imbalance of classes", "Data; Methods", "Any resampling before this file"
+    yield "14", "Fairness", "", "All"
+    reason = "Why this threshold" if result.data.positive is not None else ""
+    yield "15", "Output of the model", "Methods", reason
+    is_external = scores_only or procedure.test_rows is not None
+    differences = "How they differ" if is_external else "Say that validation was internal"
+    yield "16, 20c", "Development and evaluation data", "", differences
+    yield (
+        "17–19",
+        "Ethics, open science, public involvement",
+        "study.toml repeats the run",
+        "The rest",
+    )
+
+
+def _findings(result: Result, procedure: Procedure) -> Iterator[_Item]:
+    assert result.selected is not None
+    found = {key for key, each in result.selected.diagnostics.items() if each.finding}
+    yield "20a, 20b", "The participants", "Data", "Those excluded before this file; follow-up"
+    yield "21", "Numbers in each analysis", "Data; Methods", ""
+    if result.is_score_only:
+        yield "22", "The full model", "", "Cite it"
+    else:
+        where = "Coefficients; winner.model" if "coefficients" in found else "winner.model"
+        yield "22", "The full model", where, "How others may obtain it"
+    places = ["Final estimate"] * (result.selected.final is not None)
+    places += ["Diagnostics"] * bool(found)
+    subgroups = "" if "subgroups" in found else "Key subgroups, which --by adds"
+    yield "23a", "Performance, with intervals", "; ".join(["Comparison", *places]), subgroups
+    yield (
+        "25–27",
+        "Interpretation, limits, use in practice",
+        "Warnings" * bool(result.warnings),
+        "The rest" if result.warnings else "All",
+    )
