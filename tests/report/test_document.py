@@ -87,7 +87,8 @@ def test_users_text_stays_text_and_nothing_is_fetched(tmp_path):
 
 def test_the_data_tables_match_pandas(tmp_path, no_figures):
     columns = flats()
-    columns["price"][0] = columns["age"][1] = columns["age"][2] = ""
+    columns["price"] = ["", *columns["price"][1:]]
+    columns["age"] = ["", "", "", *columns["age"][3:]]
     path = write_csv(tmp_path / "gaps.csv", columns)
     files = files_of(path, target="price", features=("age", "town"), models=("linear",))
     used = pd.read_csv(path).dropna(subset="price")

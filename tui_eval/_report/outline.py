@@ -26,7 +26,7 @@ _GRAVE = (
 )
 """Warnings that put the whole result in doubt."""
 _SLIGHT = ("grid-edge", "not-applicable", "not-converged", "failed-candidates", "plugin-output")
-_CONFUSION, _SUMMARY, _SLIGHT_WARNING, _EXPLANATION, _WARNING = range(5, 0, -1)
+_SUMMARY, _CONFUSION, _SLIGHT_WARNING, _EXPLANATION, _WARNING = range(5, 0, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +41,8 @@ class Item:
     """Of a warning. It is named even where its message has no room."""
 
 
-def outline(result: Result, report: Path | None) -> list[list[Item]]:
-    """In blocks. `report` is the file, where the run is saved."""
+def outline(result: Result) -> list[list[Item]]:
+    """In blocks."""
     data, is_search = result.data, is_a_search(result)
     about_data = [sentences.data_sentence(data), sentences.reading_sentence(data.reading)]
     confusion = result.selected and result.selected.confusion
@@ -55,11 +55,7 @@ def outline(result: Result, report: Path | None) -> list[list[Item]]:
         *([Item(table, is_asked=True)] for table in asked_tables if table),
         [Item(matrix, _CONFUSION)] if matrix else [],
         *_asked_diagnostics(result),
-        [
-            *_summaries(result),
-            *_warnings(result.warnings, may_give_way=is_search),
-            Item(_next_steps(result, report)),
-        ],
+        [*_summaries(result), *_warnings(result.warnings, may_give_way=is_search)],
     ]
     return [[item for item in block if item.content] for block in blocks]
 
@@ -105,17 +101,17 @@ def _warnings(warnings: Sequence[Notice], *, may_give_way: bool) -> Iterator[Ite
         yield Item(text, 0 if is_kept else spare(warning), code=warning.code)
 
 
-def _next_steps(result: Result, report: Path | None) -> str:
-    """Two things that the run has not done yet."""
+def next_steps(result: Result, report: Path | None) -> str:
+    """Two things that the run has not done yet. `report` is the file, where the run is saved."""
     found = result.selected.diagnostics if result.selected else {}
-    steps = ["--out DIR saves a report" + " and the model" * (not result.is_score_only)]
+    steps = ["--out DIR saves a report"]
     if report is not None:
         steps = [f"read {report}"]
     if report is not None and not result.is_score_only:
         coverage = "" if result.data.classes else " --coverage 0.9"
         steps.append(f"tui-eval predict {shlex.quote(str(report.parent))} NEW.csv{coverage}")
     if not result.is_score_only and "importance" not in found:
-        steps.append("--diagnostic importance shows what drives it")
+        steps.append("--diagnostic importance ranks the columns")
     if "subgroups" not in found:
         steps.append("--by COL shows for which rows it does worse")
     return f"Next: {'; '.join(steps[:2])}"

@@ -9,19 +9,19 @@ from rich.cells import cell_len
 from tui_eval._core.result import Result
 from tui_eval._core.text import printable
 from tui_eval._report.labels import shortened, without_middle
-from tui_eval._report.outline import Item, outline
+from tui_eval._report.outline import Item, next_steps, outline
 from tui_eval._report.text_table import TextTable
 
 WIDTH = 80
-HEIGHT = 23
-"""A screen of 24 lines, less the prompt that follows."""
+_HEIGHT = 22
+"""A screen of 24 lines, less the next steps and the prompt."""
 _GAP = "  "
 _SHORTEST_NAME = 26
 
 
 def result_text(result: Result, width: int = WIDTH, report: Path | None = None) -> str:
     """Leaves out what can be spared until it fits, and then puts back what has room after all."""
-    blocks = outline(result, report)
+    blocks = outline(result)
     texts = {
         item: paragraph(item.content, width)
         if isinstance(item.content, str)
@@ -33,19 +33,21 @@ def result_text(result: Result, width: int = WIDTH, report: Path | None = None) 
     def without(hidden: set[Item]) -> str:
         lines = [[texts[item] for item in block if item not in hidden] for block in blocks]
         if codes := dict.fromkeys(item.code for item in texts if item.code and item in hidden):
-            place = "--json" if report is None else "the report"
-            lines[-1].insert(-1, paragraph(f"More warnings in {place}: {', '.join(codes)}.", width))
+            more = f"More warnings, in the report and --json: {', '.join(codes)}."
+            lines[-1].append(paragraph(more, width))
         return "\n\n".join("\n".join(block) for block in lines if block) + "\n"
 
     def fits(hidden: set[Item]) -> bool:
-        return without(hidden | {item for item in texts if item.is_asked}).count("\n") <= HEIGHT
+        return without(hidden | {item for item in texts if item.is_asked}).count("\n") <= _HEIGHT
 
     by_need = sorted((item for item in texts if item.spare), key=lambda item: item.spare)
     hidden = set() if fits(set()) else set(by_need)
     for item in by_need:
         if fits(hidden - {item}):
             hidden -= {item}
-    return without(hidden)
+    steps = printable(next_steps(result, report))
+    # A path stays on one line, so that it can be copied.
+    return f"{without(hidden)}{steps if report else paragraph(steps, width)}\n"
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:

@@ -20,8 +20,9 @@ _MOST_CANDIDATES = 100
 def contents(result: Result, procedure: Procedure) -> Section:
     warnings = [(warning.code, warning.message) for warning in result.warnings]
     cited = [("", source) for source in sorted({*sources(result, procedure), tripod.SOURCE})]
+    winner, *rest = sentences.verdict(result)
     sections: dict[str, list[Part]] = {
-        "Result": [sentences.data_sentence(result.data), *sentences.verdict(result)],
+        "Result": [sentences.data_sentence(result.data), winner, *filter(None, [" ".join(rest)])],
         "Warnings": [Bullets(warnings)] if warnings else [],
         "Data": [*data_parts(result.data, procedure)],
         "Methods": [

@@ -78,7 +78,7 @@ def _paint(axes: Axes, figure: Figure, longest: int) -> None:
     for mark in figure.marks:
         point = (_floats([mark.x]), _floats([mark.y]))[turn]
         legend[axes.plot(*point, "*", markersize=12, color=_COLOURS[1])[0]] = mark.name
-    for axis, letter in zip((figure.x, figure.y)[turn], "xy", strict=True):
+    for axis, letter in zip([figure.x, figure.y][turn], "xy", strict=True):
         own = axes.xaxis if letter == "x" else axes.yaxis
         own.set_label_text(without_middle(printable(axis.label), _LONGEST_LABEL, "…"))
         if axis.names:
@@ -89,12 +89,14 @@ def _paint(axes: Axes, figure: Figure, longest: int) -> None:
         own.set_major_formatter(FuncFormatter(_tick))
         own.set_minor_formatter(NullFormatter())
         if not axis.log:
-            axes.locator_params(letter, nbins=4 if longest < _LONGEST_LABEL else 6)  # type: ignore[arg-type]
+            axes.locator_params(letter, nbins=4 if longest < _LONGEST_LABEL else 6)
     if _has_legend(figure):
         handles = [handle for handle, name in legend.items() if name]
         texts = shortened([printable(legend[handle]) for handle in handles], longest, "…")
-        above = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
-        axes.legend(handles, texts, fontsize=8, **(above if names else {}))
+        drawn = axes.legend(handles, texts, fontsize=8, ncols=3 if names else 1)
+        if names:
+            drawn.set_loc("lower left")
+            drawn.set_bbox_to_anchor((0, 1))
 
 
 def _series(axes: Axes, series: Series, place: int, turn: slice) -> Any:

@@ -64,7 +64,7 @@ class _Writer:
         self.files[name] = csv_bytes(text.values or as_text)
         if not table.is_shown:
             return [markup.note(f"The numbers are in {name}.") for markup in self._markups]
-        text = replace(text, footnote=f"{text.footnote} In full: {name}.".strip())
+        text = replace(text, footnote=f"{text.footnote} File: {name}".strip())
         number = self._number("Table")
         return [markup.table(number, text) for markup in self._markups]
 
