@@ -35,6 +35,13 @@ def test_the_text_says_how_the_file_was_read_who_won_and_what_to_expect(flats_cs
         assert words in out
 
 
+def test_standard_error_says_where_the_report_is(flats_csv, tmp_path, no_figures):
+    assert "--out DIR" in command("run", flats_csv, *PRICE).err
+    said = command("run", flats_csv, *PRICE, "--out", tmp_path / "my run").err
+    assert str(tmp_path / "my run/report.html") in said
+    assert f"predict '{tmp_path}/my run' NEW.csv --coverage" in said
+
+
 def test_standard_input_gives_the_same_result_as_a_file(flats_csv, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(flats_csv.read_bytes())))
     assert command("run", "-", *PRICE) == command("run", flats_csv, *PRICE)

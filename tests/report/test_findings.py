@@ -60,3 +60,10 @@ def test_only_those_asked_for_by_name_are_printed_in_full():
 
     assert 0 < lines() - lines("none") <= 4
     assert lines("calibration") - lines() > 12
+
+
+def test_in_brief_each_panel_of_a_curve_takes_one_line():
+    rows = [{"column": c, "at": x, "value": (x - 3) ** 2 + 0.5} for c in "ab" for x in range(11)]
+    finding = Finding(rows=rows, chart=Chart(x="at", y=("value",), panels="column"))
+    (table,) = tables_of(finding, 10, brief=True)
+    assert table.rows == [[column, "0.500", "3", "49.50", "10"] for column in "ab"]

@@ -63,3 +63,7 @@ def test_a_share_and_its_ends_have_the_same_decimals():
 
 def test_durations_change_unit():
     assert [duration(s) for s in (0.2, 45, 600, 9000)] == ["1 s", "45 s", "10 min", "2.5 h"]
+
+
+def test_both_ends_have_a_separator_or_neither():
+    assert interval_text(Estimate(10_000, 7_900, 13_600), " to ") == "7,900 to 13,600"

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -13,8 +12,8 @@ from tui_eval._report.terminal import result_text, table_text
 from tui_eval._report.text_table import TextTable
 
 
-def words(result, **options):
-    return " ".join(result_text(result, **options).split())
+def words(result):
+    return " ".join(result_text(result).split())
 
 
 @pytest.mark.slow
@@ -24,8 +23,8 @@ def test_a_default_run_fits_a_screen_however_many_warnings_it_has():
     warned = replace(result, warnings=tuple(Notice(c, f"Mind {c}. " * 7) for c in codes))
     for each in (result, warned):
         lines = result_text(each).splitlines()
-        assert len(lines) < 24 and max(map(len, lines)) <= 80
-        assert lines[-1].startswith("Next: --out DIR")
+        assert len(lines) <= 22 and max(map(len, lines)) <= 80
+        assert lines[-1].startswith("Next: ")
         table = [line for line in lines if line[:3] in ("*  ", "=  ", "   ")]
         for family in {row.family for row in result.candidates}:
             assert sum(family in line for line in table) == 1
@@ -101,6 +100,11 @@ def test_a_lone_candidate_is_not_called_bias_corrected():
     assert "corrected" not in result_text(result_of(generated(), "linear", metrics=("mse", "mae")))
 
 
-def test_the_next_step_of_a_saved_run_is_its_report():
-    said = words(result_of(generated(), "linear"), report=Path("my run/report.html"))
-    assert "read my run/report.html; tui-eval predict 'my run' NEW.csv --coverage 0.9" in said
+def test_the_next_steps_are_those_not_yet_taken():
+    def last_line(*diagnostics):
+        return result_text(result_of(generated(), "linear", diagnostics=diagnostics)).splitlines()[
+            -1
+        ]
+
+    assert "--diagnostic importance" in last_line()
+    assert "importance" not in last_line("importance")

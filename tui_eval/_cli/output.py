@@ -40,13 +40,11 @@ def print_json(document: Mapping[str, Any]) -> None:
     sys.stdout.write(json_text(document))
 
 
-def print_result(result: Result, *, as_json: bool, folder: str | None = None) -> None:
-    """`folder` is where the run is saved."""
+def print_result(result: Result, *, as_json: bool) -> None:
     from tui_eval._report.terminal import WIDTH, result_text
-    from tui_eval._workflow.reopening import report_in
 
     if as_json:
         print_json(to_document(result))
     else:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
-        sys.stdout.write(result_text(result, max(width, WIDTH // 2), report_in(folder)))
+        sys.stdout.write(result_text(result, max(width, WIDTH // 2)))

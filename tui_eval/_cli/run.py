@@ -1,5 +1,8 @@
 """`tui-eval run`."""
 
+import shlex
+import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,6 +22,7 @@ from tui_eval._cli.options import (
 from tui_eval._cli.output import print_result, say
 from tui_eval._cli.progress import progress_bar, reading_bar
 from tui_eval._core.errors import Cancelled
+from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
 from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_splits
@@ -71,4 +75,18 @@ def run(
         except Exception:
             print_result(result, as_json=as_json)
             raise
-    print_result(result, as_json=as_json, folder=out)
+    print_result(result, as_json=as_json)
+    if not as_json:
+        sys.stdout.flush()
+        say(_about_saving(result, out))
+
+
+def _about_saving(result: Result, out: str | None) -> str:
+    """For standard error, as a result holds no path."""
+    if out is None:
+        return f"Add --out DIR to save a report{'' if result.is_score_only else ' and the model'}."
+    report = f"Saved. Read {Path(out, 'report.html')}"
+    if result.is_score_only:
+        return report
+    coverage = "" if result.data.classes else " --coverage 0.9"
+    return f"{report}, or: tui-eval predict {shlex.quote(out)} NEW.csv{coverage}"

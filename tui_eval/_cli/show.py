@@ -13,4 +13,4 @@ from tui_eval._workflow.reopening import load_result
 @json_option
 @debug_option
 def show(directory: str, as_json: bool, debug: bool) -> None:
-    print_result(load_result(directory), as_json=as_json, folder=directory)
+    print_result(load_result(directory), as_json=as_json)

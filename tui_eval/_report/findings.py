@@ -20,9 +20,10 @@ _MOST_POINTS = 20
 """Of a curve, in a table."""
 
 
-def tables_of(finding: Finding, most_rows: int) -> list[TextTable]:
-    """Its values and its rows, where it has any. They have no titles."""
-    return list(filter(None, [values_table(finding, most_rows), rows_table(finding, most_rows)]))
+def tables_of(finding: Finding, most_rows: int, *, brief: bool = False) -> list[TextTable]:
+    """Its values and its rows, where it has any, with no titles. `brief` sums up long curves."""
+    rows = (brief and _extremes_table(finding, most_rows)) or rows_table(finding, most_rows)
+    return list(filter(None, [values_table(finding, most_rows), rows]))
 
 
 def values_table(finding: Finding, most_rows: int) -> TextTable | None:
@@ -55,6 +56,27 @@ def figures_of(finding: Finding) -> list[Figure]:
         return []
     panels = _split([_with_intervals(row) for row in finding.rows], chart.panels)
     return [_figure(chart, name, rows) for name, rows in list(panels.items())[:_MOST_PANELS]]
+
+
+def _extremes_table(finding: Finding, most_rows: int) -> TextTable | None:
+    """Of panels of plain curves, a line for each curve: where it is lowest and where highest."""
+    chart = finding.chart
+    if not chart or not chart.panels or len(chart.y) > 1 or len(finding.rows) <= _MOST_POINTS:
+        return None
+    names, y = [chart.panels, *filter(None, [chart.series])], chart.y[0]
+    if set(_names(finding.rows)) != {*names, chart.x, y}:
+        return None
+    curves: dict[tuple[str, ...], list[tuple[float, str]]] = {}
+    for row in map(_with_intervals, finding.rows):
+        if (value := _estimate(row.get(y)).value) is not None:
+            curve = curves.setdefault(tuple(_text(row.get(name)) for name in names), [])
+            curve.append((value, _text(row.get(chart.x))))
+    lines = [
+        [*key, *(text for value, at in (min(curve), max(curve)) for text in (number(value), at))]
+        for key, curve in curves.items()
+    ]
+    header = [*names, "lowest", "at", "highest", "at"]
+    return TextTable("", header, lines[:most_rows], len(names), "The report draws each curve.")
 
 
 def _with_intervals(row: Mapping[str, Cell]) -> _Row:

@@ -116,7 +116,7 @@ def _to_place(value: float, place: int, like: float | None = None) -> str:
     if not rounded:
         return f"{0:.{-place}f}" if -5 < place < 0 else "0"
     if _exponent(round(like or value, -place)) in _PLAIN_EXPONENTS:
-        separator = "," if abs(rounded) >= 10_000 else ""
+        separator = "," if max(abs(rounded), abs(like or 0)) >= 10_000 else ""
         return f"{rounded:{separator}.{max(-place, 0)}f}"
     mantissa, exponent = f"{rounded:.{max(_exponent(rounded) - place, 0)}e}".split("e")
     return f"{mantissa}e{int(exponent)}"

@@ -1,10 +1,8 @@
 """What is said of a result in plain text, in which order, and what gives way on a full screen."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from tui_eval._core.result import DataSummary, Notice, Result
 from tui_eval._report import sentences, tables
@@ -55,7 +53,11 @@ def outline(result: Result) -> list[list[Item]]:
         *([Item(table, is_asked=True)] for table in asked_tables if table),
         [Item(matrix, _CONFUSION)] if matrix else [],
         *_asked_diagnostics(result),
-        [*_summaries(result), *_warnings(result.warnings, may_give_way=is_search)],
+        [
+            *_summaries(result),
+            *_warnings(result.warnings, may_give_way=is_search),
+            Item(_next_steps(result)),
+        ],
     ]
     return [[item for item in block if item.content] for block in blocks]
 
@@ -81,7 +83,7 @@ def _asked_diagnostics(result: Result) -> Iterator[list[Item]]:
         parts: list[str | TextTable] = [f"{each.title}: {each.reason}"]
         if finding := each.finding:
             heading = f"{each.title}: {finding.summary}".strip()
-            parts = [heading, *tables_of(finding, _MOST_FOUND), *finding.notes]
+            parts = [heading, *tables_of(finding, _MOST_FOUND, brief=True), *finding.notes]
         yield [Item(part, is_asked=True) for part in parts]
 
 
@@ -101,20 +103,18 @@ def _warnings(warnings: Sequence[Notice], *, may_give_way: bool) -> Iterator[Ite
         yield Item(text, 0 if is_kept else spare(warning), code=warning.code)
 
 
-def next_steps(result: Result, report: Path | None) -> str:
-    """Two things that the run has not done yet. `report` is the file, where the run is saved."""
+def _next_steps(result: Result) -> str:
+    """Two things that the run has not done yet."""
     found = result.selected.diagnostics if result.selected else {}
-    steps = ["--out DIR saves a report"]
-    if report is not None:
-        steps = [f"read {report}"]
-    if report is not None and not result.is_score_only:
-        coverage = "" if result.data.classes else " --coverage 0.9"
-        steps.append(f"tui-eval predict {shlex.quote(str(report.parent))} NEW.csv{coverage}")
-    if not result.is_score_only and "importance" not in found:
-        steps.append("--diagnostic importance ranks the columns")
-    if "subgroups" not in found:
-        steps.append("--by COL shows for which rows it does worse")
-    return f"Next: {'; '.join(steps[:2])}"
+    is_fitted, has_threshold = not result.is_score_only, sentences.threshold_sentence(result)
+    steps = {
+        "--diagnostic importance ranks the columns": is_fitted and "importance" not in found,
+        "--by COL compares subgroups": "subgroups" not in found,
+        "--cost weighs each kind of mistake": result.data.positive and not has_threshold,
+        "--prediction COL adds one to beat": is_fitted and not result.references,
+    }
+    left = [step for step, applies in steps.items() if applies][:2]
+    return f"Next: {'; '.join(left)}." if left else ""
 
 
 def _left_out(data: DataSummary) -> str:

@@ -2,24 +2,23 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from rich.cells import cell_len
 
 from tui_eval._core.result import Result
 from tui_eval._core.text import printable
 from tui_eval._report.labels import shortened, without_middle
-from tui_eval._report.outline import Item, next_steps, outline
+from tui_eval._report.outline import Item, outline
 from tui_eval._report.text_table import TextTable
 
 WIDTH = 80
 _HEIGHT = 22
-"""A screen of 24 lines, less the next steps and the prompt."""
+"""A screen of 24 lines, less the one on saving the run, and the prompt."""
 _GAP = "  "
 _SHORTEST_NAME = 26
 
 
-def result_text(result: Result, width: int = WIDTH, report: Path | None = None) -> str:
+def result_text(result: Result, width: int = WIDTH) -> str:
     """Leaves out what can be spared until it fits, and then puts back what has room after all."""
     blocks = outline(result)
     texts = {
@@ -34,7 +33,7 @@ def result_text(result: Result, width: int = WIDTH, report: Path | None = None) 
         lines = [[texts[item] for item in block if item not in hidden] for block in blocks]
         if codes := dict.fromkeys(item.code for item in texts if item.code and item in hidden):
             more = f"More warnings, in the report and --json: {', '.join(codes)}."
-            lines[-1].append(paragraph(more, width))
+            lines[-1].insert(-1, paragraph(more, width))
         return "\n\n".join("\n".join(block) for block in lines if block) + "\n"
 
     def fits(hidden: set[Item]) -> bool:
@@ -45,9 +44,7 @@ def result_text(result: Result, width: int = WIDTH, report: Path | None = None) 
     for item in by_need:
         if fits(hidden - {item}):
             hidden -= {item}
-    steps = printable(next_steps(result, report))
-    # A path stays on one line, so that it can be copied.
-    return f"{without(hidden)}{steps if report else paragraph(steps, width)}\n"
+    return without(hidden)
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:

@@ -19,11 +19,3 @@ def load_result(directory: str | Path) -> Result:
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f'"{path}" is damaged. Run its study again to write it anew.') from error
     return result
-
-
-def report_in(directory: str | None) -> Path | None:
-    """The report of a saved run. Release 0.1 wrote only Markdown."""
-    if directory is None:
-        return None
-    path = finished_file(Path(directory).expanduser(), "report.html")
-    return path if path.exists() else path.with_suffix(".md")
