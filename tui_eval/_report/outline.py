@@ -24,7 +24,7 @@ _GRAVE = (
 )
 """Warnings that put the whole result in doubt."""
 _SLIGHT = ("grid-edge", "not-applicable", "not-converged", "failed-candidates", "plugin-output")
-_SUMMARY, _CONFUSION, _SLIGHT_WARNING, _EXPLANATION, _WARNING = range(5, 0, -1)
+_SUMMARY, _CONFUSION, _SLIGHT_WARNING, _EXPLANATION, _WARNING, _READING = range(6, 0, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +42,16 @@ class Item:
 def outline(result: Result) -> list[list[Item]]:
     """In blocks."""
     data, is_search = result.data, is_a_search(result)
-    about_data = [sentences.data_sentence(data), sentences.reading_sentence(data.reading)]
+    reading = Item(sentences.reading_sentence(data.reading), _READING if is_search else 0)
     confusion = result.selected and result.selected.confusion
     asked_tables = (tables.picks_table(result), tables.references_table(result))
     matrix = confusion and tables.confusion_table(confusion, sentences.confusion_source(result))
     blocks = [
-        [Item(text) for text in (*about_data, _left_out(data))],
+        [Item(sentences.data_sentence(data)), reading, Item(_left_out(data))],
         [*_verdict(result)],
         [Item(tables.comparison_table(result, leaders(result), intervals=not is_search))],
         *([Item(table, is_asked=True)] for table in asked_tables if table),
-        [Item(matrix, _CONFUSION)] if matrix else [],
+        [Item(matrix, _CONFUSION, is_asked=not is_search)] if matrix else [],
         *_asked_diagnostics(result),
         [
             *_summaries(result),

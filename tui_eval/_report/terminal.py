@@ -29,22 +29,28 @@ def result_text(result: Result, width: int = WIDTH) -> str:
         for item in block
     }
 
-    def without(hidden: set[Item]) -> str:
+    def without(hidden: set[Item], gap: str) -> str:
         lines = [[texts[item] for item in block if item not in hidden] for block in blocks]
         if codes := dict.fromkeys(item.code for item in texts if item.code and item in hidden):
             more = f"More warnings, in the report and --json: {', '.join(codes)}."
             lines[-1].insert(-1, paragraph(more, width))
-        return "\n\n".join("\n".join(block) for block in lines if block) + "\n"
+        return gap.join("\n".join(block) + "\n" for block in lines if block)
 
-    def fits(hidden: set[Item]) -> bool:
-        return without(hidden | {item for item in texts if item.is_asked}).count("\n") <= _HEIGHT
+    def fits(hidden: set[Item], gap: str) -> bool:
+        return without(hidden | asked, gap).count("\n") <= _HEIGHT
 
-    by_need = sorted((item for item in texts if item.spare), key=lambda item: item.spare)
-    hidden = set() if fits(set()) else set(by_need)
+    asked = {item for item in texts if item.is_asked}
+    spare = (item for item in texts if item.spare and not item.is_asked)
+    by_need = sorted(spare, key=lambda item: item.spare)
+    if fits(set(), "\n"):
+        return without(set(), "\n")
+    hidden = set(by_need)
+    # Blank lines go only where that makes it fit.
+    gap = "" if fits(hidden, "") and not fits(hidden, "\n") and not asked else "\n"
     for item in by_need:
-        if fits(hidden - {item}):
+        if fits(hidden - {item}, gap):
             hidden -= {item}
-    return without(hidden)
+    return without(hidden, gap)
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:

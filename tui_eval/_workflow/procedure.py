@@ -9,6 +9,7 @@ from typing import Any
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._engine.resampling.subset import Subset
 from tui_eval._host import versions
@@ -56,7 +57,8 @@ def _final(plan: Plan, subset: Subset) -> Method:
     method = _method(plan.final)
     if isinstance(final := plan.final.instance, Nested):
         with contextlib.suppress(ValueError):
-            return replace(method, params={"folds": len(subset.draw(plan.folds(final.folds)))})
+            outer = draw_splits(subset, plan.folds(final.folds), "outer")
+            return replace(method, params={"folds": len(outer)})
     return method
 
 

@@ -8,7 +8,7 @@ import matplotlib.figure
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from tui_eval._core.arrays import Floats
 from tui_eval._core.figure import Figure, Numbers, Series
@@ -39,7 +39,7 @@ def draw(figure: Figure, name: str, *, is_half: bool, png: str | None) -> dict[s
     # The font lacks many of the characters that users' names hold.
     with style, warnings.catch_warnings(action="ignore"):
         canvas = matplotlib.figure.Figure(_size(figure, is_half))
-        _paint(canvas.add_subplot(), figure, _LONGEST_LABEL // 2 if is_half else _LONGEST_LABEL)
+        _paint(canvas.add_subplot(), figure, is_half)
         canvas.tight_layout(pad=0.6)
         canvas.set_layout_engine(None)
         files = {name: _saved(canvas, format="svg", metadata=_NO_METADATA)}
@@ -65,9 +65,9 @@ def _has_legend(figure: Figure) -> bool:
     return sum(bool(each.name) for each in figure.series) + len(figure.marks) > 1
 
 
-def _paint(axes: Axes, figure: Figure, longest: int) -> None:
+def _paint(axes: Axes, figure: Figure, is_half: bool) -> None:
     """Where x has names, the figure lies on its side, so that they can be read."""
-    names = figure.x.names
+    names, longest = figure.x.names, _LONGEST_LABEL // 2 if is_half else _LONGEST_LABEL
     turn = slice(None, None, -1 if names else 1)
     legend: dict[Any, str] = {}
     if guide := figure.guide:
@@ -89,7 +89,7 @@ def _paint(axes: Axes, figure: Figure, longest: int) -> None:
         own.set_major_formatter(FuncFormatter(_tick))
         own.set_minor_formatter(NullFormatter())
         if not axis.log:
-            axes.locator_params(letter, nbins=4 if longest < _LONGEST_LABEL else 6)
+            own.set_major_locator(MaxNLocator(4 if is_half else 6, steps=[1, 2, 5, 10]))
     if _has_legend(figure):
         handles = [handle for handle, name in legend.items() if name]
         texts = shortened([printable(legend[handle]) for handle in handles], longest, "…")
