@@ -59,6 +59,8 @@ class Axes:
     """The diagonal of V′Z′WZV."""
     cross: Floats
     """V′Z′Wy."""
+    scores: Floats | None = None
+    """ZV, where the dual form gives it without another pass over the columns."""
 
     @classmethod
     def of(cls, rows: Rows, usable: Bools | bool = True) -> Axes:
@@ -83,14 +85,16 @@ class Axes:
     def _of_wide(cls, rows: Rows, scaling: Scaling, mean: float) -> Axes | None:
         """The dual form, from the products between rows. None where it would lose digits."""
         z, roots = scaling.apply(rows.x), np.sqrt(rows.weights)
-        values, vectors, sound = spectrum(z @ z.T * roots * roots[:, None])
+        products = z @ z.T
+        values, vectors, sound = spectrum(products * roots * roots[:, None])
         if not sound:
             return None
         real = np.isfinite(values)
         values, weights = values[real], vectors[:, real] * roots[:, None]
         lengths = np.sqrt(values)
         cross = (rows.y - mean) @ weights * lengths
-        return cls(scaling, mean, ((weights / lengths).T @ z).T, values, cross)
+        weights /= lengths
+        return cls(scaling, mean, (weights.T @ z).T, values, cross, products @ weights)
 
     @property
     def whitening(self) -> Floats:

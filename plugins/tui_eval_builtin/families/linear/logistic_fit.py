@@ -42,10 +42,13 @@ class LogisticFit:
         self._axes = axes = Axes.of(rows)
         total = rows.weights.sum()
         self._variances = axes.values / total
-        self._rotation = axes.vectors / np.sqrt(self._variances)
         design = np.ones((1 + len(axes.values), len(rows)))
-        for chunk in row_chunks(*rows.x.shape):
-            design[1:, chunk] = self._rotation.T @ axes.scaling.apply(rows.x[chunk]).T
+        if axes.scores is None:
+            rotation = axes.vectors / np.sqrt(self._variances)
+            for chunk in row_chunks(*rows.x.shape):
+                design[1:, chunk] = rotation.T @ axes.scaling.apply(rows.x[chunk]).T
+        else:
+            design[1:] = (axes.scores / np.sqrt(self._variances)).T
         self._loss, self._seen = LogLoss.of(design, rows)
 
         penalties = np.zeros((len(cs), len(design)))
@@ -77,9 +80,10 @@ class LogisticFit:
     @property
     def models(self) -> Softmaxes:
         by_class = self._loss.by_class(self._coefficients)
+        along = by_class[..., 1:] / np.sqrt(self._variances)
         return Softmaxes(
             scaling=self._axes.scaling,
-            slopes=by_class[..., 1:] @ self._rotation.T,
+            slopes=np.tensordot(along, self._axes.vectors.T, 1),
             intercepts=by_class[..., 0],
             seen=self._seen,
             classes=self._rows.classes,
