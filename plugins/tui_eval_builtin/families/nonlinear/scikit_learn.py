@@ -44,8 +44,11 @@ class ScikitLearn(Family):
         from sklearn import config_context
 
         estimator = ready_to_fit(self._unfitted, self._settings, rows)
-        with config_context(assume_finite=True):
-            return ScikitModel.fit(estimator, rows, _METHODS[self._traits.output])
+        # Parameters that one fit accepted need no second check, which is slow beside a small fit.
+        with config_context(assume_finite=True, skip_parameter_validation="_checked" in vars(self)):
+            model = ScikitModel.fit(estimator, rows, _METHODS[self._traits.output])
+        vars(self)["_checked"] = True
+        return model
 
     @cached_property
     def _unfitted(self) -> Any:

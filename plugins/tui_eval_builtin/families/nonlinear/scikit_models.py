@@ -67,7 +67,11 @@ class ScikitModel(Model):
         return cls(estimator, method if rows.classes else "predict", rows.classes, converged)
 
     def predict(self, x: Floats) -> Floats:
-        with warnings.catch_warnings(action="ignore"):
+        from sklearn import config_context
+
+        # One check spares scikit-learn several. Its trees need numbers that single precision holds.
+        is_finite = bool(np.abs(x).max(initial=0) <= np.finfo(np.float32).max)
+        with warnings.catch_warnings(action="ignore"), config_context(assume_finite=is_finite):
             answer = np.asarray(getattr(self.estimator, self.method)(x))
         if self.method == "predict":
             return answer.reshape(len(x))

@@ -64,6 +64,20 @@ def test_a_misspelt_parameter_gets_the_nearest_name():
         named("svm.SVC", kernal="rbf")
 
 
+def test_a_bad_value_is_refused_by_every_fit():
+    family, rows = named("svm.SVR", C=-1), rows_of(generated())
+    for _ in range(2):
+        with pytest.raises(ValueError, match="The 'C' parameter of SVR"):
+            fit_model(family, rows)
+
+
+def test_a_number_too_large_for_the_estimator_is_refused():
+    rows = rows_of(generated())
+    model = fit_model(named("tree.DecisionTreeRegressor"), rows)
+    with pytest.raises(ValueError, match="too large"):
+        model.predict(rows.x * 1e60)
+
+
 def test_the_seed_of_the_rows_decides_unless_the_user_sets_one():
     rows, asked = rows_of(generated()), generated(seed=1).x
 
