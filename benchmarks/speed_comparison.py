@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from speed_timing import Arrays, Row, duration, plan_for, table_for, timed
+from speed_timing import Arrays, Row, duration, plan_for, table_for, timed, timed_in_turn
 from speed_workloads import Folds, Workload
 
 from tui_eval._core.result import CandidateResult
@@ -37,9 +37,11 @@ def compare(workload: Workload) -> Iterator[Row]:
     # This run also pays for imports, which neither side is timed on.
     rows = table_for(*study, splits=share).candidates
     scores = np.array([row.estimate(plan.select_by, plan.metric_name).value for row in rows])
-    ours = timed(lambda: table_for(*study))
-    peer, peer_scores = _grid_search(workload, data, rows, folds)
+    search = _grid_search(workload, data, rows, folds)
+    works = (lambda: table_for(*study), lambda: search.fit(x, y))
+    ours, peer = timed_in_turn(*works, seconds=workload.seconds)
     peer *= scale_up
+    peer_scores = _errors(workload, data, search, folds)
     gap = np.abs(scores - peer_scores) / (1 if plan.dataset.classes else peer_scores)
 
     expert = ""
@@ -61,7 +63,7 @@ def compare(workload: Workload) -> Iterator[Row]:
         duration(ours),
         f"{peak / 1e6:.0f} MB",
         duration(peer) + scaled,
-        f"{peer / ours:,.{int(peer / ours < 20)}f}×",
+        f"{peer / ours:,.{(peer < 20 * ours) + (peer < 2 * ours)}f}×",
         f"{workload.target}×" if workload.target else "",
         expert,
         f"{gap.max():.1g} (at most {workload.tolerance:g})",
@@ -77,23 +79,25 @@ def _as_indices(splits: list[Split], rows: int) -> Folds:
 
 def _grid_search(
     workload: Workload, data: Arrays, rows: Sequence[CandidateResult], folds: Folds
-) -> tuple[float, np.ndarray]:
-    """The time, with no refit, and each candidate's error as the evaluator defines it."""
-    classifies = data[1].dtype.kind == "i"
+) -> GridSearchCV:
     pipeline = make_pipeline(*workload.steps)
     step = pipeline.steps[-1][0]
     names = [(workload.option, f"{step}__{workload.parameter}"), workload.step_option]
-    search = GridSearchCV(
+    return GridSearchCV(
         pipeline,
         [{theirs: [row.options[ours]] for ours, theirs in filter(None, names)} for row in rows],
-        scoring="accuracy" if classifies else "neg_mean_squared_error",
+        scoring="accuracy" if data[1].dtype.kind == "i" else "neg_mean_squared_error",
         cv=folds,
         refit=False,
         error_score="raise",
     )
-    seconds = timed(lambda: search.fit(*data))
+
+
+def _errors(workload: Workload, data: Arrays, search: GridSearchCV, folds: Folds) -> np.ndarray:
+    """Each candidate's error in a fitted search, as the evaluator defines it."""
     if workload.iterative:
+        step = search.estimator.steps[-1][0]
         search.set_params(**{f"estimator__{step}__tol": 1e-12}).fit(*data)
     by_split = [search.cv_results_[f"split{split}_test_score"] for split in range(len(folds))]
     pooled = None if "bootstrap" in workload.evaluator else [len(test) for _, test in folds]
-    return seconds, classifies - np.average(by_split, axis=0, weights=pooled)
+    return (search.scoring == "accuracy") - np.average(by_split, axis=0, weights=pooled)

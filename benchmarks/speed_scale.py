@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from loading import COLUMNS as FILE_COLUMNS
 from loading import in_new_process, write_file
 from speed_timing import Row, duration, table_for, timed
 from speed_workloads import classes, numbers
@@ -94,13 +93,13 @@ def workers() -> Iterator[Row]:
 def command() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "data.csv")
-        write_file(path, 20_000)
+        write_file(path, 20_000, 50)
         program = Path(sysconfig.get_path("scripts"), "tui-eval")
         words = [program, "run", path, "--target", "y", "--model", RIDGE, "--jobs", "1", "--json"]
         launch = partial(subprocess.run, words, check=True, capture_output=True)
         seconds = timed(launch, time.perf_counter)
     title = (
-        f"The whole command, final estimate included: a CSV of 20,000 × {FILE_COLUMNS} with text "
+        "The whole command, final estimate included: a CSV of 20,000 × 50 with text "
         "columns and gaps, ridge, 10-fold, 50 alphas"
     )
     yield Row([title, duration(seconds), ""], None)

@@ -54,13 +54,24 @@ def table_for(
 
 
 def timed(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
-    """The best of five runs, or of as many as start within two seconds."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 2:
-        start = clock()
-        work()
-        times.append(clock() - start)
-    return min(times)
+    return timed_in_turn(work, clock=clock)[0]
+
+
+def timed_in_turn(
+    *works: Callable[[], object], clock: Callable[[], float] = time.process_time, seconds: float = 2
+) -> list[float]:
+    """For each, the best of five runs, or of as many as start within `seconds` of its own time.
+
+    They take turns, so that a change in the machine's speed reaches them all.
+    """
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(5):
+        for work, own in zip(works, times, strict=True):
+            if sum(own) < seconds:
+                start = clock()
+                work()
+                own.append(clock() - start)
+    return [min(own) for own in times]
 
 
 def duration(seconds: float) -> str:

@@ -46,6 +46,8 @@ class Workload:
     """An option of a step that the grid varies too, and the peer's name for it."""
     peer_splits: int = 10
     """How many of the splits scikit-learn is timed on."""
+    seconds: float = 2
+    """How long each side is repeated for: longer where the ratio is near its target."""
     tolerance: float = 1e-8
     """On the scores: relative for squared errors, absolute for error rates."""
     iterative: bool = False
@@ -131,7 +133,7 @@ WORKLOADS = {
         title="Ridge, 10-fold, 20,000 × 100, 50 alphas",
         data=partial(numbers, 20_000, 100),
         target=150,
-        peer_splits=3,
+        peer_splits=2,
         expert=("RidgeCV", ridge_cv),
     ),
     "ridge-loo": ridge(
@@ -213,7 +215,7 @@ WORKLOADS = {
         target=60,
         steps=[StandardScaler(), Lasso()],
         parameter="alpha",
-        peer_splits=2,
+        peer_splits=1,
         tolerance=1e-6,
         iterative=True,
         expert=("LassoCV", lasso_cv),
@@ -226,7 +228,7 @@ WORKLOADS = {
         target=30,
         steps=[StandardScaler(), KNeighborsClassifier()],
         parameter="n_neighbors",
-        peer_splits=4,
+        peer_splits=2,
     ),
     "logistic": Workload(
         title="Logistic, 10-fold, 5,000 × 50, 20 values of c",
@@ -243,6 +245,7 @@ WORKLOADS = {
         title="Boosted stumps, 10-fold, 2,000 × 20, 10 to 200 members",
         model=f"boosting {SIZES}",
         target=15,
+        seconds=8,
         steps=[AdaBoostClassifier(random_state=0)],
         parameter="n_estimators",
         peer_splits=2,
@@ -266,7 +269,7 @@ WORKLOADS = {
         target=8,
         steps=[DecisionTreeClassifier(random_state=0)],
         parameter="max_depth",
-        peer_splits=4,
+        peer_splits=2,
         tolerance=0.02,  # The two break ties between splits differently.
     ),
     "sklearn": Workload(
@@ -275,6 +278,7 @@ WORKLOADS = {
         model="sklearn:sklearn.svm.SVC C=log(1e-2,1e2,10)",
         option="C",
         target=1,
+        seconds=10,
         steps=[SVC()],
         parameter="C",
     ),
