@@ -2,25 +2,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import (
-    CROSS_VALIDATION_INFLATION,
-    Estimates,
-    Evaluator,
-    Evidence,
-    Ints,
-    KFold,
-    Population,
-    Resampling,
-    Split,
-    option,
-)
+from tui_eval.api import Ints, KFold, Population, Resampling, Split, option
+from tui_eval_builtin.evaluators.folds import FoldEvaluator
 
 _ENOUGH_OF_EACH_CLASS = 200
 _ENOUGH_GROUPS = 50
 
 
 @dataclass(frozen=True, kw_only=True)
-class CrossValidation(Evaluator):
+class CrossValidation(FoldEvaluator):
     """K-fold cross-validation: the usual choice
 
     Deals the rows into shuffled, stratified folds, and predicts each fold from a fit on the
@@ -37,18 +27,11 @@ class CrossValidation(Evaluator):
 
     folds: int = option(10, minimum=2, help="Parts to deal the rows into")
     repeats: int = option(1, minimum=1, help="Times to shuffle and deal afresh")
-
-    uses_full_fit = False
     enough: int | None = option(None, minimum=1, help="Rows to score; none is all of them")
 
     def resampling(self) -> Resampling:
         folds = KFold(self.folds, self.repeats)
         return folds if self.enough is None else FirstFolds(folds, self.enough)
-
-    def estimate(self, evidence: Evidence) -> Estimates:
-        return Estimates(
-            evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
-        )
 
 
 @dataclass(frozen=True)

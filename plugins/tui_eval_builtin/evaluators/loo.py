@@ -1,10 +1,11 @@
 from dataclasses import dataclass
 
-from tui_eval.api import CROSS_VALIDATION_INFLATION, Estimates, Evaluator, Evidence, LeaveOneOut
+from tui_eval.api import LeaveOneOut
+from tui_eval_builtin.evaluators.folds import FoldEvaluator
 
 
 @dataclass(frozen=True, kw_only=True)
-class LeaveOneOutValidation(Evaluator):
+class LeaveOneOutValidation(FoldEvaluator):
     """Leave-one-out: each row predicted from all the others
 
     Cross-validation with one fold for each row, or each group. It is nearly unbiased and involves
@@ -17,12 +18,5 @@ class LeaveOneOutValidation(Evaluator):
     French: validation croisée par exclusion d'une observation (leave-one-out).
     """
 
-    uses_full_fit = False
-
     def resampling(self) -> LeaveOneOut:
         return LeaveOneOut()
-
-    def estimate(self, evidence: Evidence) -> Estimates:
-        return Estimates(
-            evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
-        )

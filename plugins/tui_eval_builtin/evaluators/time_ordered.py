@@ -1,17 +1,11 @@
 from dataclasses import dataclass
 
-from tui_eval.api import (
-    CROSS_VALIDATION_INFLATION,
-    Estimates,
-    Evaluator,
-    Evidence,
-    TimeOrdered,
-    option,
-)
+from tui_eval.api import TimeOrdered, option
+from tui_eval_builtin.evaluators.folds import FoldEvaluator
 
 
 @dataclass(frozen=True, kw_only=True)
-class TimeOrderedValidation(Evaluator):
+class TimeOrderedValidation(FoldEvaluator):
     """Train on the past, test on what comes next
 
     Cuts the rows, in the order of --time or of the file, into folds + 1 blocks. Each block but
@@ -27,12 +21,5 @@ class TimeOrderedValidation(Evaluator):
     folds: int = option(5, minimum=1, help="Blocks to test, one after the other")
     gap: int = option(0, minimum=0, help="Rows to skip between the past and each test block")
 
-    uses_full_fit = False
-
     def resampling(self) -> TimeOrdered:
         return TimeOrdered(self.folds, self.gap)
-
-    def estimate(self, evidence: Evidence) -> Estimates:
-        return Estimates(
-            evidence.held_out_scores(), evidence.bounds(inflation=CROSS_VALIDATION_INFLATION)
-        )
