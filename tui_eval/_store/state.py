@@ -15,7 +15,6 @@ from pathlib import Path
 import platformdirs
 
 from tui_eval._core.errors import InputError, RunFailed
-from tui_eval._core.study import Study
 from tui_eval._store.lock import try_lock
 from tui_eval._store.study_file import StudyFile, read_study, write_study
 
@@ -25,10 +24,8 @@ _KEPT_SECONDS = 30 * 24 * 3600
 _TROUBLES = (OSError, InputError, RunFailed)
 
 
-@dataclass(frozen=True)
-class UnfinishedRun:
-    study: Study
-    plugin_files: tuple[str, ...]
+@dataclass(frozen=True, kw_only=True)
+class UnfinishedRun(StudyFile):
     started: datetime
 
 
@@ -69,7 +66,7 @@ def unfinished_runs(folder: Path | None = None) -> list[UnfinishedRun]:
             data = saved.study.data
             if is_idle and data and (data.startswith("demo:") or Path(data).exists()):
                 started = datetime.fromtimestamp(mark.stat().st_mtime)
-                found.append(UnfinishedRun(saved.study, saved.plugin_files, started))
+                found.append(UnfinishedRun(saved.study, saved.plugin_files, started=started))
     return sorted(found, key=lambda run: run.started, reverse=True)
 
 

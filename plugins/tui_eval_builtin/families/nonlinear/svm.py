@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tui_eval.api import DataShape, Family, Model, Rows, Traits, option
+from tui_eval.api import DataShape, Family, Floats, Model, Rows, Traits, option
 from tui_eval_builtin.families.nonlinear.scikit_models import (
     Standardised,
     classes_seen,
@@ -15,6 +15,8 @@ from tui_eval_builtin.families.nonlinear.svm_machine import Machine, weights_by_
 
 _MOST_STEPS = 2_000_000
 _EPSILON = 0.1
+_Solution = tuple[Any, Floats, Floats, bool]
+"""The fitted estimator, the points and weights of its kernel sum, and whether it converged."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,37 +60,34 @@ class Svm(Family):
         return f"c=0.1,1,10,100 gamma={gammas}"
 
     def _fit_machine(self, rows: Rows) -> Model:
-        kernel = {
-            "kernel": self.kernel,
-            "gamma": self.gamma or 1 / rows.x.shape[1],
-            "degree": 3,
-            "coef0": 1.0,
-        }
-        if self.centres is None:
-            return self._fit_exactly(kernel, rows)
-        return self._fit_approximately(kernel, min(self.centres, len(rows)), rows)
-
-    def _fit_exactly(self, kernel: dict[str, Any], rows: Rows) -> Model:
-        from sklearn.svm import SVC, SVR
-
-        machine = SVC() if rows.classes else SVR(epsilon=_EPSILON)
-        machine.set_params(C=self.c, max_iter=_MOST_STEPS, **kernel)
-        converged = fit_quietly(machine, rows.x, rows.y)
+        gamma = self.gamma or 1 / rows.x.shape[1]
+        kernel = {"kernel": self.kernel, "gamma": gamma, "degree": 3, "coef0": 1.0}
+        solve = self._solve_exactly if self.centres is None else self._solve_approximately
+        machine, points, weights, converged = solve(kernel, rows)
         seen = classes_seen(machine)
-        by_pairs = len(seen) > 2
         return Machine(
             kernel=self.kernel,
-            gamma=kernel["gamma"],
-            points=machine.support_vectors_,
-            weights=weights_by_pair(machine) if by_pairs else machine.dual_coef_.T,
+            gamma=gamma,
+            points=points,
+            weights=weights,
             offsets=machine.intercept_,
-            by_pairs=by_pairs,
+            by_pairs=self.centres is None and len(seen) > 2,
             seen=seen,
             classes=rows.classes,
             converged=converged,
         )
 
-    def _fit_approximately(self, kernel: dict[str, Any], centres: int, rows: Rows) -> Model:
+    def _solve_exactly(self, kernel: dict[str, Any], rows: Rows) -> _Solution:
+        from sklearn.svm import SVC, SVR
+
+        machine = SVC() if rows.classes else SVR(epsilon=_EPSILON)
+        machine.set_params(C=self.c, max_iter=_MOST_STEPS, **kernel)
+        converged = fit_quietly(machine, rows.x, rows.y)
+        by_pairs = len(classes_seen(machine)) > 2
+        weights = weights_by_pair(machine) if by_pairs else machine.dual_coef_.T
+        return machine, machine.support_vectors_, weights, converged
+
+    def _solve_approximately(self, kernel: dict[str, Any], rows: Rows) -> _Solution:
         from sklearn.kernel_approximation import Nystroem
         from sklearn.svm import LinearSVC, LinearSVR
 
@@ -103,18 +102,9 @@ class Svm(Family):
             points = np.atleast_2d(machine.coef_)
             weights = np.eye(len(points))
         else:
+            centres = min(self.centres or len(rows), len(rows))
             features = Nystroem(n_components=centres, random_state=rows.seed, **kernel)
             converged = fit_quietly(machine, features.fit_transform(rows.x), rows.y)
             points = features.components_
             weights = (np.atleast_2d(machine.coef_) @ features.normalization_).T
-        return Machine(
-            kernel=self.kernel,
-            gamma=kernel["gamma"],
-            points=points,
-            weights=weights,
-            offsets=machine.intercept_,
-            by_pairs=False,
-            seen=classes_seen(machine),
-            classes=rows.classes,
-            converged=converged,
-        )
+        return machine, points, weights, converged
