@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.suggester import Suggester
 from textual.widgets import Input
 
 from tui_eval._core.text import printable
@@ -48,16 +47,8 @@ class Dialog(ModalScreen[_T | None]):
 
 
 class Field(Input):
-    def __init__(
-        self,
-        value: str = "",
-        placeholder: str = "",
-        *,
-        name: str | None = None,
-        suggester: Suggester | None = None,
-    ) -> None:
-        shown = printable(value), printable(placeholder)
-        super().__init__(*shown, name=name, suggester=suggester, compact=True)
+    def __init__(self, value: str = "", placeholder: str = "", *, name: str | None = None) -> None:
+        super().__init__(printable(value), printable(placeholder), name=name, compact=True)
         # Blinking would keep an idle app sending.
         self.cursor_blink = False
 

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tui_eval._core.events import Event, Scored
 from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
-
-if TYPE_CHECKING:
-    from tui_eval._tui.child.context import ChildContext
+from tui_eval._tui.child.context import ChildContext
 
 # The app cannot answer a key while it unpickles a message.
 _ROWS_PER_MESSAGE = 200
@@ -53,4 +49,4 @@ def run_study(context: ChildContext, study: Study) -> Result:
 def export_run(context: ChildContext, study: Study, result: Result, folder: str) -> None:
     from tui_eval._workflow.saving import save_run
 
-    save_run(Path(folder).expanduser(), context.plan(study), result, tell=context.emit)
+    save_run(folder, context.plan(study), result, tell=context.emit)

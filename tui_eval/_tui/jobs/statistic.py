@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tui_eval._core.result import Estimate
 from tui_eval._core.study import Study
-
-if TYPE_CHECKING:
-    from tui_eval._tui.child.context import ChildContext
+from tui_eval._tui.child.context import ChildContext
 
 _BINS = 25
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import ClassVar
 
@@ -42,16 +41,14 @@ class Lines(ScrollView, can_focus=True):
     footings = 0
     """Lines that stay at the bottom, as the rows from `count` on."""
 
-    @dataclass
     class Moved(Message):
-        lines: Lines
+        """The cursor has moved."""
 
-    @dataclass
     class Selected(Message):
-        lines: Lines
+        """Enter was pressed on a row."""
 
-    def __init__(self, title: str = "", *, id: str | None = None, classes: str = "panel") -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, title: str = "", *, classes: str = "panel") -> None:
+        super().__init__(classes=classes)
         self.border_title = title
         self.cursor = self.count = 0
         self._painted: list[Strip] = []
@@ -94,7 +91,7 @@ class Lines(ScrollView, can_focus=True):
 
     def action_move(self, steps: int) -> None:
         self.show(self.count, self._nearest(self.cursor + steps, 1 if steps > 0 else -1))
-        self.post_message(self.Moved(self))
+        self.post_message(self.Moved())
 
     def action_page(self, direction: int) -> None:
         self.action_move(direction * self.page)
@@ -104,7 +101,7 @@ class Lines(ScrollView, can_focus=True):
 
     def action_select(self) -> None:
         if self.count:
-            self.post_message(self.Selected(self))
+            self.post_message(self.Selected())
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
