@@ -105,7 +105,7 @@ def fit_models(grid: Sequence[Family], rows: Rows, *, plainly: bool = False) -> 
     rows, preprocessing = reencode(rows, encoding_for(grid))
     models: GridModel
     if plainly or not are_alike or not has_route(family, "fit_grid") or _has_one_class(rows):
-        models = _Separate([fit_model(candidate, rows) for candidate in grid])
+        models = SeparateFits([fit_model(candidate, rows) for candidate in grid])
     else:
         takes_weights = all(each.weights for each in traits)
         models = family.fit_grid(grid, rows if takes_weights else rows.repeated())
@@ -151,7 +151,9 @@ class _OneClass(Model):
 
 
 @dataclass(frozen=True, eq=False)
-class _Separate(GridModel):
+class SeparateFits(GridModel):
+    """A grid whose candidates were fitted one by one."""
+
     models: Sequence[FittedModel]
 
     def predict(self, x: Floats) -> Floats:

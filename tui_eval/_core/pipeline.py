@@ -10,7 +10,14 @@ from typing import Self, TypeVar
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, chunks, read_only
-from tui_eval._core.fitting import FittedGrid, FittedModel, Preprocessed, fit_model, fit_models
+from tui_eval._core.fitting import (
+    FittedGrid,
+    FittedModel,
+    Preprocessed,
+    SeparateFits,
+    fit_model,
+    fit_models,
+)
 from tui_eval._core.inner_splits import inner_folds
 from tui_eval._core.kinds.family import Facts, Family, GridModel, Model, Traits
 from tui_eval._core.kinds.step import Downstream, FittedStep, Step
@@ -44,8 +51,8 @@ class Pipeline(Family):
         fitted = self.step.fit(rows)
         changed = _training_rows(fitted, rows)
         model = fit_model(self.family, changed)
-        behind = _Behind([self.family], changed, FittedGrid(_GridOfOne(model), 1, rows.classes))
-        (tuned,) = behind.tune(fitted, rows)
+        models = FittedGrid(SeparateFits([model]), 1, rows.classes)
+        (tuned,) = _DownstreamGrid([self.family], changed, models).tune(fitted, rows)
         return PipelineModel(tuned, model, self.step.traits().supervised)
 
     @classmethod
@@ -55,7 +62,7 @@ class Pipeline(Family):
         for places, fitted in _fit_steps([candidate.step for candidate in grid], rows):
             changed = _training_rows(fitted, rows)
             families = [grid[place].family for place in places]
-            behind = _Behind(families, changed, fit_models(families, changed))
+            behind = _DownstreamGrid(families, changed, fit_models(families, changed))
             branches.append(_Branch(places, behind.tune(fitted, rows), behind.models))
         return _PipelineGrid(branches, [each.step.traits().supervised for each in grid])
 
@@ -170,19 +177,8 @@ class _PipelineGrid(GridModel):
         return _facts(branch.tuned[place], branch.models.facts(place), self.supervised[candidate])
 
 
-@dataclass(frozen=True, eq=False)
-class _GridOfOne(GridModel):
-    model: FittedModel
-
-    def predict(self, x: Floats) -> Floats:
-        return self.model.predict(x)[np.newaxis]
-
-    def facts(self, candidate: int) -> Facts:
-        return self.model.facts()
-
-
 @dataclass(eq=False)
-class _Behind:
+class _DownstreamGrid:
     """The models behind a fitted step. What the step asks of one is computed for them all."""
 
     families: Sequence[Family]
@@ -191,7 +187,9 @@ class _Behind:
     _held_out: dict[tuple[int, int | None], tuple[Ints, Floats]] = field(default_factory=dict)
 
     def tune(self, step: FittedStep, given: Rows) -> list[FittedStep]:
-        return [step.tuned(given, _OneBehind(self, place)) for place in range(len(self.families))]
+        return [
+            step.tuned(given, _OneDownstream(self, place)) for place in range(len(self.families))
+        ]
 
     @cached_property
     def fitted(self) -> Floats:
@@ -213,8 +211,10 @@ class _Behind:
 
 
 @dataclass(frozen=True)
-class _OneBehind(Downstream):
-    behind: _Behind
+class _OneDownstream(Downstream):
+    """One candidate of that grid, as a step sees it."""
+
+    behind: _DownstreamGrid
     place: int
 
     def family(self) -> Family:

@@ -34,10 +34,4 @@ def _weights(combiner: Combiner, shape: tuple[int, ...]) -> Floats:
     return weights
 
 
-CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise),
-    _every_kind.travels,
-)
+CHECKS = _every_kind.standard(exercise, _SHAPES)

@@ -37,10 +37,4 @@ def _survivors(search: Search, candidates: int, groups: int | None) -> Floats:
     return kept
 
 
-CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise),
-    _every_kind.travels,
-)
+CHECKS = _every_kind.standard(exercise, _SHAPES)

@@ -18,9 +18,9 @@ def fit_rounds(benchmark: Benchmark, scheduler: Scheduler, seconds: float | None
     No round changes what an earlier one found, so the benchmark is then that of a shorter study.
     """
     plan, deadline = benchmark.plan, time.monotonic() + (seconds or math.inf)
-    hurried = replace(scheduler, cancel=lambda: scheduler.cancel() or time.monotonic() > deadline)
+    limited = replace(scheduler, cancel=lambda: scheduler.cancel() or time.monotonic() > deadline)
     for number in sorted({candidate.round for candidate in plan.candidates}):
-        own = hurried if number else scheduler
+        own = limited if number else scheduler
         try:
             if plan.races:
                 race(benchmark, own, number)

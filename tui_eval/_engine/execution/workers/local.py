@@ -99,12 +99,12 @@ class LocalWorkers(Workers):
 
 @contextlib.contextmanager
 def _starting() -> Iterator[None]:
-    with environment(worker_process.AT_START), _deaf_to_the_terminal():
+    with environment(worker_process.AT_START), _terminal_signals_blocked():
         yield
 
 
 @contextlib.contextmanager
-def _deaf_to_the_terminal() -> Iterator[None]:
+def _terminal_signals_blocked() -> Iterator[None]:
     """Processes started inside leave Ctrl+C and hang-ups to this one, and print no traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
