@@ -92,7 +92,7 @@ class Catalogue:
 
     def find(self, name: str, *kinds: Kind) -> Component:
         """By name, in any case. "prefix:anything" finds the family registered as "prefix:"."""
-        noun = "model" if "family" in kinds else " or ".join(kinds)
+        noun = {"family": "model", "final": "final estimate"}.get(kinds[0], " or ".join(kinds))
         return self._named(name, self.of_kind(*kinds), noun)[0]
 
     def has(self, name: str, *kinds: Kind) -> bool:

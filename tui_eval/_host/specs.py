@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from tui_eval._core.errors import InputError, as_input_error, suggest
+from tui_eval._core.errors import as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
@@ -69,7 +69,7 @@ class Configured(Generic[_T]):
 
 
 def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
-    """An evaluator, criterion, metric, interval, rule or statistic."""
+    """One that is no model or step, such as an evaluator, a metric or a final estimate."""
     with as_input_error(None, f'In "{text}"'):
         spec = parse_spec(text)
         component = catalogue.find(spec.name, kind)
@@ -84,18 +84,6 @@ def build_combiner(text: str, catalogue: Catalogue) -> Configured[Any] | None:
     ):
         return None
     return build_method(text, "combiner", catalogue)
-
-
-def build_setting(text: str, classes: Mapping[str, type[_T]], noun: str) -> Configured[_T]:
-    """One of a fixed set of classes with options, which no plugin provides."""
-    with as_input_error(None, f'In "{text}"'):
-        spec = parse_spec(text)
-        name = spec.name.casefold()
-        if name not in classes:
-            raise InputError(f'There is no {noun} "{spec.name}". {suggest(name, classes)}')
-        grid = _own_grid(name, options_of(classes[name]), spec.options)
-        built = [Configured(name, _construct(classes[name], p), p) for p in grid]
-        return _only(built, spec)
 
 
 def build_grid(text: str, catalogue: Catalogue, data: DataShape) -> list[Configured[Family]]:

@@ -27,6 +27,7 @@ Kind: TypeAlias = Literal[
     "search",
     "combiner",
     "diagnostic",
+    "final",  # Built in only, so it has no base class.
 ]
 
 BASE_CLASSES: dict[Kind, type] = {

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from tui_eval._core import limits
 from tui_eval._core.options import option
+from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, Component
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,9 +61,6 @@ class TestFile:
 
 FinalMethod: TypeAlias = BiasCorrected | Nested | SetAside | NoFinal | TestFile
 
-FINAL_METHODS: dict[str, type[FinalMethod]] = {
-    "bias-corrected": BiasCorrected,
-    "nested": Nested,
-    "holdout": SetAside,
-    "none": NoFinal,
-}
+_NAMED = {"bias-corrected": BiasCorrected, "nested": Nested, "holdout": SetAside, "none": NoFinal}
+FINAL_METHODS = Catalogue([Component("final", *each, OWN_ORIGIN, "") for each in _NAMED.items()])
+"""A catalogue of their own, as no plugin can add one."""

@@ -28,7 +28,7 @@ from tui_eval._engine.plan.size_limits import check_size
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.diagnostic_specs import plan_diagnostics
 from tui_eval._host.spec_syntax import check_grid_size
-from tui_eval._host.specs import Configured, build_combiner, build_grid, build_method, build_setting
+from tui_eval._host.specs import Configured, build_combiner, build_grid, build_method
 
 
 def make_plan(
@@ -175,7 +175,7 @@ def _final(plan: Plan) -> Configured[FinalMethod]:
         return score_only.column_final(plan)
     default = "nested" if _why_no_correction(plan) else "bias-corrected"
     with as_input_error("final"):
-        return build_setting(plan.study.final or default, FINAL_METHODS, "final estimate")
+        return build_method(plan.study.final or default, "final", FINAL_METHODS)
 
 
 def _why_no_correction(plan: Plan, *, asked_for: bool = False) -> str | None:

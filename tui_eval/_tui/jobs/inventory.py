@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from tui_eval._core.options import Option, options_of
+from tui_eval._core.options import Option
 from tui_eval._core.result import Notice
 from tui_eval._host.spec_syntax import split_pipeline
-
-if TYPE_CHECKING:
-    from tui_eval._tui.child.context import ChildContext
+from tui_eval._tui.child.context import ChildContext
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,7 +57,6 @@ def split_steps(spec: str) -> tuple[list[str], str]:
 
 
 def take_inventory(context: ChildContext) -> Inventory:
-    import inspect
 
     from tui_eval._engine.plan.final_methods import FINAL_METHODS
 
@@ -76,17 +72,7 @@ def take_inventory(context: ChildContext) -> Inventory:
             title=component.cls.title if component.kind == "diagnostic" else None,
             tasks=tuple(component.cls.tasks) if component.kind in ("metric", "diagnostic") else (),
         )
-        for component in catalogue.components
-    )
-    finals = (
-        ComponentInfo(
-            kind="final",
-            name=name,
-            origin="tui-eval",
-            help=inspect.getdoc(method) or "",
-            options=options_of(method),
-        )
-        for name, method in FINAL_METHODS.items()
+        for component in (*catalogue.components, *FINAL_METHODS.components)
     )
     debug = context.setup.compute.debug
     failed = (
@@ -98,4 +84,4 @@ def take_inventory(context: ChildContext) -> Inventory:
         for problem in catalogue.failed
     )
     noisy = (Notice("plugin-output", f"The plugin {p.origin} {p.reason}") for p in catalogue.noisy)
-    return Inventory((*components, *finals), (*failed, *noisy))
+    return Inventory(tuple(components), (*failed, *noisy))
