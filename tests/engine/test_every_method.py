@@ -123,6 +123,8 @@ def test_an_estimate_does_not_depend_on_the_rest_of_the_study(alone, among):
 def test_intervals_hold_their_estimate_and_stay_in_range(classes, noise):
     dataset = generated(rows=30, classes=classes, noise=noise)
     metrics = {m.name: m.cls for m in built_in("metric") if dataset.task in m.cls.tasks}
+    if classes > 2:
+        del metrics["cost"]  # It is refused for more than two classes.
     evaluators = ("kfold", "holdout repeats=2", "time-ordered", "bootstrap-632 samples=20")
     result = result_of(
         dataset, "knn k=1,3", metrics=tuple(metrics), evaluators=evaluators, final="bias-corrected"

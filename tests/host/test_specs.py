@@ -80,6 +80,7 @@ def test_a_mistake_gets_a_message_that_says_what_to_write(spec, message):
 
 
 def test_a_method_takes_one_value_for_each_option():
-    assert build_method("kfold folds=3", "evaluator", catalogue()).spec == "kfold folds=3 repeats=1"
+    in_full = build_method("kfold folds=3", "evaluator", catalogue()).spec
+    assert in_full == "kfold folds=3 repeats=1 enough=none"
     with pytest.raises(InputError, match="one value per option"):
         build_method("kfold folds=3,5", "evaluator", catalogue())

@@ -76,5 +76,5 @@ def test_a_misspelt_option_gets_a_suggestion(frame):
 
 
 def test_the_public_names_stay():
-    names = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run"]
+    names = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run", "score"]
     assert [getattr(tui_eval, name).__name__ for name in tui_eval.__all__] == names

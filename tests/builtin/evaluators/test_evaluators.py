@@ -167,6 +167,8 @@ def test_one_se_looks_the_right_way_when_higher_is_better():
 def test_intervals_hold_their_estimate_and_stay_in_range(interval, classes, noise):
     data = generated(rows=12, columns=1, classes=classes, noise=noise)
     names = [c.name for c in CATALOGUE.of_kind("metric") if data.task in c.cls.tasks]
+    if classes > 2:
+        names.remove("cost")  # It is refused for more than two classes.
     evaluators = ["holdout", "kfold folds=3", *(f"{name} samples=8" for name in BOOTSTRAPS)]
     result = study(data, "knn k=1", evaluators, tuple(names), interval=interval)
     assert result.winner.estimate("kfold", names[0]).value is not None
