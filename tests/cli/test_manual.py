@@ -22,7 +22,9 @@ def examples(page, language):
 JOBS = [f"jobs/{page.name}" for page in sorted((DOCS / "jobs").glob("[a-z]*.md"))]
 
 
-@pytest.mark.parametrize("page", ["command-line.md", "comparing.md", "steps.md", *JOBS])
+@pytest.mark.parametrize(
+    "page", ["command-line.md", "comparing.md", "report.md", "steps.md", *JOBS]
+)
 def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(DOCS / "jobs" / "make_samples.py", run_name="__main__")

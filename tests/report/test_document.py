@@ -128,6 +128,18 @@ def test_any_diagnostic_is_shown_and_no_name_reaches_another_file(flats_csv):
 
 
 @pytest.mark.slow
+def test_a_figure_that_cannot_be_drawn_costs_nothing_else(flats_csv):
+    plan, result = studied(flats_csv, target="price", models=("linear",), diagnostics=("none",))
+    rows = [{"x": size, "y": size} for size in (-1.7e308, 1.7e308)]
+    finding = Finding(rows=rows, chart=Chart(x="x", y=("y",)))
+    found = DiagnosticResult(title="Huge", question="", asked=True, finding=finding)
+    result = replace(result, selected=replace(result.selected, diagnostics={"huge": found}))
+    files = report_files(result, procedure_of(plan))
+    assert b"No figure could be drawn: Huge" in files["report.html"]
+    assert {"table-huge.csv", "predictions.png"} <= set(files)
+
+
+@pytest.mark.slow
 def test_the_same_run_gives_the_same_bytes(flats_csv):
     options = {"target": "price", "features": ("area",), "models": ("linear",)}
     assert files_of(flats_csv, **options) == files_of(flats_csv, **options)

@@ -18,7 +18,7 @@ def test_ends_join_the_column_before_them():
     row = {"term": "a", "value": 1.5, "low": 1.0, "high": 2.0, "odds": 4.5, "odds_low": 2.7}
     (table,) = tables_of(Finding(rows=[row | {"odds_high": 7.4, "rows": 12}]), 10)
     assert table.header == ("term", "value", "interval", "odds", "interval", "rows")
-    assert table.rows == [("a", "1.500", "1.0 to 2.0", "4.500", "2.7 to 7.4", "12")]
+    assert table.rows == [("a", "1.500", "1.00 to 2.00", "4.500", "2.70 to 7.40", "12")]
 
 
 def test_named_estimates_become_columns_and_a_gap_gives_its_reason():
@@ -67,3 +67,24 @@ def test_in_brief_each_panel_of_a_curve_takes_one_line():
     finding = Finding(rows=rows, chart=Chart(x="at", y=("value",), panels="column"))
     (table,) = tables_of(finding, 10, brief=True)
     assert table.rows == [[column, "0.500", "3", "49.50", "10"] for column in "ab"]
+
+
+def test_an_equation_keeps_the_digits_that_it_takes_to_use_it():
+    rows = [
+        {"term": "bmi", "value": 0.083624, "low": -0.000315, "high": 0.167563},
+        {"term": "ped", "value": 6.17439, "low": 1.67536, "high": 22.7552},
+    ]
+    (table,) = tables_of(Finding(rows=rows), 10)
+    assert table.rows == [("bmi", "0.08362", "0.000 to 0.168"), ("ped", "6.174", "1.7 to 22.8")]
+
+
+def test_large_estimates_share_one_power_of_ten():
+    rows = [{"x": "a", "y": y, "low": y / 2, "high": y * 2} for y in (1.03e9, 9.8e6, 4e5)]
+    (table,) = tables_of(Finding(rows=rows, chart=Chart(x="x", y=("y",))), 10)
+    assert [row[1] for row in (table.header, *table.rows)] == [
+        "y (x 1e6)",
+        "1030",
+        "9.800",
+        "0.400",
+    ]
+    assert dict(table.values)["y"] == [1.03e9, 9.8e6, 4e5]

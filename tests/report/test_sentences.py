@@ -51,5 +51,7 @@ def test_only_a_squared_error_is_also_given_in_the_targets_units(flats_csv):
     _, result = studied(flats_csv, models=("linear",), target="price", features=("area",))
     said = sentences.scale_sentence(with_final(result, Estimate(625.0)))
     assert said == 'A typical miss in "price" is 25.0 (rmse).'
+    said = sentences.scale_sentence(with_final(result, Estimate(625.0, 400.0, 1600.0)))
+    assert said.endswith("25.0 (rmse, 20 to 40).")
     _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
     assert sentences.scale_sentence(result) == ""

@@ -108,3 +108,9 @@ def test_the_next_steps_are_those_not_yet_taken():
 
     assert "--diagnostic importance" in last_line()
     assert "importance" not in last_line("importance")
+
+
+def test_a_spare_column_goes_only_where_it_has_no_room():
+    table = TextTable("", ["model", "a", "b", "c"], [["m", *["12345678"] * 3]], spare=("b", "c"))
+    headings = [table_text(table, width).splitlines()[0].split()[1:] for width in (35, 34, 24)]
+    assert headings == [["a", "b", "c"], ["a", "b"], ["a"]]

@@ -11,7 +11,7 @@ from tui_eval._core.figure import Axis, Figure, Series
 from tui_eval._core.finding import Cell, Chart, Finding
 from tui_eval._core.options import Value, spell
 from tui_eval._core.result import Estimate
-from tui_eval._report.numbers import MISSING, interval_text, number, value_text
+from tui_eval._report.numbers import MISSING, interval_text, number, trimmed, value_text
 from tui_eval._report.text_table import TextTable, estimate_values
 
 _Row: TypeAlias = dict[str, Value | Estimate]
@@ -21,7 +21,9 @@ _MOST_POINTS = 20
 
 
 def tables_of(finding: Finding, most_rows: int, *, brief: bool = False) -> list[TextTable]:
-    """Its values and its rows, where it has any, with no titles. `brief` sums up long curves."""
+    """Its values and rows, if any, with no titles. `brief` cuts what a figure shows."""
+    if brief and finding.chart and not finding.chart.panels:
+        most_rows = min(most_rows, _MOST_NAMES)
     rows = (brief and _extremes_table(finding, most_rows)) or rows_table(finding, most_rows)
     return list(filter(None, [values_table(finding, most_rows), rows]))
 
@@ -41,7 +43,9 @@ def rows_table(finding: Finding, most_rows: int) -> TextTable | None:
     if _is_a_curve(finding):
         step = math.ceil(len(rows) / min(most_rows, _MOST_POINTS))
         shown = rows[step - 1 :: step]
-    return replace(_table([_with_intervals(row) for row in shown], len(rows)), values=exact)
+    # With no figure, the numbers are there to be used, as those of an equation are.
+    table = _table(list(map(_with_intervals, shown)), len(rows), is_fine=finding.chart is None)
+    return replace(table, values=exact)
 
 
 def columns_of(finding: Finding) -> list[tuple[str, list[Value]]]:
@@ -70,7 +74,8 @@ def _extremes_table(finding: Finding, most_rows: int) -> TextTable | None:
     for row in map(_with_intervals, finding.rows):
         if (value := _estimate(row.get(y)).value) is not None:
             curve = curves.setdefault(tuple(_text(row.get(name)) for name in names), [])
-            curve.append((value, _text(row.get(chart.x))))
+            at = row.get(chart.x)
+            curve.append((value, trimmed(at) if isinstance(at, float) else _text(at)))
     lines = [
         [*key, *(text for value, at in (min(curve), max(curve)) for text in (number(value), at))]
         for key, curve in curves.items()
@@ -119,14 +124,21 @@ def _is_a_curve(finding: Finding) -> bool:
     return bool(chart and not chart.panels and not isinstance(finding.rows[0].get(chart.x), str))
 
 
-def _table(rows: Sequence[_Row], total: int) -> TextTable:
+def _table(rows: Sequence[_Row], total: int, *, is_fine: bool = False) -> TextTable:
+    """`is_fine` gives more digits than the intervals support."""
     columns: list[list[str]] = []
     is_name: list[bool] = []
     for name in _names(rows):
-        cells = [row.get(name) for row in rows]
-        columns.append([name.replace("_", " "), *_texts(cells)])
+        cells, unit = _in_a_common_unit([row.get(name) for row in rows])
+        texts = [
+            number(c.value, 4) if is_fine and isinstance(c, Estimate) else text
+            for c, text in zip(cells, _texts(cells), strict=True)
+        ]
+        columns.append([name.replace("_", " ") + unit, *texts])
         is_name.append(any(isinstance(cell, str) for cell in cells))
-        if any(ends := [interval_text(_estimate(cell), " to ") for cell in cells]):
+        if any(
+            ends := [interval_text(_estimate(cell), " to ", 3 if is_fine else 2) for cell in cells]
+        ):
             columns.append(["interval", *ends])
             is_name.append(False)
     header, *lines = zip(*columns, strict=True) if columns else [()]
@@ -136,6 +148,23 @@ def _table(rows: Sequence[_Row], total: int) -> TextTable:
     if len(rows) < total:
         footnotes.append(f"{len(rows):,} of {total:,} rows are shown.")
     return TextTable("", header, lines, [*is_name, False].index(False), " ".join(footnotes))
+
+
+def _in_a_common_unit(cells: list[Value | Estimate]) -> tuple[list[Value | Estimate], str]:
+    """Large estimates in millions or more, or some would have a power of ten and others none."""
+    sizes = sorted(abs(c.value) for c in cells if isinstance(c, Estimate) and c.value is not None)
+    if len(sizes) < 2 or sizes[-1] < 1e7 or sizes[len(sizes) // 2] < max(1e5, sizes[-1] / 1e5):
+        return cells, ""
+    power = max(6, int(math.log10(sizes[len(sizes) // 2])) // 3 * 3)
+
+    def scaled(each: Estimate) -> Estimate:
+        parts = (each.value, each.low, each.high)
+        value, low, high = (None if part is None else part / 10**power for part in parts)
+        return Estimate(value, low, high, each.note)
+
+    if not all(cell is None or isinstance(cell, Estimate) for cell in cells):
+        return cells, ""
+    return [scaled(c) if isinstance(c, Estimate) else c for c in cells], f" (x 1e{power})"
 
 
 def _texts(cells: Sequence[Value | Estimate]) -> list[str]:

@@ -49,7 +49,8 @@ class _Label:
         kept = {(len(self.parts) - 1, 0)}
         telling = list(self._telling(others))
         names = [(number, 0) for number in range(len(self.parts))]
-        for place in (*telling, *names, *reversed(self.places.values())):
+        options = sorted(self.places.values(), key=lambda place: -place[0])
+        for place in (*telling, *names, *options):
             more = kept | {place, (place[0], 0)}
             if place in telling[:1] or cell_len(self._spelt(more, mark)) <= width:
                 kept = more

@@ -17,6 +17,14 @@ def number(value: float | None, digits: int | None = None) -> str:
     return _to_place(value, _last_place(value, digits or _usual_digits(value)))
 
 
+def trimmed(value: float | None) -> str:
+    """As a file would hold it: a whole number in full, and any other with no zeros at its end."""
+    if value is not None and math.isfinite(value) and value == round(value) and abs(value) < 1e12:
+        return format(round(value), "," if abs(value) >= 10_000 else "")
+    text = number(value, 4)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
 def value_text(estimate: Estimate) -> str:
     """The usual digits, or more where the interval is so narrow that they count."""
     value = estimate.value
@@ -30,12 +38,12 @@ def value_text(estimate: Estimate) -> str:
     return _to_place(value, min(usual, of_ends))
 
 
-def interval_text(estimate: Estimate, joiner: str = "–") -> str:
-    """Both ends to the second digit of the width. Empty where there is no interval."""
+def interval_text(estimate: Estimate, joiner: str = "–", digits: int = 2) -> str:
+    """Both ends to so many digits of the width. Empty where there is no interval."""
     low, high = estimate.low, estimate.high
     if low is None or high is None:
         return ""
-    place = _place_of_ends(low, high)
+    place = _place_of_ends(low, high, digits)
     ends = [_to_place(end, place, like=max(abs(low), abs(high))) for end in (low, high)]
     # A dash beside a minus sign cannot be read.
     return (" to " if low < 0 else joiner).join(ends)
@@ -97,11 +105,11 @@ def _last_place(value: float, digits: int) -> int:
     return _exponent(float(f"{value:.{digits - 1}e}")) - digits + 1
 
 
-def _place_of_ends(low: float, high: float) -> int:
+def _place_of_ends(low: float, high: float, digits: int = 2) -> int:
     largest, width = max(abs(low), abs(high)), min(high - low, sys.float_info.max)
     if width <= largest * 10**-_MOST_DIGITS:
         return _last_place(largest, _usual_digits(largest))
-    place = _last_place(width, 2)
+    place = _last_place(width, digits)
     # The near end of a skewed interval is small beside the width, but is not zero.
     return max(min(place, _exponent(low)), place - 2) if low > width * 1e-6 else place
 

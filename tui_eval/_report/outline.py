@@ -46,16 +46,18 @@ def outline(result: Result) -> list[list[Item]]:
     confusion = result.selected and result.selected.confusion
     asked_tables = (tables.picks_table(result), tables.references_table(result))
     matrix = confusion and tables.confusion_table(confusion, sentences.confusion_source(result))
+    asked = [*_asked_diagnostics(result)]
+    warnings = _warnings(result.warnings, may_give_way=is_search and not asked)
     blocks = [
         [Item(sentences.data_sentence(data)), reading, Item(_left_out(data))],
         [*_verdict(result)],
-        [Item(tables.comparison_table(result, leaders(result), intervals=not is_search))],
+        [Item(tables.comparison_table(result, leaders(result), brief=is_search))],
         *([Item(table, is_asked=True)] for table in asked_tables if table),
         [Item(matrix, _CONFUSION, is_asked=not is_search)] if matrix else [],
-        *_asked_diagnostics(result),
+        *asked,
         [
             *_summaries(result),
-            *_warnings(result.warnings, may_give_way=is_search),
+            *warnings,
             Item(_next_steps(result)),
         ],
     ]
@@ -64,8 +66,8 @@ def outline(result: Result) -> list[list[Item]]:
 
 def _verdict(result: Result) -> Iterator[Item]:
     selection = sentences.selection_sentence(result)
-    # Otherwise it holds the only score, or the condition on which the estimate rests.
-    only_explains = sentences.final_sentence(result) and not result.is_score_only
+    # With no final estimate, it holds the only score.
+    only_explains = sentences.final_sentence(result) and is_a_search(result)
     for text in sentences.verdict(result):
         yield Item(text, _EXPLANATION if text == selection and only_explains else 0)
 
@@ -106,12 +108,13 @@ def _warnings(warnings: Sequence[Notice], *, may_give_way: bool) -> Iterator[Ite
 def _next_steps(result: Result) -> str:
     """Two things that the run has not done yet."""
     found = result.selected.diagnostics if result.selected else {}
+    confusion = result.selected and result.selected.confusion
     is_fitted, has_threshold = not result.is_score_only, sentences.threshold_sentence(result)
     steps = {
         "--diagnostic importance ranks the columns": is_fitted and "importance" not in found,
         "--by COL compares subgroups": "subgroups" not in found,
-        "--cost weighs each kind of mistake": result.data.positive and not has_threshold,
-        "--prediction COL adds one to beat": is_fitted and not result.references,
+        "--cost weighs mistakes": result.data.positive and confusion and not has_threshold,
+        "--prediction COL adds a rival": is_fitted and not result.references,
     }
     left = [step for step, applies in steps.items() if applies][:2]
     return f"Next: {'; '.join(left)}." if left else ""

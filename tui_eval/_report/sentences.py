@@ -86,9 +86,11 @@ def other_metrics_sentence(result: Result) -> str:
 
 
 def outcomes_sentence(result: Result) -> str:
-    """Of two classes, the sensitivity and the specificity."""
+    """Of two classes, the sensitivity and the specificity, unless a final estimate has them."""
     confusion, positive = result.selected and result.selected.confusion, result.data.positive
     if not confusion or positive is None or not all(map(sum, confusion.counts)):
+        return ""
+    if any(metric.name == "sensitivity" for metric in result.metrics):
         return ""
     code = confusion.labels.index(positive)
     found, cleared = (confusion.counts[c][c] / sum(confusion.counts[c]) for c in (code, 1 - code))
@@ -97,10 +99,14 @@ def outcomes_sentence(result: Result) -> str:
 
 def scale_sentence(result: Result) -> str:
     """A squared error means little until it is back in the target's units."""
-    value = _final_value(result)
-    if result.metric.name != "mse" or not value:
+    final = result.selected.final if result.selected else None
+    mse = final and result.metric.name == "mse" and final.metrics.get("mse")
+    if not mse or not mse.value:
         return ""
-    return f'A typical miss in "{result.data.target}" is {number(value**0.5, 3)} (rmse).'
+    roots = (None if part is None else max(part, 0) ** 0.5 for part in (mse.low, mse.high))
+    ends = interval_text(Estimate(None, next(roots), next(roots)), " to ")
+    miss = f"{number(mse.value**0.5, 3)} (rmse{ends and f', {ends}'})"
+    return f'A typical miss in "{result.data.target}" is {miss}.'
 
 
 def note_sentence(result: Result) -> str:

@@ -21,9 +21,9 @@ _MOST_CLASSES_IN_A_MATRIX = 12
 
 
 def comparison_table(
-    result: Result, shown: Sequence[CandidateResult], *, intervals: bool = True
+    result: Result, shown: Sequence[CandidateResult], *, brief: bool = False
 ) -> TextTable:
-    """These candidates and the baseline. Without `intervals`, only differences have any."""
+    """These candidates and the baseline. `brief` gives intervals for differences alone."""
     rows, metric = [*shown, result.baseline], result.metric.name
     marks = [_mark(row, result) for row in rows]
     columns = [["", *marks], ["model", *(row.label for row in rows)]]
@@ -33,7 +33,7 @@ def comparison_table(
         ("selected", [row is result.winner for row in rows]),
         ("tied", [row.tied for row in rows]),
     ]
-    differences = list(map(_difference, rows))
+    differences, intervals = list(map(_difference, rows)), not brief
     for method, name in _views(result):
         estimates = [row.estimate(method, name) for row in rows]
         if method in result.criteria:
@@ -55,7 +55,8 @@ def comparison_table(
     header, *cells = zip(*columns, strict=True)
     footnote = ", ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
     footnote += f". {_about_the_rest(result, shown)}"
-    return TextTable(_comparison_title(result), header, cells, 2, footnote.strip(), values)
+    spare = [each.name for each in result.metrics[1:] if brief and each.name in header]
+    return TextTable(_comparison_title(result), header, cells, 2, footnote.strip(), spare, values)
 
 
 def _difference(row: CandidateResult) -> str:

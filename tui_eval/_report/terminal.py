@@ -62,6 +62,9 @@ def table_text(table: TextTable, width: int = WIDTH) -> str:
     columns = [list(map(printable, own)) for own in zip(table.header, *table.rows, strict=True)]
     names, numbers = columns[: table.names], columns[table.names :]
     room = width - sum(min(_width(own), _SHORTEST_NAME) + len(_GAP) for own in names)
+    for heading in reversed(table.spare):
+        if _span(list(map(_width, numbers))) > room:
+            numbers = [column for column in numbers if column[0] != heading]
     parts = ["\n".join(_lines(names, some, width)) for some in _side_by_side(numbers, room)]
     title, footnote = paragraph(table.title, width), paragraph(table.footnote, width)
     return "\n".join(filter(None, [title, "\n\n".join(parts), footnote]))

@@ -19,6 +19,8 @@ class TextTable:
     names: int = 1
     """How many of the first columns hold names. The others hold numbers."""
     footnote: str = ""
+    spare: Sequence[str] = ()
+    """The headings of columns that a narrow screen may leave out, the last first."""
     values: Values = ()
     """For a spreadsheet: every row, with nothing rounded. Empty where the text is all there is."""
 

@@ -8,7 +8,7 @@ from tui_eval._report.document import candidate_tables, tripod
 from tui_eval._report.document.data_section import data_parts
 from tui_eval._report.document.diagnostics_section import diagnostic_sections
 from tui_eval._report.document.methods import methods_paragraphs, sources
-from tui_eval._report.document.parts import Bullets, Part, Section, Table
+from tui_eval._report.document.parts import Bullets, Note, Part, Section, Table
 from tui_eval._report.document.plots import comparison_plots, winner_plots
 from tui_eval._report.document.procedure import Procedure
 from tui_eval._report.ranking import leaders, shortlist
@@ -19,12 +19,12 @@ _MOST_CANDIDATES = 100
 
 def contents(result: Result, procedure: Procedure) -> Section:
     warnings = [(warning.code, warning.message) for warning in result.warnings]
-    cited = [("", source) for source in sorted({*sources(result, procedure), tripod.SOURCE})]
+    cited = [("", source) for source in sources(result, procedure, tripod.SOURCE)]
     winner, *rest = sentences.verdict(result)
     sections: dict[str, list[Part]] = {
         "Result": [sentences.data_sentence(result.data), winner, *filter(None, [" ".join(rest)])],
         "Warnings": [Bullets(warnings)] if warnings else [],
-        "Data": [*data_parts(result.data, procedure)],
+        "Data": [*data_parts(result.data, procedure.test_rows)],
         "Methods": [
             *methods_paragraphs(result, procedure),
             *_table("grids", candidate_tables.grids_table(result)),
@@ -55,6 +55,8 @@ def _winner(result: Result) -> Iterator[Part]:
         source = sentences.confusion_source(result)
         yield from _table("confusion", tables.confusion_table(confusion, source))
     yield from winner_plots(result)
+    if not (result.data.classes or result.is_score_only):
+        yield Note("For a range around each new prediction: tui-eval predict --coverage 0.9.")
 
 
 def _every_candidate(result: Result) -> Iterator[Part]:

@@ -7,8 +7,7 @@ from tui_eval._core.result import ColumnSummary, DataSummary
 from tui_eval._core.text import counted
 from tui_eval._report import sentences
 from tui_eval._report.document.parts import Part, Table
-from tui_eval._report.document.procedure import Procedure
-from tui_eval._report.numbers import MISSING, number, percent
+from tui_eval._report.numbers import MISSING, number, percent, trimmed
 from tui_eval._report.text_table import TextTable
 
 _MOST_COLUMNS, _MOST_LEVELS = 100, 5
@@ -16,10 +15,10 @@ _QUANTILES = ("minimum", "lower_quartile", "median", "upper_quartile", "maximum"
 _FIRST_DAY = datetime.date(1970, 1, 1)
 
 
-def data_parts(data: DataSummary, procedure: Procedure) -> Iterator[Part]:
-    yield " ".join(
-        filter(None, [*_on_rows(data, procedure), sentences.reading_sentence(data.reading)])
-    )
+def data_parts(data: DataSummary, test_rows: int | None) -> Iterator[Part]:
+    yield " ".join(filter(None, [*_on_rows(data), sentences.reading_sentence(data.reading)]))
+    if test_rows is not None:
+        yield f"A test file gave {counted(test_rows, 'more row')}, which these tables leave out."
     columns = sorted(data.columns, key=lambda column: column.role != "target")
     if numbers := [column for column in columns if column.median is not None]:
         yield Table("numbers", _numbers_table(numbers, data))
@@ -29,7 +28,7 @@ def data_parts(data: DataSummary, procedure: Procedure) -> Iterator[Part]:
         yield Table("left-out", _left_out_table(data))
 
 
-def _on_rows(data: DataSummary, procedure: Procedure) -> Iterator[str]:
+def _on_rows(data: DataSummary) -> Iterator[str]:
     if lost := sum(data.rows_left_out.values()):
         reasons = ", ".join(f"{n:,} with {why}" for why, n in data.rows_left_out.items() if n)
         yield f"Of {data.rows + lost:,} rows, {data.rows:,} were used. Left out: {reasons}."
@@ -39,11 +38,6 @@ def _on_rows(data: DataSummary, procedure: Procedure) -> Iterator[str]:
         gaps = sum(column.missing > 0 for column in data.columns if column.role == "feature")
         some = f"{gaps or 'none'} {'has' if gaps < 2 else 'have'}"
         yield f"Of {counted(len(data.features), 'feature')}, {some} missing values."
-    if procedure.test_rows is not None:
-        yield (
-            f"A separate test file gave {counted(procedure.test_rows, 'more row')}, "
-            "which these tables do not describe."
-        )
 
 
 def _numbers_table(columns: Sequence[ColumnSummary], data: DataSummary) -> TextTable:
@@ -71,14 +65,8 @@ def _moments(column: ColumnSummary) -> list[str]:
 
 
 def _quantiles(column: ColumnSummary) -> list[str]:
-    spell = _day if column.kind == "date" else _as_recorded
+    spell = _day if column.kind == "date" else trimmed
     return [spell(getattr(column, name)) for name in _QUANTILES]
-
-
-def _as_recorded(value: float | None) -> str:
-    """With no zeros that the file does not have."""
-    text = number(value, 4)
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
 def _day(days: float | None) -> str:
@@ -91,7 +79,7 @@ def _day(days: float | None) -> str:
 def _categories_table(columns: Sequence[ColumnSummary], data: DataSummary) -> TextTable:
     def commonest(column: ColumnSummary) -> str:
         levels = column.levels[: None if column.role == "target" else _MOST_LEVELS]
-        return "; ".join(f"{name} {n:,} ({percent(n / data.rows)})" for name, n in levels)
+        return "; ".join(f"{name}: {n:,} ({percent(n / data.rows)})" for name, n in levels)
 
     rows = [
         [_name(c), commonest(c), f"{c.distinct:,}", _gaps(c, data)] for c in columns[:_MOST_COLUMNS]

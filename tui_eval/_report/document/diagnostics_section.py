@@ -35,6 +35,8 @@ def _parts(
     if figures := figures_of(finding):
         has_bars = any(len(series.low) for each in figures for series in each.series)
         caption = f"{about.title}{intervals * has_bars}.{_about_the_guide(finding)}"
+        # Those with names take the whole width, and the others pair up.
+        figures.sort(key=lambda figure: bool(figure.x.names))
         yield Plot(key, caption, _on_one_scale(figures), "roc.png" if key == "roc" else None)
     is_long = len(finding.rows) > _MOST_ROWS_BESIDE_A_FIGURE
     are_points = is_long and any(not each.x.names for each in figures)

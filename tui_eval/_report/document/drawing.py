@@ -57,8 +57,8 @@ def _saved(canvas: matplotlib.figure.Figure, **options: Any) -> bytes:
 def _size(figure: Figure, is_half: bool) -> tuple[float, float]:
     """In inches."""
     if names := figure.x.names:
-        return 3.4 if is_half else 6.8, 0.75 + 0.2 * len(names) + 0.3 * _has_legend(figure)
-    return (3.4, 2.4) if is_half else (4.8, 3.4)
+        return 6.8, 0.75 + 0.2 * len(names) + 0.3 * _has_legend(figure)
+    return (3.4, 2.4) if is_half else (4.4, 3.0)
 
 
 def _has_legend(figure: Figure) -> bool:
@@ -67,7 +67,8 @@ def _has_legend(figure: Figure) -> bool:
 
 def _paint(axes: Axes, figure: Figure, is_half: bool) -> None:
     """Where x has names, the figure lies on its side, so that they can be read."""
-    names, longest = figure.x.names, _LONGEST_LABEL // 2 if is_half else _LONGEST_LABEL
+    names = figure.x.names
+    longest = _LONGEST_LABEL if names else _LONGEST_LABEL // 2
     turn = slice(None, None, -1 if names else 1)
     legend: dict[Any, str] = {}
     if guide := figure.guide:
@@ -89,7 +90,9 @@ def _paint(axes: Axes, figure: Figure, is_half: bool) -> None:
         own.set_major_formatter(FuncFormatter(_tick))
         own.set_minor_formatter(NullFormatter())
         if not axis.log:
-            own.set_major_locator(MaxNLocator(4 if is_half else 6, steps=[1, 2, 5, 10]))
+            own.set_major_locator(
+                MaxNLocator(4 if is_half and not names else 6, steps=[1, 2, 2.5, 5, 10])
+            )
     if _has_legend(figure):
         handles = [handle for handle, name in legend.items() if name]
         texts = shortened([printable(legend[handle]) for handle in handles], longest, "…")
@@ -128,4 +131,7 @@ def _floats(numbers: Numbers) -> Floats:
 
 
 def _tick(value: float, place: int | None) -> str:
-    return format(value + 0.0, ",.10g" if abs(value) >= 10_000 else ".10g").replace("-", "−")
+    text = format(value + 0.0, ",.10g" if abs(value) >= 10_000 else ".10g")
+    if abs(value) >= 1e6:
+        text = np.format_float_scientific(value, 9, trim="-", exp_digits=1).replace("+", "")
+    return text.replace("-", "−")

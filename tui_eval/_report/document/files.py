@@ -74,10 +74,18 @@ class _Writer:
         images = {}
         for panel in plot.panels:
             name = self._free_name("figure", plot.name, "svg")
-            drawn = drawing.draw(panel, name, is_half=len(plot.panels) > 1, png=plot.png)
+            try:
+                drawn = drawing.draw(panel, name, is_half=len(plot.panels) > 1, png=plot.png)
+            except (ValueError, OverflowError):
+                # Such as numbers too large for an axis, which must not cost the run its folder.
+                continue
             self.files |= drawn
             if name in drawn:
                 images[name] = drawn[name].decode()
+        if not images:
+            return [
+                markup.note(f"No figure could be drawn: {plot.caption}") for markup in self._markups
+            ]
         number = self._number("Figure")
         return [markup.figure(number, plot.caption, images) for markup in self._markups]
 

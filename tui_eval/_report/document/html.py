@@ -82,5 +82,7 @@ class Html:
 
 def _cell_class(cell: str, is_name: bool) -> str:
     if any(len(word) > _LONGEST_UNBROKEN for word in cell.split()):
-        return ' class="name long"'
-    return ' class="name"' if is_name or len(cell) > 2 * _LONGEST_UNBROKEN else ""
+        return ' class="name text long"'
+    if len(cell) > _LONGEST_UNBROKEN * (1 if is_name else 2):
+        return ' class="name text"'
+    return ' class="name"' if is_name else ""

@@ -79,8 +79,8 @@ def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
     return [" ".join(sentences) for sentences in paragraphs]
 
 
-def sources(result: Result, procedure: Procedure) -> list[str]:
-    """Of the methods that the paragraphs name."""
+def sources(result: Result, procedure: Procedure, *more: str) -> list[str]:
+    """Of the methods that the paragraphs name. Of several spellings, the fullest is kept."""
     methods = (
         *procedure.steps,
         procedure.selector,
@@ -91,7 +91,9 @@ def sources(result: Result, procedure: Procedure) -> list[str]:
         procedure.final if is_final_apart(result) else None,
         *(method for _, method in _diagnostics(result, procedure)),
     )
-    return list(dict.fromkeys(method.source for method in methods if method and method.source))
+    cited = sorted([*more, *(each.source for each in methods if each and each.source)], key=len)
+    works = {found[0] if (found := _CITATION.match(source)) else source: source for source in cited}
+    return sorted(works.values())
 
 
 def _on_candidates(result: Result, procedure: Procedure) -> Iterator[str]:
