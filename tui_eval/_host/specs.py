@@ -14,7 +14,7 @@ from tui_eval._core.errors import as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
-from tui_eval._core.options import Option, Value, options_of, spell
+from tui_eval._core.options import Option, Value, spell
 from tui_eval._host.catalogue import Catalogue, Component
 from tui_eval._host.pipelines import MODELS, parse_pipeline, put_before, shape_after
 from tui_eval._host.spec_syntax import (
@@ -72,8 +72,10 @@ def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]
     """One that is no model or step, such as an evaluator, a metric or a final estimate."""
     with as_input_error(None, f'In "{text}"'):
         spec = parse_spec(text)
-        component = catalogue.find(spec.name, kind)
-        return _only(_expand(component, spec, catalogue), spec)
+        method, *others = _expand(catalogue.find(spec.name, kind), spec, catalogue)
+        if others:
+            raise ValueError(f"{spec.name} takes one value per option. Name it again for another.")
+        return method
 
 
 def build_combiner(text: str, catalogue: Catalogue) -> Configured[Any] | None:
@@ -120,47 +122,32 @@ def _with_default_grid(
     return _expand(component, spec, catalogue)
 
 
-def _only(built: Sequence[Configured[_T]], spec: Spec) -> Configured[_T]:
-    if len(built) > 1:
-        raise ValueError(f"{spec.name} takes one value per option. Name it again for another.")
-    return built[0]
-
-
 def _expand(component: Component, spec: Spec, catalogue: Catalogue) -> list[Configured[Any]]:
     if component.name.endswith(":"):
         return _expand_open(component, spec)
     if component.kind == "ensemble":
         return _expand_ensemble(component, spec, catalogue)
     options = {key.casefold().replace("_", "-"): text for key, text in spec.options.items()}
-    return [
-        _configure(component, params, tuple(options))
-        for params in _own_grid(component.name, component.options, options)
-    ]
+    return [_configure(component, each, tuple(options)) for each in _own_grid(component, options)]
 
 
-def _own_grid(
-    name: str, declared: Sequence[Option], given: Mapping[str, str]
-) -> list[dict[str, Value]]:
-    by_name = {option.name: option for option in declared}
+def _own_grid(component: Component, given: Mapping[str, str]) -> list[dict[str, Value]]:
+    by_name = {option.name: option for option in component.options}
     axes: dict[str, list[Value]] = {}
     for key, text in given.items():
         if key not in by_name:
             advice = suggest(key, by_name) if by_name else "It takes none."
-            raise ValueError(f'{name} has no option "{key}". {advice}')
+            raise ValueError(f'{component.name} has no option "{key}". {advice}')
         option = by_name[key]
         values = expand_values(text, whole=option.type is int)
         axes[key] = list(dict.fromkeys(option.convert(value) for value in values))
-    defaults = {option.name: option.default for option in declared}
+    defaults = {option.name: option.default for option in component.options}
     return [defaults | chosen for chosen in _product(axes)]
 
 
 def _product(axes: Mapping[str, Sequence[_T]]) -> list[dict[str, _T]]:
     check_grid_size(math.prod(map(len, axes.values())))
     return [dict(zip(axes, row, strict=True)) for row in itertools.product(*axes.values())]
-
-
-def _construct(cls: type[_T], params: Mapping[str, Value], **more: Any) -> _T:
-    return cls(**{option.field: params[option.name] for option in options_of(cls)}, **more)
 
 
 def _configure(
@@ -170,18 +157,17 @@ def _configure(
     base: Configured[Family] | None = None,
 ) -> Configured[Any]:
     simpler = {option.name: option for option in component.options if option.simpler}
+    fields: dict[str, Any] = {option.field: params[option.name] for option in component.options}
     version = component.version
-    if base is None:
-        instance = _construct(component.cls, params)
-    else:
-        instance = _construct(component.cls, params, base=base.instance)
+    if base is not None:
+        fields[_BASE] = base.instance
         params = {_BASE: base.spec_name or base.name, **params, **_under_base(base.params)}
         simpler |= _under_base(base.simpler)
         version += base.version
     complexity = tuple(_complexity(option, params[key]) for key, option in simpler.items())
     return Configured(
         component.name,
-        instance,
+        component.cls(**fields),
         params,
         named,
         component.origin,
@@ -212,7 +198,7 @@ def _expand_ensemble(
     base_names = dict.fromkeys(expand_values(given.pop(_BASE, default.name)))
     own = {key: text for key, text in given.items() if "." not in key}
     for_base = {key.partition(".")[2]: text for key, text in given.items() if key not in own}
-    own_grid = _own_grid(component.name, component.options, own)
+    own_grid = _own_grid(component, own)
     grid: list[Configured[Any]] = []
     for name in base_names:
         inherited = default.options if name.casefold() == default.name else {}
