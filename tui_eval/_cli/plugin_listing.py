@@ -5,7 +5,7 @@ import textwrap
 from typing import Any
 
 from tui_eval._core.kinds import BASE_CLASSES
-from tui_eval._core.options import Option, Value, spell
+from tui_eval._core.options import Option, json_value, spell
 from tui_eval._core.text import printable
 from tui_eval._host.catalogue import Catalogue, Component, Problem
 
@@ -109,14 +109,10 @@ def _allowed(option: Option) -> str:
 def _option_document(option: Option) -> dict[str, Any]:
     return {
         "name": option.name,
-        "default": _json_value(option.default),
+        "default": json_value(option.default),
         "allowed": _allowed(option),
         "help": option.help,
     }
-
-
-def _json_value(value: Value) -> Value:
-    return spell(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _problem_document(problem: Problem) -> dict[str, str]:

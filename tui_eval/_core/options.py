@@ -160,6 +160,11 @@ def _describe(field: dataclasses.Field[Any], hint: Any) -> Option:
     )
 
 
+def json_value(value: Value) -> Value:
+    """JSON has no infinity, so that is spelt out."""
+    return spell(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def spell(value: Value, digits: int | None = None) -> str:
     """A value as a spec writes it: exactly, or to so many significant digits."""
     if isinstance(value, float):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
@@ -33,6 +34,11 @@ class Estimate:
 
 
 _NO_ESTIMATE = Estimate(None)
+
+
+def finite(value: float | None) -> float | None:
+    """A plain float, or `None` in place of NaN or an infinity."""
+    return float(value) if value is not None and math.isfinite(value) else None
 
 
 @dataclass(frozen=True)

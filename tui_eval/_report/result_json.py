@@ -1,13 +1,12 @@
 """A result as strict JSON, and back. It holds no time, date or path."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
 from tui_eval._core.formats import check_format
-from tui_eval._core.options import Value, spell
+from tui_eval._core.options import Value, json_value
 from tui_eval._core.result import (
     CandidateResult,
     ColumnSummary,
@@ -21,6 +20,7 @@ from tui_eval._core.result import (
     Result,
     Selected,
     StepResult,
+    finite,
 )
 from tui_eval._report.finding_json import diagnostic_document, read_diagnostic
 
@@ -93,19 +93,12 @@ def _column(column: Document) -> ColumnSummary:
 
 
 def estimate_document(estimate: Estimate) -> Document:
-    ends = {key: _finite(getattr(estimate, key)) for key in ("value", "low", "high")}
+    ends = {key: finite(getattr(estimate, key)) for key in ("value", "low", "high")}
     return {**ends, "note": estimate.note} if estimate.note else ends
 
 
-def _finite(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
-
-
 def _params_document(params: Mapping[str, Value]) -> Document:
-    return {
-        key: spell(value) if isinstance(value, float) and not math.isfinite(value) else value
-        for key, value in params.items()
-    }
+    return {key: json_value(value) for key, value in params.items()}
 
 
 def _steps_document(row: CandidateResult) -> list[Document]:
@@ -120,8 +113,8 @@ def _row_document(row: CandidateResult) -> Document:
     where_given = {
         "reason": row.reason,
         "criteria_notes": {key: e.note for key, e in row.criteria.items() if e.note} or None,
-        "threshold": _finite(row.threshold),
-        "true_error": _finite(row.true_error),
+        "threshold": finite(row.threshold),
+        "true_error": finite(row.true_error),
         "members": [{"index": index, "weight": weight} for index, weight in row.members] or None,
     }
     return {
@@ -131,12 +124,12 @@ def _row_document(row: CandidateResult) -> Document:
         "label": row.label,
         "grid": row.grid,
         "status": row.status,
-        "dof": _finite(row.dof),
+        "dof": finite(row.dof),
         "tied": row.tied,
         "difference": row.difference and estimate_document(row.difference),
         "estimates": {key: _estimates_document(by) for key, by in row.estimates.items()},
-        "criteria": {key: _finite(estimate.value) for key, estimate in row.criteria.items()},
-        "training": {metric: _finite(score) for metric, score in row.training.items()},
+        "criteria": {key: finite(estimate.value) for key, estimate in row.criteria.items()},
+        "training": {metric: finite(score) for metric, score in row.training.items()},
         **{key: value for key, value in where_given.items() if value is not None},
     }
 

@@ -7,9 +7,8 @@ import numpy as np
 from tui_eval._core.arrays import Floats
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.result import Estimate
+from tui_eval._core.result import Estimate, finite
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled
-from tui_eval._engine.scoring.resample_result import finite
 
 _ONE_DEVIATION_EACH_WAY = (0.1587, 0.8413)
 _ROUNDING = 1e-10

@@ -15,7 +15,7 @@ from tui_eval._core.kinds.evaluator import Estimates, Evidence, Part
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.losses import LossSummary
-from tui_eval._core.result import Estimate
+from tui_eval._core.result import Estimate, finite
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
 from tui_eval._host.specs import Configured
@@ -80,8 +80,8 @@ class ResampleResult(Evidence):
 
     def _spread(self, scores: Floats, inflation: float) -> Spread:
         def resampled_scores() -> Floats:
-            shift = scores - mean_of_defined(self._resampled_scores)
-            return self._resampled_scores + shift[:, np.newaxis]
+            own = self._resampled.resampled_scores()
+            return own + (scores - mean_of_defined(own))[:, np.newaxis]
 
         return Spread(
             metric=self.metric,
@@ -109,11 +109,3 @@ class ResampleResult(Evidence):
     @cached_property
     def _losses(self) -> LossSummary:
         return self._resampled.summarise(*self._resampled.row_losses())
-
-    @cached_property
-    def _resampled_scores(self) -> Floats:
-        return self._resampled.resampled_scores()
-
-
-def finite(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None
