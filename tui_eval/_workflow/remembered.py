@@ -21,18 +21,17 @@ def run_remembered(
     compute: Compute,
     *,
     on_event: Callable[[Event], None] = lambda event: None,
-    live: bool = False,
     cancel: Callable[[], bool] = lambda: False,
     tell: Callable[[str], None] = lambda message: None,
     folder: Path | None = None,
 ) -> Result:
-    """Runs the plan. If it is cut short, `state.unfinished_runs` offers it again."""
+    """Runs the plan, live. If it is cut short, `state.unfinished_runs` offers it again."""
     saved = StudyFile(plan.asked, plan.plugin_files)
     with (
         shared_journal(plan, tell, folder) as journal,
         state.marked_unfinished(plan.dataset.fingerprint, saved, folder),
     ):
-        return run(plan, compute, journal=journal, on_event=on_event, live=live, cancel=cancel)
+        return run(plan, compute, journal=journal, on_event=on_event, live=True, cancel=cancel)
 
 
 @contextlib.contextmanager

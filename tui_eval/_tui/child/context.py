@@ -6,8 +6,9 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import OPTIONS, Compute, Study
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._host.catalogue import Catalogue
 
-_READING = ("data", *(name for name, option in OPTIONS.items() if option.group is Group.READING))
-_ROLES = tuple(name for name, option in OPTIONS.items() if option.group is Group.COLUMNS)
+_reading_of = attrgetter("data", *(name for name, o in OPTIONS.items() if o.group is Group.READING))
+_roles_of = attrgetter(*(name for name, o in OPTIONS.items() if o.group is Group.COLUMNS))
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class ChildContext:
 
     def cache_key(self, study: Study) -> object:
         """Changes whenever the dataset would."""
-        return self._file_key(study), _values(study, _ROLES)
+        return self._file_key(study), _roles_of(study)
 
     def table(self, study: Study) -> Table:
         """Keeps it for next time, which doubles the memory that the data takes."""
@@ -76,7 +77,7 @@ class ChildContext:
         return plan_dataset(*self._dataset_and_file_rows(study), study, self.catalogue)
 
     def _file_key(self, study: Study) -> object:
-        return self._file_version, _values(study, _READING)
+        return self._file_version, _reading_of(study)
 
     def _dataset_and_file_rows(self, study: Study) -> tuple[Dataset, int]:
         from tui_eval._data.dataset.roles import build_dataset
@@ -95,7 +96,3 @@ def _read(study: Study) -> Table:
     if study.data is None:
         raise InputError("Open a file or a demo first.", "data")
     return read_table(study.data, study)
-
-
-def _values(study: Study, fields: tuple[str, ...]) -> tuple[Any, ...]:
-    return tuple(getattr(study, field) for field in fields)

@@ -37,7 +37,6 @@ def run_study(context: ChildContext, study: Study) -> Result:
         context.plan(study),
         context.setup.compute,
         on_event=relay,
-        live=True,
         cancel=context.cancelled,
         tell=troubles.append,
         folder=context.setup.state_folder,

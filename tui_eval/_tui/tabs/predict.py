@@ -147,20 +147,18 @@ class PredictTab(Tab):
         self.call_later(self.app.run_action, "export")
 
     def _ask_source(self) -> None:
-        def accept(source: str | None) -> None:
-            if source is not None:
-                self._source, self._keep = source, ()
-                self._preview = self._output = None
-                self._start(_APPLY)
+        def accept(source: str) -> None:
+            self._source, self._keep = source, ()
+            self._preview = self._output = None
+            self._start(_APPLY)
 
-        self.app.push_screen(FilePicker("File of new rows"), accept)
+        self.query_one(Entries).ask(FilePicker("File of new rows"), accept)
 
     def _ask_keep(self) -> None:
-        def toggle(name: str | None) -> None:
-            if name is not None:
-                others = tuple(kept for kept in self._keep if kept != name)
-                self._keep = others if name in self._keep else (*others, name)
-                self._start(_KEEP)
+        def toggle(name: str) -> None:
+            others = tuple(kept for kept in self._keep if kept != name)
+            self._keep = others if name in self._keep else (*others, name)
+            self._start(_KEEP)
 
         if self._preview is None:
             self._tell(_KEEP, "Apply the winner to a file first.", is_error=True)
@@ -169,7 +167,7 @@ class PredictTab(Tab):
             name: "kept: choose it to drop it" if name in self._keep else ""
             for name in self._preview.file_columns
         }
-        self.app.push_screen(Choice("Column to keep", options), toggle)
+        self.query_one(Entries).ask(Choice("Column to keep", options), toggle)
 
     def _ask_coverage(self) -> None:
         async def check(text: str) -> None:

@@ -87,13 +87,13 @@ class StatisticView(View):
         self.query_one(Entries).show_entries([Entry("Compute", act=self._start), *entries])
 
     def _choose(self, label: str) -> None:
-        def accept(value: str | None) -> None:
-            if value is not None:
-                self._chosen[label] = value
-                self._start()
+        def accept(value: str) -> None:
+            self._chosen[label] = value
+            self._start()
 
         if self._data is not None:
-            self.app.push_screen(Choice(label, self._options(label), self._value(label)), accept)
+            choice = Choice(label, self._options(label), self._value(label))
+            self.query_one(Entries).ask(choice, accept)
 
     def _ask_samples(self) -> None:
         def check(value: float) -> None:
