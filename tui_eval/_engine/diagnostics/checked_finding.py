@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_eval._core.finding import Cell, Chart, Finding
 from tui_eval._core.options import Value
-from tui_eval._core.result import Estimate
+from tui_eval._core.result import Estimate, finite
 
 
 def checked_finding(finding: object) -> Finding:
@@ -37,14 +37,10 @@ def _value(value: object) -> Value:
     if isinstance(value, np.generic | np.ndarray) and not value.ndim:
         value = value.item()
     if isinstance(value, float):
-        return _number(value)
+        return finite(value)
     if value is None or isinstance(value, int | str):
         return value
     raise ValueError(f"a cell must be a number, a text or None, not {type(value).__name__}")
-
-
-def _number(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
 
 
 def _estimates(estimates: Mapping[str, object]) -> dict[str, Estimate]:
@@ -52,7 +48,7 @@ def _estimates(estimates: Mapping[str, object]) -> dict[str, Estimate]:
     for name, each in estimates.items():
         if not isinstance(each, Estimate):
             raise ValueError(f'"{name}" must be an Estimate, not {type(each).__name__}')
-        value, low, high = map(_number, (each.value, each.low, each.high))
+        value, low, high = map(finite, (each.value, each.low, each.high))
         plain[str(name)] = Estimate(value, low, high, str(each.note) if each.note else None)
     return plain
 
@@ -68,14 +64,14 @@ def _chart(chart: Chart, rows: tuple[dict[str, Cell], ...]) -> Chart:
             raise ValueError(f'the chart names "{name}", which is no column of the rows')
     if not y:
         raise ValueError("the chart needs at least one column in y")
-    low, high = map(_number, chart.y_limits)
+    low, high = map(finite, chart.y_limits)
     return Chart(
         x=chart.x,
         y=y,
         series=chart.series,
         panels=chart.panels,
         joined=bool(chart.joined),
-        guide=chart.guide if chart.guide == "diagonal" else _number(chart.guide),
+        guide=chart.guide if chart.guide == "diagonal" else finite(chart.guide),
         x_label=chart.x_label and str(chart.x_label),
         y_label=chart.y_label and str(chart.y_label),
         y_limits=(low, high),

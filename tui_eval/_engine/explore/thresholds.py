@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.diagnostics import outcomes_by_threshold
+from tui_eval._core.outcomes import outcomes_by_threshold
 from tui_eval._core.prediction_set import PredictionSet
 
 _STEPS = 100

@@ -70,7 +70,7 @@ def heaviest_rows(context: ChildContext, study: Study, weights: Floats) -> list[
 
 
 def _figures(context: ChildContext, outcomes: Ints) -> dict[str, Floats]:
-    from tui_eval._core.diagnostics import score_outcomes
+    from tui_eval._core.outcomes import score_outcomes
 
     metrics = {name: context.catalogue.find(name, "metric").cls() for name in FIGURES}
     return {name: score_outcomes(outcomes, metric) for name, metric in metrics.items()}
@@ -79,7 +79,7 @@ def _figures(context: ChildContext, outcomes: Ints) -> dict[str, Floats]:
 def _roc(held_out: PredictionSet, code: int) -> Roc:
     import numpy as np
 
-    from tui_eval._core.diagnostics import roc_curve
+    from tui_eval._core.outcomes import roc_curve
 
     false_alarms, sensitivity = roc_curve(held_out.predictions, code)
     drawn = _evenly(len(sensitivity))

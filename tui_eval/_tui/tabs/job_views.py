@@ -103,10 +103,6 @@ class SlowView(View, Generic[_T]):
         if self.result is None:
             self.renew()
 
-    @property
-    def is_child_free(self) -> bool:
-        return all(each.is_finished or each.group != _FITTING for each in self.app.workers)
-
     def action_start(self) -> None:
         if self.result is None or not (self._worker is None or self._worker.is_finished):
             return

@@ -1,4 +1,4 @@
-"""A classifier's outcomes, class by class or threshold by threshold.
+"""A classifier's outcomes at each threshold, and their scores.
 
 Outcomes are (..., 2, 2) counts: true classes in rows, predicted ones in columns, positive second.
 """
@@ -15,14 +15,6 @@ from tui_eval._core.predictions import Predictions
 _ONE_OF_EACH = Predictions(
     truth=np.array([0, 0, 1, 1]), values=np.eye(2)[[0, 1, 0, 1]], classes=2, positive=1
 )
-
-
-def outcomes_by_class(confusion: Ints) -> Ints:
-    """(classes, 2, 2): each class against the rest."""
-    found = np.diagonal(confusion)
-    missed, false_alarms = confusion.sum(axis=1) - found, confusion.sum(axis=0) - found
-    cleared = confusion.sum() - found - missed - false_alarms
-    return np.column_stack([cleared, false_alarms, missed, found]).reshape(-1, 2, 2)
 
 
 def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Floats) -> Ints:

@@ -3,12 +3,7 @@ import pytest
 from sklearn import metrics
 
 from tests.studies import catalogue
-from tui_eval._core.diagnostics import (
-    outcomes_by_class,
-    outcomes_by_threshold,
-    roc_curve,
-    score_outcomes,
-)
+from tui_eval._core.outcomes import outcomes_by_threshold, roc_curve, score_outcomes
 from tui_eval.api import Predictions
 
 
@@ -43,8 +38,9 @@ def test_a_value_equal_to_the_threshold_is_called_positive():
         ("f1", metrics.f1_score),
     ],
 )
-def test_each_class_against_the_rest_scores_as_in_scikit_learn(name, peer):
-    predictions = scored(4)
+def test_the_outcomes_at_each_threshold_score_as_in_scikit_learn(name, peer):
+    predictions, thresholds = scored(4), np.array([0.3, 0.7, 1.0])
     metric = catalogue().find(name, "metric").cls()
-    found = score_outcomes(outcomes_by_class(predictions.confusion()), metric)
-    np.testing.assert_allclose(found, peer(predictions.truth, predictions.labels, average=None))
+    found = score_outcomes(outcomes_by_threshold(predictions, 2, thresholds), metric)
+    expected = [peer(predictions.truth == 2, predictions.values[:, 2] >= t) for t in thresholds]
+    np.testing.assert_allclose(found, expected)
