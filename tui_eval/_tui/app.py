@@ -29,7 +29,7 @@ from tui_eval._tui.child.context import Setup
 from tui_eval._tui.commands import palette_commands
 from tui_eval._tui.dialogs.dialog import Dialog
 from tui_eval._tui.dialogs.text_page import TextPage
-from tui_eval._tui.explanation import Explanation, explain_focus
+from tui_eval._tui.explanation import Explanation, explain_focus, with_places
 from tui_eval._tui.session import JOB_ERRORS, Session
 from tui_eval._tui.state import State, Topic
 from tui_eval._tui.tabs.base import Tab
@@ -178,7 +178,7 @@ class EvalApp(BaseApp):
         self.push_screen(TextPage("Help", explain_focus(self.screen)))
 
     def action_warnings(self) -> None:
-        found = [Explanation(notice.code, notice.message) for notice in self.state.warnings]
+        found = [Explanation(each.code, with_places(each.message)) for each in self.state.warnings]
         none = Explanation("None", "Nothing about the data, the run or the plugins needs care.")
         self.push_screen(TextPage("Warnings", found or [none]))
 

@@ -11,10 +11,14 @@ from rich.text import Text
 from textual.screen import Screen
 
 from tui_eval._core.options import Option, spell
+from tui_eval._core.study import OPTIONS
+from tui_eval._core.study_option import Group, StudyOption
 from tui_eval._tui.jobs.inventory import ComponentInfo
 from tui_eval._tui.text import paragraphs, plain
 
 _BREAK_IN_PROSE = re.compile(r"^(\S.*)\n(?=\S)", re.MULTILINE)
+_FLAG = re.compile(r"--[a-z][a-z-]*")
+_DATA_GROUPS = (Group.COLUMNS, Group.READING)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,23 @@ def explain_components(*components: ComponentInfo | None) -> list[Explanation]:
         for component in components
         if component is not None
     ]
+
+
+def with_places(message: str) -> str:
+    """A message that names flags, and where the app has each."""
+    flags = _FLAG.findall(message)
+    places = [
+        f"{label_of(option)} in tab {1 if option.group in _DATA_GROUPS else 2}"
+        for option in OPTIONS.values()
+        if option.flag in flags
+    ]
+    if "--model" in flags:
+        places.append("p on a candidate in tab 3, which runs it alone")
+    return f"{message}\n\nIn the app: {'; '.join(places)}." if places else message
+
+
+def label_of(option: StudyOption) -> str:
+    return option.name.replace("_", " ").capitalize()
 
 
 def option_line(option: Option) -> str:

@@ -76,10 +76,12 @@ def _spelled_as_in(table: Table, study: Study) -> Study:
 
 
 def _proposed_target(table: Table, study: Study) -> str:
-    """The last column, passing over any that cannot be predicted, such as names or remarks."""
+    """The last column, passing over dates, and what cannot be predicted, such as remarks."""
     from tui_eval._data.dataset.target import read_target
 
     for column in reversed(table.columns[-_COLUMNS_TRIED:]):
+        if column.kind == "date":
+            continue
         with contextlib.suppress(InputError):
             if column.problem is None:
                 read_target(table, column, study, is_categorical=False)

@@ -99,7 +99,7 @@ class _Names(Widget):
         self.refresh()
 
     def render(self) -> RenderResult:
-        titles, room = self._titles, self.size.width - len(" +99 more")
+        titles, room = self._titles, self.size.width - len("… +99 more")
         ends = [0, *accumulate(cell_len(title) + 2 for title in titles)]
         first = min(self._first, self._current)
         while first < self._current and ends[self._current + 1] - ends[first] > room:
@@ -107,15 +107,16 @@ class _Names(Widget):
         self._first = first = 0 if ends[-1] <= self.size.width else first
         room = self.size.width if ends[-1] <= self.size.width else room
         shown = [n for n in range(first, len(titles)) if ends[n + 1] - ends[first] <= room]
-        line, current = Text(), self.get_component_rich_style("names--current")
+        line = Text("…", Style(meta={"view": first - 1})) if first else Text()
+        current = self.get_component_rich_style("names--current")
         for place in shown:
             is_current, link = place == self._current, Style(meta={"view": place})
             line.append(
                 f"[{titles[place]}]" if is_current else f" {titles[place]} ",
                 current + link if is_current else link,
             )
-        if shown and (more := len(titles) - len(shown)):
-            line.append(f" +{more} more", Style(meta={"view": (shown[-1] + 1) % len(titles)}))
+        if shown and (more := len(titles) - shown[-1] - 1):
+            line.append(f" +{more} more", Style(meta={"view": shown[-1] + 1}))
         return line
 
     def on_click(self, event: events.Click) -> None:

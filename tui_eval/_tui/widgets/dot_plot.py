@@ -32,12 +32,14 @@ class DotPlot(Table):
             ),
             key=lambda point: point[0],
         )
+        intervals = [interval_text(estimate, " to ") for _, _, estimate in points]
+        cells = max(map(len, intervals), default=0)
+        # In one column, the value and its interval leave room for the axis's label above them.
         rows = [
-            [f"{figure.x.names[x]} {series}".strip(), value_text(e), interval_text(e, " to ")]
-            for x, series, e in points
+            [f"{figure.x.names[x]} {series}".strip(), f"{value_text(e)}  {ends:<{cells}}"]
+            for (x, series, e), ends in zip(points, intervals, strict=True)
         ]
-        interval = "interval" if any(row[2] for row in rows) else ""
-        self.show_rows([figure.x.label, figure.y.label, interval], "<>>", rows)
+        self.show_rows([figure.x.label, figure.y.label], "<>", rows)
         self._estimates = tuple(estimate for _, _, estimate in points)
         ends = [v for e in self._estimates for v in (e.value, e.low, e.high) if v is not None]
         marks_zero = figure.guide is not None and set(figure.guide.y) == {0}

@@ -75,7 +75,9 @@ def _stage(state: State) -> str:
 def _status(state: State) -> Text:
     progress = state.progress
     if state.phase == "running" and progress is not None:
-        share = progress.share_done
+        if not (share := progress.share_done):
+            # The time is not known until every model has been timed.
+            return Text(f"{progress.fits_done:,} of {progress.fits_total:,} fits", "yellow")
         cells = int(share * _BAR_CELLS)
         left = f" {duration(progress.seconds_left)}" if progress.seconds_left else ""
         bar = ("━" * cells, "green"), ("─" * (_BAR_CELLS - cells), "dim")

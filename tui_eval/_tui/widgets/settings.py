@@ -15,7 +15,7 @@ from tui_eval._core.study_option import Group, StudyOption
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
-from tui_eval._tui.explanation import Explanation
+from tui_eval._tui.explanation import Explanation, label_of
 from tui_eval._tui.session import Session
 from tui_eval._tui.widgets.entries import Entries, Entry
 from tui_eval._workflow.command_line import join_names, split_names
@@ -110,10 +110,6 @@ class Settings(Entries):
             return None
         found = await self.session.preview_edit(**{option.name: value})
         return str(found) if isinstance(found, InputError) and found.field == option.name else None
-
-
-def label_of(option: StudyOption) -> str:
-    return option.name.replace("_", " ").capitalize()
 
 
 def _as_typed(value: Any) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +13,7 @@ from tui_eval._core.result import CandidateResult, Result
 from tui_eval._tui.text import shorten
 
 _LETTERS = (40, 12, 8, 5, 3, 1)
-_MORE_LETTERS_FOR_A_FAMILY = 5
+_MORE_LETTERS_FOR_A_FAMILY = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +21,8 @@ class Grid:
     """The candidates of one model: it holds for as long as the run does."""
 
     members: Sequence[CandidateResult]
-    has_kin: bool = False
-    """Another grid is of the same family, so the options that it holds fixed tell it apart."""
+    kin: Sequence[CandidateResult] = ()
+    """One of each grid of the same family, which the options that it holds fixed may tell apart."""
 
     @cached_property
     def axes(self) -> dict[str, list[Value]]:
@@ -42,16 +41,46 @@ class Grid:
             members = [m for m in members if m.options.get(held) == row.options.get(held)]
         return [member.index for member in members]
 
-    def label(self, row: CandidateResult, cells: int) -> str:
-        """Every value that tells it from the others, with names cut alike for the whole grid."""
+    def label(self, row: CandidateResult, cells: int, *, is_nested: bool = False) -> str:
+        """Every value that tells it from the others, with names cut alike for the whole grid.
+
+        One that is nested under its family's row may go without the family's name.
+        """
         if cell_len(self._longest) <= cells or row.family == "column":
             return row.label
-        fitting = (n for n in _LETTERS if cell_len(self._abridged(self._longest, n)) <= cells)
-        return self._abridged(row.label, next(fitting, _LETTERS[-1]))
+
+        def abridged(label: str, letters: int) -> str:
+            label = self._abridged(label, letters)
+            return label.replace(f"{row.family} ", "", is_nested and letters < _LETTERS[0])
+
+        fitting = (n for n in _LETTERS if cell_len(abridged(self._longest, n)) <= cells)
+        return abridged(row.label, next(fitting, _LETTERS[-1]))
+
+    def family_label(self, row: CandidateResult, cells: int) -> str:
+        """For the row that stands for a family: its name, and whatever else fits in whole words."""
+        label = row.label if cell_len(row.label) <= cells else self.brief_label(row)
+        if cell_len(label) > cells and " | " in label:
+            label = label.rpartition(" | ")[2] + " …"
+        while cell_len(label) > cells and "=" in label:
+            label = label.removesuffix(" …").rpartition(" ")[0] + " …"
+        return label
 
     def brief_label(self, row: CandidateResult) -> str:
         """Without the options that all its candidates share."""
         return self._abridged(row.label, _LETTERS[0])
+
+    @cached_property
+    def _telling(self) -> set[str]:
+        """The options that vary in this grid, or between it and its kin."""
+        own = self.members[0].options
+        differing = (n for n in own if any(row.options.get(n) != own[n] for row in self.kin))
+        return {*self.axes, *differing}
+
+    @cached_property
+    def _shared_steps(self) -> set[str]:
+        """Those that the whole family has, and that tell nothing apart."""
+        steps = ({step.name for step in row.steps} for row in (self.members[0], *self.kin))
+        return set.intersection(*steps)
 
     @cached_property
     def _longest(self) -> str:
@@ -60,6 +89,9 @@ class Grid:
     def _abridged(self, label: str, letters: int) -> str:
         *steps, model = label.split(" | ")
         parts = [self._abridged_part(step, f"{step.partition(' ')[0]}.", letters) for step in steps]
+        if letters < _LETTERS[0]:
+            shared = self._shared_steps
+            parts = [part for part in parts if "=" in part or part not in shared]
         return " | ".join([*parts, self._abridged_part(model, "", letters)])
 
     def _abridged_part(self, part: str, prefix: str, letters: int) -> str:
@@ -68,7 +100,7 @@ class Grid:
             name, is_option, value = word.partition("=")
             if not is_option:
                 words.append(shorten(word, letters + _MORE_LETTERS_FOR_A_FAMILY))
-            elif prefix + name in self.axes or self.has_kin:
+            elif prefix + name in self._telling:
                 name = name if len(name) <= letters else name.rpartition(".")[2][:letters]
                 words.append(f"{name}={value}")
         return " ".join(words)
@@ -78,5 +110,7 @@ def grids_of(result: Result) -> dict[int, Grid]:
     members: dict[int, list[CandidateResult]] = {}
     for row in result.candidates:
         members.setdefault(row.grid, []).append(row)
-    families = Counter(rows[0].family for rows in members.values())
-    return {grid: Grid(rows, families[rows[0].family] > 1) for grid, rows in members.items()}
+    kin: dict[str, list[CandidateResult]] = {}
+    for rows in members.values():
+        kin.setdefault(rows[0].family, []).append(rows[0])
+    return {grid: Grid(rows, kin[rows[0].family]) for grid, rows in members.items()}

@@ -112,9 +112,9 @@ class Leaderboard(Lines):
                 _drawn(candidate, scores),
             )
             if place < 0:
-                indent, count = self._indent(candidate), self._count(candidate)
-                label = indent + scores.grids[candidate.grid].label(
-                    candidate, label_cells - len(indent)
+                label, count = (
+                    self._row_label(candidate, scores, label_cells),
+                    self._count(candidate),
                 )
             value, interval = scores.text(candidate), _interval(estimate, scores)
             truth = number(candidate.true_error)
@@ -145,6 +145,12 @@ class Leaderboard(Lines):
     def _label(self, mark: str, label: str, count: str) -> Text:
         style = _OPENS if count else ""
         return Text.assemble(f"{mark} {label}", (count.rjust(self._count_cells), style))
+
+    def _row_label(self, row: CandidateResult, scores: Scores, cells: int) -> str:
+        grid, indent = scores.grids[row.grid], self._indent(row)
+        if self._listing.heads and not indent:
+            return grid.family_label(row, cells)
+        return indent + grid.label(row, cells - len(indent), is_nested=bool(indent))
 
     def _indent(self, row: CandidateResult) -> str:
         return "" if self._listing.heads.get(family_of(row), row) is row else " " * _INDENT

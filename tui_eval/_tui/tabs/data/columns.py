@@ -48,7 +48,7 @@ class Columns(Lines):
         used = counted(len(self._features), "feature")
         if self._state.study.score_only:
             used = f"{len(self._state.study.predictions):,} to score"
-        self.border_title = f"{counted(len(self._columns), 'column')}, {used}"
+        self.border_title = counted(len(self._columns), "column") + f", {used}" * bool(summaries)
         self.show(len(self._columns))
 
     def draw(self, row: int, width: int) -> Text:

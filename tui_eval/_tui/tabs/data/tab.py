@@ -14,7 +14,9 @@ from tui_eval._tui.tabs.data.columns import Columns
 from tui_eval._tui.tabs.data.preview import Preview
 from tui_eval._tui.tabs.data.reading import ReadingSettings
 from tui_eval._tui.tabs.data.start import Start
-from tui_eval._tui.text import plain
+from tui_eval._tui.text import plain, shorten
+
+_ON_ERRORS = "Press enter on the setting marked ✗. Each --flag is a setting of that name."
 
 
 class DataTab(Tab):
@@ -83,8 +85,14 @@ class DataTab(Tab):
         if problem := self._columns.caution(self._columns.cursor):
             return plain(f"! {problem}", "yellow")
         lines = [plain(f"Read as: {'; '.join(data.reading)}.", "dim")]
-        lines += [plain(f"! {notice.message}", "yellow") for notice in data.warnings]
-        if data.summary is not None:
-            plan = "metrics" if self.state.study.score_only else "the effort"
-            lines.insert(0, Text(f"If the target is right, press r to run, or 2 to choose {plan}."))
-        return Text("\n").join(lines)
+        if data.summary is None:
+            return Text("\n").join([Text(_ON_ERRORS), *lines])
+        target = shorten(data.summary.target, 20)
+        advice = plain(f'Press r to predict "{target}", t on another column, or 2 for the plan.')
+        if self.state.study.score_only:
+            advice = Text("Press space on each column of predictions, then r to score them.")
+        warnings = [
+            plain(shorten(f"! {notice.message}", self.size.width - 6) + " (w)", "yellow")
+            for notice in data.warnings[:1]
+        ]
+        return Text("\n").join([advice, *warnings, *lines])

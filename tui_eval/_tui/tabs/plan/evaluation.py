@@ -11,11 +11,11 @@ from textual.binding import Binding, BindingType
 from tui_eval._core.errors import InputError
 from tui_eval._core.study_option import Group, StudyOption
 from tui_eval._tui.dialogs.choice import Choice
-from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.explanation import Explanation, explain_components, label_of
 from tui_eval._tui.tabs.plan.checklist import ChecklistDialog
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.widgets.entries import Entry
-from tui_eval._tui.widgets.settings import Settings, label_of
+from tui_eval._tui.widgets.settings import Settings
 
 _EFFORT = ("effort", "time_limit", "search")
 _FOR_TWO_CLASSES = ("cost", "threshold")
@@ -123,3 +123,8 @@ class EvaluationSettings(PlanSettings):
                 if getattr(self.state.study, field) is None:
                     entries.pop(field, None)
         return {key: entries[key] for key in _MOST_USED if key in entries} | entries
+
+    def default_text(self, option: StudyOption) -> str:
+        if option.name == "threshold" and self.state.study.cost:
+            return "by the costs"
+        return super().default_text(option)

@@ -29,6 +29,7 @@ from tui_eval._workflow.command_line import command_line
 
 _SECONDS_OF_QUIET = 0.3
 _A_FEW_SECONDS = 10
+_ON_EFFORT = "If that is too slow, lower the effort or set a time limit."
 
 
 class PlanTab(Tab):
@@ -81,7 +82,7 @@ class PlanTab(Tab):
         fits = not state.study.score_only or bool(state.study.models or self._effort.fields)
         self._fitting.display = self._advice.display = fits
         self._settings.set_class(not fits, "alone")
-        self._advice.update(plain(state.choices.advice))
+        self._advice.update(plain(state.choices.advice if state.study.models else _ON_EFFORT))
         command = command_line(state.study, self.session.setup.plugin_files)
         self._command.update(plain(f"$ {command}"))
         self._show_size()

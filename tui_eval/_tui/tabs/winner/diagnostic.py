@@ -21,7 +21,7 @@ from tui_eval._core.text import printable
 from tui_eval._report.findings import figures_of, tables_of
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._report.text_table import TextTable
-from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.explanation import Explanation, explain_components, with_places
 from tui_eval._tui.jobs.exploring import diagnose
 from tui_eval._tui.jobs.inventory import ComponentInfo
 from tui_eval._tui.plots.plot import Plot
@@ -125,9 +125,12 @@ class DiagnosticView(View):
         set_titles(self, self._component.summary, "" if found else "enter start · s stop")
         if found is None:
             self.say("Press enter here to run it. It may fit the winner again.")
+        elif found.finding is None:
+            self.say(with_places(found.reason or ""))
         else:
-            self.say(found.finding.summary if found.finding else found.reason or "")
+            self.say(found.finding.summary)
         self.set_waiting(not self._pages)
+        self._plot.display = self._table.display = self._scroll.display = False
         if self._pages:
             if self._plot.parent is None:
                 await self.mount(self._plot, self._table, self._scroll)
