@@ -4,11 +4,13 @@ import asyncio
 import contextlib
 import pickle
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 from textual.pilot import Pilot
+from textual.widgets import Input
 
 from tests.samples import generated
 from tui_eval._core.study import Compute, Study
@@ -65,9 +67,12 @@ class User:
         return " ".join(self.sees.replace("│", " ").split())
 
     async def presses(self, *keys):
-        for key in keys:
-            await self.pilot.press(key)
-            await self.waits()
+        """A word that is typed into a field is waited for once, at its end."""
+        for is_letter, run in groupby(keys, lambda key: len(key) == 1):
+            is_typed = is_letter and isinstance(self.pilot.app.focused, Input)
+            for together in [list(run)] if is_typed else zip(run):
+                await self.pilot.press(*together)
+                await self.waits()
 
     async def enters(self, text):
         """Fills the open dialog's field, and accepts it."""

@@ -20,6 +20,11 @@ IN_USE = ("a", "b")
         ({}, "a", "category", {"categorical": ("a",)}),
         ({"categorical": ("a",)}, "a", "number", {}),
         ({}, "y", "leave out", {}),
+        ({"features": IN_USE}, "a", "prediction", {"features": ("b",), "predictions": ("a",)}),
+        ({"predictions": ("c",)}, "c", "feature", {}),
+        ({}, "a", "subgroups", {"by": ("a",)}),
+        ({"by": ("a",)}, "a", "subgroups", {}),
+        ({"score_only": True, "predictions": ("a",)}, "a", "leave out", {"score_only": True}),
     ],
 )
 def test_a_column_keeps_one_role(before, name, role, after):

@@ -28,13 +28,14 @@ def flats_here(tmp_path, monkeypatch):
     monkeypatch.setattr("tui_eval._engine.explore.run_time.estimate_seconds", lambda *_, **__: 42.0)
 
 
-@both_sizes
 @pytest.mark.parametrize("study", STUDIES)
-async def test_each_tab_looks_as_it_did(study, size, snapshot):
-    async with opened(size, **STUDIES[study]) as user:
-        for key, tab in TABS.items():
-            await user.presses(key)
-            assert user.screen == snapshot(name=tab)
+async def test_each_tab_looks_as_it_did(study, snapshot):
+    async with opened(**STUDIES[study]) as user:
+        for size in (NARROW, WIDE):
+            await user.pilot.resize_terminal(*size)
+            for key, tab in TABS.items():
+                await user.presses(key)
+                assert user.screen == snapshot(name=f"{tab} at {size[0]}")
 
 
 @both_sizes

@@ -16,13 +16,14 @@ STUDIES = {
 both_sizes = pytest.mark.parametrize("size", [NARROW, WIDE], ids=["80x24", "140x40"])
 
 
-@both_sizes
 @pytest.mark.parametrize("study", STUDIES)
-async def test_each_tab_looks_as_it_did(study, size, snapshot):
-    async with opened(size, **STUDIES[study]()) as user:
-        for key, tab in TABS.items():
-            await user.presses(key)
-            assert user.sees == snapshot(name=tab)
+async def test_each_tab_looks_as_it_did(study, snapshot):
+    async with opened(**STUDIES[study]()) as user:
+        for size in (NARROW, WIDE):
+            await user.pilot.resize_terminal(*size)
+            for key, tab in TABS.items():
+                await user.presses(key)
+                assert user.sees == snapshot(name=f"{tab} at {size[0]}")
 
 
 @both_sizes

@@ -43,6 +43,33 @@ def tui_eval_register(registry):
     registry.add_family("acme.sign", Sign)
 '''
 
+DIAGNOSTIC = '''
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval import api
+
+
+@dataclass(frozen=True, kw_only=True)
+class Within(api.Diagnostic):
+    """How often is it close?"""
+
+    title = "[b]Close"
+
+    def diagnose(self, context):
+        held_out = context.held_out.predictions
+        misses = np.abs(held_out.values - held_out.truth)
+        rows = [{"reach": reach, "share": np.mean(misses <= reach)} for reach in (1, 2, 4)]
+        chart = api.Chart(x="reach", y=("share",))
+        return api.Finding(summary="Mostly [/]near.", rows=rows, notes=["A note."], chart=chart)
+
+
+@api.hookimpl
+def tui_eval_register(registry):
+    registry.add_diagnostic("acme.within", Within)
+'''
+
 
 def clinic():
     return write_rows("clinic.csv", ["No", "Yes"])
@@ -109,6 +136,30 @@ async def test_boosting_shows_its_votes_and_finds_a_mislabelled_row():
         assert re.search(r"▸ *9 +Yes", user.sees)
         await user.presses("left", "down")
         assert "↑ vote weights" in user.reads
+
+
+async def test_a_blend_lists_its_members_and_a_third_partys_diagnostic_runs_on_a_key(no_figures):
+    Path("within.py").write_text(DIAGNOSTIC)
+    models = ("knn k=3", "ridge alpha=100", "blend")
+    async with opened(**write_rows("rows.csv"), models=models, plugins=["within.py"]) as user:
+        await user.presses("4")
+        result = user.state.finished
+        for index, weight in result.winner.members:
+            assert re.search(rf"{weight:.0%} .* {models[index]}", user.sees)
+        assert "What is the blend made of?" in user.reads
+        await user.turns_to("[b]Close")
+        await user.presses("enter")
+        assert "Mostly [/]near. ↑ share" in user.reads
+        await user.presses("v")
+        held_out = result.selected.held_out.predictions
+        share = np.mean(np.abs(held_out.values - held_out.truth) <= 2)
+        assert float(re.search(r" 2 +([\d.]+) ", user.sees)[1]) == pytest.approx(share, abs=0.001)
+        await user.presses("x", "enter")
+        assert "Mostly [/]near." in Path("rows-run/report.html").read_text(encoding="utf-8")
+        await user.presses("r", "4")
+        await user.turns_to("[b]Close")
+        assert "Press enter here to run it" in user.reads
+        assert "share" not in user.reads
 
 
 async def test_a_plugins_extras_show_by_title_and_its_hung_learning_curve_stops():

@@ -86,7 +86,9 @@ def details(row: CandidateResult, result: Result) -> Explanation:
             ("minus winner", f"{value_text(difference)}  {interval_text(difference, ' to ')}")
         ]
     facts += [(name, e.note or criterion_text(e)) for name, e in row.criteria.items()]
-    facts += [(f"{metric}, training", number(v)) for metric, v in row.training.items()]
+    facts += [
+        (f"{metric}, training", number(v)) for metric, v in row.training.items() if v is not None
+    ]
     figures = {"true mse": row.true_error, "degrees of freedom": row.dof}
     if result.data.positive is not None:
         figures["threshold"] = row.threshold

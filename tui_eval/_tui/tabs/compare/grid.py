@@ -12,7 +12,7 @@ from tui_eval._core.options import Value
 from tui_eval._core.result import CandidateResult, Result
 from tui_eval._tui.text import shorten
 
-_LETTERS = (40, 12, 8, 5, 3, 1)
+_LETTERS = (40, 12, 8, 3, 1)
 _MORE_LETTERS_FOR_A_FAMILY = 12
 
 

@@ -92,7 +92,7 @@ class DataTab(Tab):
         if self.state.study.score_only:
             advice = Text("Press space on each column of predictions, then r to score them.")
         warnings = [
-            plain(shorten(f"! {notice.message}", self.size.width - 6) + " (w)", "yellow")
+            plain(shorten(f"! {notice.message}", self.app.size.width - 6) + " (w)", "yellow")
             for notice in data.warnings[:1]
         ]
         return Text("\n").join([advice, *warnings, *lines])

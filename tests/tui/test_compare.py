@@ -1,0 +1,95 @@
+"""The leaderboard by family, with differences, dropped candidates and references."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.flats import flats, write_csv
+from tests.tui.driver import opened
+from tui_eval._core.result import CandidateResult, StepResult
+from tui_eval._tui.tabs.compare.grid import Grid
+
+RACE = {
+    "data": "flats.csv",
+    "target": "price",
+    "features": ("area", "age"),
+    "predictions": ("guess",),
+    "models": ("ridge alpha=0.1,10,30", "knn k=3,5", "tree depth=1", "blend"),
+    "search": "race",
+}
+
+
+@pytest.fixture(autouse=True)
+def columns(tmp_path):
+    columns = flats(120)
+    columns |= {"guess": (3 * columns["area"]).round(), "rival": 3 * columns["area"] - 30}
+    write_csv(tmp_path / "flats.csv", columns)
+    return columns
+
+
+def numbers_beside(user, label):
+    line = next(line for line in user.sees.splitlines() if label in line)
+    found = re.findall(r"-?\d[\d,]*\.?\d*", line.partition(label)[2])
+    return [float(each.replace(",", "")) for each in found]
+
+
+async def test_a_race_shows_each_family_once_and_any_candidate_can_be_picked(snapshot, no_figures):
+    async with opened(**RACE) as user:
+        assert user.screen == snapshot(name="by family")
+        await user.moves_to("ridge")
+        await user.presses("space")
+        assert "ridge alpha=30" in user.sees
+        await user.moves_to("alpha=30")
+        await user.presses("p")
+        assert "★ ridge alpha=30, picked by hand" in user.reads
+        await user.presses("x", "enter")
+        assert "picked by hand" in Path("flats-run/report.html").read_text(encoding="utf-8")
+        await user.presses("u")
+        assert len(user.state.finished.candidates) == 7
+
+
+async def test_a_score_study_compares_its_columns_and_offers_nothing_that_needs_a_fit(columns):
+    study = {"data": "flats.csv", "target": "price", "predictions": ("guess",)}
+    async with opened(**study, score_only=True) as user:
+        await user.presses("1")
+        await user.moves_to("rival")
+        await user.presses("space", "r")
+        errors = {name: (columns[name] - columns["price"]) ** 2 for name in ("guess", "rival")}
+        gaps = errors["guess"] - errors["rival"]
+        value, low, high = numbers_beside(user, " guess ")
+        assert value == pytest.approx(errors["guess"].mean(), rel=0.005)
+        assert low < gaps.mean() < high
+        assert high - low == pytest.approx(2 * 1.96 * gaps.std() / np.sqrt(120), rel=0.2)
+        assert "★ rival wins" in user.reads
+        await user.presses("2")
+        assert "2 columns to score" in user.reads
+        assert "Effort" not in user.reads
+        await user.presses("4")
+        assert "Residuals" in user.reads
+        await user.presses("6")
+        assert "there is no model to apply" in user.reads
+
+
+def boosted(index, size, leaves):
+    return CandidateResult(
+        index=index,
+        family="lightgbm",
+        params={"size": size, "leaves": leaves, "min-leaf": 5},
+        steps=(StepResult(name="calendar", params={}),),
+        label=f"calendar | lightgbm size={size} leaves={leaves} min-leaf=5",
+    )
+
+
+@pytest.mark.parametrize("cells", range(20, 50, 3))
+def test_a_narrow_label_keeps_its_family_and_still_tells_it_from_its_kin(cells):
+    small, large = ([boosted(0, size, leaves) for size in (50, 400)] for leaves in (6, 31))
+    grids = [Grid(rows, [small[0], large[0]]) for rows in (small, large)]
+    for is_nested in (False, True):
+        labels = {g.label(row, cells, is_nested=is_nested) for g in grids for row in g.members}
+        assert len(labels) == 4
+        assert max(map(len, labels)) <= cells
+    head = grids[0].family_label(small[0], cells)
+    assert "lightgbm size=50" in head
+    assert len(head) <= cells

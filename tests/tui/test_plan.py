@@ -1,0 +1,59 @@
+"""The Plan tab: effort first, steps, costs, and a field for every option."""
+
+import shlex
+
+import pytest
+
+from tests.flats import flats, write_csv
+from tests.tui.driver import opened
+from tui_eval._core.study import OPTIONS
+from tui_eval._tui.explanation import with_places
+from tui_eval._tui.widgets.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def flats_here(tmp_path, monkeypatch):
+    columns = flats(60)
+    columns["age"][7] = 9999
+    write_csv(tmp_path / "flats.csv", {name: columns[name] for name in ("area", "age", "sold")})
+    monkeypatch.setattr("tui_eval._engine.explore.run_time.estimate_seconds", lambda *_, **__: 42.0)
+
+
+def copied(user):
+    return shlex.split(user.pilot.app.clipboard)[5:]
+
+
+async def test_a_newcomer_sets_the_effort_and_others_set_costs_and_steps():
+    async with opened(data="flats.csv") as user:
+        assert 'Press r to predict "sold"' in user.reads
+        await user.moves_to("!number")
+        assert '"age" has 9999.0 on line 9' in user.reads
+        await user.presses("2", "enter")
+        await user.enters("quick")
+        await user.presses("down", "enter")
+        await user.enters("30")
+        await user.presses("right")
+        await user.moves_to("Cost")
+        await user.presses("enter")
+        await user.enters("miss=5,false-alarm=1")
+        await user.presses("c")
+        assert copied(user) == [
+            *("--effort", "quick", "--time-limit", "30", "--cost", "miss=5,false-alarm=1")
+        ]
+        fields = {field for panel in user.pilot.app.query(Settings) for field in panel.fields}
+        assert set(OPTIONS) - fields == {"models"}
+
+        await user.presses("left")
+        await user.moves_to("] lda")
+        await user.presses("o", "p")
+        await user.enters("pca")
+        await user.enters("1")
+        await user.presses("r")
+        assert user.state.finished.winner.label == "pca size=1 | lda"
+        assert user.state.finished.metric.name == "cost"
+
+
+def test_a_message_that_names_flags_says_where_the_app_has_them():
+    said = with_places("Pass --time-limit 5, or --by COL.")
+    assert said.endswith("In the app: By in tab 1; Time limit in tab 2.")
+    assert with_places("Nothing to set - here.") == "Nothing to set - here."
