@@ -1,6 +1,8 @@
 """The app through a pseudo-terminal: first paint, key latency in a run, stopping, and bytes sent.
 
 Run `python benchmarks/app.py` on a quiet machine. It exits with 1 if a target is missed.
+`python benchmarks/app.py PYTHON` instead takes turns with the release installed for that
+interpreter, and compares the app's own processor time, which a busy machine changes little.
 """
 
 import contextlib
@@ -20,7 +22,8 @@ from collections.abc import Iterator, Sequence
 
 import psutil
 
-APP = [sys.executable, "-c", "import sys; from tui_eval._cli import main; sys.exit(main())"]
+LAUNCH = ["-P", "-c", "import sys; from tui_eval._cli import main; sys.exit(main())"]
+APP = [sys.executable, *LAUNCH]
 MINIMAL_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -34,6 +37,7 @@ LONG_RUN = [
     *("--evaluator", "bootstrap-oob samples=3000"),
 ]
 STARTS, KEY_PRESSES, SECONDS_OF_TRAFFIC = 7, 100, 5.0
+HOME, DOWN = "\x1b[H", "\x1b[B"
 _ESCAPE_CODE = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]")
 
 
@@ -55,6 +59,9 @@ class Terminal:
         while (left := end - time.perf_counter()) > 0:
             count += len(self._read(left))
         return count
+
+    def own_cpu_seconds(self) -> float:
+        return _cpu_seconds([psutil.Process(self._process.pid)])
 
     def seconds_until_work_ends(self, keys: str) -> float:
         """Until the last moment at which any child or worker uses the processor."""
@@ -114,6 +121,20 @@ def first_paint() -> Iterator[tuple[str, float, float]]:
     yield f"First paint, {ours:.2f} s, over a minimal app's {theirs:.2f} s", ours / theirs, 2
 
 
+def go_to_the_top(screen: Terminal) -> None:
+    screen.seconds_until("plan order", keys="o")
+    screen.seconds_until(r"▸. ridge alpha=1 ", keys=DOWN + HOME)
+
+
+def move_down(screen: Terminal) -> list[float]:
+    """The wait for each key."""
+    waits = []
+    for row in range(2, KEY_PRESSES + 2):
+        waits.append(screen.seconds_until(rf"▸. ridge alpha={row} ", keys=DOWN))
+        screen.bytes_within(0.05)
+    return waits
+
+
 def during_a_run(columns: int, lines: int) -> Iterator[tuple[str, float, float]]:
     size = f"{columns}x{lines}"
     with terminal([*APP, *LONG_RUN], columns, lines) as screen:
@@ -121,13 +142,8 @@ def during_a_run(columns: int, lines: int) -> Iterator[tuple[str, float, float]]
         sent = screen.bytes_within(SECONDS_OF_TRAFFIC)
         yield f"{size}: a running table, kB/s", sent / SECONDS_OF_TRAFFIC / 1000, 40
 
-        screen.seconds_until("plan order", keys="o")
-        home, down = "\x1b[H", "\x1b[B"
-        screen.seconds_until(r"▸. ridge alpha=1 ", keys=down + home)
-        waits = []
-        for row in range(2, KEY_PRESSES + 2):
-            waits.append(screen.seconds_until(rf"▸. ridge alpha={row} ", keys=down))
-            screen.bytes_within(0.05)
+        go_to_the_top(screen)
+        waits = move_down(screen)
         slow = statistics.quantiles(waits, n=20)[-1]
         label = f"{size}: a key, median {1000 * statistics.median(waits):.0f} ms, 95th percentile"
         yield label, 1000 * slow, 100
@@ -137,7 +153,38 @@ def during_a_run(columns: int, lines: int) -> Iterator[tuple[str, float, float]]
         yield f"{size}: an idle app, bytes", screen.bytes_within(SECONDS_OF_TRAFFIC), 0
 
 
+def cost_of_first_paint(python: str) -> float:
+    with terminal([python, *LAUNCH]) as screen:
+        screen.seconds_until("Demos")
+        return screen.own_cpu_seconds()
+
+
+def cost_of_a_key(python: str, columns: int, lines: int) -> float:
+    """In a stopped table, as a running one also draws for as long as the keys happen to take."""
+    with terminal([python, *LAUNCH, *LONG_RUN], columns, lines) as screen:
+        screen.seconds_until(r"\d+ of 3000")
+        screen.seconds_until("stopped", keys="s")
+        go_to_the_top(screen)
+        before = screen.own_cpu_seconds()
+        move_down(screen)
+        return (screen.own_cpu_seconds() - before) / KEY_PRESSES
+
+
+def beside(other: str) -> None:
+    for label, measure, turns in (
+        ("First paint", cost_of_first_paint, STARTS),
+        ("80x24: a key", lambda python: cost_of_a_key(python, 80, 24), 2),
+        ("140x40: a key", lambda python: cost_of_a_key(python, 140, 40), 2),
+    ):
+        pairs = [(measure(sys.executable), measure(other)) for _ in range(turns)]
+        ours, theirs = (1000 * statistics.median(each) for each in zip(*pairs, strict=True))
+        print(f"{label:<16}{ours:>7.1f} ms against {theirs:.1f}: {ours / theirs:.2f}×", flush=True)
+
+
 def main() -> int:
+    if len(sys.argv) > 1:
+        beside(sys.argv[1])
+        return 0
     missed = 0
     for measurements in (first_paint(), during_a_run(80, 24), during_a_run(140, 40)):
         for label, figure, target in measurements:
