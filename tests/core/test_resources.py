@@ -21,7 +21,7 @@ def system(tmp_path, monkeypatch):
     """A machine of 64 cores and 500 GB. The function writes its files."""
     monkeypatch.setattr("loky.cpu_count", lambda: 64)
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=500 * GB))
-    monkeypatch.setattr("tui_eval._core.resources._ROOT", tmp_path)
+    monkeypatch.setattr("tui_eval._core.resources._ROOT", tmp_path, raising=False)
     for name in [name for name in os.environ if name.startswith("SLURM_")]:
         monkeypatch.delenv(name)
 

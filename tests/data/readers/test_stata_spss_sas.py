@@ -4,8 +4,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from tests.data.files import new_matrix, read_values, table_of
-from tui_eval._core.dataset import Feature, Notation
+from tests.data.files import dataset_from, new_matrix, read_values, table_of
 
 FRAME = pd.DataFrame(
     {
@@ -67,7 +66,8 @@ def test_a_labelled_value_is_missing_by_its_code_or_its_label(tmp_path, written,
 
 def test_a_scale_stays_a_number_in_new_rows_that_have_only_its_labelled_ends(tmp_path, written):
     content = written(pyreadstat.write_sav, FRAME[:1], variable_value_labels=LABELS)
-    assert new_matrix(tmp_path, (Feature("mood", notation=Notation()),), content) == [[1]]
+    features = dataset_from(tmp_path, "mood,y\n1,0.5\n4,2\n7,3\n").features
+    assert new_matrix(tmp_path, features, content) == [[1]]
 
 
 def test_a_damaged_file_is_refused_by_its_format(tmp_path, written):

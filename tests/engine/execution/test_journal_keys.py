@@ -1,6 +1,8 @@
 """A journalled fit is reused only where the same libraries would make it again."""
 
 import importlib.metadata
+import os
+import sys
 
 import pytest
 
@@ -16,7 +18,8 @@ def test_fits_are_made_again_after_an_upgrade_and_the_journal_still_serves(
     first = command(*args)
     (newer := tmp_path / "site/scipy-99.0.dist-info").mkdir(parents=True)
     (newer / "METADATA").write_text("Metadata-Version: 2.1\nName: scipy\nVersion: 99.0\n")
-    upgraded = fresh_command(*args, env={"PYTHONPATH": str(newer.parent)})
+    path = os.pathsep.join([str(newer.parent), *sys.path])
+    upgraded = fresh_command(*args, env={"PYTHONPATH": path})
     assert upgraded.json == first.json
     assert "journal" not in upgraded.err
     assert "Fits reused from the journal" in command(*args).err
