@@ -151,7 +151,7 @@ def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
             yield Notice(
                 "grid-edge",
                 f"The winner has the {side} {name} tried ({spell(value, 4)}). "
-                f"Add {beyond} values: one of them may be better.",
+                f"A {beyond} one may be better: try some with --model.",
             )
 
 
