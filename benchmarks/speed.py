@@ -1,4 +1,4 @@
-"""How fast is a study, beside scikit-learn on the same data and splits?
+"""How fast is a study, beside its peers on the same data and splits?
 
     python benchmarks/speed.py [NAME ...]
 
@@ -26,14 +26,14 @@ from threadpoolctl import threadpool_limits
 Measure = Callable[[], Iterable[Row]]
 TABLES: list[tuple[str, tuple[str, ...], dict[str, Measure]]] = [
     (
-        "Beside scikit-learn (processor time, one thread)",
+        "Beside scikit-learn",
         COLUMNS,
         {name: partial(compare, workload) for name, workload in WORKLOADS.items()},
     ),
     (
-        "Other targets",
+        "Other peers, growth, memory and whole runs",
         speed_scale.COLUMNS,
-        speed_lightgbm.MEASURES | speed_scale.MEASURES | speed_auc.MEASURES,
+        speed_lightgbm.MEASURES | speed_auc.MEASURES | speed_scale.MEASURES,
     ),
 ]
 
@@ -57,7 +57,7 @@ def main() -> int:
     all_met = True
     for title, columns, measures in TABLES:
         if chosen := [m for name, m in measures.items() if name in (arguments.names or known)]:
-            print(f"\n### {title}\n\n| {' | '.join(columns)} | Met |")
+            print(f"\n## {title}\n\n| {' | '.join(columns)} | Met |")
             print("|---" * (len(columns) + 1) + "|")
             for cells, met in (row for measure in chosen for row in measure()):
                 verdict = {True: "yes", False: "**no**", None: ""}[met]

@@ -1,5 +1,6 @@
 """Growth, memory, workers, and the whole command."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -97,7 +98,7 @@ def command() -> Iterator[Row]:
         program = Path(sysconfig.get_path("scripts"), "tui-eval")
         words = [program, "run", path, "--target", "y", "--model", RIDGE, "--jobs", "1", "--json"]
         launch = partial(subprocess.run, words, check=True, capture_output=True)
-        seconds = timed(launch, time.perf_counter)
+        seconds = timed(launch, lambda: os.times().children_user + os.times().children_system)
     title = (
         "The whole command, final estimate included: a CSV of 20,000 × 50 with text "
         "columns and gaps, ridge, 10-fold, 50 alphas"
