@@ -84,7 +84,7 @@ def test_the_json_has_the_steps_and_gives_them_back():
     first, second = document["candidates"]
     assert (first["family"], first["params"], second["steps"]) == ("ridge", {"alpha": 3}, [])
     assert first["steps"] == [
-        {"name": "clip", "params": {}},
+        {"name": "clip", "params": {"margin": 0}},
         {"name": "pca", "params": {"size": 2}},
     ]
     assert from_document(document).candidates[0].steps == result.candidates[0].steps
@@ -125,7 +125,7 @@ def test_a_time_ordered_study_without_a_time_column_keeps_its_inner_folds_in_ord
 def test_the_methods_paragraph_describes_each_step():
     plan = plan_of(mixed(), "log-target | pca size=1,2 | ridge alpha=1", final="none")
     paragraph = methods_paragraphs(run(plan, Compute(jobs=1)), procedure_of(plan))[0]
-    assert "log-target, then pca (size = 1, 2), then ridge (alpha = 1)" in paragraph
+    assert "log-target (cap = false), then pca (size = 1, 2), then ridge (alpha = 1)" in paragraph
     assert "log-target (Duan, 1983), the model was fitted to the logarithm" in paragraph
 
 
