@@ -79,3 +79,12 @@ def test_rows_set_aside_for_the_final_estimate_stay_unseen():
 
 def test_a_journal_keeps_the_sizes_apart():
     assert curve(generated(), "linear", journal=MemoryJournal()) == curve(generated(), "linear")
+
+
+def test_a_winner_from_a_later_round_has_the_curve_that_it_has_alone():
+    data = generated()
+    options = {"rounds": (1, 1), "search": "race", "diagnostics": ("none", "learning-curve")}
+    selected = result_of(data, "lasso alpha=1e9", "linear", **options).selected
+    assert selected.index == 1
+    found = selected.diagnostics["learning-curve"].finding
+    assert column(found, "value") == pytest.approx(column(curve(data, "linear"), "value"))

@@ -80,7 +80,7 @@ def cross_validate(
         given_splits=to_positions(splits, subset.dataset.positions),
     )
     benchmark = Benchmark(plan, subset, [candidate], Notices())
-    benchmark.fit(scheduler)
+    benchmark.fit(scheduler, candidate.round)
     (row,) = score_rows(benchmark, [candidate])
     if row.status == "failed":
         raise NotApplicable(f"{row.label} failed: {row.reason}")
