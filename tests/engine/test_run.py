@@ -187,3 +187,18 @@ def test_predictions_past_the_memory_budget_are_kept_whole_in_any_order_of_arriv
     assert ledger.splits_done == 0
     ledger.add(range(1), {"predictions": np.array([1.0, 2.0])})
     assert ledger["predictions"].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("ks", ["5000,5", "5,5000"])
+def test_a_failed_candidate_leaves_the_others_their_tuned_thresholds(ks):
+    def out_of_bag(values):
+        result = result_of(
+            generated(classes=2),
+            f"boosting base=knn base.k={values} size=3",
+            evaluators=("kfold folds=3", "bootstrap-oob samples=3"),
+            threshold="sensitivity=0.99",
+            final="none",
+        )
+        return result.winner.estimates["bootstrap-oob"]
+
+    assert out_of_bag(ks) == out_of_bag("5")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks
+from tui_eval._core.arrays import chunks
 from tui_eval._core.kinds.family import has_route
 from tui_eval._core.seeds import derive_seed, fingerprint
 from tui_eval._engine.execution.job import Job, Outputs
@@ -23,33 +23,45 @@ _MOST_HELD_OUT_CELLS = 64_000_000
 _MOST_TRAINING_CELLS = 25_000_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Task:
-    """A job, with what the engine needs to file its outcome."""
+    """Some candidates on a block of splits, as the engine files them. A worker gets its `job`."""
 
     subset: Subset
-    candidates: tuple[Candidate, ...]
+    candidates: Sequence[Candidate]
     split_set: SplitSet | None
     block: range
-    job: Job
+    outputs: Outputs
+    thresholds: Mapping[Candidate, float | None]
+    """Empty where the outputs do not depend on them. A candidate that failed may have none."""
+    plainly: bool = False
 
     @property
     def grid(self) -> int:
         return self.candidates[0].grid
 
-    def only(self, places: Sequence[int]) -> Task:
-        candidates = tuple(self.candidates[place] for place in places)
-        return replace(self, candidates=candidates, job=self.job.only(places))
+    def job(self) -> Job:
+        split_set, block = self.split_set, self.block
+        thresholds = np.array([self.thresholds.get(c, np.nan) for c in self.candidates])
+        seed = full_fit_seed(self.subset) if split_set is None else split_set.seed
+        return Job(
+            rows=self.subset.rows,
+            grid=tuple(candidate.family.instance for candidate in self.candidates),
+            splits=None if split_set is None else split_set.splits[block.start : block.stop],
+            seeds=range(seed + block.start, seed + block.stop),
+            outputs=self.outputs,
+            thresholds=thresholds if self.thresholds else None,
+            plainly=self.plainly,
+        )
 
     def journal_keys(self) -> list[str]:
         source = (_RECORD_LAYOUT, self.subset.whole.fingerprint, self.subset.key)
         where = fingerprint(*source, self.split_set and self.split_set.key, self.block)
-        given = self.job.thresholds
-        thresholds = [None] * len(self.candidates) if given is None else given.tolist()
-        specs = [candidate.family.spec for candidate in self.candidates]
+        specs = {candidate: candidate.family.spec for candidate in self.candidates}
+        threshold = self.thresholds.get
         return [
-            fingerprint(where, spec, candidate.family.version, fit_environment(spec), threshold)
-            for candidate, spec, threshold in zip(self.candidates, specs, thresholds, strict=True)
+            fingerprint(where, spec, c.family.version, fit_environment(spec), threshold(c))
+            for c, spec in specs.items()
         ]
 
 
@@ -78,7 +90,7 @@ def has_fast_route(candidate: Candidate) -> bool:
 
 def full_fit_tasks(subset: Subset, group: Sequence[Candidate]) -> Iterator[Task]:
     for run in chunks(len(group), len(subset.dataset) * _width(subset), _MOST_TRAINING_CELLS):
-        yield _task(subset, group[run], None, range(1), Outputs(), None)
+        yield Task(subset, group[run], None, range(1), Outputs(), {})
 
 
 def split_tasks(
@@ -89,35 +101,15 @@ def split_tasks(
     thresholds: Mapping[Candidate, float | None],
     splits: range | None = None,
 ) -> Iterator[Task]:
-    uses_thresholds = outputs.scores_anything and thresholds.get(group[0]) is not None
+    is_scored = outputs.overlapping or outputs.tallying
+    used = {c: thresholds[c] for c in group if is_scored and thresholds.get(c) is not None}
     for block in _blocks(splits or range(len(split_set)), group[0]):
         if split_set.overlapping:
             rows = len(subset.dataset)
         else:
             rows = int(split_set.offsets[block.stop] - split_set.offsets[block.start])
         for run in chunks(len(group), rows * _width(subset), _MOST_HELD_OUT_CELLS):
-            own = np.array([thresholds[c] for c in group[run]]) if uses_thresholds else None
-            yield _task(subset, group[run], split_set, block, outputs, own)
-
-
-def _task(
-    subset: Subset,
-    group: Sequence[Candidate],
-    split_set: SplitSet | None,
-    block: range,
-    outputs: Outputs,
-    thresholds: Floats | None,
-) -> Task:
-    seed = full_fit_seed(subset) if split_set is None else split_set.seed
-    job = Job(
-        rows=subset.rows,
-        grid=tuple(candidate.family.instance for candidate in group),
-        splits=None if split_set is None else split_set.splits[block.start : block.stop],
-        seeds=range(seed + block.start, seed + block.stop),
-        outputs=outputs,
-        thresholds=thresholds,
-    )
-    return Task(subset=subset, candidates=tuple(group), split_set=split_set, block=block, job=job)
+            yield Task(subset, group[run], split_set, block, outputs, used)
 
 
 def _blocks(splits: range, candidate: Candidate) -> list[range]:

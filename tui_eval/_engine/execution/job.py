@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from tui_eval._core.arrays import Floats, Ints
@@ -41,10 +41,6 @@ class Outputs:
     def all_rows(self) -> bool:
         return self.overlapping or any(e.instance.uses_training_rows for e in self.tallying)
 
-    @property
-    def scores_anything(self) -> bool:
-        return self.overlapping or bool(self.tallying)
-
     def names(self) -> set[str]:
         """Those that a record must hold to be reused."""
         parts = get_args(Part) if self.overlapping else ()
@@ -64,13 +60,6 @@ class Job:
     thresholds: Floats | None = None
     plainly: bool = False
     """Use none of the faster routes."""
-
-    def only(self, places: Sequence[int]) -> Job:
-        return replace(
-            self,
-            grid=tuple(self.grid[place] for place in places),
-            thresholds=None if self.thresholds is None else self.thresholds[list(places)],
-        )
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ class Scheduler:
                 waiting = (grid for grid, queue in queues.items() if queue)
                 task = queues[min(waiting, key=spent.__getitem__)].popleft()
                 if recipient.still_needs(task):
-                    running[self.workers.submit(task.job)] = task
+                    running[self.workers.submit(task.job())] = task
                 else:
                     self.eta.count(task.grid, len(task.candidates) * len(task.block))
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
@@ -77,21 +77,21 @@ class Scheduler:
     def _not_in_journal(self, task: Task, recipient: Recipient) -> Task | None:
         if self.journal is None:
             return task
-        keys, names = task.journal_keys(), task.job.outputs.names()
+        keys, names = task.journal_keys(), task.outputs.names()
         found = self.journal.read(keys)
         missing = []
-        for place, key in enumerate(keys):
+        for candidate, key in zip(task.candidates, keys, strict=True):
             if key in found and names <= found[key].keys():
-                recipient.receive(task, task.candidates[place], found[key])
+                recipient.receive(task, candidate, found[key])
                 self.eta.count(task.grid, len(task.block), reused=True)
             else:
-                missing.append(place)
-        return task.only(missing) if missing else None
+                missing.append(candidate)
+        return replace(task, candidates=missing) if missing else None
 
     def _settle(self, task: Task, outcome: Outcome, recipient: Recipient) -> list[Task]:
         """Files the outcome, or returns the smaller tasks that will find the culprit."""
         self.notices.printed(task.candidates[0].family, outcome.printed)
-        for method in task.job.outputs.methods:
+        for method in task.outputs.methods:
             self.notices.printed(method, outcome.printed_by_method.get(method.name, ""))
         results = outcome.results
         if isinstance(results, Failure):
@@ -142,9 +142,9 @@ def open_scheduler(
 
 
 def _retries(task: Task) -> list[Task]:
-    count = len(task.candidates)
-    if count > 1:
-        return [task.only(range(count // 2)), task.only(range(count // 2, count))]
-    if has_fast_route(task.candidates[0]) and not task.job.plainly:
-        return [replace(task, job=replace(task.job, plainly=True))]
+    if half := len(task.candidates) // 2:
+        halves = task.candidates[:half], task.candidates[half:]
+        return [replace(task, candidates=each) for each in halves]
+    if has_fast_route(task.candidates[0]) and not task.plainly:
+        return [replace(task, plainly=True)]
     return []
