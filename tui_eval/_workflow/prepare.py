@@ -77,15 +77,11 @@ def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
 
 
 def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | None:
-    if table is None and study.test is not None:
-        try:
-            table = read_table(study.test, study, Expected(train.features))
-        except InputError as error:
-            raise InputError(f"In the test file: {error}", "test") from None
-    if table is None or study.score_only:
-        return None
-    test = build_test_set(table, train, study.group, study.time)
     try:
-        return with_predictions(test, table, study)
+        if table is None and study.test is not None:
+            table = read_table(study.test, study, Expected(train.features))
+        if table is None or study.score_only:
+            return None
+        return with_predictions(build_test_set(table, train, study.group, study.time), table, study)
     except InputError as error:
         raise InputError(f"In the test file: {error}", "test") from None

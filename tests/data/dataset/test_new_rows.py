@@ -7,7 +7,10 @@ import pytest
 from tests.data.files import codes_of, csv_text, dataset_from, new_matrix, outcome, table_of
 from tui_eval._core.dataset import Feature
 from tui_eval._core.errors import InputError
+from tui_eval._core.study import Study
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features, numeric_columns
+from tui_eval._host.loading import load_plugins
+from tui_eval._workflow.prepare import prepare
 
 TRAINING = """area,town,zone,day,y
 1.5,NA,1,13/01/1970,no
@@ -63,9 +66,10 @@ def test_a_test_set_keeps_the_classes_of_training(tmp_path, train):
     assert codes_of(test) == ["missing-target"]
 
 
-def test_a_class_that_training_lacks_is_refused_as_the_test_files_fault(tmp_path, train):
+def test_a_class_that_training_lacks_is_refused_as_the_test_files_fault(tmp_path):
+    tables = [table_of(tmp_path, text) for text in (TRAINING, TRAINING.replace("yes", "maybe"))]
     with pytest.raises(InputError, match=r'test file.*line 3: the class "maybe"') as caught:
-        build_test_set(table_of(tmp_path, TRAINING.replace("yes", "maybe")), train)
+        prepare(Study(target="y", models=("lda",)), load_plugins(), *tables)
     assert caught.value.field == "test"
 
 

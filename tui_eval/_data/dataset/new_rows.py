@@ -26,24 +26,21 @@ def build_test_set(
     table: Table, train: Dataset, group: str | None = None, time: str | None = None
 ) -> Dataset:
     """The table's rows that have a target, with the training data's features and classes."""
-    try:
-        target = train.target_format or Feature(train.target)
-        *_, column = _find(table, (*train.features, target))
-        y: Targets
-        if train.classes:
-            y, matches = _classes(table, column, train.classes)
-        else:
-            y, matches = table.checked(_as_trained(table, column, target)), ()
-        rows = np.flatnonzero(y >= 0 if train.classes else ~np.isnan(y))
-        if not len(rows):
-            raise InputError(f"No row has a value of {quoted(train.target)}.")
-        x, notices = encode_features(table, train.features, rows)
-        grouping, timing = (table.find(name) if name else None for name in (group, time))
-        groups = read_groups(table, grouping, rows) if grouping else None
-        times = read_times(table, timing, rows) if timing else None
-        by = read_like(table, train.by)
-    except InputError as error:
-        raise InputError(f"In the test file: {error}", "test") from None
+    target = train.target_format or Feature(train.target)
+    *_, column = _find(table, (*train.features, target))
+    y: Targets
+    if train.classes:
+        y, matches = _classes(table, column, train.classes)
+    else:
+        y, matches = table.checked(_as_trained(table, column, target)), ()
+    rows = np.flatnonzero(y >= 0 if train.classes else ~np.isnan(y))
+    if not len(rows):
+        raise InputError(f"No row has a value of {quoted(train.target)}.")
+    x, notices = encode_features(table, train.features, rows)
+    grouping, timing = (table.find(name) if name else None for name in (group, time))
+    groups = read_groups(table, grouping, rows) if grouping else None
+    times = read_times(table, timing, rows) if timing else None
+    by = read_like(table, train.by)
     notices += matches + tuple(missing_target(table, train.target, rows))
     notices += tuple(_of_groups(group, groups, train) if group else ())
     return replace(
