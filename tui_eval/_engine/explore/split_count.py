@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from tui_eval._core.errors import InputError
+from tui_eval._core.splits import population_of
 from tui_eval._engine.explore.every_method import suitable_evaluators
 from tui_eval._engine.explore.findings import EffortPoint
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan
-from tui_eval._engine.resampling.subset import Subset
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import Spec, parse_spec
 
@@ -28,17 +28,13 @@ _COUNTS: dict[Knob, tuple[int, ...]] = {
 def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> Iterator[EffortPoint]:
     """Raises `InputError` where no evaluator with that option suits the study."""
     spec = _spec_with(knob, plan, catalogue)
-    units = Subset(without_final(plan).dataset, plan.study.seed).population.unit_count
+    units = population_of(without_final(plan).dataset).unit_count
     for count in _COUNTS[knob]:
         if knob == "folds" and count >= units:
             return
         evaluator = str(Spec(spec.name, {**spec.options, knob: str(count)}))
         study = replace(
-            plan.study,
-            evaluators=(evaluator,),
-            criteria=(),
-            select_by=None,
-            final="none",
+            plan.study, evaluators=(evaluator,), criteria=(), select_by=None, final="none"
         )
         candidates = plan.candidates
         if knob == "samples":
@@ -62,7 +58,8 @@ def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> It
 def _spec_with(knob: Knob, plan: Plan, catalogue: Catalogue) -> Spec:
     """The one that selects, or else the first that is not optimistic, the study's own first."""
     selecting = plan.evaluators.get(plan.select_by)
-    for evaluator in (selecting, *plan.evaluators.values(), *suitable_evaluators(plan, catalogue)):
+    suitable, _ = suitable_evaluators(plan, catalogue)
+    for evaluator in (selecting, *plan.evaluators.values(), *suitable):
         if evaluator is None or knob not in evaluator.params:
             continue
         if evaluator is selecting or not evaluator.instance.optimistic:
