@@ -80,13 +80,8 @@ class Option:
     @property
     def limits(self) -> dict[str, float]:
         """Those that are set, by the words that state them."""
-        every = {
-            "at least": self.minimum,
-            "above": self.above,
-            "at most": self.maximum,
-            "below": self.below,
-        }
-        return {words: bound for words, bound in every.items() if bound is not None}
+        every = zip(_HOLDS, (self.minimum, self.above, self.maximum, self.below), strict=True)
+        return {words: bound for words, bound in every if bound is not None}
 
     def convert(self, text: str) -> Value:
         """The value that `text` spells. Raises `ValueError` with the reason."""
@@ -122,13 +117,9 @@ class Option:
         return int(number) if self.type is int else number
 
 
+@cache
 def options_of(component: type) -> tuple[Option, ...]:
     """The fields that were declared with `option`."""
-    return _options_of(component)
-
-
-@cache
-def _options_of(component: type) -> tuple[Option, ...]:
     hints = typing.get_type_hints(component)
     return tuple(
         _describe(field, hints[field.name])

@@ -29,7 +29,7 @@ class KFold(Resampling):
         for repeat in range(self.repeats):
             fold = np.empty(population.unit_count, dtype=np.intp)
             fold[_shuffled_within_strata(population, rng)] = np.arange(len(fold)) % folds
-            splits += [Split(test=rows, repeat=repeat) for rows in _members(fold[population.units])]
+            splits += [Split(test=rows, repeat=repeat) for rows in rows_by(fold[population.units])]
         return splits
 
 
@@ -64,7 +64,7 @@ class LeaveOneOut(Resampling):
 
     def draw(self, population: Population, rng: np.random.Generator) -> list[Split]:
         _require_units(population, 2)
-        return [Split(test=rows) for rows in _members(population.units)]
+        return [Split(test=rows) for rows in rows_by(population.units)]
 
 
 @dataclass(frozen=True)
@@ -130,8 +130,8 @@ def _require_units(population: Population, needed: int) -> None:
         raise ValueError(f"needs at least {needed} {noun}, and there are {population.unit_count}")
 
 
-def _members(labels: Ints) -> list[Ints]:
-    """The indices that carry each label."""
+def rows_by(labels: Ints) -> list[Ints]:
+    """The rows that carry each label."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 

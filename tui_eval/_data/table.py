@@ -147,9 +147,9 @@ class Table:
             self._reread_cells[column] = cells
         return cells[:rows].cast(pa.large_string()).fill_null("")
 
-    def spelled(self, name: str, field: str | None = None) -> list[str]:
+    def spelled(self, name: str) -> list[str]:
         """A column exactly as the file spells it, so that 007 stays 007."""
-        return list(self.cells(self.column(name, field)).to_pylist())
+        return list(self.cells(self.column(name)).to_pylist())
 
     def error(self, column: Column, problem: Problem, advice: str = "") -> InputError:
         """`advice` is about a stray cell, and names flags that only some commands have."""

@@ -26,14 +26,6 @@ class Notices:
         """In an order that does not depend on which work finished first."""
         return sorted(self._notices, key=lambda notice: (notice.code, notice.message))
 
-    @contextlib.contextmanager
-    def discarded(self) -> Iterator[None]:
-        kept = self._notices.copy()
-        try:
-            yield
-        finally:
-            self._notices = kept
-
     def show_traceback(self, text: str) -> None:
         if self._debug and text not in self._shown:
             self._shown.add(text)

@@ -57,7 +57,7 @@ class Component:
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return options_of(self.cls)
+        return options_of(self.cls)  # type: ignore[arg-type]  # A class is hashable.
 
     @property
     def help(self) -> str:

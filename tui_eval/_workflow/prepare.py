@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study import OPTIONS, Study
 from tui_eval._data.dataset.new_rows import build_test_set
 from tui_eval._data.dataset.prediction_columns import with_predictions
 from tui_eval._data.dataset.roles import build_dataset
@@ -47,12 +48,9 @@ def plan_dataset(
 
 
 def with_whole_names(study: Study, table: Table) -> Study:
-    return replace(
-        study,
-        features=whole_names(study.features, table),
-        drop=whole_names(study.drop, table),
-        categorical=whole_names(study.categorical, table),
-    )
+    lists = (name for name, option in OPTIONS.items() if option.is_column_list)
+    whole: dict[str, Any] = {name: whole_names(getattr(study, name), table) for name in lists}
+    return replace(study, **whole)
 
 
 def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:

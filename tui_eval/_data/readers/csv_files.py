@@ -11,7 +11,6 @@ import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study

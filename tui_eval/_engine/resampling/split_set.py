@@ -14,7 +14,7 @@ from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
-from tui_eval._core.resamplings import KFold
+from tui_eval._core.resamplings import KFold, rows_by
 from tui_eval._core.seeds import derive_rng, fingerprint
 from tui_eval._core.splits import Population, Resampling, Split
 
@@ -45,8 +45,8 @@ class SplitSet:
         population = Population(
             y=predictions.truth, classes=predictions.classes, units=units, order=order
         )
-        tests = np.split(np.argsort(folds, kind="stable"), np.cumsum(np.bincount(folds))[:-1])
-        split_set = cls(population, [Split(test=rows) for rows in tests], KFold(), held_out._seed)
+        tests = [Split(test=rows) for rows in rows_by(folds)]
+        split_set = cls(population, tests, KFold(), held_out._seed)
         split_set.test_to_train = held_out._test_to_train
         return split_set
 

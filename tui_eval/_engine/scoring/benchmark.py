@@ -209,8 +209,9 @@ class Benchmark:
     @contextlib.contextmanager
     def previewing(self) -> Iterator[None]:
         """Whatever is scored inside, on a partial table, leaves no trace in the result."""
-        with self.notices.discarded():
-            yield
+        kept, self.notices = self.notices, Notices()
+        yield
+        self.notices = kept
         self._resampled.clear()
 
     def pooled(
