@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +17,14 @@ CACHE_CELLS = 250_000
 def row_chunks(rows: int, width: int) -> list[slice]:
     """Slices of rows that fit in the cache, yet are tall enough for fast matrix products."""
     return chunks(rows, width, max(CACHE_CELLS, 4 * min(width, 2_000) ** 2))
+
+
+def times_design(coefficients: Floats, expand: Callable[[Floats], Floats], x: Floats) -> Floats:
+    """(..., rows): each set of coefficients times `expand(x)`, which is never held whole."""
+    products = np.empty((*coefficients.shape[:-1], len(x)))
+    for chunk in row_chunks(len(x), coefficients.shape[-1]):
+        products[..., chunk] = coefficients @ expand(x[chunk]).T
+    return products
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import numpy as np
 
 from tui_eval.api import Bools, Facts, Floats, GridModel, Ints, Rows
 from tui_eval_builtin.families.linear.factors import ALIASED, triangle
-from tui_eval_builtin.families.linear.moments import row_chunks, target_mean
+from tui_eval_builtin.families.linear.moments import row_chunks, target_mean, times_design
 from tui_eval_builtin.families.linear.monomials import Monomials
 
 
@@ -44,10 +44,7 @@ class Polynomials(GridModel):
         return cls(usable, basis, counts, whitening, coefficients)
 
     def predict(self, x: Floats) -> Floats:
-        predicted = np.empty((len(self.counts), len(x)))
-        for chunk in row_chunks(len(x), len(self.basis)):
-            predicted[:, chunk] = self.coefficients @ self._design(x[chunk]).T
-        return predicted
+        return times_design(self.coefficients, self._design, x)
 
     def leverages(self, x: Floats) -> Floats:
         squares = np.square(self._design(x) @ self.whitening)

@@ -10,7 +10,7 @@ from tui_eval.api import Facts, Floats, GridModel, Ints, Rows
 from tui_eval_builtin.families.linear.deferred_facts import FactsByCandidate, deferred
 from tui_eval_builtin.families.linear.hyperplanes import class_probabilities
 from tui_eval_builtin.families.linear.log_loss import LogLoss
-from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.families.linear.moments import row_chunks, times_design
 from tui_eval_builtin.families.linear.newton import (
     LARGEST_HESSIAN,
     USUAL_CURVATURE,
@@ -81,9 +81,7 @@ class SplineScores(GridModel):
     known: FactsByCandidate
 
     def predict(self, x: Floats) -> Floats:
-        scores = np.empty((*self.coefficients.shape[:2], len(x)))
-        for chunk in row_chunks(len(x), self.coefficients.shape[2]):
-            scores[..., chunk] = self.coefficients @ self.terms.expand(x[chunk]).T
+        scores = times_design(self.coefficients, self.terms.expand, x)
         return class_probabilities(scores, self.seen, self.classes)
 
     def facts(self, candidate: int) -> Facts:

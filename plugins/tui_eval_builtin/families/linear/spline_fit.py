@@ -16,7 +16,7 @@ import numpy as np
 
 from tui_eval.api import Facts, Floats, GridModel, Rows
 from tui_eval_builtin.families.linear.factors import WORST_CONDITION, triangle
-from tui_eval_builtin.families.linear.moments import row_chunks, target_mean
+from tui_eval_builtin.families.linear.moments import row_chunks, target_mean, times_design
 from tui_eval_builtin.families.linear.spline_terms import SplineTerms
 
 
@@ -27,10 +27,7 @@ class Splines(GridModel):
     dof: Floats
 
     def predict(self, x: Floats) -> Floats:
-        predicted = np.empty((len(self.dof), len(x)))
-        for chunk in row_chunks(len(x), self.coefficients.shape[1]):
-            predicted[:, chunk] = self.coefficients @ self.terms.expand(x[chunk]).T
-        return predicted
+        return times_design(self.coefficients, self.terms.expand, x)
 
     def facts(self, candidate: int) -> Facts:
         return Facts(dof=float(self.dof[candidate]))
