@@ -18,12 +18,12 @@ def fit_environment(spec: str) -> tuple[object, ...]:
     """The numerical libraries, and each package that the spec imports, as "prefix:a.B" does."""
     packages = (sys.modules.get(name) for name in _IMPORTED_PACKAGE.findall(spec))
     versions = (getattr(each, "__version__", None) or code_digest(each) for each in packages)
-    return (library_versions(), *versions)
+    return (numerical_libraries(), *versions)
 
 
 @cache
-def library_versions() -> dict[str, str]:
-    """Of those that are installed, without importing any."""
+def numerical_libraries() -> dict[str, str]:
+    """The version of each that is installed, found without importing it."""
     found = {}
     for name in _LIBRARIES:
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):

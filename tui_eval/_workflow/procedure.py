@@ -12,8 +12,8 @@ from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._engine.resampling.subset import Subset
-from tui_eval._host import versions
 from tui_eval._host.specs import Configured
+from tui_eval._host.versions import numerical_libraries
 from tui_eval._report.document.procedure import Method, Procedure
 from tui_eval._store.model_file import library_versions
 
@@ -39,7 +39,7 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
         and plan.resamplings.get(plan.select_by) == first_resampling,
         test_rows=None if plan.test is None else len(plan.test),
         versions=library_versions()
-        | {name: v for name, v in versions.library_versions().items() if name in families},
+        | {name: v for name, v in numerical_libraries().items() if name in families},
         steps=_steps(plan),
         race=_method(plan.search) if plan.races else None,
         blend=next(combiners, None),

@@ -27,7 +27,7 @@ from tui_eval._workflow.procedure import procedure_of
 
 
 @dataclass(frozen=True)
-class Job:
+class OpenRun:
     """A plan, and the folder that keeps its fits and its results, if it has one."""
 
     plan: Plan
@@ -101,18 +101,18 @@ def _study_file(plan: Plan, folder: RunFolder) -> bytes:
 @contextlib.contextmanager
 def open_run(
     plan: Plan, directory: str | Path | None, tell: Callable[[str], None]
-) -> Iterator[Job]:
+) -> Iterator[OpenRun]:
     """Refuses a folder that is foreign, in use or read-only before anything is fitted."""
     if directory == "":
         raise InputError("The output folder has no name. Give it one.")
     if directory is None:
-        yield Job(plan, None, tell)
+        yield OpenRun(plan, None, tell)
     else:
         path = Path(directory).expanduser()
         for own in run_folder.own_files(path):
             refuse_if_input(own, inputs_of(plan))
         with run_folder.claim(path, tell) as folder:
-            yield Job(plan, folder, tell)
+            yield OpenRun(plan, folder, tell)
 
 
 def save_run(

@@ -27,13 +27,13 @@ def test_fits_are_made_again_after_an_upgrade_and_the_journal_still_serves(
 
 @pytest.mark.parametrize("library", ["numpy", "scipy", "scikit-learn", "lightgbm"])
 def test_each_numerical_library_is_part_of_a_fits_key(monkeypatch, library):
-    from tui_eval._host.versions import fit_environment, library_versions
+    from tui_eval._host.versions import fit_environment, numerical_libraries
 
     before, version = fit_environment("linear"), importlib.metadata.version
     with monkeypatch.context() as patch:
         patch.setattr("importlib.metadata.version", lambda n: "99" if n == library else version(n))
-        library_versions.cache_clear()
+        numerical_libraries.cache_clear()
         after = fit_environment("linear")
-    library_versions.cache_clear()
+    numerical_libraries.cache_clear()
     assert after != before
     assert fit_environment("linear") == before

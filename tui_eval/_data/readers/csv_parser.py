@@ -36,7 +36,7 @@ class Dialect:
         return re.compile(rf"(?:({gap})|^ *)(?:({double})|{single})?", re.MULTILINE)
 
 
-class Rows(NamedTuple):
+class ParsedRows(NamedTuple):
     regular: pa.Table
     """Those of the expected width, with a last column of their lines."""
     ragged: list[Record]
@@ -53,7 +53,7 @@ def dialect_of(head: str, separator: str, expected: Expected) -> Dialect:
     return dialect if groups.count(3) > 9 * groups.count(4) else Dialect(separator)
 
 
-def split_rows(text: str, line: int, dialect: Dialect, width: int) -> Rows:
+def split_rows(text: str, line: int, dialect: Dialect, width: int) -> ParsedRows:
     """Splits a text that starts on `line` and ends with a line break."""
     text, separator = _standard(text, dialect)
     ragged: list[pyarrow.csv.InvalidRow] = []
@@ -76,7 +76,7 @@ def split_rows(text: str, line: int, dialect: Dialect, width: int) -> Rows:
         part = _parse("".join(f"{row.text}\n" for row in alike).encode(), separator, length, [])
         records += records_of(part.append_column("line", [lines[[r.number - 1 for r in alike]]]))
     records.sort(key=lambda record: record.line)
-    return Rows(block.append_column("line", [lines[regular]]), records, line + breaks)
+    return ParsedRows(block.append_column("line", [lines[regular]]), records, line + breaks)
 
 
 def typed_rows(

@@ -1,18 +1,14 @@
-"""A study's evaluators, criteria and threshold, built from their specs."""
+"""A study's evaluators, criteria and metrics, built from their specs."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError, as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.evaluator import Evaluator, has_tally
 from tui_eval._core.splits import Resampling
-from tui_eval._core.study import Study
-from tui_eval._engine.plan.costs import Costs
-from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.specs import Configured, build_method
 
@@ -58,17 +54,6 @@ def selecting_key(name: str | None, methods: Mapping[str, Configured[Any]]) -> s
         "Add others with --evaluator or --criterion.",
         "select_by",
     )
-
-
-def threshold_of(dataset: Dataset, study: Study, costs: Costs | None = None) -> Threshold:
-    if study.threshold is None:
-        return Threshold(costs.break_even) if costs else Threshold()
-    with as_input_error("threshold"):
-        if dataset.positive is None:
-            raise InputError(
-                f'A threshold needs a target of two classes, unlike "{dataset.target}".'
-            )
-        return Threshold.parse(study.threshold)
 
 
 def why_not_pooled(

@@ -21,10 +21,11 @@ from tui_eval._engine.plan.blends import blend_candidate, blendable
 from tui_eval._engine.plan.costs import costs_among, with_costs
 from tui_eval._engine.plan.defaults.spelling_out import spelt_out
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
-from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key, threshold_of
+from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
 from tui_eval._engine.plan.size_limits import check_size
+from tui_eval._engine.plan.threshold import threshold_of
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.diagnostic_specs import plan_diagnostics
 from tui_eval._host.spec_syntax import check_grid_size
@@ -70,7 +71,7 @@ def make_plan(
         select_by=selecting_key(study.select_by, evaluators | criteria),
         search=search,
         rule=rule,
-        threshold=threshold_of(dataset, study, costs),
+        threshold=threshold_of(dataset, study, costs.break_even if costs else None),
         costs=costs,
         final=Configured("test", TestFile(), {}),
         test=test,

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.dataset import Dataset
+from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.kinds.family import Output
+from tui_eval._core.study import Study
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,15 @@ class Threshold:
 
     def fixed_for(self, output: Output) -> float | None:
         return self.probability if output == "probabilities" else None
+
+
+def threshold_of(dataset: Dataset, study: Study, break_even: float | None = None) -> Threshold:
+    """The one that the study gives, or else the one at which its costs break even."""
+    if study.threshold is None:
+        return Threshold() if break_even is None else Threshold(break_even)
+    with as_input_error("threshold"):
+        if dataset.positive is None:
+            raise InputError(
+                f'A threshold needs a target of two classes, unlike "{dataset.target}".'
+            )
+        return Threshold.parse(study.threshold)

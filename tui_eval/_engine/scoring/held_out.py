@@ -11,7 +11,6 @@ from itertools import pairwise
 import numpy as np
 
 from tui_eval._core.arrays import Floats, Ints, chunks
-from tui_eval._core.concordance import Concordance
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Part
 from tui_eval._core.kinds.metric import Metric
@@ -19,6 +18,7 @@ from tui_eval._core.losses import LossSummary, summarise_losses
 from tui_eval._core.predictions import Predictions, weighted_mean
 from tui_eval._engine.execution.job import ROW_LOSSES
 from tui_eval._engine.resampling.split_set import SplitSet
+from tui_eval._engine.scoring.concordance import Concordance
 from tui_eval._engine.scoring.pooling import folds_of, has_one_class_folds, has_uneven_folds
 
 _MOST_ROWS_TO_RANK_AGAIN = 2000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tui_eval._engine.plan.defaults.members import LARGE, MEDIUM, SMALL, Members
+from tui_eval._engine.plan.defaults.model_specs import LARGE, MEDIUM, SMALL, ModelSpecs
 from tui_eval._engine.plan.defaults.shape import TableShape
 
 _MANY_CLASSES = 8
@@ -32,91 +32,91 @@ class Portfolio:
             rounds.append([spec for spec in dict.fromkeys(stage) if spec and spec not in earlier])
         if self.under_costs:
             # The threshold that follows from costs is right only for calibrated probabilities.
-            flexible = (spec for specs in rounds for spec in specs if Members.is_of_trees(spec))
+            flexible = (spec for specs in rounds for spec in specs if ModelSpecs.is_of_trees(spec))
             rounds.append([f"calibrate folds=3 | {spec}" for spec in flexible])
         return [specs for specs in rounds if specs]
 
     @property
-    def _members(self) -> Members:
-        return Members(self.shape, self.has_lightgbm)
+    def _models(self) -> ModelSpecs:
+        return ModelSpecs(self.shape, self.has_lightgbm)
 
     def _first(self) -> Iterator[str]:
-        yield self._members.linear()
+        yield self._models.linear()
         if self.shape.rows < LARGE:
             yield self._shallow()
         else:
-            yield self._members.boosted(48, leaves=31, rate=0.2)
+            yield self._models.boosted(48, leaves=31, rate=0.2)
 
     def _second(self) -> Iterator[str]:
-        shape, members = self.shape, self._members
+        shape, models = self.shape, self._models
         if shape.rows < 100 * shape.features and shape.rows < 2 * MEDIUM:
-            yield members.on_matrix("lasso")
+            yield models.on_matrix("lasso")
         if shape.rows < 4 * shape.features and not shape.classes:
-            yield members.on_matrix("pls")
+            yield models.on_matrix("pls")
         if shape.rows < SMALL:
-            yield members.kernel("1.5,4")
-            yield members.randomised(400, leaves=8)
+            yield models.kernel("1.5,4")
+            yield models.randomised(400, leaves=8)
         else:
             yield self._middling() if shape.rows < MEDIUM else self._deep()
 
     def _smooth(self) -> Iterator[str]:
-        shape, members = self.shape, self._members
-        yield members.spline()
-        yield members.on_logs(members.spline())
+        shape, models = self.shape, self._models
+        yield models.spline()
+        yield models.on_logs(models.spline())
         if SMALL <= shape.rows < MEDIUM:
-            yield members.kernel("1.5")
+            yield models.kernel("1.5")
         if shape.rows < MEDIUM:
-            yield members.on_logs(members.kernel("1.5"))
+            yield models.on_logs(models.kernel("1.5"))
 
     def _varied_trees(self) -> Iterator[str]:
-        shape, members = self.shape, self._members
+        shape, models = self.shape, self._models
         if shape.rows < MEDIUM:
-            yield members.extra_trees()
+            yield models.extra_trees()
         if shape.rows < LARGE:
-            yield members.on_logs(self._shallow())
+            yield models.on_logs(self._shallow())
         if SMALL <= shape.rows < LARGE:
-            yield members.randomised(1200, leaves=8)
+            yield models.randomised(1200, leaves=8)
         if SMALL <= shape.rows < MEDIUM and shape.levels and shape.classes < _MANY_CLASSES:
-            yield members.randomised(640, leaves=16, ordered=True)
+            yield models.randomised(640, leaves=16, ordered=True)
         if MEDIUM <= shape.rows < LARGE:
             yield self._middling()
 
     def _deep_trees(self) -> Iterator[str]:
-        shape, members = self.shape, self._members
+        shape, models = self.shape, self._models
         if SMALL <= shape.rows < LARGE and shape.classes < _MANY_CLASSES:
-            yield members.randomised(640, leaves=32)
+            yield models.randomised(640, leaves=32)
         if shape.rows >= MEDIUM:
-            yield members.on_logs(self._deep())
+            yield models.on_logs(self._deep())
             yield self._deep(ordered=True)
 
     def _more_smooth(self) -> Iterator[str]:
-        shape, members = self.shape, self._members
-        yield members.on_logs(members.linear())
+        shape, models = self.shape, self._models
+        yield models.on_logs(models.linear())
         if shape.rows >= MEDIUM:
-            yield members.kernel("1.5")
-            yield members.on_logs(members.kernel("1.5"))
+            yield models.kernel("1.5")
+            yield models.on_logs(models.kernel("1.5"))
         if MEDIUM <= shape.rows < LARGE:
-            yield members.extra_trees()
+            yield models.extra_trees()
 
     def _more_trees(self) -> Iterator[str]:
-        shape, members = self.shape, self._members
+        shape, models = self.shape, self._models
         if shape.rows < MEDIUM:
-            yield members.boosted(800, leaves=12, rate=0.03, least=5, columns=0.3, sample=0.7)
-            yield members.boosted(800, leaves=16, rate=0.04, least=5, columns=0.6, ordered=True)
-        yield members.on_logs(members.randomised(1600, leaves=16 if shape.rows < MEDIUM else 64))
+            yield models.boosted(800, leaves=12, rate=0.03, least=5, columns=0.3, sample=0.7)
+            yield models.boosted(800, leaves=16, rate=0.04, least=5, columns=0.6, ordered=True)
+        yield models.on_logs(models.randomised(1600, leaves=16 if shape.rows < MEDIUM else 64))
         if shape.rows >= LARGE:
-            yield members.randomised(640, leaves=255)
+            yield models.randomised(640, leaves=255)
 
     def _shallow(self) -> str:
-        return self._members.boosted(800, leaves=6, least=5, columns=0.8)
+        return self._models.boosted(800, leaves=6, least=5, columns=0.8)
 
     def _middling(self) -> str:
-        return self._members.boosted(480, leaves=16, rate=0.05, least=10, columns=0.5)
+        return self._models.boosted(480, leaves=16, rate=0.05, least=10, columns=0.5)
 
     def _deep(self, *, ordered: bool = False) -> str:
         size, rate = _DEEP_SIZE_AND_RATE[self.effort]
         is_large = self.shape.rows >= LARGE
-        return self._members.boosted(
+        return self._models.boosted(
             size // 2 if is_large else size,
             leaves=128 if ordered or is_large else 64,
             rate=2 * rate if is_large else rate,

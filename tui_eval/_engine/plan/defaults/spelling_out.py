@@ -15,10 +15,10 @@ from tui_eval._engine.plan.methods import (
     build_methods,
     resamplings_of,
     selecting_key,
-    threshold_of,
     why_not_pooled,
 )
 from tui_eval._engine.plan.plan import data_shape
+from tui_eval._engine.plan.threshold import threshold_of
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.specs import build_grid
 

@@ -20,7 +20,7 @@ _SPLINE_BASIS, _MOST_SPLINE_TERMS, _MOST_SPLINE_CELLS = 8, 1_000, 20_000_000
 
 
 @dataclass(frozen=True)
-class Members:
+class ModelSpecs:
     """Each method gives a spec, or "" where the model does not suit the table."""
 
     shape: TableShape
