@@ -12,7 +12,7 @@ from tui_eval._core.rows import Rows
 
 @dataclass(frozen=True)
 class Blend(Family):
-    """In a plan it has no members yet: the selection learns them."""
+    """A weighted mean of other families. In a plan it is empty: the selection fills it."""
 
     members: tuple[Family, ...] = ()
     weights: tuple[float, ...] = ()

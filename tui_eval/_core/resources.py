@@ -31,7 +31,7 @@ def available_cores() -> int:
 
 
 def available_memory() -> int:
-    """In bytes, beyond what is in use."""
+    """The bytes that this process may still take."""
     free = [psutil.virtual_memory().available]
     for folder in _cgroups("memory"):
         for limit, usage, prefix in _MEMORY_FILES:

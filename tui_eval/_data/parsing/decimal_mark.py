@@ -1,4 +1,7 @@
-"""Decimal point or decimal comma: as the user gave it, or as a file's cells show it."""
+"""Decimal point or decimal comma: as the user gave it, or as a file's cells show it.
+
+`numbers.py` then reads each cell with that mark.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace

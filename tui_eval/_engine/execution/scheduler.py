@@ -30,6 +30,8 @@ _POLL_SECONDS = 0.1
 
 
 class Recipient(Protocol):
+    """What takes the results of tasks, such as a benchmark."""
+
     def receive(self, task: Task, candidate: Candidate, result: Record | Failure) -> None: ...
 
     def receive_fault(self, entry: str, failure: Failure) -> None: ...

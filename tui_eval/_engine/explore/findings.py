@@ -37,6 +37,6 @@ class EffortPoint:
 @dataclass(frozen=True)
 class Widened:
     study: Study
-    """It still selects as it did."""
+    """With the added methods. The same one still selects."""
     left_out: Mapping[str, str]
     """Each method that was not added, with the reason."""

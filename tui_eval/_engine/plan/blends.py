@@ -21,7 +21,7 @@ def blend_candidate(index: int, grid: int, combiner: Configured[Combiner]) -> Ca
 
 
 def blendable(candidates: Iterable[Candidate], plan: Plan) -> list[Candidate]:
-    """Scores and votes share no scale, so classes are blended by their probabilities."""
+    """Those that a blend may use: for classes, with probabilities, as scores share no scale."""
     return [
         each
         for each in candidates

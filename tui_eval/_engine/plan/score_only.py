@@ -99,6 +99,6 @@ def column_metrics(dataset: Dataset) -> tuple[str, ...]:
 
 
 def column_final(plan: Plan) -> Configured[FinalMethod]:
-    """With nothing chosen, the correction leaves a column's own estimate as it is."""
+    """The bias correction. With nothing to choose, it leaves a column's own estimate as it is."""
     chooses = len(plan.candidates) > 1 or plan.threshold.sensitivity is not None
     return Configured("bias-corrected" if chooses else TEST, BiasCorrected(), {})

@@ -1,4 +1,7 @@
-"""Drawing the splits of a subset, or taking them from a splits file."""
+"""Drawing the splits of a subset, or taking them from a splits file.
+
+How folds, holdouts and bootstrap samples are dealt is in `_core/resamplings.py`.
+"""
 
 from __future__ import annotations
 
