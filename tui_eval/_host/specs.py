@@ -17,12 +17,7 @@ from tui_eval._core.kinds.step import Step
 from tui_eval._core.options import Option, Value, spell
 from tui_eval._host.catalogue import Catalogue, Component
 from tui_eval._host.pipelines import MODELS, parse_pipeline, put_before, shape_after
-from tui_eval._host.spec_syntax import (
-    Spec,
-    check_grid_size,
-    expand_values,
-    parse_spec,
-)
+from tui_eval._host.spec_syntax import Spec, check_grid_size, expand_values, parse_spec
 
 _T = TypeVar("_T")
 _BASE = "base"

@@ -20,11 +20,7 @@ from tui_eval.api import (
     StepTraits,
     Value,
 )
-from tui_eval_builtin.scikit_estimators import (
-    checked_parameters,
-    default_estimator,
-    ready_to_fit,
-)
+from tui_eval_builtin.scikit_estimators import checked_parameters, default_estimator, ready_to_fit
 
 
 @dataclass(frozen=True, kw_only=True)

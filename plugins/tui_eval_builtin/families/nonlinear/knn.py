@@ -7,16 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import (
-    Block,
-    DataShape,
-    Floats,
-    GridModel,
-    Rows,
-    Traits,
-    option,
-    refit,
-)
+from tui_eval.api import Block, DataShape, Floats, GridModel, Rows, Traits, option, refit
 from tui_eval_builtin.families.linear.routes.leave_one_out import single_rows
 from tui_eval_builtin.families.nonlinear.knn_left_out import predict_left_out
 from tui_eval_builtin.families.nonlinear.knn_search import Neighbours
