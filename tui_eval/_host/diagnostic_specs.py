@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tui_eval._core.errors import as_input_error
 from tui_eval._core.kinds.diagnostic import Diagnostic
 from tui_eval._core.study import Task
 from tui_eval._host.catalogue import Catalogue
@@ -30,8 +29,7 @@ class PlannedDiagnostic:
 
 
 def plan_diagnostic(spec: str, catalogue: Catalogue, *, asked: bool = True) -> PlannedDiagnostic:
-    with as_input_error("diagnostics"):
-        method = build_method(spec, "diagnostic", catalogue)
+    method = build_method(spec, "diagnostic", catalogue)
     question = catalogue.find(method.spec_name, "diagnostic").summary
     return PlannedDiagnostic(method.name, method, question, asked)
 

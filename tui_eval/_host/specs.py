@@ -15,12 +15,14 @@ from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
 from tui_eval._core.options import Option, Value, spell
+from tui_eval._core.study import OPTIONS
 from tui_eval._host.catalogue import Catalogue, Component
 from tui_eval._host.pipelines import MODELS, parse_pipeline, put_before, shape_after
 from tui_eval._host.spec_syntax import Spec, check_grid_size, expand_values, parse_spec
 
 _T = TypeVar("_T")
 _BASE = "base"
+_OPTION_OF_KIND = {kind: name for name, option in OPTIONS.items() for kind in option.kinds}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ class Configured(Generic[_T]):
 
 def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
     """One that is no model or step, such as an evaluator, a metric or a final estimate."""
-    with as_input_error(None, f'In "{text}"'):
+    with as_input_error(_OPTION_OF_KIND.get(kind), f'In "{text}"'):
         spec = parse_spec(text)
         method, *others = _expand(catalogue.find(spec.name, kind), spec, catalogue)
         if others:

@@ -19,8 +19,7 @@ def build_methods(
     """Keyed by name; a second of the same name, by its whole spec."""
     methods: dict[str, Configured[Any]] = {}
     for spec in specs:
-        with as_input_error("criteria" if kind == "criterion" else f"{kind}s"):
-            method = build_method(spec, kind, catalogue)
+        method = build_method(spec, kind, catalogue)
         if method.name not in methods:
             methods[method.name] = method
         elif all(method.spec != other.spec for other in methods.values()):

@@ -51,10 +51,8 @@ def make_plan(
     criteria = build_methods(study.criteria, "criterion", catalogue)
     metrics = _metrics(dataset, study, catalogue)
     costs = costs_among(metrics.values())
-    with as_input_error("rule"):
-        rule = build_method(study.rule or defaults.RULE, "rule", catalogue)
-    with as_input_error("search"):
-        search = build_method(study.search or defaults.SEARCH, "search", catalogue)
+    rule = build_method(study.rule or defaults.RULE, "rule", catalogue)
+    search = build_method(study.search or defaults.SEARCH, "search", catalogue)
     plan = Plan(
         study=study,
         asked=asked,
@@ -167,16 +165,14 @@ def _interval(
     default = defaults.PAIRS_INTERVAL if metric.has_pairs() else defaults.RESAMPLED_INTERVAL
     if metric.has_losses(len(dataset.classes)):
         default = defaults.RATE_INTERVAL if metric.rate else defaults.LOSS_INTERVAL
-    with as_input_error("interval"):
-        return build_method(study.interval or default, "interval", catalogue)
+    return build_method(study.interval or default, "interval", catalogue)
 
 
 def _final(plan: Plan) -> Configured[FinalMethod]:
     if plan.study.score_only:
         return score_only.column_final(plan)
     default = "nested" if _why_no_correction(plan) else "bias-corrected"
-    with as_input_error("final"):
-        return build_method(plan.study.final or default, "final", FINAL_METHODS)
+    return build_method(plan.study.final or default, "final", FINAL_METHODS)
 
 
 def _why_no_correction(plan: Plan, *, asked_for: bool = False) -> str | None:
