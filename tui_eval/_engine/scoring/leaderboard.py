@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,49 +48,37 @@ def score_rows(
         for key in plan.evaluators
     }
     criteria = {key: _criterion(benchmark, candidates, key) for key in plan.criteria}
-    rows = []
-    for candidate in candidates:
-        known = vars(blank_row(candidate))
-        fit = benchmark.full_fits.get(candidate)
-        done, total = benchmark.progress(candidate)
+
+    def row_of(candidate: Candidate) -> CandidateResult:
+        row, (done, total) = blank_row(candidate), benchmark.progress(candidate)
         if benchmark.has_failed(candidate):
-            known |= {"status": "failed", "reason": benchmark.failure(candidate)}
-            rows.append(CandidateResult(**known))
-            continue
+            return replace(row, status="failed", reason=benchmark.failure(candidate))
         if candidate in benchmark.dropped:
-            known |= {"status": "dropped", "splits_done": done, "splits_total": total}
-            rows.append(CandidateResult(**known))
-            continue
+            return replace(row, status="dropped", splits_done=done, splits_total=total)
         if members := benchmark.members.get(candidate):
-            done = total
-            known |= {
-                "members": tuple((member.index, weight) for member, weight in members.items()),
-                "label": f"{known['label']} of {len(members)}",
-            }
-        known |= {
-            "status": "ok"
-            if benchmark.is_complete(candidate, None) and done == total
-            else "running",
-            "training": dict.fromkeys(plan.metrics),
-            "splits_done": done,
-            "splits_total": total,
-            "threshold": benchmark.thresholds[candidate],
-            "estimates": {
+            done, weights = total, tuple((each.index, weight) for each, weight in members.items())
+            row = replace(row, members=weights, label=f"{row.label} of {len(members)}")
+        fit = benchmark.full_fits.get(candidate)
+        scores = fit.scores if fit else dict.fromkeys(plan.metrics, np.nan)
+        return replace(
+            row,
+            status="ok" if benchmark.is_complete(candidate, None) and done == total else "running",
+            splits_done=done,
+            splits_total=total,
+            threshold=benchmark.thresholds[candidate],
+            estimates={
                 key: {metric: found[candidate] for metric, found in by_metric.items()}
                 for key, by_metric in estimates.items()
             },
-            "criteria": {key: found[candidate] for key, found in criteria.items()},
-        }
-        if fit is not None:
-            known |= {
-                "dof": fit.summary.dof,
-                "training": {metric: finite(score) for metric, score in fit.scores.items()},
-                "true_error": fit.true_error,
-                "curve": fit.curve,
-                "extras": fit.extras,
-            }
-        rows.append(CandidateResult(**known))
-    return rows
+            criteria={key: found[candidate] for key, found in criteria.items()},
+            training={metric: finite(score) for metric, score in scores.items()},
+            dof=fit.summary.dof if fit else None,
+            true_error=fit.true_error if fit else None,
+            curve=fit.curve if fit else None,
+            extras=fit.extras if fit else {},
+        )
+
+    return [row_of(candidate) for candidate in candidates]
 
 
 def _estimate(
