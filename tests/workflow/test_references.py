@@ -59,7 +59,8 @@ def test_on_a_test_file_the_interval_is_not_inflated():
         {},
         {"final": "nested folds=3"},
         {"final": "holdout"},
-        {"evaluators": "holdout repeats=3"},
+        {"evaluators": "kfold folds=3 repeats=2"},
+        {"evaluators": "holdout", "final": "nested folds=3"},
         {"evaluators": "bootstrap-632plus samples=10"},
     ],
 )
@@ -68,6 +69,22 @@ def test_the_difference_is_from_the_final_estimate_and_not_the_score_that_chose(
     (reference,) = result["references"]
     expected = final_mse(reference) - final_mse(result["selected"])
     assert reference["difference"]["value"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"evaluators": "holdout repeats=5"},
+        {"evaluators": "holdout", "final": "nested folds=3"},
+        {"evaluators": "time-ordered", "final": "nested folds=3"},
+        {"evaluators": ["bootstrap-oob samples=10", "holdout"]},
+    ],
+)
+def test_a_copy_of_the_winner_differs_by_nothing_whichever_rows_the_final_estimate_has(options):
+    # The model predicts 0 for every row, as the reference does.
+    model = "sklearn:sklearn.dummy.DummyRegressor strategy=constant constant=0"
+    result = run(with_forecast().assign(old=0.0), models=model, predictions="old", **options)
+    assert ends(result["references"][0]["difference"]) == pytest.approx([0, 0, 0], abs=1e-9)
 
 
 def test_a_reference_must_suit_the_metric_that_selects_and_no_other():

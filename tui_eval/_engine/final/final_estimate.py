@@ -27,33 +27,34 @@ from tui_eval._engine.selection.select import Selection
 
 def final_estimate(
     selection: Selection, aside: SplitSet | None, scheduler: Scheduler, *, tied: int
-) -> Selected:
-    """`tied` counts the winner, and the candidates that cannot be told from it."""
-    plan = selection.benchmark.plan
+) -> tuple[Selected, PredictionSet | None]:
+    """With the predictions to set references against: under `nested`, those of the outer folds.
+
+    `tied` counts the winner, and the candidates that cannot be told from it.
+    """
+    plan, outer = selection.benchmark.plan, None
     scheduler.eta.stage = "Final estimate"
-    if isinstance(plan.final.instance, BiasCorrected | Nested | NoFinal):
+    metrics: dict[str, Estimate] | None
+    if isinstance(method := plan.final.instance, Nested):
         held_out = _on_own_folds(selection, scheduler)
-        metrics = _from_the_same_rows(selection, scheduler, tied)
+        metrics, outer = nested(plan, selection.benchmark.subset, method.folds, scheduler)
+    elif isinstance(method, BiasCorrected | NoFinal):
+        held_out = _on_own_folds(selection, scheduler)
+        metrics = None if isinstance(method, NoFinal) else _corrected(selection, tied)
     else:
         held_out = _on_rows_set_aside(selection, aside, scheduler) if aside else _on_test(selection)
         metrics = {m: estimate_metric(held_out, m, plan, scheduler.notices) for m in plan.metrics}
-    return Selected(
+    selected = Selected(
         index=selection.winner.index,
         final=None if metrics is None else FinalEstimate(method=plan.final.name, metrics=metrics),
         confusion=_confusion(held_out, plan),
         held_out=held_out,
     )
+    return selected, outer or held_out
 
 
-def _from_the_same_rows(
-    selection: Selection, scheduler: Scheduler, tied: int
-) -> dict[str, Estimate] | None:
-    benchmark, selector = selection.benchmark, selection.selector
-    plan, method = benchmark.plan, benchmark.plan.final.instance
-    if isinstance(method, NoFinal):
-        return None
-    if isinstance(method, Nested):
-        return nested(plan, benchmark.subset, method.folds, scheduler)
+def _corrected(selection: Selection, tied: int) -> dict[str, Estimate]:
+    plan, selector = selection.benchmark.plan, selection.selector
     contenders = tied if plan.study.score_only else np.isfinite(selector.scores).sum()
     if contenders == 1 and plan.threshold.sensitivity is None:
         # Chance had no part in the choice, so there is no bias to correct.

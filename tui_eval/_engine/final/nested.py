@@ -11,6 +11,7 @@ from tui_eval._core.errors import InputError, NoAnswer, NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.kinds.family import Output
 from tui_eval._core.kinds.metric import Metric, require_output
+from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Estimate
 from tui_eval._engine.execution.scheduler import Scheduler
@@ -23,7 +24,10 @@ from tui_eval._engine.scoring.estimates import estimate_metric
 from tui_eval._engine.selection.select import select
 
 
-def nested(plan: Plan, subset: Subset, folds: int, scheduler: Scheduler) -> dict[str, Estimate]:
+def nested(
+    plan: Plan, subset: Subset, folds: int, scheduler: Scheduler
+) -> tuple[dict[str, Estimate], PredictionSet | None]:
+    """Each metric's estimate, and the outer predictions as the metric that selects takes them."""
     resampling, inner_plan = plan.folds(folds), plan.for_selection_only()
     parts: list[Predictions] = []
     outputs: list[Output] = []
@@ -39,17 +43,20 @@ def nested(plan: Plan, subset: Subset, folds: int, scheduler: Scheduler) -> dict
             outputs.append(winner.traits.output)
     except (InputError, ValueError, NoAnswer) as error:
         note = f"the selection cannot be made inside an outer fold ({error})"
-        return dict.fromkeys(plan.metrics, Estimate(None, note=note))
+        return dict.fromkeys(plan.metrics, Estimate(None, note=note)), None
 
-    def estimate(name: str) -> Estimate:
+    estimates, held_out = {}, {}
+    for name, metric in plan.metrics.items():
         try:
-            predictions = _pool(parts, outputs, plan.metrics[name].instance)
+            predictions = _pool(parts, outputs, metric.instance)
         except NotApplicable as reason:
-            return Estimate(None, note=str(reason))
-        held_out = outer.prediction_set(predictions, outputs[0], subset.dataset.positions)
-        return estimate_metric(held_out, name, plan, scheduler.notices, CROSS_VALIDATION_INFLATION)
-
-    return {name: estimate(name) for name in plan.metrics}
+            estimates[name] = Estimate(None, note=str(reason))
+            continue
+        held_out[name] = outer.prediction_set(predictions, outputs[0], subset.dataset.positions)
+        estimates[name] = estimate_metric(
+            held_out[name], name, plan, scheduler.notices, CROSS_VALIDATION_INFLATION
+        )
+    return estimates, held_out.get(plan.metric_name)
 
 
 def _pool(parts: Sequence[Predictions], outputs: Sequence[Output], metric: Metric) -> Predictions:

@@ -13,9 +13,10 @@ from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.references import PredictionColumn
-from tui_eval._core.result import Estimate, Notice, ReferenceResult, Result, Selected
+from tui_eval._core.result import Estimate, Notice, ReferenceResult, Result
 from tui_eval._core.splits import Split
-from tui_eval._engine.plan.final_methods import SetAside, TestFile
+from tui_eval._engine.plan.final_methods import BiasCorrected, SetAside, TestFile
+from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.references import Reference, references_of, why_unsuited
 from tui_eval._engine.plan.score_only import EveryRow
 from tui_eval._engine.resampling.draw_splits import draw_splits
@@ -28,14 +29,14 @@ from tui_eval._engine.scoring.threshold_tuning import tune
 _NO_ROWS = Estimate(None, note="it predicts none of these rows")
 
 
-def with_references(result: Result, benchmark: Benchmark) -> Result:
-    assert result.selected is not None
+def with_references(result: Result, benchmark: Benchmark, winner: PredictionSet | None) -> Result:
+    """`winner` holds the predictions to compare with."""
     scored, warnings = [], list(result.warnings)
     for reference in references_of(benchmark.plan):
         if isinstance(reference, Notice):
             warnings.append(reference)
             continue
-        scored.append(_Scorer(reference, benchmark).result(result.selected))
+        scored.append(_Scorer(reference, benchmark).result(result, winner))
         if reference.lag is not None:
             warnings += _no_better_than_naive(scored[-1], reference.lag, result)
     return replace(result, references=tuple(scored), warnings=tuple(dict.fromkeys(warnings)))
@@ -57,8 +58,8 @@ class _Scorer:
             known = self._predictions.on_rows(column.known[dataset.positions])
             self._threshold = float(tune(known.at(np.newaxis), sensitivity)[0])
 
-    def result(self, selected: Selected) -> ReferenceResult:
-        column, winner = self._reference.on_data, selected.held_out
+    def result(self, result: Result, winner: PredictionSet | None) -> ReferenceResult:
+        column = self._reference.on_data
         estimates = {
             key: self._estimates(column, self._rows_of(key)) for key in self._plan.evaluators
         }
@@ -72,7 +73,7 @@ class _Scorer:
             name=column.name,
             estimates=estimates,
             final=self._estimates(column, winner),
-            difference=self._difference(column, winner, selected) if known else None,
+            difference=self._difference(column, winner, result) if known else None,
             rows=known,
             rows_missing=len(winner.positions) - known,
         )
@@ -111,11 +112,10 @@ class _Scorer:
         }
 
     def _difference(
-        self, column: PredictionColumn, winner: PredictionSet, selected: Selected
+        self, column: PredictionColumn, winner: PredictionSet, result: Result
     ) -> Estimate | None:
         plan, metric = self._plan, self._plan.metric
         on_test_rows = plan.study.score_only or isinstance(plan.final.instance, SetAside | TestFile)
-        final = selected.final.metrics[plan.metric_name].value if selected.final else None
         guard = self._benchmark.notices.guard(plan.metrics[plan.metric_name])
         with contextlib.suppress(NotApplicable), guard:
             (found,) = paired_differences(
@@ -124,14 +124,27 @@ class _Scorer:
                 tail=(1 - plan.study.confidence) / 2,
                 inflation=1.0 if on_test_rows else CROSS_VALIDATION_INFLATION,
             )
-            # Rows that chose the winner flatter it, by as much as the final estimate takes off.
-            correction = 0.0 if final is None else final - float(pooled(winner, metric).scores()[0])
+            correction = _correction(result, winner, plan)
             value, low, high = (
                 None if end is None else end - correction
                 for end in (found.value, found.low, found.high)
             )
             return Estimate(value, low, high)
         return None
+
+
+def _correction(result: Result, winner: PredictionSet, plan: Plan) -> float:
+    """By how much the rows that chose the winner flatter it: what the final estimate takes off."""
+    assert result.selected is not None and result.winner is not None
+    if result.selected.final is None or not isinstance(plan.final.instance, BiasCorrected):
+        return 0.0
+    final = result.selected.final.metrics[plan.metric_name].value
+    if len(winner.positions) < (result.rows_scored or 0):
+        # As under repeated holdouts. Their score would bring in the luck of which rows these are.
+        own = result.winner.estimate(plan.select_by, plan.metric_name).value
+    else:
+        own = float(pooled(winner, plan.metric).scores()[0])
+    return 0.0 if final is None or own is None else final - own
 
 
 def _no_better_than_naive(naive: ReferenceResult, lag: int, result: Result) -> Iterator[Notice]:
