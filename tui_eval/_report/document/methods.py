@@ -135,7 +135,8 @@ def _on_preprocessing(result: Result, procedure: Procedure) -> Iterator[str]:
     )
     for step in procedure.steps:
         if words := step.description:
-            yield f"In the step {step.name}{_aside(step)}, {words[0].lower()}{words[1:]}"
+            where = f"In models with the step {step.name}{_aside(step)}"
+            yield f"{where}, {words[0].lower()}{words[1:]}"
 
 
 def _on_resampling(result: Result, procedure: Procedure) -> Iterator[str]:
@@ -178,6 +179,10 @@ def _on_evaluator(subject: str, result: Result, procedure: Procedure) -> Iterato
     elif selector.name == "loo" and procedure.group is not None:
         how = "leave-one-group-out cross-validation"
     yield f"{subject} was estimated by {how}{_aside(replace(selector, params=params))}."
+    if folds:
+        strata = "class" if result.data.classes else "quintile of the target"
+        as_far = " as far as the groups allowed" * (procedure.group is not None)
+        yield f"The folds were drawn at random, stratified by {strata}{as_far}."
     if scored < folds:
         yield (
             f"Only {scored} of the {folds} folds {'was' if scored == 1 else 'were'} scored, which "
@@ -192,8 +197,9 @@ def _on_search(result: Result, procedure: Procedure) -> Iterator[str]:
             f"dropped, which happened to {len(result.dropped) or 'none'} of them."
         )
     if blend := procedure.blend:
+        others = "those that were not dropped" if result.dropped else "the others"
         yield (
-            f"One candidate was a blend{_aside(blend)}: a weighted mean of the others, scored on "
+            f"One candidate was a blend{_aside(blend)}: a weighted mean of {others}, scored on "
             "observations that its weights were not learnt from."
         )
 
