@@ -160,3 +160,9 @@ def test_the_checklist_names_every_item_and_claims_only_what_was_done(flats_csv,
     assert "Coefficients" not in plain["in this report"]["22"]
     assert "subgroups" in plain["left to the author"]["23a"]
     assert "subgroups" not in full["left to the author"]["23a"]
+
+
+def test_the_result_section_says_what_the_diagnostics_found(flats_csv):
+    options = {"target": "price", "features": ("area", "age"), "models": ("linear",)}
+    report = files_of(flats_csv, **options, diagnostics=("importance",))["report.md"].decode()
+    assert "**Importance**: It relies most on area" in report.partition("## Data")[0]

@@ -21,8 +21,18 @@ def contents(result: Result, procedure: Procedure) -> Section:
     warnings = [(warning.code, warning.message) for warning in result.warnings]
     cited = [("", source) for source in sources(result, procedure, tripod.SOURCE)]
     winner, *rest = sentences.verdict(result)
+    found = [
+        (each.title, each.finding.summary)
+        for each in (result.selected.diagnostics.values() if result.selected else ())
+        if each.finding and each.finding.summary
+    ]
     sections: dict[str, list[Part]] = {
-        "Result": [sentences.data_sentence(result.data), winner, *filter(None, [" ".join(rest)])],
+        "Result": [
+            sentences.data_sentence(result.data),
+            winner,
+            *filter(None, [" ".join(rest)]),
+            *([Bullets(found)] if found else []),
+        ],
         "Warnings": [Bullets(warnings)] if warnings else [],
         "Data": [*data_parts(result.data, procedure.test_rows)],
         "Methods": [
