@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.flats import flats, write_csv
-from tests.tui.driver import opened
+from tests.tui.driver import WIDE, opened
 from tui_eval._core.result import CandidateResult, StepResult
 from tui_eval._tui.tabs.compare.grid import Grid
 
@@ -93,3 +93,11 @@ def test_a_narrow_label_keeps_its_family_and_still_tells_it_from_its_kin(cells):
     head = grids[0].family_label(small[0], cells)
     assert "lightgbm size=50" in head
     assert len(head) <= cells
+
+
+async def test_a_blend_has_no_plot_so_its_members_fill_the_side():
+    async with opened(WIDE, **RACE) as user:
+        await user.moves_to("blend")
+        await user.waits_for("weight ")
+        assert "no grid" not in user.reads
+        assert "blend of" in user.sees.splitlines()[1].rpartition("││")[2]

@@ -1,11 +1,12 @@
 """The Plan tab: effort first, steps, costs, and a field for every option."""
 
 import shlex
+from pathlib import Path
 
 import pytest
 
 from tests.flats import flats, write_csv
-from tests.tui.driver import opened
+from tests.tui.driver import WIDE, opened
 from tui_eval._core.study import OPTIONS
 from tui_eval._tui.explanation import with_places
 from tui_eval._tui.widgets.settings import Settings
@@ -57,3 +58,19 @@ def test_a_message_that_names_flags_says_where_the_app_has_them():
     said = with_places("Pass --time-limit 5, or --by COL.")
     assert said.endswith("In the app: By in tab 1; Time limit in tab 2.")
     assert with_places("Nothing to set - here.") == "Nothing to set - here."
+
+
+async def test_a_default_run_shows_the_rounds_that_it_has():
+    async with opened(WIDE, data="flats.csv") as user:
+        await user.presses("2")
+        assert len(rounds := user.state.plan.study.rounds) > 1
+        assert f"Rounds {', '.join(map(str, rounds))}" in user.reads
+
+
+async def test_every_guess_about_a_messy_file_is_shown_beside_a_warning():
+    rows = (f"{day % 28 + 1}.03.2024;{day},5;1.{day * 7 + 100},25" for day in range(40))
+    lines = ["Mieten;;", "Datum;Fläche;Miete", *rows, "01.04.2024;3,5;"]
+    Path("rents.csv").write_text("\n".join(lines), encoding="cp1252")
+    async with opened(data="rents.csv") as user:
+        assert "! Left out 1 row" in user.reads
+        assert f"Read as: {'; '.join(user.state.data.reading)}." in user.reads

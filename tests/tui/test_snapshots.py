@@ -60,6 +60,11 @@ async def test_a_running_table_looks_as_it_did(size, snapshot):
 @both_sizes
 async def test_the_lesson_looks_as_it_did(size, snapshot):
     async with opened(size, data="demo:square-wave") as user:
+        assert "▸★" in user.sees
+        # How far the table has scrolled depends on when its rows came.
+        await user.presses("home")
+        await user.moves_to("★")
+        await user.waits()
         assert user.screen == snapshot(name="winner")
         await user.presses("end", "v")
         assert user.screen == snapshot(name="too smooth")

@@ -44,6 +44,12 @@ def verdict(result: Result) -> list[str]:
     return list(filter(None, said))
 
 
+def in_practice(result: Result) -> list[str]:
+    """What the final estimate comes to: in the target's units, other metrics, and cases found."""
+    sentences = (scale_sentence, other_metrics_sentence, threshold_sentence, outcomes_sentence)
+    return [said for sentence in sentences if (said := sentence(result))]
+
+
 def data_sentence(data: DataSummary) -> str:
     task = "regression"
     if data.classes:

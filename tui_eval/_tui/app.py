@@ -60,6 +60,8 @@ class EvalApp(BaseApp):
         Binding("s", "stop", "Stop", show=False),
         Binding("w", "warnings", "Warnings", show=False),
         Binding("c", "copy", "Copy", show=False),
+        # The footer offers it beside a result, but it works anywhere.
+        Binding("x", "export_result", "Report", tooltip="Export the run"),
         Binding("x", "export", "Export the run", show=False),
         Binding("ctrl+o", "open", "Open data or a study", show=False),
         Binding("ctrl+s", "save", "Save the study", show=False),
@@ -149,6 +151,8 @@ class EvalApp(BaseApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("command_palette", "show_tab"):
             return not isinstance(self.screen, Dialog)
+        if action == "export_result":
+            return self.state.reported is not None and self._tab_bar.current in TABS[2:]
         return action != "stop_run" or self.state.phase == "running"
 
     def action_open(self, source: str | None = None) -> None:
@@ -162,6 +166,9 @@ class EvalApp(BaseApp):
 
     def action_export(self) -> None:
         self._spawn(partial(file_actions.export, self), _ASKING)
+
+    def action_export_result(self) -> None:
+        self.action_export()
 
     def action_copy(self) -> None:
         if text := self._tabs[self._tab_bar.current].text_to_copy():

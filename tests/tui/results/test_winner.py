@@ -102,7 +102,7 @@ async def test_a_target_sensitivity_is_reached_and_gets_a_final_estimate():
         await user.enters("90")
         assert user.state.ran.threshold == "sensitivity=0.9"
         assert shown(user, "sensitivity") >= 0.9
-        assert re.search(r"Expect sensitivity \d+% \(", user.reads)
+        assert re.search(r"Also sensitivity \d+% \(", user.reads)
 
 
 async def test_a_target_that_the_study_cannot_tune_is_refused_in_its_dialog():
@@ -179,3 +179,17 @@ async def test_a_plugins_extras_show_by_title_and_its_hung_learning_curve_stops(
                 await user.pilot.pause(0.1)
         await user.presses("s")
         assert "Stopped. Press enter to try again." in user.reads
+
+
+async def test_a_squared_error_is_put_in_the_targets_units_and_the_footer_offers_the_report():
+    async with opened(**write_rows("rows.csv"), models=("linear",)) as user:
+        await user.presses("4")
+        mse = user.state.finished.selected.final.metrics["mse"].value
+        assert f'A typical miss in "y" is {mse**0.5:.3g} (rmse' in user.reads
+        assert "x Report" in user.screen.splitlines()[-1]
+
+
+async def test_costs_are_put_as_a_threshold_and_the_share_of_cases_found():
+    async with opened(**clinic(), **LOGISTIC, cost="miss=3,false-alarm=1") as user:
+        await user.presses("4")
+        assert re.search(r'threshold of 0.250\. It finds [\d.]+% of "Yes"', user.reads)

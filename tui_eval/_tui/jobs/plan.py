@@ -85,6 +85,7 @@ def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:
         settled={
             "select_by": plan.select_by,
             "search": plan.search.name,
+            "rounds": ", ".join(map(str, plan.study.rounds)) or "all at once",
             "rule": plan.rule.name,
             "final": plan.final.name,
             "interval": plan.intervals[plan.metric_name].name,

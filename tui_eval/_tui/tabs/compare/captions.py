@@ -18,7 +18,6 @@ from tui_eval._report.numbers import (
     percent,
     value_text,
 )
-from tui_eval._report.ranking import ranked
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.state import State
 from tui_eval._tui.tabs.compare.view import ORDERS, Listing, Scores, View
@@ -51,7 +50,7 @@ def verdict(state: State, result: Result, best_first: Sequence[CandidateResult])
         first = plain(f"★ {winner.label}, picked by hand. ", "bold") + Text("u goes back.", "dim")
     elif winner is not None:
         first = plain(f"★ {winner.label} wins. ", "bold")
-        first += plain(_simpler_than_a_blend(result) or sentences.ties_sentence(result))
+        first += plain(sentences.single_sentence(result) or sentences.ties_sentence(result))
     else:
         leader = next((row for row in best_first if row.status == "ok"), None)
         first = plain(f"Leading so far: {leader.label}." if leader else "No candidate is complete.")
@@ -67,12 +66,6 @@ def verdict(state: State, result: Result, best_first: Sequence[CandidateResult])
         said = sentences.final_sentence(result) or sentences.selection_sentence(result)
         second = plain(said) + Text(" More in tab 4.", "dim")
     return Text("\n").join([first, second])
-
-
-def _simpler_than_a_blend(result: Result) -> str:
-    tied = (row for row in ranked(result) if row.tied and not row.members)
-    single = next(tied, None) if result.winner and result.winner.members else None
-    return f"{single.model} cannot be told apart from it, and is simpler." if single else ""
 
 
 def details(row: CandidateResult, result: Result) -> Explanation:

@@ -102,6 +102,9 @@ class SidePanel(Vertical):
         plots = self._plots()
         place = min(self.place or 0, len(plots) - 1)
         keys = f"v plot {place + 1} of {len(plots)}" if len(plots) > 1 else ""
+        has_details = self._is_wide and scatter is None
+        self._upper.display = bool(plots) or not has_details
+        self._details.set_class(not plots, "alone")
         if not plots:
             self._upper.show(row.label, _NO_GRID)
         elif plots[place] == _FIT and scatter is not None:
@@ -116,7 +119,7 @@ class SidePanel(Vertical):
             title = f"{row.family}: {scores.name} against {plots[place]}"
             self._upper.show(title, curve(scores, row, plots[place]), keys)
         self._lower.display = self._is_wide and scatter is not None
-        self._details.display = self._is_wide and scatter is None
+        self._details.display = has_details
         if self._lower.display and scatter is not None:
             self._lower.show(row.label, fit_figure(scores.result, row, scatter), _MOVE)
         if self._details.display:

@@ -104,21 +104,11 @@ def _verdict(result: Result) -> Text:
     lines = [
         plain(f"★ {result.winner.label}", "bold"),
         plain(expectation, "bold"),
-        plain(_other_metrics(result)),
+        plain(" ".join(sentences.in_practice(result))),
         plain(" ".join(sentences.reference_sentences(result))),
         plain(" ".join(filter(None, (*context, _baseline(result)))), "dim"),
     ]
     return Text("\n").join(filter(None, lines))
-
-
-def _other_metrics(result: Result) -> str:
-    final = result.selected.final if result.selected else None
-    phrases = []
-    for metric in result.metrics[1:]:
-        if final is not None and final.metrics[metric.name].value is not None:
-            value, ends = sentences.value_and_ends(final.metrics[metric.name], metric)
-            phrases.append(f"{metric.name} {value}" + (f" ({ends})" if ends else ""))
-    return f"Expect {', '.join(phrases)}." if phrases else ""
 
 
 def _baseline(result: Result) -> str:
