@@ -5,22 +5,21 @@ import re
 import tempfile
 from pathlib import Path
 
-from tui_eval._core.study import Study
+from tui_eval._core.study import Compute, Study
 from tui_eval._tui.app import EvalApp
 
-STUDY = Study(
-    data="demo:breast-cancer",
-    models=("logistic c=log(1e-2,1e3,11)", "lda", "knn k=1,5,15,45", "tree depth=1,2,4,8"),
-)
-SIZE = (132, 30)
+STUDY = Study(data="demo:breast-cancer")
+SIZE = (140, 26)
 
 
 async def picture() -> str:
     with tempfile.TemporaryDirectory() as state:
-        app = EvalApp(STUDY, state_folder=Path(state))
+        app = EvalApp(STUDY, compute=Compute(jobs=1), state_folder=Path(state))
         async with app.run_test(size=SIZE) as pilot:
             await app.settled()
-            await pilot.pause()
+            await pilot.press("r")
+            await app.settled()
+            await pilot.pause(1.5)  # The plot is drawn a moment after the table.
             svg = app.export_screenshot(title="tui-eval", simplify=True)
     # Some viewers would drop the spaces that align the columns.
     svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
