@@ -57,3 +57,13 @@ def test_heavy_tails_are_no_concern_once_enough_rows_carry_the_loss():
     x, noise = rng.normal(size=(2, 5000))
     noise[:500] *= 6
     assert "heavy-tails" not in codes(result_of(dataset_of(x, x + noise), "linear"))
+
+
+def test_harder_rows_set_aside_do_not_make_the_winner_no_better_than_the_baseline():
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    growth = np.where(np.arange(200) < 150, 1, 10)
+    data = dataset_of(x * growth, (x + 0.3 * noise) * growth)
+    result = result_of(data, "linear", evaluators="time-ordered", final="holdout")
+    baseline = result.baseline.estimate("time-ordered", "mse")
+    assert result.selected.final.metrics["mse"].value > baseline.value
+    assert "no-better-than-baseline" not in codes(result)

@@ -95,7 +95,8 @@ def _final_is_no_better(result: Result, method: str) -> bool:
     final = result.selected and result.selected.final
     ours = final.metrics[result.metric.name].value if final else None
     theirs = result.baseline.estimate(method, result.metric.name).value
-    if ours is None or theirs is None or (final and final.method == "test"):
+    # Test rows may be harder than those on which the baseline was scored.
+    if ours is None or theirs is None or (final and final.method in ("test", "holdout")):
         return False
     return ours <= theirs if result.metric.higher_is_better else ours >= theirs
 
