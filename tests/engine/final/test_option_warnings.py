@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.samples import generated
+from tests.samples import dataset_of, generated
 from tests.studies import codes, plan_of, result_of
 from tui_eval._engine.resampling.set_aside import first_splits
 
@@ -29,3 +29,19 @@ def test_bootstrap_samples_read_as_folds_are_pointed_out(evaluator, warns):
 def test_saved_splits_name_no_row_that_was_set_aside():
     plan = plan_of(generated(), "linear", final="holdout")
     assert {len(split.train) + len(split.test) for split in first_splits(plan)} == {45}
+
+
+def test_test_rows_that_the_data_holds_too_are_counted():
+    data, new = generated(), generated(seed=1)
+    data.x[::4, 0] = np.nan
+    test = dataset_of(np.vstack([data.x[:20], new.x]), np.append(data.y[:20], new.y))
+    (warning,) = (w for w in result_of(data, "linear", test=test).warnings if w.code == "leakage")
+    assert warning.message.startswith("20 of the 80 test rows")
+    assert "leakage" not in codes(result_of(data, "linear", test=new))
+
+
+@pytest.mark.parametrize("values", [2, 6, 15])
+def test_rows_that_are_equal_by_chance_are_no_leak(values):
+    x, y = np.random.default_rng(0).integers(values, size=(2, 2, 100))
+    data, test = map(dataset_of, x, y)
+    assert "leakage" not in codes(result_of(data, "linear", test=test))

@@ -1,18 +1,24 @@
 """Warnings about options that do not go together as the user may think."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
+from tui_eval._core.dataset import Dataset
 from tui_eval._core.result import Notice
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.plan.plan import Plan
+
+_FEWEST_COPIES = 3
+_HARMLESS_SHARE = 0.01
 
 
 def option_warnings(plan: Plan) -> Iterator[Notice]:
     yield from _picked_by_hand(plan)
     yield from _time_ignored(plan)
     yield from _groups_overlap_in_time(plan)
+    yield from _test_rows_in_data(plan)
     yield from _samples_as_folds(plan)
     yield from _threshold_ignored(plan)
 
@@ -46,6 +52,25 @@ def _groups_overlap_in_time(plan: Plan) -> Iterator[Notice]:
             "Groups overlap in time, so keeping them whole trains on some of the future. To "
             "forecast the same groups, drop --group; to predict new ones, use shuffled folds.",
         )
+
+
+def _test_rows_in_data(plan: Plan) -> Iterator[Notice]:
+    if plan.test is None:
+        return
+    known = Counter(_row_hashes(plan.dataset))
+    copies = sum(row in known for row in _row_hashes(plan.test))
+    # Columns of few values make equal rows by chance, and as often within the data.
+    by_chance = sum(count for count in known.values() if count > 1) / len(plan.dataset)
+    if copies >= _FEWEST_COPIES + (2 * by_chance + _HARMLESS_SHARE) * len(plan.test):
+        yield Notice(
+            "leakage",
+            f"{copies:,} of the {len(plan.test):,} test rows are in the data too, with the same "
+            "features and target, so the final estimate is too good. Keep each row in one file.",
+        )
+
+
+def _row_hashes(dataset: Dataset) -> Iterator[int]:
+    return (hash((x.tobytes(), y)) for x, y in zip(dataset.x, dataset.y.tolist(), strict=True))
 
 
 def _samples_as_folds(plan: Plan) -> Iterator[Notice]:
