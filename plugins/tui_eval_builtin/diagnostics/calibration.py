@@ -27,7 +27,7 @@ _SMALLEST_FOLD = 5
 """Folds with fewer rows, on average, cannot each carry an intercept."""
 _POOLED = (
     "The folds are too small for an intercept each, as under loo, and pooling them biases the "
-    "calibration slope down. Use kfold or a test file to judge it."
+    "calibration slope down. Use fewer folds or a test file to judge it."
 )
 
 

@@ -188,6 +188,7 @@ def test_under_a_criterion_nothing_is_claimed_about_a_tie():
     ("model", "spec", "reason"),
     [
         ("bagging base=ridge size=2", "coefficients", "add a linear model"),
+        ("clip | sklearn:sklearn.preprocessing.Normalizer | linear", "coefficients", "behind skl"),
         ("pca size=2 | clip | linear", "coefficients", "not linear in the columns"),
         ("linear", "coefficients most=3", "'coefficients most=4'"),
     ],

@@ -33,8 +33,11 @@ def unpacked_winner(plan: Plan, result: Result) -> Unpacked:
     assert result.winner is not None
     family, dataset = plan.candidates[result.winner.index].family.instance, plan.dataset
     if not has_coefficients(family):
+        steps = plan.candidates[result.winner.index].family.steps
+        hiding = [step.name for step in steps if not step.instance.traits().coefficients]
+        why = f" behind {hiding[0]}" if hiding and _traits(family)[-1].coefficients else ""
         raise NotApplicable(
-            f"{result.winner.label} has no coefficients to list. {_best(plan, result)}"
+            f"{result.winner.label} has no coefficients to list{why}. {_best(plan, result)}"
         )
     seed = full_fit_seed(Subset(dataset, plan.study.seed))
     model = refit(plan, result.winner).model
