@@ -606,6 +606,18 @@ class CentresTheRowsAskedAbout(Centre):
         return Shifted(None)
 
 
+@fails("coefficients", "equation and model differ")
+class LeavesItsShiftOutOfTheEquation(Centre):
+    def traits(self):
+        return api.StepTraits(coefficients=True)
+
+
+@fails("coefficients", "no LinearModel")
+class HasNoEquation(Mean):
+    def traits(self):
+        return api.Traits(tasks=REGRESSION, coefficients=True)
+
+
 @fails("unsupervised", "shuffling")
 class ReadsTheTarget(Centre):
     def fit(self, rows):

@@ -6,9 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import describe
+from tui_eval._core.equation import Term
+from tui_eval._core.errors import NotApplicable, describe
 from tui_eval._core.fitting import fit_model, member_fitter
+from tui_eval._core.kinds.family import LinearModel
+from tui_eval._core.pipeline import unpack
 from tui_eval._core.rows import Rows
+from tui_eval._engine.diagnostics.linear_winner import explained, has_coefficients
 from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
 from tui_eval.testing._fits import SOLVER_TOLERANCE, PlainFit, attempt_fits, plain_fits, refuses
 
@@ -130,3 +134,41 @@ def likelihood(subject: Subject) -> None:
             dof = fit.model.facts().dof
             if dof is None or not 0 <= dof < math.inf:
                 raise Fault(f"its degrees of freedom are {dof}")
+
+
+@check(
+    "coefficients",
+    "where it declares coefficients, its equation gives its predictions",
+    fix="Return a LinearModel whose coefficients() are in the units of rows.x. A step that changes "
+    "a column must say so in explain. Or leave coefficients=False in its traits.",
+)
+def coefficients(subject: Subject) -> None:
+    if not (fits := [fit for fit in plain_fits(subject) if has_coefficients(fit.family)]):
+        raise Skip("it does not declare coefficients")
+    for fit in fits:
+        with during(fit.where):
+            _equation_predicts(fit)
+
+
+def _equation_predicts(fit: PlainFit) -> None:
+    rows = fit.parts[0]
+    unpacked = unpack(fit.model, rows)
+    if not isinstance(unpacked.model, LinearModel):
+        raise Fault("it declares coefficients, but fits no LinearModel")
+    try:
+        equation = explained(unpacked)
+    except NotApplicable:
+        return
+    places = {(term.name, term.level): i for i, term in enumerate(Term.of(rows.columns))}
+    terms = [(term.name, term.level) for term in equation.terms]
+    if equation.notes or not set(terms) <= set(places):
+        # Only a reader can follow notes, or work out a new column from its name.
+        return
+    x = rows.x[~np.isnan(rows.x).any(axis=1)]
+    limits = np.reshape([term.limits or (-np.inf, np.inf) for term in equation.terms], (-1, 2))
+    sums = x[:, [places[term] for term in terms]].clip(*limits.T) @ equation.slopes.T
+    sums += equation.intercepts
+    ours = (
+        np.exp(sums - np.logaddexp.reduce(sums, 1, keepdims=True)) if rows.classes else sums[:, 0]
+    )
+    require_agreement(ours, fit.model.predict(x), "equation and model differ", SOLVER_TOLERANCE)

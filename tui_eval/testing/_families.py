@@ -173,6 +173,7 @@ CHECKS = (
     _capabilities.probabilities,
     _capabilities.weights,
     _capabilities.likelihood,
+    _capabilities.coefficients,
     grid_route,
     splits_route,
 )

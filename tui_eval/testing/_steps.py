@@ -52,6 +52,7 @@ CHECKS = (
     _families.leakage,
     _capabilities.probabilities,
     _capabilities.weights,
+    _capabilities.coefficients,
     unsupervised,
     _families.grid_route,
 )

@@ -45,16 +45,20 @@ def unpacked_winner(plan: Plan, result: Result) -> Unpacked:
     return unpack(model, rows)
 
 
-def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
-    assert result.winner is not None
+def explained(unpacked: Unpacked) -> Equation:
+    """The model's equation, in the terms of the columns that the first step was given."""
     if not isinstance(unpacked.model, LinearModel):
-        raise NotApplicable(
-            f"{result.winner.label} declares coefficients, but fits no LinearModel."
-        )
+        raise NotApplicable("Its family declares coefficients, but fits no LinearModel.")
     intercepts, slopes = unpacked.model.coefficients()
     equation = Equation(terms=Term.of(unpacked.rows.columns), intercepts=intercepts, slopes=slopes)
     for step, columns in reversed(list(zip(unpacked.steps, unpacked.given, strict=True))):
         equation = step.explain(equation, columns)
+    return equation
+
+
+def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
+    assert result.winner is not None
+    equation = explained(unpacked)
     dataset, fills = plan.dataset, refit(plan, result.winner).preprocessing.fills
     # Where a step takes the gaps, the medians fill them after it.
     later = np.flatnonzero(np.isnan(fills) & dataset.columns.is_number)
