@@ -23,6 +23,7 @@ from tui_eval_builtin.diagnostics.recalibration import (
     logistic_slope,
 )
 
+_ROUNDING = 1e-9
 _SMALLEST_FOLD = 5
 """Folds with fewer rows, on average, cannot each carry an intercept."""
 _POOLED = (
@@ -155,7 +156,9 @@ def _by_class(context: DiagnosticContext, parts: dict[int, _Part], notes: list[s
 
 
 def _excludes_one(slope: Estimate) -> bool:
-    return slope.low is not None and slope.high is not None and (slope.low > 1 or slope.high < 1)
+    if slope.low is None or slope.high is None:
+        return False
+    return slope.low > 1 + _ROUNDING or slope.high < 1 - _ROUNDING
 
 
 def _spelt(slope: Estimate) -> str:

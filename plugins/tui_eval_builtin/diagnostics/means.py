@@ -18,6 +18,8 @@ def clustered_variance(influences: Floats, groups: Ints) -> tuple[float, int]:
 
 def with_t_interval(value: float, variance: float, freedom: float, confidence: float) -> Estimate:
     margin = float(student_quantile(confidence, freedom) * np.sqrt(variance))
+    if not math.isfinite(margin):
+        return Estimate(value)
     return Estimate(value, value - margin, value + margin)
 
 

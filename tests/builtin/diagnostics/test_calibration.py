@@ -133,3 +133,17 @@ def test_the_regressions_converge_however_extreme_the_predictions(seed):
     assert ends(slope) == pytest.approx(first_term(peer), rel=1e-5)
     shifted = log_odds + logistic_intercept(events, log_odds, None, 0.95).value
     assert (1 / (1 + np.exp(-shifted))).sum() == pytest.approx(events.sum())
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_too_few_rows_for_an_interval_claim_nothing(rows):
+    test = dataset_of(np.eye(3)[:rows], [9, -9][:rows])
+    summary = finding_of(generated(), "linear", "calibration", test=test).summary
+    assert "nan" not in summary
+    assert "predictions are too" not in summary
+
+
+def test_rounding_errors_of_an_exact_fit_are_no_miscalibration():
+    for seed in range(4):
+        summary = finding_of(generated(noise=0, seed=seed), "linear", "calibration").summary
+        assert summary.endswith("where 1 is ideal.")
