@@ -142,6 +142,13 @@ def test_costs_and_a_tuned_threshold_apply_to_columns(frame):
     assert tuned["selected"]["final"]["metrics"]["sensitivity"]["value"] < 1
 
 
+def test_a_lone_column_is_corrected_for_its_threshold_and_not_for_a_pick(frame, tmp_path):
+    frame.to_csv(path := tmp_path / "rows.csv", index=False)
+    options = ("--target", "event", "--prediction", "points", "--threshold", "sensitivity=1")
+    said = " ".join(command("score", path, *options, "--metric", "sensitivity").out.split())
+    assert "corrected for having tuned the threshold" in said
+
+
 def test_rows_with_a_gap_are_left_out_of_every_column_and_counted(frame):
     frame.loc[[3, 4], "a"] = frame.loc[[4, 9], "b"] = frame.loc[0, "y"] = np.nan
     result = scored(frame, "y", "a", "b")

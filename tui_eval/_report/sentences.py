@@ -150,9 +150,8 @@ def selection_sentence(result: Result) -> str:
     estimate = winner.estimate(result.select_by, metric.name)
     if result.is_score_only:
         was_corrected = _final_value(result) != estimate.value
-        correction = (
-            f"That estimate is {_FINAL_SOURCES['bias-corrected']}. " if was_corrected else ""
-        )
+        choice = "picked the best" if len(result.candidates) > 1 else "tuned the threshold"
+        correction = f"That estimate is corrected for having {choice}. " if was_corrected else ""
         return f"{correction}It holds only if the predictions were made without these rows."
     if result.select_by in result.criteria:
         score, flatters = f"{result.select_by} {criterion_text(estimate)}", ""

@@ -40,7 +40,7 @@ class Subgroups(Diagnostic):
         too_few = dict.fromkeys(context.metrics, Estimate(None, note="too few rows to score"))
         metric, notes = next(iter(context.metrics)), [context.source_note]
         rows: list[dict[str, Cell]] = []
-        scored: list[tuple[float, str]] = []
+        scored: dict[str, Estimate] = {}
         for variable in context.by:
             listed = 0
             for level, own in _levels(variable, self.levels):
@@ -48,21 +48,31 @@ class Subgroups(Diagnostic):
                 rows.append(
                     {"column": variable.name, "level": level, "rows": len(own), "metrics": metrics}
                 )
-                if (value := metrics[metric].value) is not None:
-                    scored.append((value, f"{variable.name}={level}"))
+                if metrics[metric].value is not None:
+                    scored[f"{variable.name}={level}"] = metrics[metric]
                 listed += len(own)
             if rest := len(variable.values) - listed:
                 notes.append(
                     f"Only the {self.levels:,} commonest levels of {variable.name} are listed, "
                     f"which leaves out {rest:,} rows. The option levels sets how many."
                 )
-        worst = min if context.metrics[metric].higher_is_better else max
         return Finding(
-            summary=f"The worst {metric} is for {worst(scored)[1]}." if len(scored) > 1 else "",
+            summary=_summary(scored, metric, context.metrics[metric].higher_is_better),
             rows=rows,
             notes=notes,
             chart=Chart(x="level", y=(metric,), panels="column"),
         )
+
+
+def _summary(scored: dict[str, Estimate], metric: str, higher_is_better: bool) -> str:
+    if len(scored) < 2:
+        return ""
+    worst = (min if higher_is_better else max)(scored, key=lambda name: scored[name].value or 0)
+    low, high = scored[worst].low, scored[worst].high
+    lows, highs = np.array([(each.low, each.high) for each in scored.values()], dtype=float).T
+    overlaps_all = low is not None and high is not None and ((lows <= high) & (highs >= low)).all()
+    doubt = ", but its interval overlaps every other" if overlaps_all else ""
+    return f"The worst {metric} is for {worst}{doubt}."
 
 
 def _levels(variable: Variable, most: int) -> Iterator[tuple[str, Ints]]:

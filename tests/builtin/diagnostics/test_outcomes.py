@@ -87,6 +87,17 @@ def test_each_level_is_scored_on_its_own_rows_unless_it_is_too_small():
     assert list(finding.rows[1]["metrics"]) == ["mse", "r2"]
 
 
+@pytest.mark.parametrize(("miss", "doubt"), [(1.01, True), (10, False)])
+def test_the_worst_level_is_doubted_where_its_interval_overlaps_every_other(miss, doubt):
+    errors = np.tile(np.linspace(-1, 1, 30), 2) * np.repeat([1, miss], 30)
+    site = Variable("site", np.repeat([0.0, 1], 30), ("a", "b"))
+    train, test = dataset_of([0, 1, 2], [0, 1, 2]), dataset_of([0] * 60, errors)
+    test = replace(test, by=(site,))
+    finding = finding_of(train, "linear", "subgroups", test=test, evaluators="resubstitution")
+    assert finding.summary.startswith("The worst mse is for site=b")
+    assert ("overlaps every other" in finding.summary) == doubt
+
+
 def test_a_single_level_has_the_interval_of_the_table():
     finding, _ = subgroups_of(Variable("all", np.zeros(100), ("yes",)))
     whole = result_of(generated(100), "linear").winner.estimate("kfold", "mse")

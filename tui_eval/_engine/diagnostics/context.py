@@ -131,7 +131,8 @@ class WinnerContext(DiagnosticContext):
     def training_rows(self) -> Rows:
         if not has_standard_errors(self._candidate.family.instance):
             raise NotApplicable(
-                "they would miss for a model that shrinks, mixes or chooses columns"
+                "they would miss for a model that shrinks, mixes or chooses columns. "
+                "The models linear and logistic c=inf have them"
             )
         return self._unpacked.rows
 
