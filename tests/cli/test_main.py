@@ -154,6 +154,11 @@ def test_a_plugin_that_fails_to_load_costs_one_line(flats_csv, tmp_path):
     assert done.err == "Warning: The plugin broken.py did not load: RuntimeError: oops\n"
 
 
+def test_the_help_lists_each_choice_once():
+    out = command("run", "--help").out
+    assert [out.count(choice) for choice in ("thorough", "ymd", "classification")] == [1, 1, 1]
+
+
 def test_the_help_lists_every_command():
     out = command("--help").out
     for name in ("run", "show", "predict", "bootstrap", "bounds", "plugins"):

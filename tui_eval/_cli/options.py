@@ -34,9 +34,10 @@ class _StudyFlag(click.Option):
     """Sets a field of `Study`. It has no default, so that a study file's value can show through."""
 
     def __init__(self, names: Sequence[str], option: StudyOption) -> None:
+        is_listed = all(choice in option.help for choice in option.choices)
         help = [
             option.help,
-            f"One of: {', '.join(option.choices)}." if option.choices else "",
+            "" if is_listed else f"One of: {', '.join(option.choices)}.",
             "Repeats." if option.repeats and not option.is_column_list else "",
             f"Default: {option.unset}." if option.unset else "",
         ]
