@@ -42,6 +42,16 @@ def test_the_whole_procedure_is_stated(flats_csv):
     assert any(source.startswith("Breiman") for source in sources(result, procedure_of(plan)))
 
 
+def test_a_step_that_works_in_two_ways_has_the_option_that_tells_them_apart(flats_csv):
+    models = ("log-target cap=false,true | linear", "pca size=1,2 | linear")
+    text = said(*studied(flats_csv, target="price", features=("area", "age"), models=models))
+    plain, capped = (part for part in text.split("with the step ") if part.startswith("log-target"))
+    assert plain.startswith("log-target (cap = false") and "capped" not in plain
+    assert capped.startswith("log-target (cap = true") and "capped" in capped
+    assert text.count("with the step pca") == 1
+    assert "with the step pca (size" not in text
+
+
 def test_four_groups_make_four_folds_though_ten_were_asked_for(tmp_path):
     path = write_csv(tmp_path / "sites.csv", flats() | {"site": list("abcd" * 10)})
     options = {"target": "price", "features": ("area",), "models": ("linear", "knn k=3")}

@@ -3,9 +3,11 @@
 import contextlib
 import inspect
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from tui_eval._core.options import Value
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
@@ -63,13 +65,22 @@ def _final(plan: Plan, subset: Subset) -> Method:
 
 
 def _steps(plan: Plan) -> tuple[Method, ...]:
-    """Without their options, which the list of candidates gives."""
-    steps = (step for candidate in plan.candidates for step in candidate.family.steps)
-    distinct = {(step.name, step.instance.describe()): step for step in steps}
-    return tuple(
-        replace(_method(step), params={}, description=description)
-        for (_, description), step in distinct.items()
-    )
+    """One for each description, with only the options that set it apart from its namesakes."""
+    steps = [step for candidate in plan.candidates for step in candidate.family.steps]
+    described: dict[tuple[str, str], list[Configured[Any]]] = {}
+    for step in steps:
+        described.setdefault((step.name, step.instance.describe()), []).append(step)
+    methods = []
+    for (name, description), alike in described.items():
+        of_all = _shared_options([step for step in steps if step.name == name])
+        own = {key: value for key, value in _shared_options(alike).items() if key not in of_all}
+        methods.append(replace(_method(alike[0]), params=own, description=description))
+    return tuple(methods)
+
+
+def _shared_options(steps: Sequence[Configured[Any]]) -> dict[str, Value]:
+    options = steps[0].params.items()
+    return {key: v for key, v in options if all(step.params.get(key) == v for step in steps)}
 
 
 def _method(configured: Configured[Any]) -> Method:

@@ -32,7 +32,7 @@ class Procedure:
     """A file gave the splits of the evaluator that selects."""
     test_rows: int | None = None
     steps: tuple[Method, ...] = ()
-    """Each step that some candidate has, once."""
+    """Each step that some candidate has, once for each way in which it describes itself."""
     race: Method | None = None
     blend: Method | None = None
     effort: str | None = None
