@@ -14,7 +14,7 @@ from tui_eval._core.study import Compute
 from tui_eval._engine import run as engine
 from tui_eval._engine.explore.every_method import with_every_method
 from tui_eval._engine.explore.reshuffle import reshuffle
-from tui_eval._engine.explore.split_count import vary_effort
+from tui_eval._engine.explore.split_count import vary_split_count
 from tui_eval._engine.plan.planning import make_plan
 
 run = partial(engine.run, compute=Compute(jobs=1))
@@ -55,7 +55,7 @@ def test_a_selection_without_random_splits_cannot_be_reshuffled(method):
 def test_each_number_of_folds_gives_what_that_study_would():
     data = generated(rows=15)
     plan = plan_of(data, RIDGE, evaluators="kfold repeats=2")
-    points = list(vary_effort(plan, "folds", catalogue(), run))
+    points = list(vary_split_count(plan, "folds", catalogue(), run))
     assert [point.count for point in points] == [2, 3, 5, 10]
     for point in points:
         winner = result_of(data, RIDGE, evaluators=f"kfold repeats=2 folds={point.count}").winner
@@ -67,15 +67,15 @@ def test_each_number_of_folds_gives_what_that_study_would():
 )
 def test_samples_vary_for_the_studys_own_bootstrap_or_else_an_honest_one(evaluator, used):
     plan = plan_of(generated(), RIDGE, evaluators=evaluator)
-    points = islice(vary_effort(plan, "samples", catalogue(), run), 2)
+    points = islice(vary_split_count(plan, "samples", catalogue(), run), 2)
     assert [(point.evaluator, point.count) for point in points] == [(used, 10), (used, 30)]
 
 
 def test_a_time_ordered_study_is_never_shuffled():
     plan = plan_of(generated(), RIDGE, evaluators="time-ordered")
-    assert next(vary_effort(plan, "folds", catalogue(), run)).evaluator == "time-ordered"
+    assert next(vary_split_count(plan, "folds", catalogue(), run)).evaluator == "time-ordered"
     with pytest.raises(InputError, match="time order"):
-        next(vary_effort(plan, "samples", catalogue(), run))
+        next(vary_split_count(plan, "samples", catalogue(), run))
     wider = with_every_method(plan, catalogue(), run)
     assert wider.study.evaluators == ("time-ordered", "resubstitution")
     assert wider.left_out["kfold"] == "it would train on the future"

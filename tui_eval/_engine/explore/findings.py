@@ -26,7 +26,7 @@ class Wins:
 
 
 @dataclass(frozen=True, kw_only=True)
-class EffortPoint:
+class SplitCountPoint:
     evaluator: str
     count: int
     """Of folds or of samples."""

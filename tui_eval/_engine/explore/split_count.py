@@ -9,35 +9,37 @@ from typing import Literal, TypeAlias
 from tui_eval._core.errors import InputError
 from tui_eval._core.splits import population_of
 from tui_eval._engine.explore.every_method import suitable_evaluators
-from tui_eval._engine.explore.findings import EffortPoint
+from tui_eval._engine.explore.findings import SplitCountPoint
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import Spec, parse_spec
 
-Knob: TypeAlias = Literal["folds", "samples"]
+CountOption: TypeAlias = Literal["folds", "samples"]
 """The option, of any evaluator, that says how many splits to draw."""
 
-_COUNTS: dict[Knob, tuple[int, ...]] = {
+_COUNTS: dict[CountOption, tuple[int, ...]] = {
     "folds": (2, 3, 5, 10, 20, 40),
     "samples": (10, 30, 100, 300, 1000, 5000),
 }
 
 
-def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> Iterator[EffortPoint]:
+def vary_split_count(
+    plan: Plan, option: CountOption, catalogue: Catalogue, run: Runner
+) -> Iterator[SplitCountPoint]:
     """Raises `InputError` where no evaluator with that option suits the study."""
-    spec = _spec_with(knob, plan, catalogue)
+    spec = _spec_with(option, plan, catalogue)
     units = population_of(without_final(plan).dataset).unit_count
-    for count in _COUNTS[knob]:
-        if knob == "folds" and count >= units:
+    for count in _COUNTS[option]:
+        if option == "folds" and count >= units:
             return
-        evaluator = str(Spec(spec.name, {**spec.options, knob: str(count)}))
+        evaluator = str(Spec(spec.name, {**spec.options, option: str(count)}))
         study = replace(
             plan.study, evaluators=(evaluator,), criteria=(), select_by=None, final="none"
         )
         candidates = plan.candidates
-        if knob == "samples":
+        if option == "samples":
             # A bootstrap can neither race nor blend.
             candidates = tuple(each for each in candidates if each.combiner is None)
             models = tuple(
@@ -47,7 +49,7 @@ def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> It
         varied = replace(make_plan(plan.dataset, study, catalogue), final=plan.final)
         winner = run(without_final(varied).for_selection_only()).winner
         assert winner is not None
-        yield EffortPoint(
+        yield SplitCountPoint(
             evaluator=spec.name,
             count=count,
             winner=candidates[winner.index].index,
@@ -55,16 +57,16 @@ def vary_effort(plan: Plan, knob: Knob, catalogue: Catalogue, run: Runner) -> It
         )
 
 
-def _spec_with(knob: Knob, plan: Plan, catalogue: Catalogue) -> Spec:
+def _spec_with(option: CountOption, plan: Plan, catalogue: Catalogue) -> Spec:
     """The one that selects, or else the first that is not optimistic, the study's own first."""
     selecting = plan.evaluators.get(plan.select_by)
     suitable, _ = suitable_evaluators(plan, catalogue)
     for evaluator in (selecting, *plan.evaluators.values(), *suitable):
-        if evaluator is None or knob not in evaluator.params:
+        if evaluator is None or option not in evaluator.params:
             continue
         if evaluator is selecting or not evaluator.instance.optimistic:
             return parse_spec(evaluator.spec)
     raise InputError(
-        f"No evaluator that draws {knob} suits this study: rows in time order must keep it.",
+        f"No evaluator that draws {option} suits this study: rows in time order must keep it.",
         "evaluators",
     )

@@ -14,7 +14,7 @@ from tui_eval._engine.explore.findings import Widened
 
 if TYPE_CHECKING:
     from tui_eval._core.journal import Journal
-    from tui_eval._engine.explore.split_count import Knob
+    from tui_eval._engine.explore.split_count import CountOption
     from tui_eval._engine.explore.variant import Runner
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._tui.child.context import ChildContext
@@ -49,11 +49,13 @@ def count_wins(context: ChildContext, study: Study, candidates: int) -> None:
             context.emit(wins)
 
 
-def trace_effort(context: ChildContext, study: Study, candidates: int, knob: Knob) -> None:
-    from tui_eval._engine.explore.split_count import vary_effort
+def trace_split_count(
+    context: ChildContext, study: Study, candidates: int, option: CountOption
+) -> None:
+    from tui_eval._engine.explore.split_count import vary_split_count
 
     with _exploring(context, study) as (plan, run):
-        for point in vary_effort(plan.cut_to(candidates), knob, context.catalogue, run):
+        for point in vary_split_count(plan.cut_to(candidates), option, context.catalogue, run):
             context.emit(point)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from tui_eval._tui.tabs.methods.bounds import BoundsView
-from tui_eval._tui.tabs.methods.effort import FoldsView, SamplesView
 from tui_eval._tui.tabs.methods.picks import PicksView
 from tui_eval._tui.tabs.methods.reshuffle import ReshuffleView
+from tui_eval._tui.tabs.methods.split_count import FoldsView, SamplesView
 from tui_eval._tui.tabs.methods.statistic import StatisticView
 from tui_eval._tui.tabs.views import ViewsTab
 

@@ -9,9 +9,9 @@ from textual.containers import Container
 
 from tui_eval._core.figure import Axis, Figure
 from tui_eval._core.text import counted
-from tui_eval._engine.explore.findings import EffortPoint
+from tui_eval._engine.explore.findings import SplitCountPoint
 from tui_eval._report.numbers import interval_text, value_text
-from tui_eval._tui.jobs.exploring import trace_effort
+from tui_eval._tui.jobs.exploring import trace_split_count
 from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import SlowView
@@ -19,17 +19,17 @@ from tui_eval._tui.tabs.methods.picks import marked_label
 from tui_eval._tui.widgets.table import Table
 
 
-class _EffortView(SlowView[EffortPoint]):
-    KNOB: ClassVar[str]
+class _SplitCountView(SlowView[SplitCountPoint]):
+    OPTION: ClassVar[str]
 
     def contents(self) -> ComposeResult:
         yield Container(Table(classes="above-plot"), Plot(), classes="beside-when-wide")
 
     def job(self) -> tuple[Any, ...]:
         assert self.result is not None
-        return trace_effort, self.state.ran, len(self.result.candidates), self.KNOB
+        return trace_split_count, self.state.ran, len(self.result.candidates), self.OPTION
 
-    def paint(self, findings: list[EffortPoint]) -> str:
+    def paint(self, findings: list[SplitCountPoint]) -> str:
         assert self.result is not None
         metric, evaluator = self.result.metric.name, findings[0].evaluator
         rows = [
@@ -41,18 +41,18 @@ class _EffortView(SlowView[EffortPoint]):
             ]
             for point in findings
         ]
-        self.query_one(Table).show_rows([self.KNOB, "  pick", metric, "interval"], "><>>", rows)
+        self.query_one(Table).show_rows([self.OPTION, "  pick", metric, "interval"], "><>>", rows)
         counts = [point.count for point in findings]
         series = estimate_series("of the pick", counts, [point.estimate for point in findings])
-        figure = Figure(series=(series,), x=Axis(self.KNOB, log=True), y=Axis(metric))
+        figure = Figure(series=(series,), x=Axis(self.OPTION, log=True), y=Axis(metric))
         self.query_one(Plot).show(figure)
         picks = counted(len({point.winner for point in findings}), "different candidate")
         if all(point.winner == findings[0].winner for point in findings):
             picks = "the same candidate"
-        return f"Up to {counts[-1]:,} {self.KNOB}, {evaluator} picks {picks}."
+        return f"Up to {counts[-1]:,} {self.OPTION}, {evaluator} picks {picks}."
 
 
-class FoldsView(_EffortView):
+class FoldsView(_SplitCountView):
     """The selection is made again with ever more folds. With few, each fit has fewer rows, so the
     estimate is pessimistic and may favour simpler models. From five or ten on, little should
     change. ★ marks the study's winner, and = a candidate tied with it.
@@ -63,10 +63,10 @@ class FoldsView(_EffortView):
     TITLE = "Folds"
     QUESTION = "Does the number of folds matter?"
     INVITATION = "Press enter here to select again with ever more folds."
-    KNOB = "folds"
+    OPTION = "folds"
 
 
-class SamplesView(_EffortView):
+class SamplesView(_SplitCountView):
     """The selection is made again with ever more bootstrap samples. They steady the estimate and
     the pick, but add no rows, so the interval stops narrowing. Once the pick keeps still, there
     are enough: press s to stop. ★ marks the study's winner, and = a candidate tied with it.
@@ -77,4 +77,4 @@ class SamplesView(_EffortView):
     TITLE = "Samples"
     QUESTION = "How many bootstrap samples are enough?"
     INVITATION = "Press enter here to select again with ever more bootstrap samples."
-    KNOB = "samples"
+    OPTION = "samples"
