@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -36,6 +37,15 @@ class Dialog(ModalScreen[_T | None]):
         box = Vertical(*self.contents(), classes="box")
         box.border_title, box.border_subtitle = plain(self._heading), self.KEYS
         yield box
+
+    def open(self, then: Callable[[_T], object]) -> None:
+        """Shows it, and passes on its answer unless it is cancelled."""
+
+        def receive(answer: _T | None) -> None:
+            if answer is not None:
+                then(answer)
+
+        self.app.push_screen(self, receive)
 
     def answer(self, value: _T | None) -> None:
         # Keys that were typed ahead can arrive after it has closed.

@@ -5,15 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from textual.dom import DOMNode
-
 from tui_eval._core.errors import InputError
 from tui_eval._core.options import spell
 from tui_eval._tui.dialogs.prompt import Prompt
 
 
 def ask_number(
-    node: DOMNode,
     title: str,
     current: float,
     *,
@@ -25,11 +22,8 @@ def ask_number(
     async def find_problem(text: str) -> None:
         check(read_number(text))
 
-    def answered(text: str | None) -> None:
-        if text is not None:
-            accept(read_number(text))
-
-    node.app.push_screen(Prompt(title, spell(float(current)), check=find_problem), answered)
+    prompt = Prompt(title, spell(float(current)), check=find_problem)
+    prompt.open(lambda text: accept(read_number(text)))
 
 
 def read_share(text: str) -> float:

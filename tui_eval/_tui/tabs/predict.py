@@ -152,7 +152,7 @@ class PredictTab(Tab):
             self._preview = self._output = None
             self._start(_APPLY)
 
-        self.query_one(Entries).ask(FilePicker("File of new rows"), accept)
+        FilePicker("File of new rows").open(accept)
 
     def _ask_keep(self) -> None:
         def toggle(name: str) -> None:
@@ -167,32 +167,31 @@ class PredictTab(Tab):
             name: "kept: choose it to drop it" if name in self._keep else ""
             for name in self._preview.file_columns
         }
-        self.query_one(Entries).ask(Choice("Column to keep", options), toggle)
+        Choice("Column to keep", options).open(toggle)
 
     def _ask_coverage(self) -> None:
         async def check(text: str) -> None:
             if text and not 0 < read_share(text) < 1:
                 raise InputError("Give a percentage between 0 and 100, such as 90%.")
 
-        def accept(text: str | None) -> None:
-            if text is not None:
-                self._coverage = read_share(text) if text else None
-                self._tell(_RANGE, "")
-                if self._source is not None:
-                    self._start(_RANGE)
+        def accept(text: str) -> None:
+            self._coverage = read_share(text) if text else None
+            self._tell(_RANGE, "")
+            if self._source is not None:
+                self._start(_RANGE)
 
         usual = level(self._coverage or 0.9)
-        self.app.push_screen(Prompt("Coverage", usual, hint=_ON_RANGES, check=check), accept)
+        Prompt("Coverage", usual, hint=_ON_RANGES, check=check).open(accept)
 
     def _ask_output(self) -> None:
         if self._preview is None or self._source is None:
             self._tell(_WRITE, "Apply the winner to a file first.", is_error=True)
             return
         proposed = self._output or f"{Path(self._source).stem}-predictions.csv"
-        self.app.push_screen(Prompt(_WRITE, proposed), self._write)
+        Prompt(_WRITE, proposed).open(self._write)
 
-    def _write(self, output: str | None) -> None:
-        def confirm(answer: str | None) -> None:
+    def _write(self, output: str) -> None:
+        def confirm(answer: str) -> None:
             if answer == "Replace it":
                 self._start(_WRITE, output)
 
@@ -200,7 +199,7 @@ class PredictTab(Tab):
         # Unlike pathlib's, these do not raise for a name that the system cannot hold.
         if output and os.path.isfile(os.path.expanduser(output)):  # noqa: PTH111, PTH113
             options = {"Keep it": "write nothing", "Replace it": "its contents are lost"}
-            self.app.push_screen(Choice(f"{output} exists", options), confirm)
+            Choice(f"{output} exists", options).open(confirm)
         elif output:
             self._start(_WRITE, output)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import zip_longest
 from typing import ClassVar
 
@@ -13,7 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -72,15 +70,6 @@ class Lines(ScrollView, can_focus=True):
             self._reveal()
         if self.scroll_offset.y == top:
             self._repaint()
-
-    def ask(self, dialog: Screen[str | None], then: Callable[[str], object]) -> None:
-        """Opens a dialog, and passes on its answer unless it is cancelled."""
-
-        def receive(answer: str | None) -> None:
-            if answer is not None:
-                then(answer)
-
-        self.app.push_screen(dialog, receive)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._painted = self._frame()

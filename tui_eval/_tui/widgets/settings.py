@@ -93,15 +93,15 @@ class Settings(Entries):
         if option.type is bool:
             self.put(field, not value)
         elif option.metavar == "FILE":
-            self.ask(FilePicker(label), lambda path: self.put(field, path))
+            FilePicker(label).open(lambda path: self.put(field, path))
         elif (choices := self.choices(option)) is not None:
             choice = Choice(label, {_DEFAULT: default, **choices}, value)
-            self.ask(choice, lambda name: self.put(field, name if name in choices else None))
+            choice.open(lambda name: self.put(field, name if name in choices else None))
         else:
             commas = " Separate several with commas." if option.repeats else ""
             hint = f"{option.help}{commas}\nLeave it empty for: {default}."
             prompt = Prompt(label, _as_typed(value), hint=hint, check=partial(self._check, option))
-            self.ask(prompt, lambda text: self.put(field, _parsed(text, option)))
+            prompt.open(lambda text: self.put(field, _parsed(text, option)))
 
     async def _check(self, option: StudyOption, text: str) -> str | None:
         value = _parsed(text, option)

@@ -160,11 +160,11 @@ class CompareTab(Tab):
 
     def action_metric(self) -> None:
         if self._scores:
-            self._table.ask(choose_metric(self.state, self._scores), self._show_metric)
+            choose_metric(self.state, self._scores).open(self._show_metric)
 
     def action_method(self) -> None:
         if self._scores:
-            self._table.ask(choose_method(self.state, self._scores), self._show_method)
+            choose_method(self.state, self._scores).open(self._show_method)
 
     def action_order(self) -> None:
         if self._scores:

@@ -103,7 +103,7 @@ class Columns(Lines):
     def action_select(self) -> None:
         if self._columns:
             column = self._columns[self.cursor]
-            self.ask(Choice(f"Role of {column.name}", ROLES, column.role), self.action_give)
+            Choice(f"Role of {column.name}", ROLES, column.role).open(self.action_give)
 
     def explain(self) -> list[Explanation]:
         if not self._columns:

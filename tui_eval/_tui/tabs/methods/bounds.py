@@ -82,7 +82,7 @@ class BoundsView(View):
             self._typed[field] = value
             self.revisit()
 
-        ask_number(self, _LABELS[field], getattr(self._inputs, field), check=check, accept=accept)
+        ask_number(_LABELS[field], getattr(self._inputs, field), check=check, accept=accept)
 
     def explain(self) -> list[Explanation]:
         find = self.state.inventory.find

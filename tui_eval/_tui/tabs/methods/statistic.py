@@ -92,8 +92,7 @@ class StatisticView(View):
             self._start()
 
         if self._data is not None:
-            choice = Choice(label, self._options(label), self._value(label))
-            self.query_one(Entries).ask(choice, accept)
+            Choice(label, self._options(label), self._value(label)).open(accept)
 
     def _ask_samples(self) -> None:
         def check(value: float) -> None:
@@ -104,7 +103,7 @@ class StatisticView(View):
             self._samples = int(value)
             self._start()
 
-        ask_number(self, "Samples", self._samples, check=check, accept=accept)
+        ask_number("Samples", self._samples, check=check, accept=accept)
 
     def _start(self) -> None:
         if self._data is not None:

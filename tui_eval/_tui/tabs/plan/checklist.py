@@ -174,7 +174,7 @@ class Checklist(Entries):
             return counted(found.candidates[0], "candidate") if self._field == "models" else ""
 
         dialog = spec_dialog(component, part, self._state.inventory, describe)
-        self.ask(dialog, lambda part: self._put(item, whole(part)))
+        dialog.open(lambda part: self._put(item, whole(part)))
 
     def _others(self, item: _Item) -> tuple[str, ...]:
         return tuple(spec for place, spec in enumerate(self._specs) if place != item.place)
@@ -253,7 +253,7 @@ class ModelChecklist(Checklist):
             step.name: f"remove: {present[step]}" if step in present else step.summary
             for step in inventory.of_kind("step")
         }
-        self.ask(Choice(f"Step before {model.partition(' ')[0]}", options, help=explain), toggle)
+        Choice(f"Step before {model.partition(' ')[0]}", options, help=explain).open(toggle)
 
 
 def _blamed(ticked: list[_Item], error: str) -> _Item | None:

@@ -81,13 +81,13 @@ class PlanSettings(Settings):
                 form = spec_dialog(
                     component, spec if component is current else name, inventory, describe
                 )
-                self.ask(form, lambda spec: self.put(field, spec))
+                form.open(lambda spec: self.put(field, spec))
 
         names = {
             component.name: component.summary for component in inventory.of_kind(*option.kinds)
         }
         name = current.name if current else None
-        self.ask(Choice(label_of(option), names, name, explain), configure)
+        Choice(label_of(option), names, name, explain).open(configure)
 
 
 class EffortSettings(PlanSettings):

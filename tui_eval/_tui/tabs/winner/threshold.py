@@ -146,12 +146,8 @@ class ThresholdView(QuickView[ByThreshold]):
             outcome = await self.session.preview_edit(**self._changes(_sensitivity(text)))
             return str(outcome) if isinstance(outcome, InputError) else None
 
-        def adopt(text: str | None) -> None:
-            if text is not None:
-                self._run_with(_sensitivity(text))
-
         prompt = Prompt("Sensitivity to reach", "90%", hint=_TARGET_HINT, check=check)
-        self.app.push_screen(prompt, adopt)
+        prompt.open(lambda text: self._run_with(_sensitivity(text)))
 
     def _changes(self, threshold: str) -> dict[str, Any]:
         """The two rates join the metrics, so that each gets a final estimate and an interval."""
