@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from rich.style import Style
 from rich.text import Text
-from textual import events
 from textual.app import RenderResult
 from textual.binding import Binding
 from textual.screen import Screen
@@ -19,6 +17,7 @@ class Footer(Widget):
 
     def __init__(self, palette: Binding) -> None:
         super().__init__()
+        self.auto_links = False
         self._palette = palette
         self._shown: list[Binding] = []
 
@@ -35,10 +34,6 @@ class Footer(Widget):
         keys.pad_right(self.size.width - palette.cell_len - keys.cell_len)
         return keys + palette
 
-    def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
-
     def _follow(self, screen: Screen[object]) -> None:
         by_action: dict[str, Binding] = {}
         for active in screen.active_bindings.values():
@@ -51,5 +46,4 @@ class Footer(Widget):
     def _label(self, binding: Binding) -> Text:
         key = self.app.get_key_display(binding), self.get_component_rich_style("footer--key")
         label = Text.assemble(key, " ", binding.description)
-        label.stylize(Style(meta={"key": binding.key}))
-        return label
+        return label.on(click=f"app.simulate_key({binding.key!r})")

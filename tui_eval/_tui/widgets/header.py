@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rich.text import Text
-from textual import events
 from textual.app import RenderResult
 from textual.widget import Widget
 
@@ -98,22 +97,15 @@ class TabBar(Widget):
         self._state = state
         self._labels = {name: f"{key} {name.title()}" for key, name in enumerate(names, 1)}
         self.current = ""
+        self.auto_links = False
 
     def render(self) -> RenderResult:
         line = Text()
         for name, label in self._labels.items():
-            line += Text(f"[{label}]", "bold cyan") if name == self.current else Text(f" {label} ")
+            tab = Text(f"[{label}]", "bold cyan") if name == self.current else Text(f" {label} ")
+            line += tab.on(click=f"app.show_tab('{name}')")
         if warnings := self._state.warnings:
             note = f"! {counted(len(warnings), 'warning')} (w) "
-            line.append(note.rjust(self.size.width - line.cell_len), "yellow")
+            note = note.rjust(self.size.width - line.cell_len)
+            line += Text(note, "yellow").on(click="app.warnings")
         return line
-
-    async def on_click(self, event: events.Click) -> None:
-        end = 0
-        for name, label in self._labels.items():
-            end += len(label) + 2
-            if event.x < end:
-                await self.run_action(f"app.show_tab('{name}')")
-                return
-        if self._state.warnings:
-            await self.run_action("app.warnings")
