@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from textual.app import App
 
 from tui_eval._core.figure import Axis, Figure, Mark, Series
-from tui_eval._tui.plots import drawing, heat_map
+from tui_eval._tui.plots import heat_map
 from tui_eval._tui.plots.heat_map import Heat
-from tui_eval._tui.plots.plot import Plot
+from tui_eval._tui.plots.plot import Plot, draw
 from tui_eval._tui.plots.scale import Scale
 
 NUMBERS = st.none() | st.floats() | st.sampled_from([1.0, 1 + 1e-15, 1 + 1e-8, 0.0])
@@ -37,7 +37,7 @@ def test_ticks_are_round_numbers(axis, values, labels):
 def test_a_point_falls_at_its_ticks():
     line = Series("", [1, 100], [0, 2])
     figure = Figure(series=(line,), x=Axis(log=True), marks=(Mark(10, 1),))
-    lines = lines_of(drawing.draw(figure, 43, 12))
+    lines = lines_of(draw(figure, 43, 12))
     (marked,) = (line for line in lines if "★" in line)
     assert marked.lstrip().startswith("1┤")
     assert lines[-2][marked.index("★")] == "┬"
@@ -46,7 +46,7 @@ def test_a_point_falls_at_its_ticks():
 
 def test_series_differ_without_colour():
     series = tuple(Series(name, [0, 1], [y, y]) for y, name in enumerate("abcd"))
-    legend = lines_of(drawing.draw(Figure(series=series), 60, 12))[0]
+    legend = lines_of(draw(Figure(series=series), 60, 12))[0]
     samples = [key.rpartition(" ")[0] for key in legend.strip().split("  ")]
     assert len(set(samples)) == 4
 
@@ -54,12 +54,12 @@ def test_series_differ_without_colour():
 @pytest.mark.parametrize(("points", "glyph"), [(3, "┴"), (50, "░")])
 def test_intervals_are_whiskers_where_there_is_room_and_else_a_band(points, glyph):
     series = Series("", range(points), [2] * points, [1] * points, [3] * points)
-    assert glyph in "".join(lines_of(drawing.draw(Figure(series=(series,)), 60, 12)))
+    assert glyph in "".join(lines_of(draw(Figure(series=(series,)), 60, 12)))
 
 
 def test_a_gap_breaks_the_line():
     series = Series("", range(5), [1, 1, math.nan, 1, 1])
-    (drawn,) = (x for x in lines_of(drawing.draw(Figure(series=(series,)), 60, 9)) if "●" in x)
+    (drawn,) = (x for x in lines_of(draw(Figure(series=(series,)), 60, 9)) if "●" in x)
     assert drawn.split("●")[2].isspace()
 
 
@@ -73,7 +73,7 @@ def test_a_gap_breaks_the_line():
 def test_any_numbers_fit_any_size(points, limits, log, size):
     series = Series("\x1b[31m漢" * 50, *([point[part] for point in points] for part in range(4)))
     axes = {"x": Axis("漢\n" * 50, log=log), "y": Axis(log=log, limits=limits)}
-    lines = lines_of(drawing.draw(Figure(series=(series,), marks=(Mark(*limits),), **axes), *size))
+    lines = lines_of(draw(Figure(series=(series,), marks=(Mark(*limits),), **axes), *size))
     assert all(line.isprintable() for line in lines)
     if len(lines) > 1:
         assert len(lines) == size[1]

@@ -11,6 +11,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from tui_eval._core.errors import InputError
+from tui_eval._core.figure import Axis, Figure, Mark, Series
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.result import Result
 from tui_eval._report.numbers import number, percent
@@ -18,10 +19,9 @@ from tui_eval._report.sentences import confusion_source
 from tui_eval._tui.dialogs.number import read_share
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.explanation import Explanation, explain_components
-from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, by_threshold
+from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, Roc, by_threshold
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import QuickView
-from tui_eval._tui.tabs.winner.roc import roc_figure
 from tui_eval._tui.text import shorten
 from tui_eval._tui.widgets.table import aligned, column_widths
 
@@ -89,7 +89,7 @@ class ThresholdView(QuickView[ByThreshold]):
         is_on_test_rows = self._moved and confusion_source(self.result) == "test rows"
         self.say("A threshold picked on test rows spoils them. Use t." if is_on_test_rows else "")
         self.query_one("#outcomes", Static).update(self._outcomes(answer, place, at_place))
-        roc = roc_figure(answer.roc, at_place["sensitivity"], at_place["specificity"])
+        roc = _roc_figure(answer.roc, at_place["sensitivity"], at_place["specificity"])
         self.query_one(Plot).show(roc)
 
     def _outcomes(self, answer: ByThreshold, place: int, figures: dict[str, float]) -> Text:
@@ -169,6 +169,23 @@ class ThresholdView(QuickView[ByThreshold]):
     def explain(self) -> list[Explanation]:
         metrics = (self.state.inventory.find(name, "metric") for name in (*FIGURES, "auc"))
         return [*super().explain(), *explain_components(*metrics)]
+
+
+def _roc_figure(roc: Roc, sensitivity: float, specificity: float) -> Figure:
+    """With a mark where the model stands."""
+    return Figure(
+        series=(
+            Series(
+                f"ROC, area {number(roc.area, 2 if roc.area < 0.99 else 3)}",
+                roc.false_alarms,
+                roc.sensitivity,
+            ),
+        ),
+        guide=Series("", (0, 1), (0, 1)),
+        x=Axis("1−specificity", limits=(0, 1)),
+        y=Axis("sensitivity", limits=(0, 1)),
+        marks=(Mark(1 - specificity, sensitivity, glyph="◆"),),
+    )
 
 
 def _sensitivity(text: str) -> str:
