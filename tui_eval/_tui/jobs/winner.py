@@ -10,7 +10,7 @@ from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
-    from tui_eval._core.arrays import Floats, Ints
+    from tui_eval._core.arrays import Floats
     from tui_eval._engine.explore.thresholds import Stops
     from tui_eval._tui.child.context import ChildContext
 
@@ -43,12 +43,14 @@ class HeavyRow:
 
 
 def by_threshold(context: ChildContext, held_out: PredictionSet) -> ByThreshold:
+    from tui_eval._core.outcomes import score_outcomes
     from tui_eval._engine.explore.thresholds import threshold_stops
 
     stops, positive = threshold_stops(held_out), held_out.predictions.positive
     assert positive is not None
-    roc = _roc(held_out, positive)
-    return ByThreshold(stops=stops, figures=_figures(context, stops.outcomes), roc=roc)
+    metrics = {name: context.catalogue.find(name, "metric").cls() for name in FIGURES}
+    figures = {name: score_outcomes(stops.outcomes, metric) for name, metric in metrics.items()}
+    return ByThreshold(stops=stops, figures=figures, roc=_roc(held_out, positive))
 
 
 def heaviest_rows(context: ChildContext, study: Study, weights: Floats) -> list[HeavyRow]:
@@ -69,26 +71,13 @@ def heaviest_rows(context: ChildContext, study: Study, weights: Floats) -> list[
     ]
 
 
-def _figures(context: ChildContext, outcomes: Ints) -> dict[str, Floats]:
-    from tui_eval._core.outcomes import score_outcomes
-
-    metrics = {name: context.catalogue.find(name, "metric").cls() for name in FIGURES}
-    return {name: score_outcomes(outcomes, metric) for name, metric in metrics.items()}
-
-
 def _roc(held_out: PredictionSet, code: int) -> Roc:
     import numpy as np
 
     from tui_eval._core.outcomes import roc_curve
 
     false_alarms, sensitivity = roc_curve(held_out.predictions, code)
-    drawn = _evenly(len(sensitivity))
+    points = len(sensitivity)
+    drawn = np.linspace(0, points - 1, min(points, _POINTS_DRAWN)).round().astype(np.intp)
     area = float(np.trapezoid(sensitivity, false_alarms))
     return Roc(false_alarms[drawn], sensitivity[drawn], area)
-
-
-def _evenly(count: int) -> Ints:
-    """Few enough places to draw, the first and the last among them."""
-    import numpy as np
-
-    return np.linspace(0, count - 1, min(count, _POINTS_DRAWN)).round().astype(np.intp)
