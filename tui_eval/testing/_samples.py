@@ -1,6 +1,5 @@
 """Small generated datasets, clean and awkward, on which components are tried."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +10,6 @@ from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.preprocessing import MATRIX, Encoding, prepare
 from tui_eval._core.rows import Rows
 from tui_eval._core.splits import Split
-from tui_eval._core.study import Task
 
 _ROWS = 48
 _RARE_ROW = 5
@@ -44,9 +42,9 @@ def sample_rows(*, classes: int = 0, seed: int = 0) -> Rows:
     return prepare(dataset, np.ones(len(dataset), dtype=np.intp), seed)[0]
 
 
-def samples_for(tasks: Iterable[Task]) -> list[Sample]:
+def samples_for_families() -> list[Sample]:
     """Fast routes often treat clean and awkward data apart, so each task has both."""
-    every = [
+    return [
         Sample("a numeric target and one column", generate(columns=1)),
         Sample("a numeric target and one column with gaps", generate(columns=1, gaps=True)),
         Sample("a numeric target and three columns", generate()),
@@ -55,8 +53,6 @@ def samples_for(tasks: Iterable[Task]) -> list[Sample]:
         Sample("two classes, with gaps and categories", generate(2, gaps=True, levels=True)),
         Sample("three classes, one of a single row", generate(3, gaps=True, rare_class=True)),
     ]
-    wanted = set(tasks)
-    return [sample for sample in every if sample.dataset.task in wanted]
 
 
 def samples_for_steps() -> list[Sample]:
@@ -72,7 +68,7 @@ def samples_for_steps() -> list[Sample]:
         features=(*plain.features, Feature("day", date_order="ymd"), shop),
     )
     title = "a positive target, with a date and a category of many levels"
-    return [*samples_for(("regression", "classification")), Sample(title, dataset)]
+    return [*samples_for_families(), Sample(title, dataset)]
 
 
 def generate(

@@ -12,7 +12,7 @@ from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.spec_syntax import Spec, parse_spec
 from tui_eval._host.specs import Configured, build_grid, build_method, build_step_grid
 from tui_eval.testing._check import Subject
-from tui_eval.testing._samples import Sample, samples_for, samples_for_steps
+from tui_eval.testing._samples import Sample, samples_for_families, samples_for_steps
 
 _T = TypeVar("_T")
 _FROM_DEFAULT_GRID = 3
@@ -32,7 +32,7 @@ def methods(subject: Subject) -> list[Configured[Any]]:
 def samples(subject: Subject) -> list[Sample]:
     if subject.component.kind == "step":
         return samples_for_steps()
-    return samples_for(("regression", "classification"))
+    return samples_for_families()
 
 
 def candidates(subject: Subject, sample: Sample) -> list[Configured[Family]]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ class PlanSummary:
 
 
 def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
-    from tui_eval._core.errors import as_input_error
     from tui_eval._engine.final.result_warnings import evaluator_advice
     from tui_eval._engine.plan.defaults.spelling_out import spelt_out
     from tui_eval._engine.plan.plan import data_shape

@@ -25,11 +25,11 @@ def run_study(context: ChildContext, study: Study) -> Result:
     from tui_eval._workflow.remembered import run_remembered
 
     def relay(event: Event) -> None:
-        if not isinstance(event, Scored):
-            return context.emit(event)
-        for start in range(0, len(event.candidates), _ROWS_PER_MESSAGE):
-            context.emit(Scored(event.candidates[start : start + _ROWS_PER_MESSAGE]))
-        return None
+        if isinstance(event, Scored):
+            for start in range(0, len(event.candidates), _ROWS_PER_MESSAGE):
+                context.emit(Scored(event.candidates[start : start + _ROWS_PER_MESSAGE]))
+        else:
+            context.emit(event)
 
     context.check_file(study)
     troubles: list[str] = []

@@ -28,8 +28,7 @@ class Tab(Container, can_focus=True):
 
     def enter(self) -> None:
         """Takes the focus, on being shown."""
-        inside = (widget for widget in self.screen.focus_chain if self in widget.ancestors)
-        self.screen.set_focus(next(inside, self))
+        raise NotImplementedError
 
     def text_to_copy(self) -> str | None:
         """What `c` puts on the clipboard."""
