@@ -147,7 +147,7 @@ def _reference_document(reference: ReferenceResult) -> Document:
 
 def _dropped_document(row: CandidateResult) -> Document:
     whole = _row_document(row)
-    names = (name for name in ("family", "params", "steps", "label", "grid") if name in whole)
+    names = ("family", "params", "steps", "label", "grid")
     return {**{name: whole[name] for name in names}, "after_splits": row.splits_done}
 
 

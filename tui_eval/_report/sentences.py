@@ -207,11 +207,6 @@ def ties_sentence(result: Result) -> str:
     return "No other candidate ties with it." if was_tested else ""
 
 
-def blend_sentence(result: Result) -> str:
-    """A winning blend's members, and the best single candidate beside it."""
-    return f"{members_sentence(result)} {single_sentence(result)}".strip()
-
-
 def members_sentence(result: Result) -> str:
     """By family, as their options would fill lines."""
     weights: dict[str, float] = {}

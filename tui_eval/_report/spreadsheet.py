@@ -17,6 +17,7 @@ from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Estimate, Result
 from tui_eval._core.text import printable
+from tui_eval._report.text_table import estimate_values
 
 Column: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]
 """A heading and its cells. `None` and NaN are empty cells."""
@@ -40,24 +41,14 @@ def result_columns(result: Result) -> list[Column]:
     for method in result.evaluators:
         for metric in result.metrics:
             estimates = [row.estimate(method, metric.name) for row in rows]
-            columns += _estimate_columns(f"{method}.{metric.name}", estimates)
+            columns += estimate_values(f"{method}.{metric.name}", estimates)
     for method in result.criteria:
         columns.append((method, [row.criteria.get(method, Estimate(None)).value for row in rows]))
     columns.append(("dof", [row.dof for row in rows]))
     for option in dict.fromkeys(option for row in rows for option in row.options):
         columns.append((f"params.{option}", [row.options.get(option) for row in rows]))
-    differences = _estimate_columns(
-        "difference", [row.difference or Estimate(None) for row in rows]
-    )
+    differences = estimate_values("difference", (row.difference for row in rows))
     return [*columns, ("reason", [row.reason for row in rows]), *differences]
-
-
-def _estimate_columns(name: str, estimates: Sequence[Estimate]) -> list[Column]:
-    return [
-        (name, [estimate.value for estimate in estimates]),
-        (f"{name}.low", [estimate.low for estimate in estimates]),
-        (f"{name}.high", [estimate.high for estimate in estimates]),
-    ]
 
 
 def prediction_columns(

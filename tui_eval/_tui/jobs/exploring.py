@@ -13,7 +13,6 @@ from tui_eval._core.study import Study
 from tui_eval._engine.explore.findings import Widened
 
 if TYPE_CHECKING:
-    from tui_eval._core.journal import Journal
     from tui_eval._engine.explore.split_count import CountOption
     from tui_eval._engine.explore.variant import Runner
     from tui_eval._engine.plan.plan import Plan
@@ -25,9 +24,10 @@ def diagnose(
 ) -> tuple[Study, Result]:
     """The study and its result, each with one more diagnostic."""
     from tui_eval._engine.diagnostics.diagnose import run_diagnostic
+    from tui_eval._workflow.remembered import shared_journal
 
     plan, compute = context.plan(study).cut_to(len(result.candidates)), context.setup.compute
-    with _journal(context, plan) as journal:
+    with shared_journal(plan, folder=context.setup.state_folder) as journal:
         result = run_diagnostic(
             plan,
             result,
@@ -69,16 +69,9 @@ def add_every_method(context: ChildContext, study: Study) -> Widened:
 @contextlib.contextmanager
 def _exploring(context: ChildContext, study: Study) -> Iterator[tuple[Plan, Runner]]:
     from tui_eval._engine.run import run
-
-    plan, compute = context.plan(study), context.setup.compute
-    with _journal(context, plan) as journal:
-        yield plan, partial(run, compute=compute, journal=journal, cancel=context.cancelled)
-
-
-def _journal(
-    context: ChildContext, plan: Plan
-) -> contextlib.AbstractContextManager[Journal | None]:
     from tui_eval._workflow.remembered import shared_journal
 
+    plan, compute = context.plan(study), context.setup.compute
     # The run itself has already reported any trouble with the journal.
-    return shared_journal(plan, lambda trouble: None, context.setup.state_folder)
+    with shared_journal(plan, folder=context.setup.state_folder) as journal:
+        yield plan, partial(run, compute=compute, journal=journal, cancel=context.cancelled)
