@@ -91,13 +91,9 @@ def _asked_diagnostics(result: Result) -> Iterator[list[Item]]:
 
 def _warnings(warnings: Sequence[Notice], *, may_give_way: bool) -> Iterator[Item]:
     def spare(warning: Notice) -> int:
-        return (
-            0
-            if warning.code in _GRAVE
-            else _SLIGHT_WARNING
-            if warning.code in _SLIGHT
-            else _WARNING
-        )
+        if warning.code in _GRAVE:
+            return 0
+        return _SLIGHT_WARNING if warning.code in _SLIGHT else _WARNING
 
     for place, warning in enumerate(sorted(warnings, key=spare)):
         is_kept = not may_give_way or (place == 0 and spare(warning) == _WARNING)

@@ -175,11 +175,8 @@ def selection_sentence(result: Result) -> str:
 
 def is_final_apart(result: Result) -> bool:
     """Whether the final estimate is another than the winner's score, as it is after a choice."""
-    final, winner, name = (
-        result.selected and result.selected.final,
-        result.winner,
-        result.metric.name,
-    )
+    final = result.selected.final if result.selected else None
+    winner, name = result.winner, result.metric.name
     return bool(
         final and winner and final.metrics.get(name) != winner.estimate(result.select_by, name)
     )

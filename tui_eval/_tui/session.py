@@ -137,11 +137,8 @@ class Session:
         state.study = self._reviewed = review.study
         state.plan, state.error, state.is_reading = review.plan, review.error, False
         if of_data := review.of_data:
-            self._cache_key, state.data, state.choices = (
-                of_data.cache_key,
-                of_data.data,
-                of_data.choices,
-            )
+            self._cache_key = of_data.cache_key
+            state.data, state.choices = of_data.data, of_data.choices
             state.announce("data")
         state.announce("study", "plan")
 

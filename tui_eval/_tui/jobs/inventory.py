@@ -57,7 +57,6 @@ def split_steps(spec: str) -> tuple[list[str], str]:
 
 
 def take_inventory(context: ChildContext) -> Inventory:
-
     from tui_eval._engine.plan.final_methods import FINAL_METHODS
 
     catalogue = context.catalogue

@@ -106,16 +106,11 @@ class Leaderboard(Lines):
             value, interval = value_text(_own(reference, scores)), _interval(estimate, scores)
         else:
             candidate = self.rows[row] if place < 0 else result.baseline
-            (mark, style), label, estimate = (
-                _mark(candidate, scores),
-                candidate.label,
-                _drawn(candidate, scores),
-            )
+            mark, style = _mark(candidate, scores)
+            label, estimate = candidate.label, _drawn(candidate, scores)
             if place < 0:
-                label, count = (
-                    self._row_label(candidate, scores, label_cells),
-                    self._count(candidate),
-                )
+                label = self._row_label(candidate, scores, label_cells)
+                count = self._count(candidate)
             value, interval = scores.text(candidate), _interval(estimate, scores)
             truth = number(candidate.true_error)
             if why := _why_unscored(candidate, scores):

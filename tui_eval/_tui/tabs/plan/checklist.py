@@ -56,11 +56,8 @@ class Checklist(Entries):
         return bool(self._state.choices and self._state.choices.defaults.get(self._field))
 
     def redraw(self) -> None:
-        inventory, choices, kinds = (
-            self._state.inventory,
-            self._state.choices,
-            OPTIONS[self._field].kinds,
-        )
+        inventory, choices = self._state.inventory, self._state.choices
+        kinds = OPTIONS[self._field].kinds
         if choices is None:
             return
         ticked = [_Item(inventory.find(s, *kinds), s, n) for n, s in enumerate(self._specs)]
