@@ -10,7 +10,7 @@ from tui_eval._report.numbers import duration
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Callable[[Event], None]]:
-    """Gives what listens to a run's events."""
+    """Yields the callback for a run's events."""
     with _bar() as draw:
 
         def show(event: Event) -> None:
@@ -25,14 +25,14 @@ def progress_bar() -> Iterator[Callable[[Event], None]]:
 
 @contextlib.contextmanager
 def reading_bar() -> Iterator[Callable[[float], None]]:
-    """Gives what is told the share of a large file that has been read."""
+    """Yields the callback for the share of a large file that has been read."""
     with _bar() as draw:
         yield lambda share: draw("Reading" if share < 1 else "Checking the data", share, "")
 
 
 @contextlib.contextmanager
 def _bar() -> Iterator[Callable[[str, float, str], None]]:
-    """Gives what draws a stage, its share done and a detail. Nothing shows until it is called."""
+    """Yields `draw(stage, share done, detail)`. Nothing shows until it is called."""
     if not sys.stderr.isatty():
         yield lambda stage, share, detail: None
         return

@@ -82,7 +82,7 @@ def run(
 
 
 def _about_saving(result: Result, out: str | None) -> str:
-    """For standard error, as a result holds no path."""
+    """Where the run was saved, or how to save it. It is no part of the result."""
     if out is None:
         return f"Add --out DIR to save a report{'' if result.is_score_only else ' and the model'}."
     report = f"Saved. Read {Path(out, 'report.html')}"

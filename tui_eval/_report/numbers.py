@@ -1,4 +1,4 @@
-"""Numbers with the digits that they deserve. Imports nothing heavy."""
+"""Numbers as text, rounded to suit their precision. Imports nothing heavy."""
 
 import math
 import sys

@@ -40,7 +40,7 @@ class Item:
 
 
 def outline(result: Result) -> list[list[Item]]:
-    """In blocks."""
+    """The items in order, grouped in blocks that a blank line separates."""
     data, is_search = result.data, is_a_search(result)
     reading = Item(sentences.reading_sentence(data.reading), _READING if is_search else 0)
     confusion = result.selected and result.selected.confusion

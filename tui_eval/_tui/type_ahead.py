@@ -15,9 +15,9 @@ from textual.app import App
 from textual.events import Key
 
 # One for the key to reach its binding, and more for the messages that its action sends.
-_LAPS = 3
+_PASSES = 3
 # A widget that is being removed never answers.
-_PATIENCE_SECONDS = 0.25
+_TIMEOUT_SECONDS = 0.25
 
 
 class TypeAhead:
@@ -50,10 +50,10 @@ class TypeAhead:
 
     async def _let_widgets_catch_up(self) -> None:
         app = self._app
-        for _ in range(_LAPS):
+        for _ in range(_PASSES):
             if not app.screen_stack:
                 return
             for node in (app, *(app.focused or app.screen).ancestors_with_self):
                 if node.call_later((reached := asyncio.Event()).set):
                     with contextlib.suppress(TimeoutError):
-                        await asyncio.wait_for(reached.wait(), _PATIENCE_SECONDS)
+                        await asyncio.wait_for(reached.wait(), _TIMEOUT_SECONDS)

@@ -55,7 +55,7 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
 
 
 def _final(plan: Plan, subset: Subset) -> Method:
-    """With as many outer folds as the groups or times allowed."""
+    """The final method, with as many outer folds as the groups or times allowed."""
     method = _method(plan.final)
     if isinstance(final := plan.final.instance, Nested):
         with contextlib.suppress(ValueError):

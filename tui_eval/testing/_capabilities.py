@@ -24,7 +24,7 @@ from tui_eval.testing._fits import SOLVER_TOLERANCE, PlainFit, attempt_fits, pla
     "regression; otherwise rows.y holds class codes, some of which may not occur. Raise "
     "ValueError, with the reason, for rows that it cannot fit. Keep what fit learns in the Model "
     "that it returns, not on self.",
-    vital=True,
+    blocking=True,
 )
 def tasks(subject: Subject) -> str | None:
     attempts = subject.once(attempt_fits)

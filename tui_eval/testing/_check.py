@@ -54,12 +54,12 @@ class Check:
     promise: str
     fix: str
     look: Look
-    vital: bool
+    blocking: bool
     """If it fails, those after it would only fail for the same cause."""
 
 
-def check(name: str, promise: str, *, fix: str, vital: bool = False) -> Callable[[Look], Check]:
-    return lambda look: Check(name, promise, fix, look, vital)
+def check(name: str, promise: str, *, fix: str, blocking: bool = False) -> Callable[[Look], Check]:
+    return lambda look: Check(name, promise, fix, look, blocking)
 
 
 @contextlib.contextmanager

@@ -119,7 +119,7 @@ def examine(subject: Subject) -> Iterator[Verdict]:
             yield Verdict(check, "skipped", f'it must pass "{blocker.name}" first')
             continue
         verdict = _verdict(check, subject)
-        if verdict.status == "failed" and check.vital:
+        if verdict.status == "failed" and check.blocking:
             blocker = check
         yield verdict
 

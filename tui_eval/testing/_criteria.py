@@ -27,5 +27,5 @@ CHECKS = (
     _every_kind.options,
     _every_kind.answers(exercise, _SHAPES),
     _every_kind.repeats(exercise),
-    _every_kind.travels,
+    _every_kind.pickles,
 )

@@ -46,7 +46,7 @@ def exercise(subject: Subject) -> dict[str, Floats]:
     "its splits keep test rows, and their groups, out of training",
     fix="Split the units, from 0 to population.unit_count, and turn them into rows with "
     "population.rows_of. Give only Split(test=...), and the training part is all other rows.",
-    vital=True,
+    blocking=True,
 )
 def splits_are_sound(subject: Subject) -> None:
     grouped = replace(generate(rows=90), groups=np.arange(90) % 30)
@@ -70,7 +70,7 @@ def splits_are_sound(subject: Subject) -> None:
     "its resampling follows from its options and the seed",
     fix="Make the Resampling a frozen dataclass, draw only from the rng that draw is given, "
     "and have count return the number of splits.",
-    vital=True,
+    blocking=True,
 )
 def resampling_is_a_value(subject: Subject) -> None:
     population = Subset(generate(rows=90), seed=0).population
@@ -138,7 +138,7 @@ CHECKS = (
     _every_kind.keeps_input(exercise),
     _every_kind.answers(exercise, _SHAPES),
     _every_kind.repeats(exercise),
-    _every_kind.travels,
+    _every_kind.pickles,
     candidates_are_independent,
     is_honest,
 )

@@ -34,7 +34,7 @@ def instances(subject: Subject) -> list[object]:
     "its defaults and its default grid are valid",
     fix="Give each option a default within its own limits, and write grids as a spec does, "
     'such as "1,2,5" or "log(0.01,100,5)".',
-    vital=True,
+    blocking=True,
 )
 def options(subject: Subject) -> None:
     for option in subject.component.options:
@@ -49,7 +49,7 @@ def keeps_input(exercise: Exercise) -> Check:
         "it leaves what it is given unchanged",
         fix="Other candidates and methods share those arrays. Work on a copy: write "
         "x = x - mean for x -= mean, and np.sort(x) for x.sort().",
-        vital=True,
+        blocking=True,
     )
     def look(subject: Subject) -> None:
         try:
@@ -63,7 +63,7 @@ def keeps_input(exercise: Exercise) -> Check:
 
 
 def answers(exercise: Exercise, fix: str) -> Check:
-    @check("shape", "it runs, and answers in the right shape", fix=fix, vital=True)
+    @check("shape", "it runs, and answers in the right shape", fix=fix, blocking=True)
     def look(subject: Subject) -> None:
         subject.once(exercise)
 
@@ -76,7 +76,7 @@ def repeats(exercise: Exercise, source: str = "a fixed seed") -> Check:
         "the same input and seed give the same answer",
         fix=f"Draw random numbers only from {source}, never from np.random's functions, the "
         "random module or the clock. Keep nothing from one call to the next.",
-        vital=True,
+        blocking=True,
     )
     def look(subject: Subject) -> None:
         again = exercise(subject)
@@ -88,7 +88,7 @@ def repeats(exercise: Exercise, source: str = "a fixed seed") -> Check:
 
 
 @check("pickle", "it can be sent to a worker", fix=_PICKLING)
-def travels(subject: Subject) -> None:
+def pickles(subject: Subject) -> None:
     for instance in subject.once(instances):
         pickle.loads(pickle.dumps(instance))
     if subject.component.origin.endswith(".py"):
@@ -98,4 +98,4 @@ def travels(subject: Subject) -> None:
 
 def standard(exercise: Exercise, fix: str) -> tuple[Check, ...]:
     """All of these, in their usual order. `fix` says what shape the answers must have."""
-    return options, keeps_input(exercise), answers(exercise, fix), repeats(exercise), travels
+    return options, keeps_input(exercise), answers(exercise, fix), repeats(exercise), pickles

@@ -167,7 +167,7 @@ CHECKS = (
     _capabilities.tasks,
     _every_kind.answers(exercise, _SHAPES),
     _every_kind.repeats(exercise, "np.random.default_rng(rows.seed)"),
-    _every_kind.travels,
+    _every_kind.pickles,
     model_pickles,
     leakage,
     _capabilities.probabilities,

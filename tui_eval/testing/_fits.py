@@ -98,7 +98,7 @@ def refuses(family: Family, rows: Rows) -> bool:
 
 
 def splits_of(grid: Sequence[Family], sample: Sample, resampling: Resampling) -> list[Split]:
-    """Less those that leave a candidate too few rows for its plain fit."""
+    """The resampling's splits, less those that leave a candidate too few rows to fit."""
 
     def is_served(split: Split) -> bool:
         rows = prepare(sample.dataset, split.counts(len(sample.dataset)), seed=0)[0]

@@ -47,7 +47,7 @@ CHECKS = (
     _capabilities.tasks,
     _every_kind.answers(exercise, _SHAPES),
     _every_kind.repeats(exercise, "np.random.default_rng(rows.seed)"),
-    _every_kind.travels,
+    _every_kind.pickles,
     _families.model_pickles,
     _families.leakage,
     _capabilities.probabilities,

@@ -62,7 +62,7 @@ def unfinished_table(result: Result) -> TextTable | None:
     return TextTable(
         "Candidates that did not finish.",
         ["model", "why"],
-        [[row.label, _fate(row)] for row in rows[:_MOST_UNFINISHED]],
+        [[row.label, _why_unfinished(row)] for row in rows[:_MOST_UNFINISHED]],
         names=2,
         footnote=cut,
         values=[
@@ -74,7 +74,7 @@ def unfinished_table(result: Result) -> TextTable | None:
     )
 
 
-def _fate(row: CandidateResult) -> str:
+def _why_unfinished(row: CandidateResult) -> str:
     if row.status == "failed":
         return f"failed: {row.reason}"
     return f"dropped after {counted(row.splits_done, 'split')}"

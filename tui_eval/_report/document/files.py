@@ -20,7 +20,7 @@ _LONGEST_NAME = 60
 
 
 def report_files(result: Result, procedure: Procedure) -> dict[str, bytes]:
-    """By name."""
+    """The contents of each file, by its name."""
     report = contents(result, procedure)
     markups: dict[str, Markup] = {"report.html": html.Html(), "report.md": markdown.Markdown()}
     writer = _Writer(list(markups.values()))
@@ -93,9 +93,9 @@ class _Writer:
         self._counts[kind] += 1
         return f"{kind} {self._counts[kind]}."
 
-    def _free_name(self, kind: str, wish: str, suffix: str) -> str:
-        """A plugin chooses the wish, so the prefix keeps it off the folder's other files."""
-        stem = "-".join([kind, *re.findall(r"[a-z0-9]+", wish.lower())])[:_LONGEST_NAME]
+    def _free_name(self, kind: str, wanted: str, suffix: str) -> str:
+        """A plugin chooses the name, so the prefix keeps it off the folder's other files."""
+        stem = "-".join([kind, *re.findall(r"[a-z0-9]+", wanted.lower())])[:_LONGEST_NAME]
         names = (f"{stem}-{n}.{suffix}" for n in itertools.count(2))
         first = [f"{stem}.{suffix}"] if stem != kind else []
         return next(name for name in itertools.chain(first, names) if name not in self.files)

@@ -24,7 +24,7 @@ class Markdown:
         return f"{'#' * level} {escaped(text)}"
 
     def paragraph(self, text: str) -> str:
-        """Nor does its start make it a list, a rule or code."""
+        """Escaped, so that its start cannot make it a list, a rule or code."""
         return _LIST_MARK.sub(r"\1\\\2", escaped(text).strip())
 
     def note(self, text: str) -> str:

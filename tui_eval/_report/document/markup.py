@@ -1,4 +1,4 @@
-"""What it takes to write the report in one language. Every argument is plain text."""
+"""The interface of a report format, such as HTML. Every argument is plain text."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol

@@ -17,7 +17,7 @@ from tui_eval._tui.child.protocol import CANCEL, HEADER_BYTES, Reply, Request, p
 
 _SECONDS_TO_STOP = 0.25
 # A job that is merely no longer wanted gets longer, as a new child would import everything again.
-_SECONDS_TO_GIVE_WAY = 3.0
+_SECONDS_TO_CANCEL = 3.0
 _LARGE_EVENT_BYTES, _SECONDS_OF_REST = 10_000, 0.015
 _DIED = (
     "The working process crashed or ran out of memory. Try a smaller study, or set a fit timeout, "
@@ -55,7 +55,7 @@ class Child:
                 reply = await asyncio.shield(self._exchange)
             except asyncio.CancelledError:
                 wanted = False
-                self._interrupt(_SECONDS_TO_GIVE_WAY)
+                self._interrupt(_SECONDS_TO_CANCEL)
                 raise
         if stops != self._stops:
             raise Cancelled
@@ -66,7 +66,7 @@ class Child:
     def stop(self, *, urgently: bool = True) -> None:
         """Ends the current job and those that wait, killing the child if it does not listen."""
         self._stops += 1
-        self._interrupt(_SECONDS_TO_STOP if urgently else _SECONDS_TO_GIVE_WAY)
+        self._interrupt(_SECONDS_TO_STOP if urgently else _SECONDS_TO_CANCEL)
 
     async def close(self) -> None:
         self._stops += 1
@@ -80,12 +80,12 @@ class Child:
         if exchange is None or exchange.done():
             return
 
-        def insist() -> None:
+        def kill_if_running() -> None:
             if not exchange.done():
                 self._kill()
 
         self._send(CANCEL)
-        asyncio.get_running_loop().call_later(seconds, insist)
+        asyncio.get_running_loop().call_later(seconds, kill_if_running)
 
     async def _request(self, request: Request, relay: Callable[[Any], None]) -> Reply:
         if self._process is None or self._process.returncode is not None:

@@ -19,7 +19,7 @@ _last_fitted: dict[object, SavedModel] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Preview:
+class PredictionPreview:
     rows: int
     file_columns: tuple[str, ...]
     columns: Sequence[tuple[str, Sequence[object]]]
@@ -35,7 +35,7 @@ def predict_file(
     keep: Sequence[str],
     coverage: float | None,
     output: str | None,
-) -> Preview:
+) -> PredictionPreview:
     """Writes the CSV too, where `output` names one."""
     from tui_eval._workflow.predicting import predict_table, read_new_rows, write_predictions
     from tui_eval._workflow.saving import inputs_of
@@ -45,7 +45,7 @@ def predict_file(
     predicted = predict_table(model, table, keep, coverage)
     if output is not None:
         write_predictions(predicted, output, [source, *inputs_of(context.plan(study))])
-    return Preview(
+    return PredictionPreview(
         rows=len(table),
         file_columns=tuple(table.names),
         columns=[(name, list(values[:_ROWS_PREVIEWED])) for name, values in predicted.columns],

@@ -17,13 +17,13 @@ _FEWEST_POINTS = 5
 
 
 @dataclass(frozen=True)
-class Scale:
+class BarScale:
     low: float
     high: float
     marks_zero: bool = False
 
     @classmethod
-    def around(cls, best_first: Sequence[Estimate]) -> Scale | None:
+    def around(cls, best_first: Sequence[Estimate]) -> BarScale | None:
         known = [estimate for estimate in best_first if estimate.value is not None]
         spans = [(e.low, e.high) for e in known if e.low is not None and e.high is not None]
         values = [estimate.value or 0 for estimate in known]
@@ -37,7 +37,7 @@ class Scale:
         return cls(low, high) if high - low > 1e-9 * abs(high) else None
 
     @classmethod
-    def around_zero(cls, best_first: Sequence[Estimate]) -> Scale | None:
+    def around_zero(cls, best_first: Sequence[Estimate]) -> BarScale | None:
         """For differences from the winner."""
         spans = [(e.low, e.high) for e in best_first if e.low is not None and e.high is not None]
         sizes = [max(-low, high) for low, high in spans]

@@ -77,7 +77,7 @@ class SlowView(View, Generic[_T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "start", "Start", show=False, priority=True)
     ]
-    INVITATION: ClassVar[str]
+    HOW_TO_START: ClassVar[str]
     KEYS = "enter start · s stop"
     _worker: Worker[None] | None = None
 
@@ -92,16 +92,16 @@ class SlowView(View, Generic[_T]):
     def applies(self) -> bool:
         return not self.state.study.score_only
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         if self._worker is not None:
             self._worker.cancel()
         self._worker = None
         self.set_waiting(True)
-        self.say(self.INVITATION if self.result else self.state.why_no_result())
+        self.say(self.HOW_TO_START if self.result else self.state.why_no_result())
 
-    def revisit(self) -> None:
+    def redraw(self) -> None:
         if self.result is None:
-            self.renew()
+            self.show_result()
 
     def action_start(self) -> None:
         if self.result is None or not (self._worker is None or self._worker.is_finished):
@@ -121,9 +121,9 @@ class SlowView(View, Generic[_T]):
                 verdict = self.paint(findings)
                 say(WORKING)
 
-        async def inquire() -> None:
+        async def run_job() -> None:
             say(WORKING)
             await self.session.ask(*job, on_event=receive)
             say("")
 
-        self._worker = start_fitting(self, inquire, say)
+        self._worker = start_fitting(self, run_job, say)

@@ -20,7 +20,7 @@ from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.number import read_share
 from tui_eval._tui.dialogs.prompt import Prompt
-from tui_eval._tui.jobs.predicting import Preview, predict_file
+from tui_eval._tui.jobs.predicting import PredictionPreview, predict_file
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.text import paragraphs, plain, set_titles
@@ -59,7 +59,7 @@ class PredictTab(Tab):
     _output: str | None = None
     _keep: tuple[str, ...] = ()
     _coverage: float | None = None
-    _preview: Preview | None = None
+    _preview: PredictionPreview | None = None
     _status = ("", "", False)
     """The step that it is about, its text, and whether that is an error."""
 

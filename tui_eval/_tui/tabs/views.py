@@ -53,10 +53,10 @@ class View(Container, can_focus=True):
         """Whether it has anything to do with `self.result`."""
         return True
 
-    def renew(self) -> None:
-        """Called on view, once for each result."""
+    def show_result(self) -> None:
+        """Fills the view. Called once for each result, when the view is first shown with it."""
 
-    def revisit(self) -> None:
+    def redraw(self) -> None:
         """Called whenever the tab is redrawn with this on view."""
 
     def compose(self) -> ComposeResult:
@@ -136,7 +136,7 @@ class ViewsTab(Tab):
         super().__init__(session)
         self.views = [view(session) for view in self.VIEWS]
         self.current = self.views[0]
-        self._renewed: set[View] = set()
+        self._up_to_date: set[View] = set()
         self._shown: list[View] = []
         self._names, self.grid = _Names(classes="view-names"), Grid(*self.views, classes="views")
 
@@ -147,7 +147,7 @@ class ViewsTab(Tab):
         for view in self.views:
             if view.result is not self.state.finished:
                 view.result = self.state.finished
-                self._renewed.discard(view)
+                self._up_to_date.discard(view)
         self._arrange()
 
     def enter(self) -> None:
@@ -195,9 +195,9 @@ class ViewsTab(Tab):
             self.grid.sort_children(key=lambda view: shown.index(view) if view in shown else -1)
         self.grid.set_class(len(shown) > 2, "-two-columns")
         for view in shown:
-            if view not in self._renewed:
-                self._renewed.add(view)
-                view.renew()
-            view.revisit()
+            if view not in self._up_to_date:
+                self._up_to_date.add(view)
+                view.show_result()
+            view.redraw()
         if had_focus:
             self.enter()

@@ -10,7 +10,7 @@ from rich.text import Text
 from tui_eval._core.figure import Figure
 from tui_eval._core.result import Estimate
 from tui_eval._report.numbers import interval_text, value_text
-from tui_eval._tui.plots.bars import Scale
+from tui_eval._tui.plots.bars import BarScale
 from tui_eval._tui.widgets.table import Table
 
 _SHARE_FOR_BARS = 1 / 3
@@ -20,7 +20,7 @@ class DotPlot(Table):
     """Given plain rows, it is a plain table."""
 
     _estimates: tuple[Estimate, ...] = ()
-    _scale: Scale | None = None
+    _scale: BarScale | None = None
 
     def show_figure(self, figure: Figure) -> None:
         points = sorted(
@@ -44,7 +44,7 @@ class DotPlot(Table):
         ends = [v for e in self._estimates for v in (e.value, e.low, e.high) if v is not None]
         marks_zero = figure.guide is not None and set(figure.guide.y) == {0}
         ends += [0] * marks_zero
-        self._scale = Scale(min(ends), max(ends), marks_zero) if len(set(ends)) > 1 else None
+        self._scale = BarScale(min(ends), max(ends), marks_zero) if len(set(ends)) > 1 else None
         self.refresh()
 
     def show_rows(self, header: Sequence[str], sides: str, rows: Sequence[Sequence[str]]) -> None:

@@ -20,7 +20,7 @@ from tui_eval._report.numbers import (
 )
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.state import State
-from tui_eval._tui.tabs.compare.view import ORDERS, Listing, Scores, View
+from tui_eval._tui.tabs.compare.view import ORDERS, Listing, Scores, ViewOptions
 from tui_eval._tui.text import plain
 
 
@@ -32,7 +32,7 @@ def title(scores: Scores, *, briefly: bool) -> str:
     return " · ".join(parts)
 
 
-def subtitle(view: View, listing: Listing, scores: Scores, *, briefly: bool) -> str:
+def subtitle(view: ViewOptions, listing: Listing, scores: Scores, *, briefly: bool) -> str:
     shown, total = len(listing.rows), len(scores.result.candidates)
     count = counted(total, "candidate") if shown == total else f"{shown:,} of {total:,}"
     keys = [f"o {view.order or ORDERS[0]}"]

@@ -18,7 +18,7 @@ _MORE_LETTERS_FOR_A_FAMILY = 12
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """The candidates of one model: it holds for as long as the run does."""
+    """The candidates of one model. Their options do not change during a run."""
 
     members: Sequence[CandidateResult]
     kin: Sequence[CandidateResult] = ()

@@ -26,7 +26,7 @@ from tui_eval._tui.tabs.compare.grid import grids_of
 from tui_eval._tui.tabs.compare.pickers import add_if_new, choose_method, choose_metric, select_by
 from tui_eval._tui.tabs.compare.side_panel import SidePanel
 from tui_eval._tui.tabs.compare.table import MARKS, Leaderboard
-from tui_eval._tui.tabs.compare.view import Scores, View, arrange, family_of, with_next_order
+from tui_eval._tui.tabs.compare.view import Scores, ViewOptions, arrange, family_of, with_next_order
 from tui_eval._tui.text import paragraphs, set_titles
 
 
@@ -61,7 +61,7 @@ class CompareTab(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._view, self._table, self._side = View(), Leaderboard(), SidePanel()
+        self._view, self._table, self._side = ViewOptions(), Leaderboard(), SidePanel()
         self._scores: Scores | None = None
         self._viewed_data: str | None = None
         self._filter = Field(placeholder="words of a model, or tied, or failed")
@@ -130,7 +130,7 @@ class CompareTab(Tab):
         self._update_side()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._look)
+        self.call_after_refresh(self._change_view)
 
     def on_lines_selected(self) -> None:
         if self._scores and (row := self._table.current):
@@ -139,7 +139,7 @@ class CompareTab(Tab):
             )
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._look(filter=event.value)
+        self._change_view(filter=event.value)
 
     def on_input_submitted(self) -> None:
         self._filter.display = bool(self._filter.value)
@@ -168,20 +168,20 @@ class CompareTab(Tab):
 
     def action_order(self) -> None:
         if self._scores:
-            self._look(order=with_next_order(self._view, self._scores.result).order)
+            self._change_view(order=with_next_order(self._view, self._scores.result).order)
 
     def action_by_family(self) -> None:
-        self._look(by_family=not self._view.by_family, opened=frozenset())
+        self._change_view(by_family=not self._view.by_family, opened=frozenset())
 
     def action_toggle_family(self) -> None:
         if row := self._table.current:
-            self._look(opened=self._view.opened ^ {family_of(row)})
+            self._change_view(opened=self._view.opened ^ {family_of(row)})
 
     def on_leaderboard_toggled(self) -> None:
         self.action_toggle_family()
 
     def action_differences(self) -> None:
-        self._look(differences=not self._view.differences)
+        self._change_view(differences=not self._view.differences)
 
     def action_select_by_view(self) -> None:
         if self._scores:
@@ -214,30 +214,32 @@ class CompareTab(Tab):
 
     def action_plot(self) -> None:
         self._side.turn()
-        self._look()
+        self._change_view()
 
     def _show_metric(self, name: str) -> None:
-        self._look(metric=name)
+        self._change_view(metric=name)
         add_if_new(self.session, name, "metric")
 
     def _show_method(self, name: str) -> None:
-        self._look(method=name)
+        self._change_view(method=name)
         add_if_new(self.session, name, "evaluator", "criterion")
 
-    def _look(self, **changes: Any) -> None:
+    def _change_view(self, **changes: Any) -> None:
         self._view = replace(self._view, **changes)
         self.redraw()
         self._update_side(at_once=True)
 
     def _start_afresh(self) -> None:
-        """Generated data is a lesson: its fits go by in order, beside the truth."""
+        """Resets the view. Fits to generated data are listed in order, beside the true curve."""
         data = self.state.ran_data
-        is_lesson = bool(data and data.scatter and data.scatter.truth is not None)
+        is_generated = bool(data and data.scatter and data.scatter.truth is not None)
         self._viewed_data, self._filter.value = self.state.study.data, ""
         self._view = (
-            View(order="plan order", by_family=False, differences=False) if is_lesson else View()
+            ViewOptions(order="plan order", by_family=False, differences=False)
+            if is_generated
+            else ViewOptions()
         )
-        self._side.place = 0 if is_lesson else None
+        self._side.place = 0 if is_generated else None
 
     def _update_side(self, *, at_once: bool = False) -> None:
         is_live = self.state.phase == "running" and not at_once

@@ -13,7 +13,7 @@ from textual.message import Message
 from tui_eval._core.result import CandidateResult, Estimate, ReferenceResult
 from tui_eval._core.text import counted
 from tui_eval._report.numbers import interval_text, number, value_text
-from tui_eval._tui.plots.bars import Scale
+from tui_eval._tui.plots.bars import BarScale
 from tui_eval._tui.tabs.compare.view import Listing, Scores, family_of
 from tui_eval._tui.text import fit
 from tui_eval._tui.widgets.lines import Lines
@@ -39,7 +39,7 @@ class Leaderboard(Lines):
         super().__init__()
         self._scores: Scores | None = None
         self._listing = Listing([])
-        self._scale: Scale | None = None
+        self._scale: BarScale | None = None
         self._label_cells = self._count_cells = self._interval_cells = 0
         self._shows_truth = False
         self.followed: int | None = None
@@ -65,7 +65,7 @@ class Leaderboard(Lines):
         # Evenly spread over the ranking, so that a long table costs no more than a short one.
         sample = [*measured[:: len(measured) // _ROWS_MEASURED + 1], result.baseline]
         drawn = [_drawn(row, scores) for row in sample]
-        self._scale = (Scale.around_zero if scores.shows_differences else Scale.around)(drawn)
+        self._scale = (BarScale.around_zero if scores.shows_differences else BarScale.around)(drawn)
         references = () if scores.is_criterion else result.references[:_MOST_REFERENCES]
         self.footings = len(references) + 1
         if listing.heads:

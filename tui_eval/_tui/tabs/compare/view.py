@@ -13,13 +13,13 @@ from tui_eval._report.ranking import ranked
 from tui_eval._tui.tabs.compare.grid import Grid
 
 ORDERS = ("best first", "plan order", "simplest first", "true error")
-Family: TypeAlias = tuple[str, object]
+FamilyKey: TypeAlias = tuple[str, object]
 """Its name, and an ensemble's base."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class View:
-    """`None` follows the study."""
+class ViewOptions:
+    """What the user chose to see. A field that is `None` takes the study's value."""
 
     method: str | None = None
     metric: str | None = None
@@ -29,13 +29,13 @@ class View:
     """Each row's difference from the winner in place of its own interval, where there is one."""
     by_family: bool = True
     """One row for each family, where there are several and no filter."""
-    opened: frozenset[Family] = frozenset()
+    opened: frozenset[FamilyKey] = frozenset()
     """The families that show all their candidates."""
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A result through a view."""
+    """A result's scores by the method and the metric on view."""
 
     result: Result
     grids: Mapping[int, Grid]
@@ -44,7 +44,7 @@ class Scores:
     wants_differences: bool
 
     @classmethod
-    def of(cls, result: Result, grids: Mapping[int, Grid], view: View) -> Scores:
+    def of(cls, result: Result, grids: Mapping[int, Grid], view: ViewOptions) -> Scores:
         is_known = view.method in result.evaluators or view.method in result.criteria
         metric = next((m for m in result.metrics if m.name == view.metric), result.metric)
         method = view.method if view.method and is_known else result.select_by
@@ -88,9 +88,9 @@ class Listing:
     """The candidates on view, in order."""
 
     rows: list[CandidateResult]
-    heads: Mapping[Family, CandidateResult] = field(default_factory=dict)
+    heads: Mapping[FamilyKey, CandidateResult] = field(default_factory=dict)
     """The row that stands for each family. Empty where rows are not grouped."""
-    hidden: Mapping[Family, int] = field(default_factory=dict)
+    hidden: Mapping[FamilyKey, int] = field(default_factory=dict)
     """How many more each family has: 0 for one that is open."""
 
     def place_of(self, wanted: CandidateResult) -> int:
@@ -101,12 +101,12 @@ class Listing:
 
 
 def arrange(
-    best_first: list[CandidateResult], view: View, winner: CandidateResult | None
+    best_first: list[CandidateResult], view: ViewOptions, winner: CandidateResult | None
 ) -> Listing:
     rows = best_first
     for word in view.filter.casefold().split():
         rows = [row for row in rows if _matches(row, word)]
-    families: dict[Family, list[CandidateResult]] = {}
+    families: dict[FamilyKey, list[CandidateResult]] = {}
     for row in rows if view.by_family and not view.filter.strip() else ():
         families.setdefault(family_of(row), []).append(row)
     if len(families) < 2:
@@ -138,7 +138,7 @@ def _in_order(best_first: list[CandidateResult], order: str | None) -> list[Cand
     return rows
 
 
-def with_next_order(view: View, result: Result) -> View:
+def with_next_order(view: ViewOptions, result: Result) -> ViewOptions:
     """Skips an order that no candidate has a figure for."""
     lacking = {
         "simplest first": all(row.dof is None for row in result.candidates),
@@ -154,5 +154,5 @@ def _matches(row: CandidateResult, word: str) -> bool:
     return is_state or word in row.label.casefold()
 
 
-def family_of(row: CandidateResult) -> Family:
+def family_of(row: CandidateResult) -> FamilyKey:
     return row.family, row.params.get("base")

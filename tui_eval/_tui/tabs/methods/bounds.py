@@ -62,7 +62,7 @@ class BoundsView(View):
             inputs = _Inputs(rows=summary.rows, dimension=len(summary.features) + 1)
         return replace(inputs, **self._typed)
 
-    def revisit(self) -> None:
+    def redraw(self) -> None:
         inputs = self._inputs
         entries = [
             Entry(label, f"{getattr(inputs, field):.12g}", partial(self._edit, field))
@@ -80,7 +80,7 @@ class BoundsView(View):
 
         def accept(value: float) -> None:
             self._typed[field] = value
-            self.revisit()
+            self.redraw()
 
         ask_number(_LABELS[field], getattr(self._inputs, field), check=check, accept=accept)
 

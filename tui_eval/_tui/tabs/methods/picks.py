@@ -51,7 +51,7 @@ class PicksView(View):
     def applies(self) -> bool:
         return not self.state.study.score_only
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         if (result := self.result) is None:
             return
         header = ["method", "  pick", result.metric.name, "interval", "true mse"]
@@ -61,7 +61,7 @@ class PicksView(View):
         table.show_rows(header[:columns], "<<>>>"[:columns], [row[:columns] for row in rows])
         self.on_lines_moved()
 
-    def revisit(self) -> None:
+    def redraw(self) -> None:
         self.set_waiting(self.result is None)
         if self.result is None:
             self.say(self.state.why_no_result())

@@ -28,7 +28,9 @@ class ReshuffleView(SlowView[Wins]):
 
     TITLE = "Reshuffle"
     QUESTION = "Was the winner lucky in its splits?"
-    INVITATION = "Press enter here to select again on new splits, and count each candidate's wins."
+    HOW_TO_START = (
+        "Press enter here to select again on new splits, and count each candidate's wins."
+    )
 
     def contents(self) -> ComposeResult:
         yield Table(classes="")

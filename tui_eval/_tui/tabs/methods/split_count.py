@@ -62,7 +62,7 @@ class FoldsView(_SplitCountView):
 
     TITLE = "Folds"
     QUESTION = "Does the number of folds matter?"
-    INVITATION = "Press enter here to select again with ever more folds."
+    HOW_TO_START = "Press enter here to select again with ever more folds."
     OPTION = "folds"
 
 
@@ -76,5 +76,5 @@ class SamplesView(_SplitCountView):
 
     TITLE = "Samples"
     QUESTION = "How many bootstrap samples are enough?"
-    INVITATION = "Press enter here to select again with ever more bootstrap samples."
+    HOW_TO_START = "Press enter here to select again with ever more bootstrap samples."
     OPTION = "samples"

@@ -66,7 +66,7 @@ class StatisticView(View):
             return self._chosen[label]
         return options[min(label == _SECOND, len(options) - 1)]
 
-    def revisit(self) -> None:
+    def redraw(self) -> None:
         is_possible = bool(self._options(_COLUMN) and self._options(_STATISTIC))
         self.set_waiting(not is_possible)
         if not is_possible:

@@ -46,7 +46,7 @@ class ConfusionView(View):
     def applies(self) -> bool:
         return _confusion(self.result) is not None
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         self.action_move(-self._code)
 
     def action_move(self, steps: int) -> None:

@@ -71,7 +71,7 @@ class DiagnosticView(View):
             return found.asked or self.result.task in self._component.tasks
         return self.key == self._component.name and self.result.task in self._component.tasks
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         if self._worker is not None:
             self._worker.cancel()
         self._worker = None

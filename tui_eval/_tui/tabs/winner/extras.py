@@ -49,7 +49,7 @@ class ExtrasView(View):
         shown = [(title, v.ravel()) for title, v in extras if title != _ROW_WEIGHTS and v.size]
         return sorted(shown, key=lambda extra: len(extra[1]) == 1)
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         self.say("")
         rows = [
             [title, f"{len(values):,}", number(float(values[0])), number(float(values[-1]))]
@@ -88,7 +88,7 @@ class HeaviestRowsView(QuickView[list[HeavyRow]]):
     def applies(self) -> bool:
         return self.result is not None and _ROW_WEIGHTS in self.winner.extras
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         self.ask_quick(heaviest_rows, self.state.ran, self.winner.extras[_ROW_WEIGHTS].ravel())
 
     def paint(self, answer: list[HeavyRow]) -> None:

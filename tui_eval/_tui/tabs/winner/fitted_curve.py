@@ -28,7 +28,7 @@ class FittedCurveView(View):
         data = self.state.ran_data
         return bool(self.result and data and data.scatter and self.winner.curve is not None)
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         assert self.result and self.state.ran_data and self.state.ran_data.scatter
         known = self.winner.true_error
         self.say(

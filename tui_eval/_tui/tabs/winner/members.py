@@ -27,7 +27,7 @@ class MembersView(View):
     def applies(self) -> bool:
         return self.result is not None and bool(self.winner.members)
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         assert self.result is not None
         result, rows = self.result, []
         for index, weight in sorted(self.winner.members, key=lambda member: -member[1]):

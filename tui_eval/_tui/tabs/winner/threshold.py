@@ -78,7 +78,7 @@ class ThresholdView(QuickView[ByThreshold]):
         held_out = held_out_of(self.result)
         return held_out is not None and has_threshold(held_out)
 
-    def renew(self) -> None:
+    def show_result(self) -> None:
         self._moved = 0
         self.ask_quick(by_threshold, held_out_of(self.result))
 
