@@ -11,7 +11,16 @@ from tui_eval._core.pipeline import Pipeline
 from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
 from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval.testing import _capabilities, _every_kind
-from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
+from tui_eval.testing._check import (
+    Check,
+    Fault,
+    Skip,
+    Subject,
+    agree,
+    check,
+    during,
+    require_agreement,
+)
 from tui_eval.testing._fits import (
     SOLVER_TOLERANCE,
     PlainFit,
@@ -161,17 +170,24 @@ def splits_route(subject: Subject) -> None:
                     require_agreement(ours, theirs, f"split {split} differs", SOLVER_TOLERANCE)
 
 
+def common_checks(shapes: str) -> tuple[Check, ...]:
+    """Those that a step takes too. `shapes` says what its answers must be."""
+    return (
+        _every_kind.options,
+        _every_kind.keeps_input(exercise),
+        _capabilities.tasks,
+        _every_kind.answers(exercise, shapes),
+        _every_kind.repeats(exercise, "np.random.default_rng(rows.seed)"),
+        _every_kind.pickles,
+        model_pickles,
+        leakage,
+        _capabilities.probabilities,
+        _capabilities.weights,
+    )
+
+
 CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _capabilities.tasks,
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise, "np.random.default_rng(rows.seed)"),
-    _every_kind.pickles,
-    model_pickles,
-    leakage,
-    _capabilities.probabilities,
-    _capabilities.weights,
+    *common_checks(_SHAPES),
     _capabilities.likelihood,
     _capabilities.coefficients,
     grid_route,

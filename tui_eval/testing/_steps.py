@@ -6,9 +6,9 @@ import numpy as np
 
 from tui_eval._core.fitting import fit_model
 from tui_eval._core.pipeline import Pipeline, unpack
-from tui_eval.testing import _capabilities, _every_kind, _families
+from tui_eval.testing import _capabilities, _families
 from tui_eval.testing._check import Skip, Subject, check, during, require_agreement
-from tui_eval.testing._fits import exercise, plain_fits
+from tui_eval.testing._fits import plain_fits
 
 _SHAPES = (
     "fit returns a subclass of FittedStep. Its transform returns (rows, columns) numbers, with as "
@@ -42,16 +42,7 @@ def unsupervised(subject: Subject) -> None:
 
 
 CHECKS = (
-    _every_kind.options,
-    _every_kind.keeps_input(exercise),
-    _capabilities.tasks,
-    _every_kind.answers(exercise, _SHAPES),
-    _every_kind.repeats(exercise, "np.random.default_rng(rows.seed)"),
-    _every_kind.pickles,
-    _families.model_pickles,
-    _families.leakage,
-    _capabilities.probabilities,
-    _capabilities.weights,
+    *_families.common_checks(_SHAPES),
     _capabilities.coefficients,
     unsupervised,
     _families.grid_route,
