@@ -201,6 +201,13 @@ async def test_a_click_on_a_key_of_the_footer_presses_it():
         assert user.pilot.app.screen.query_one(".box").border_title == "Help"
 
 
+async def test_a_click_on_the_name_of_a_tab_shows_it():
+    async with opened() as user:
+        await user.pilot.click(offset=(user.screen.split("\n")[1].index("Plan"), 1))
+        await user.waits()
+        assert "[2 Plan]" in user.screen
+
+
 async def test_the_palette_switches_to_ascii():
     async with opened(WIDE, data="demo:square-wave") as user:
         await user.presses("ctrl+p", *"ascii")
