@@ -1,7 +1,5 @@
 """Any diagnostic's finding as tables and figures, for every front to lay out."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

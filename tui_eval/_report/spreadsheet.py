@@ -1,7 +1,5 @@
 """Tables as columns, and as CSV in which no text can run as a formula."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator, Sequence

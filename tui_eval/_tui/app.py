@@ -1,7 +1,5 @@
 """The app: a header, six tabs, a footer, and the keys that work everywhere."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import importlib

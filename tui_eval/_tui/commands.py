@@ -1,7 +1,5 @@
 """The command palette's entries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

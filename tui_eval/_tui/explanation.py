@@ -1,7 +1,5 @@
 """The `?` help, gathered from `explain()` on the focused widget and its ancestors."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

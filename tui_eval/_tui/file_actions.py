@@ -1,7 +1,5 @@
 """Actions on files: open data or a study, resume a run, save a study, export a run."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Sequence

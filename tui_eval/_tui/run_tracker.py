@@ -1,7 +1,5 @@
 """Applies a run's events to the state, with repaints limited for a slow link."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The session: it edits, runs and stops the study through two child processes."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 from collections.abc import Callable, Coroutine, Sequence

@@ -1,7 +1,5 @@
 """The app's state, in one object outside the widgets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias

@@ -4,8 +4,6 @@ Textual lets a field take a letter at once, while a bound key such as Backspace 
 bubbles up to the app. So a later key can overtake it, or reach a dialog that is about to close.
 """
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 from collections import deque

@@ -1,7 +1,5 @@
 """The report's files: its two texts, and each table and figure on its own."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections import Counter

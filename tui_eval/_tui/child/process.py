@@ -1,7 +1,5 @@
 """The app's handle on a child process, which starts when first needed and stays warm."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import pickle

@@ -1,7 +1,5 @@
 """Choosing one of a list, which narrows as one types."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar

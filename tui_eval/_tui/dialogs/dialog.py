@@ -1,7 +1,5 @@
 """The base dialog (a titled box with a line of keys), and a text field that does not blink."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 

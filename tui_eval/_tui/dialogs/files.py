@@ -1,7 +1,5 @@
 """Choosing a file: type a path, or walk the folders."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pathlib import Path

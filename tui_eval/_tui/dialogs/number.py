@@ -1,7 +1,5 @@
 """Asking for the numbers that a calculation takes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Asking for one line of text, which is checked as it is typed."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias

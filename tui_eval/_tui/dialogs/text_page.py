@@ -1,7 +1,5 @@
 """A page to read: help, warnings, or a candidate's details."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import ClassVar
 

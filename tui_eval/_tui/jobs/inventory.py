@@ -1,7 +1,5 @@
 """The installed components as plain values, so that the app itself runs no plugin's code."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from tui_eval._core.options import Option

@@ -1,7 +1,5 @@
 """Running the study, and saving what it found."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from tui_eval._core.events import Event, Scored

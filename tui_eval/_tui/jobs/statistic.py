@@ -1,7 +1,5 @@
 """The bootstrap of a statistic of the file's columns."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The base plot widget, which draws lines of text and repaints only those that changed."""
 
-from __future__ import annotations
-
 import textwrap
 from typing import ClassVar, Generic, TypeVar
 

@@ -1,7 +1,5 @@
 """A grid of cells to draw on, each a character or 2 × 4 braille dots."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby, pairwise
 from typing import TypeAlias

@@ -1,7 +1,5 @@
 """A grid of values, told by shade and, where there is room, by number."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Figures, and parts of them, made from a run's results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from tui_eval._core.figure import Axis, Figure, Numbers, Series

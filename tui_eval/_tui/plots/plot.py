@@ -1,7 +1,5 @@
 """The widget for lines and scattered points: a legend, the series, and two axes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby, islice, pairwise
 

@@ -1,7 +1,5 @@
 """The base tab, which redraws when the state that it watches changes."""
 
-from __future__ import annotations
-
 import inspect
 from typing import ClassVar
 

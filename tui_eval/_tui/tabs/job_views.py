@@ -1,7 +1,5 @@
 """Views filled by a job in a child process: a quick one, or one that fits models."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar, Generic, Protocol, TypeVar

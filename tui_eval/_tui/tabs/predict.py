@@ -1,7 +1,5 @@
 """The Predict tab."""
 
-from __future__ import annotations
-
 import math
 import os
 from functools import partial

@@ -1,7 +1,5 @@
 """A tab made of several views: one at a time on a narrow screen, and a few on a wide one."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Sequence
 from itertools import accumulate

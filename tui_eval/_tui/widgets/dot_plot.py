@@ -1,7 +1,5 @@
 """A figure over names, drawn on its side: one line for each name, with its interval as a bar."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import zip_longest
 

@@ -1,7 +1,5 @@
 """A list of labelled values, in which an error appears under the value that caused it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

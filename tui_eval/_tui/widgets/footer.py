@@ -1,7 +1,5 @@
 """The footer: the keys that work where the focus is."""
 
-from __future__ import annotations
-
 from rich.text import Text
 from textual.app import RenderResult
 from textual.binding import Binding

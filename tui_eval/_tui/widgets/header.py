@@ -1,7 +1,5 @@
 """The header: a line for the data and the run's progress, and one for the tabs and warnings."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A list with a cursor that draws only the rows on view, and repaints only those that change."""
 
-from __future__ import annotations
-
 from itertools import zip_longest
 from typing import ClassVar
 

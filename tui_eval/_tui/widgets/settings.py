@@ -1,7 +1,5 @@
 """A study's options as a list, each edited in the dialog that suits it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar

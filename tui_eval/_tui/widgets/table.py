@@ -1,7 +1,5 @@
 """A small table of texts that never scrolls sideways."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rich.cells import cell_len

@@ -1,7 +1,5 @@
 """The leaderboard's title, its verdict, and a candidate's details as text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rich.text import Text

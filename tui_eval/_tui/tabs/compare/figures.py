@@ -1,7 +1,5 @@
 """The plots beside the table, each about the candidate under the cursor."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

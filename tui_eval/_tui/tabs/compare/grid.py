@@ -1,7 +1,5 @@
 """The shape of each model's grid: which options vary, and over which values."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Changing the metric or the method on view. What the run lacks is added, from the known fits."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from tui_eval._tui.dialogs.choice import Choice

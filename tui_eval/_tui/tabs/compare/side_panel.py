@@ -1,7 +1,5 @@
 """The plots beside the table. A wide screen always has them; a narrow one, when asked."""
 
-from __future__ import annotations
-
 import asyncio
 
 from textual import work

@@ -1,7 +1,5 @@
 """The Compare tab."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any, ClassVar
 

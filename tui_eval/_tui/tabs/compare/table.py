@@ -1,7 +1,5 @@
 """The leaderboard. Its cursor stays on a candidate while the rows reorder."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rich.cells import cell_len

@@ -1,7 +1,5 @@
 """Each column's type, role, gaps and histogram."""
 
-from __future__ import annotations
-
 import math
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The file's first rows, scrolled sideways to the column under the cursor."""
 
-from __future__ import annotations
-
 from rich.cells import cell_len
 from rich.text import Text
 from textual.app import RenderResult

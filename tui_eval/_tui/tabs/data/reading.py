@@ -1,7 +1,5 @@
 """The Data tab's settings: the columns' roles, and how the file is read."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from tui_eval._core.study_option import Group, StudyOption

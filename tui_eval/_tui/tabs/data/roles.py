@@ -1,7 +1,5 @@
 """How a study changes when a column is given a role."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from tui_eval._core.study import Study

@@ -1,7 +1,5 @@
 """The first screen: runs to resume, files in this folder, and the demos."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The Methods tab. Each view is in a file of its own."""
 
-from __future__ import annotations
-
 from tui_eval._tui.tabs.methods.bounds import BoundsView
 from tui_eval._tui.tabs.methods.picks import PicksView
 from tui_eval._tui.tabs.methods.reshuffle import ReshuffleView

@@ -1,7 +1,5 @@
 """The Hoeffding and VC calculator."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Each evaluator's and criterion's pick, side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """How often each candidate wins over new splits."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from textual.app import ComposeResult

@@ -1,7 +1,5 @@
 """The pick and its interval against the number of folds, or of bootstrap samples."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult

@@ -1,7 +1,5 @@
 """The bootstrap bias and standard error of a column's statistic."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Every installed component of a kind, with a tick beside each spec that the study holds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar

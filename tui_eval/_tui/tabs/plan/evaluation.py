@@ -1,7 +1,5 @@
 """The Plan tab's settings: every study option but those of the data and `--model`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar

@@ -1,7 +1,5 @@
 """A form made from a component's declared options, which writes its spec."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, TypeAlias
 

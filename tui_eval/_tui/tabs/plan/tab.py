@@ -1,7 +1,5 @@
 """The Plan tab."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 from typing import ClassVar

@@ -1,7 +1,5 @@
 """The Winner tab. Each view is in a file of its own."""
 
-from __future__ import annotations
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static

@@ -1,7 +1,5 @@
 """The confusion matrix, for any number of classes."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from textual.app import ComposeResult

@@ -1,7 +1,5 @@
 """The view of any diagnostic, drawn from its values, its rows and its chart."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar, TypeAlias

@@ -1,7 +1,5 @@
 """The fitted curve of a regression on one feature."""
 
-from __future__ import annotations
-
 from textual.app import ComposeResult
 
 from tui_eval._report.numbers import number

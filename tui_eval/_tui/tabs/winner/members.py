@@ -1,7 +1,5 @@
 """The view of a blend's members."""
 
-from __future__ import annotations
-
 from textual.app import ComposeResult
 
 from tui_eval._report.numbers import percent, value_text

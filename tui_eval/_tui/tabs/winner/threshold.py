@@ -1,7 +1,5 @@
 """Two classes: the confusion matrix and the ROC curve, at a threshold that moves."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 from rich.text import Text
