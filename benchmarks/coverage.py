@@ -2,8 +2,8 @@
 
     python benchmarks/coverage.py [--draws 400] [--seed 0] [--cache DIR]
 
-Prints the tables of docs/coverage.md. With --cache, a run that was stopped goes on after the last
-cell that it finished; empty the folder when the code changes.
+Prints the tables of docs/coverage-tables.md. With --cache, a run that was stopped goes on after the
+last cell that it finished; empty the folder when the code changes.
 """
 
 import argparse
