@@ -25,6 +25,7 @@ def test_the_text_states_the_statistic_of_two_columns(flats_csv):
     assert f"correlation of area and price is {correlation:.3f} in 40 rows" in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "words"),
     [

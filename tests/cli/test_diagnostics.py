@@ -19,6 +19,7 @@ def diagnostics(done):
     return done.json["selected"]["diagnostics"]
 
 
+@pytest.mark.slow
 def test_by_takes_any_column_as_the_test_file_spells_it(tmp_path):
     train, test = flats(), flats(40, seed=1) | {"code": ["007", "7.50", "", "007"] * 10}
     write_csv(tmp_path / "train.csv", train | {"code": ["007"] * len(train["id"])})
@@ -46,6 +47,7 @@ def test_scored_columns_get_those_that_need_no_model(flats_csv):
     assert all("a column of predictions" in found[name]["reason"] for name in names[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("c", "cost", "warns"), [(0.001, True, True), (0.001, False, False), (1, True, False)]
 )
@@ -55,6 +57,7 @@ def test_under_costs_a_slope_that_excludes_one_warns(c, cost, warns):
     assert ("miscalibrated" in [warning["code"] for warning in done.json["warnings"]]) == warns
 
 
+@pytest.mark.slow
 def test_a_blend_gets_them_all_and_names_a_model_with_coefficients(tmp_path):
     rng = np.random.default_rng(0)
     a, b, noise = rng.normal(size=(3, 200))
@@ -69,6 +72,7 @@ def test_a_blend_gets_them_all_and_names_a_model_with_coefficients(tmp_path):
     assert [row["column"] for row in found["importance"]["rows"]] == ["a", "b"]
 
 
+@pytest.mark.slow
 def test_coverage_adds_the_same_ends_on_the_command_line_and_in_python(flats_csv, tmp_path):
     command("run", flats_csv, *PRICE, "--out", tmp_path / "run")
     new = write_csv(tmp_path / "new.csv", flats(500, seed=3))
@@ -88,6 +92,7 @@ def test_coverage_is_refused_for_classes(flats_csv, tmp_path):
     assert done.is_refusal("for a numeric target")
 
 
+@pytest.mark.slow
 def test_a_model_of_release_0_1_says_how_to_get_intervals(tmp_path):
     run = shutil.copytree(folder_of("0.1"), tmp_path / "0.1") / "odd-levels"
     arguments = ["predict", run, new_rows_of(run), "--coverage", "0.8"]

@@ -22,6 +22,7 @@ def examples(page, language):
 JOBS = [f"jobs/{page.name}" for page in sorted((DOCS / "jobs").glob("[a-z]*.md"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["command-line.md", "comparing.md", "report.md", "steps.md", *JOBS]
 )

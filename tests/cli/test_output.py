@@ -36,6 +36,7 @@ def test_a_closed_standard_output_is_a_failure_and_no_bug(run):
     assert (done.status, done.err) == (1, "Error: Bad file descriptor.\n")
 
 
+@pytest.mark.slow
 def test_escape_codes_are_spelt_out_on_a_terminal_and_kept_in_a_file(run, tmp_path):
     rows = write_csv(tmp_path / "new.csv", {**flats(2), "id": ["\x1b[2Ja", "b\x9b1m"]})
     args = ("predict", run, rows, "--keep", "id", "--output")

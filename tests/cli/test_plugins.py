@@ -61,6 +61,7 @@ def test_show_prints_the_whole_help_whichever_side_the_file_is_named_on(plugins,
     assert plugins(*mixed, "show", "mine").out == text
 
 
+@pytest.mark.slow
 def test_check_passes_a_sound_component(plugins):
     assert "It conforms." in plugins("check", "ridge").out
 
@@ -88,6 +89,7 @@ def test_an_unknown_name_is_bad_input(plugins, words, message):
     assert message in plugins(*words, status=2).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["my-idea", "5x2_cv", "class"])
 def test_a_new_plugin_registers_its_evaluator_and_passes_its_tests(plugins, monkeypatch, name):
     plugins("new", name)
@@ -122,6 +124,7 @@ def test_a_new_plugin_of_each_kind_passes_its_tests_and_runs_as_suggested(
     assert not re.search(r"failed:|failed \(|did not load", done.out + done.err)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["", "My Idea", "../up", "a/b", "a.b", "idea-", "é", "a" * 41, "numpy", "builtin"]
 )

@@ -94,6 +94,7 @@ def test_a_damaged_model_is_refused_before_it_is_unpickled(trained, flats_csv):
     assert command("predict", model.parent, flats_csv).is_refusal("is damaged")
 
 
+@pytest.mark.slow
 def test_a_model_from_a_plugin_file_outlives_the_file(trained, flats_csv, tmp_path):
     (plugin := tmp_path / "seven.py").write_text(PLUGIN)
     run = trained(*PRICE[:4], "--plugin", plugin, "--model", "seven")

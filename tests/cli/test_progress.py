@@ -13,6 +13,7 @@ class Terminal(io.StringIO):
         return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stderr", "is_large", "shows"),
     [(Terminal, True, True), (Terminal, False, False), (io.StringIO, True, False)],

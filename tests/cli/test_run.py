@@ -54,6 +54,7 @@ def test_options_beside_a_study_file_replace_its_own(flats_csv):
     assert ([row["family"] for row in result["candidates"]], result["seed"]) == (["linear"], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", ["area, m2,age", '"area, m2",AGE', "Area,m2, age,"])
 def test_a_column_whose_name_holds_a_comma_can_be_named(tmp_path, names):
     columns = flats()
@@ -77,6 +78,7 @@ def test_splits_never_overwrite_the_data(flats_csv):
     assert command("run", flats_csv, *PRICE, "--save-splits", flats_csv).is_refusal("is an input")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_figures")
 class TestOutputFolder:
     def test_show_and_the_study_file_repeat_the_run(self, flats_csv, tmp_path):

@@ -32,6 +32,7 @@ def test_a_result_reopens_whole(old):
     assert f"Winner: {saved['selected']['label']}" in command("show", old / "run").out
 
 
+@pytest.mark.slow
 def test_a_study_runs_again_in_its_folder_on_its_splits(old):
     saved = json.loads((old / "run/result.json").read_text())
     args = ("--splits", old / "splits.json", "--out", old / "run", "--json")
@@ -52,6 +53,7 @@ def test_a_run_predicts_as_it_did(old):
     )
 
 
+@pytest.mark.slow
 def test_each_saved_model_predicts_as_it_did(old):
     for name, expected in json.loads((old / "models.json").read_text()).items():
         model = read_model(old / "models" / f"{name}.model", print)

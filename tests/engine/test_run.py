@@ -83,6 +83,7 @@ def test_a_sample_that_leaves_no_row_out_is_skipped():
     assert scores(result) == pytest.approx([np.mean((dataset.y[5:] - dataset.y[:5].mean()) ** 2)])
 
 
+@pytest.mark.slow
 def test_saved_splits_give_the_same_result():
     options = {"evaluators": "bootstrap-oob samples=9", "final": "holdout"}
     plan = plan_of(generated(), "bagging size=3", **options)
@@ -189,6 +190,7 @@ def test_predictions_past_the_memory_budget_are_kept_whole_in_any_order_of_arriv
     assert ledger["predictions"].tolist() == [1, 2, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ks", ["5000,5", "5,5000"])
 def test_a_failed_candidate_leaves_the_others_their_tuned_thresholds(ks):
     def out_of_bag(values):

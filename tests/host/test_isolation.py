@@ -10,6 +10,8 @@ from tests.plugin_files import write_plugin
 from tui_eval._cli import main
 from tui_eval.testing import app_screen
 
+pytestmark = pytest.mark.slow
+
 X, Y = np.array([(n * 7 % 40 / 3, n % 13 + n / 7) for n in range(40)]).T
 
 COUNTING_FAMILY = """
@@ -72,7 +74,6 @@ def test_an_outside_evaluator_shares_the_fits_of_the_same_resampling(
     assert mse(result, "mine") == pytest.approx(mse(result, "kfold"))
 
 
-@pytest.mark.slow
 def test_a_plugin_file_gives_the_same_result_in_workers(run, counting, tmp_path):
     study = [counting, "--model", "counted", "--evaluator", "mine"]
     in_workers, _ = run(*study, "--jobs", "2")
@@ -108,7 +109,6 @@ def test_a_run_names_a_plugin_that_did_not_load_and_goes_on(run, tmp_path):
     assert mse(result, "kfold") == undisturbed(run, tmp_path)
 
 
-@pytest.mark.slow
 def test_the_app_names_a_plugin_that_did_not_load(tmp_path):
     plugins = [write_plugin(tmp_path, top="import absent")]
     screen = app_screen("demo:square-wave", press=["w"], plugins=plugins, models="linear")

@@ -23,6 +23,7 @@ def test_the_built_ins_load_through_entry_points_without_a_problem():
     assert (catalogue.failed, catalogue.noisy) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [

@@ -16,6 +16,8 @@ from tui_eval._report.document.markdown import Markdown
 from tui_eval._workflow.procedure import procedure_of
 from tui_eval.api import Chart, Estimate, Finding
 
+pytestmark = pytest.mark.slow
+
 MARKUP = r"=<b>*a*_b_ `c` [d](e) ![f](g) | ~~h~~ $\frac{$ &amp; http://i.j</svg><script>"
 MARKDOWN = MarkdownIt("gfm-like", {"linkify": False})
 
@@ -50,7 +52,6 @@ def test_a_paragraph_of_markdown_is_rendered_as_its_text(text):
     assert [(token.type, token.content) for token in inline.children] == [("text", text)]
 
 
-@pytest.mark.slow
 def test_users_text_stays_text_and_nothing_is_fetched(tmp_path):
     columns = flats()
     columns[MARKUP] = [f"{MARKUP} {label}" for label in columns.pop("sold")]
@@ -102,7 +103,6 @@ def test_the_data_tables_match_pandas(tmp_path, no_figures):
     assert "Of 40 rows, 39 were used. Left out: 1 with no target." in files["report.md"].decode()
 
 
-@pytest.mark.slow
 def test_any_diagnostic_is_shown_and_no_name_reaches_another_file(flats_csv):
     plan, result = studied(flats_csv, target="price", models=("linear",), diagnostics=("none",))
     finding = Finding(
@@ -127,7 +127,6 @@ def test_any_diagnostic_is_shown_and_no_name_reaches_another_file(flats_csv):
     assert texts["June"] == 2 * len(names)
 
 
-@pytest.mark.slow
 def test_a_figure_that_cannot_be_drawn_costs_nothing_else(flats_csv):
     plan, result = studied(flats_csv, target="price", models=("linear",), diagnostics=("none",))
     rows = [{"x": size, "y": size} for size in (-1.7e308, 1.7e308)]
@@ -139,7 +138,6 @@ def test_a_figure_that_cannot_be_drawn_costs_nothing_else(flats_csv):
     assert {"table-huge.csv", "predictions.png"} <= set(files)
 
 
-@pytest.mark.slow
 def test_the_same_run_gives_the_same_bytes(flats_csv):
     options = {"target": "price", "features": ("area",), "models": ("linear",)}
     assert files_of(flats_csv, **options) == files_of(flats_csv, **options)

@@ -2,10 +2,14 @@ import json
 import math
 from dataclasses import replace
 
+import pytest
+
 from tests.flats import studied
 from tui_eval._core.result import Estimate
 from tui_eval._report.result_json import from_document, json_text, to_document
 from tui_eval._report.terminal import result_text
+
+pytestmark = pytest.mark.slow
 
 
 def awkward_result(path):

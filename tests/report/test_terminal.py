@@ -33,6 +33,7 @@ def test_a_default_run_fits_a_screen_however_many_warnings_it_has():
     assert "Mind grid-edge." not in words(warned)
 
 
+@pytest.mark.slow
 def test_a_long_table_keeps_the_winner_and_the_best_of_each_family(flats_csv):
     models = ("ridge alpha=log(1e-4,1e2,60)", "knn k=30")
     options = {"target": "price", "features": ("area", "age"), "rule": "one-se"}
@@ -44,6 +45,7 @@ def test_a_long_table_keeps_the_winner_and_the_best_of_each_family(flats_csv):
     assert "under the rule one-se" in " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_many_methods_and_long_wide_names_fit_80_columns(tmp_path):
     columns = flats()
     columns["band"] = [f"\x1b[31m{'漢字' * 40}{band}" for band in columns["band"]]

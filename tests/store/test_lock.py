@@ -44,6 +44,7 @@ def assert_saves_and_resumes(data, out):
 
 
 # SQLite reports ENOLCK as "busy", and ENOSYS as a fault of the disk.
+@pytest.mark.slow
 @pytest.mark.parametrize("error", ["SQLITE_BUSY", "SQLITE_IOERR_LOCK"])
 def test_a_folder_without_locks_works_and_says_so(flats_csv, tmp_path, monkeypatch, error):
     simulate(monkeypatch, error, lambda history: "vfs=unix-none" not in history)
@@ -52,6 +53,7 @@ def test_a_folder_without_locks_works_and_says_so(flats_csv, tmp_path, monkeypat
     assert "Another run" not in said
 
 
+@pytest.mark.slow
 def test_a_folder_without_shared_memory_keeps_its_journal(flats_csv, tmp_path, monkeypatch):
     simulate(monkeypatch, "SQLITE_IOERR_SHMMAP", lambda h: "WAL" in h and "= EXCLUSIVE" not in h)
     assert "journal" not in assert_saves_and_resumes(flats_csv, tmp_path / "run")

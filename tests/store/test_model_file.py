@@ -76,6 +76,7 @@ def forget():
     forget()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("helper", HELPERS)
 def test_a_winner_ignores_later_edits_to_its_plugin_file(flats_csv, tmp_path, forget, helper):
     source, out = PLUGIN.format(helper=HELPERS[helper]), tmp_path / "run"
@@ -113,6 +114,7 @@ def test_a_winner_that_could_only_name_its_code_is_not_saved(flats_csv, tmp_path
     assert '"level"' in done.err
 
 
+@pytest.mark.slow
 def test_the_file_of_an_imported_estimator_serves_as_its_plugin(
     flats_csv, tmp_path, monkeypatch, forget
 ):
@@ -128,6 +130,7 @@ def test_the_file_of_an_imported_estimator_serves_as_its_plugin(
     assert "did not load" not in done.err
 
 
+@pytest.mark.slow
 def test_an_estimator_from_a_plugin_file_is_saved_whole_and_refitted_once_edited(
     flats_csv, tmp_path, forget
 ):

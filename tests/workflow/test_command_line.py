@@ -1,6 +1,7 @@
 import shlex
 from dataclasses import fields, replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,6 +68,7 @@ def test_every_option_survives_the_command_line_and_a_study_file(tmp_path):
     assert read_study(tmp_path / "study.toml") == saved
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(st.lists(st.text(" ,\"'\\\n-aé", min_size=1), min_size=1).map(tuple))
 def test_any_column_names_survive_the_command_line(names):

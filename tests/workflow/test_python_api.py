@@ -6,6 +6,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 import tui_eval
 from tests.flats import PRICE, command, flats
 
+pytestmark = pytest.mark.slow
+
 FEATURES = ["area", "age"]
 
 

@@ -29,6 +29,7 @@ def interval(gaps, factor):
     return gaps.mean() + np.array([0, -margin, margin])
 
 
+@pytest.mark.slow
 def test_a_column_is_no_feature_and_is_compared_on_the_rows_that_it_has():
     frame = with_forecast()
     frame.loc[:6, "old"] = np.nan
@@ -53,6 +54,7 @@ def test_on_a_test_file_the_interval_is_not_inflated():
         run(frame, predictions="old", test=test.drop(columns="old"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -71,6 +73,7 @@ def test_the_difference_is_from_the_final_estimate_and_not_the_score_that_chose(
     assert reference["difference"]["value"] == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

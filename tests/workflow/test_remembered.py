@@ -13,6 +13,8 @@ from tui_eval._store import state
 from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.remembered import run_remembered
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def study(flats_csv):

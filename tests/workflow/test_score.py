@@ -58,6 +58,7 @@ def test_columns_are_candidates_whose_differences_allow_for_every_pair(frame):
     assert [row["tied"] for row in result["candidates"]] == [True, True, False]
 
 
+@pytest.mark.slow
 def test_only_a_winner_with_a_tie_is_corrected_for_the_choice(frame):
     alone, clear, close = (scored(frame, "y", "a", *more) for more in ([], ["far"], ["b"]))
     finals = [result["selected"]["final"] for result in (alone, clear, close)]
@@ -82,6 +83,7 @@ def test_a_difference_of_areas_has_delongs_interval(frame):
     assert ends(result["candidates"][1]["difference"]) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("positive", ["yes", "no"])
 def test_each_kind_of_column_gets_the_metrics_that_suit_it(frame, positive):
     sick = frame.event == "yes"
@@ -114,6 +116,7 @@ def test_zeros_and_ones_are_labels_where_the_classes_are(frame):
     assert values(result, "error") == pytest.approx([np.mean(frame.called != frame.event)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [["p"], ["prediction"], ["p(u)", "p(v)", "p(w)"]])
 def test_more_classes_take_the_columns_that_predict_writes(names):
     rng = np.random.default_rng(0)
@@ -157,6 +160,7 @@ def test_rows_with_a_gap_are_left_out_of_every_column_and_counted(frame):
     assert "3 rows" in warnings_of(result)["missing-prediction"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "columns"), [("y", ["a", "far"]), ("event", ["risk", "points"])]
 )
@@ -168,6 +172,7 @@ def test_copies_of_a_row_in_one_group_do_not_narrow_the_difference(frame, target
     assert found == pytest.approx(expected, abs=0.02 * (expected[2] - expected[1]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "column", "options", "words"),
     [
@@ -190,6 +195,7 @@ def test_what_cannot_be_scored_is_refused_with_the_cause(frame, target, column, 
         tui_eval.score(frame, target=target, predictions=column, **options)
 
 
+@pytest.mark.slow
 def test_a_saved_score_is_shown_and_run_again_but_does_not_predict(frame, tmp_path, no_figures):
     frame.to_csv(data := tmp_path / "d.csv", index=False)
     out, options = tmp_path / "out", ["--prediction", "a", "--prediction", "b", "--group", "site"]

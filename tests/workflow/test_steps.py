@@ -39,6 +39,7 @@ def sales():
     )
 
 
+@pytest.mark.slow
 def test_many_levels_go_only_to_candidates_that_take_codes_and_are_left_out_if_none_does(sales):
     alone = tui_eval.run(sales, models="linear", test=sales.drop(columns="shop"), target="sales")
     both = tui_eval.run(sales, models=["linear", "target-encode | linear"], target="sales")
@@ -49,6 +50,7 @@ def test_many_levels_go_only_to_candidates_that_take_codes_and_are_left_out_if_n
     assert both["selected"]["steps"][0]["name"] == "target-encode"
 
 
+@pytest.mark.slow
 def test_a_winner_that_does_not_use_the_many_levels_predicts_without_them(sales):
     models = ["linear", "target-encode | ridge alpha=1e9"]
     winner = tui_eval.run(sales, models=models, **QUICK).winner
@@ -65,6 +67,7 @@ def test_with_only_many_levels_a_model_that_cannot_take_them_says_what_would(sal
     assert ("target-encode" in rows[0]["reason"], rows[1]["status"]) == (True, "ok")
 
 
+@pytest.mark.slow
 def test_a_winner_with_steps_is_saved_reloaded_and_applied(sales, tmp_path, no_figures):
     scale = "sklearn:sklearn.preprocessing.RobustScaler"
     spec = f"log-target | flag-gaps | calendar | target-encode | clip | {scale} | ridge alpha=1"
@@ -136,6 +139,7 @@ def test_a_saved_winner_names_the_plugin_that_its_step_comes_from():
     assert fit_winner(plan, run(plan, Compute(jobs=1))).origin == "acme"
 
 
+@pytest.mark.slow
 def test_a_named_category_that_is_too_wide_is_0_1_columns_only_if_nothing_takes_codes(
     sales, monkeypatch
 ):

@@ -68,6 +68,7 @@ WITHOUT += ["clip | flag-gaps | pca size=4 | select size=2 | ridge alpha=1"]
 WITHOUT += ["target-encode | clip | log-target | ridge alpha=1"]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:There are")
 @pytest.mark.parametrize("model", WITH_INTERVALS + WITHOUT)
 def test_a_reader_can_predict_a_number_by_hand(model):
@@ -79,6 +80,7 @@ def test_a_reader_can_predict_a_number_by_hand(model):
     assert {row["low"] is not None for row in found["rows"]} == {model in WITH_INTERVALS}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:There are")
 @pytest.mark.parametrize("target", ["sells", "band"])
 @pytest.mark.parametrize(

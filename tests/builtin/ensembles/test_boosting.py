@@ -112,6 +112,7 @@ def test_a_later_member_at_chance_is_dropped():
     np.testing.assert_allclose(extras["vote weights"], [np.log(2)])
 
 
+@pytest.mark.slow
 def test_a_long_series_whose_weights_span_many_decades_stays_sound():
     rows = rows_of(generated(rows=80, classes=3, noise=0.3))
     extras = fit_model(Boosting(base=Tree(depth=2), size=400), rows).facts().extras

@@ -91,6 +91,7 @@ def test_632plus_says_that_it_needs_losses_and_the_other_bootstraps_go_on():
     assert all(each["r2"].low < each["r2"].value < each["r2"].high for each in found.values())
 
 
+@pytest.mark.slow
 def test_an_optimistic_bootstraps_interval_reaches_the_out_of_bag_error():
     noise = generated(rows=100, classes=2, noise=100)
     found = study(noise, "knn k=1", BOOTSTRAPS).winner.estimates
@@ -119,6 +120,7 @@ def test_leave_one_out_has_an_r2():
     )
 
 
+@pytest.mark.slow
 def test_leave_one_out_has_an_auc_and_warns_of_its_bias():
     data = generated(rows=30, classes=2, noise=3)
     pooled = model_selection.cross_val_predict(
@@ -162,6 +164,7 @@ def test_one_se_looks_the_right_way_when_higher_is_better():
     assert 0 <= top - chosen <= np.sqrt(top * (1 - top) / 119)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interval", [None, *(c.name for c in CATALOGUE.of_kind("interval"))])
 @pytest.mark.parametrize(("classes", "noise"), [(0, 0.1), (2, 0.0), (2, 100), (3, 0.0)])
 def test_intervals_hold_their_estimate_and_stay_in_range(interval, classes, noise):

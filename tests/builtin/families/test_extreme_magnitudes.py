@@ -47,6 +47,7 @@ def test_every_family_is_covered():
     assert names - {spec.split()[0] for spec, _ in CASES} == {"sklearn:"}
 
 
+@pytest.mark.slow
 @each_unit
 @pytest.mark.parametrize(("spec", "classes"), CASES)
 def test_one_extreme_column_changes_nothing(spec, classes, unit):
@@ -55,6 +56,7 @@ def test_one_extreme_column_changes_nothing(spec, classes, unit):
     np.testing.assert_allclose(predictions(spec, extreme), predictions(spec, dataset), atol=1e-6)
 
 
+@pytest.mark.slow
 @each_unit
 @pytest.mark.parametrize(
     ("spec", "columns"),

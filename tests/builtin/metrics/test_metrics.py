@@ -71,6 +71,7 @@ CASES = [(m, 0) for m in REGRESSION] + [(m, classes) for m in CLASSIFICATION for
 every_case = pytest.mark.parametrize(("metric", "classes"), CASES, ids=str)
 
 
+@pytest.mark.slow
 @every_case
 @pytest.mark.parametrize("positive", [0, 1])
 def test_scores_equal_scikit_learns(metric, classes, positive):
@@ -81,6 +82,7 @@ def test_scores_equal_scikit_learns(metric, classes, positive):
     assert metric.scores(predictions, weights) == pytest.approx(expected(predictions, weights))
 
 
+@pytest.mark.slow
 @every_case
 @pytest.mark.parametrize("leading", [(3, 4), (3, 1), (1, 4), (1, 1)], ids=str)
 def test_a_weighted_block_scores_as_each_model_on_repeated_rows(metric, classes, leading):

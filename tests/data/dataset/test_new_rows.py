@@ -44,6 +44,7 @@ def test_an_unseen_category_is_all_zeros_and_is_reported(tmp_path, train):
     assert '1 row: "Oslo"' in notice.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -115,6 +116,7 @@ SHARES, CLOCK = column_a("1%", "2%", "4%"), column_a("8:00", "9:30", "7:15")
 BARE = column_a(1.5, 2.5, 4.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("training", "cells", "words"),
     [
@@ -133,6 +135,7 @@ def test_another_unit_is_refused_naming_both(predict, training, cells, words):
     assert [word for word in words if word not in message] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("training", "cells", "expected"),
     [
@@ -181,6 +184,7 @@ def test_a_column_is_not_filled_from_its_namesake_in_another_case(predict, optio
 SHADES = "shade,x,z,y\nred,1.5,2.5,1.5\nsum,4.5,1,2.5\nblue,2.5,1.5,4.5\nred,3,2,1.5\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "count"),
     [

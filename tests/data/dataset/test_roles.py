@@ -77,6 +77,7 @@ def test_the_positive_class_is_the_rarer_unless_named(build):
     assert build({"y": cycle("0.0", "1.0", "1.0")}, positive="1").summary().positive == "1.0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "cells", "reason"),
     [
@@ -135,6 +136,7 @@ def test_rows_without_a_target_are_counted_and_leave_no_trace(build):
     assert '2 rows with no "y", first on line 2' in dataset.warnings[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("columns", "code"),
     [
@@ -195,6 +197,7 @@ def test_a_strong_feature_in_a_sorted_file_is_not_leakage(build):
     assert codes_of(build(columns | {"y": BAND[order], "x": X[order]})) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("columns", "options", "field", "message"),
     [

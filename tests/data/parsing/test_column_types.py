@@ -52,6 +52,7 @@ def test_what_was_assumed_of_a_column_is_noted(read, cells, note):
     assert read(cells).column("a").notes == (note,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stray", ["n.d.", "<0.1", "5k", "5%", "1,23,4", "(5", "inf", "1e999"])
 def test_stray_text_is_refused_with_its_line_value_and_remedy(read, stray):
     cells = ["1.5", "2", stray, "4"]
@@ -96,6 +97,7 @@ def test_a_mark_that_could_be_decimal_or_thousands_is_refused(tmp_path, content)
     assert caught.value.field == "decimal"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "moment"),
     [

@@ -12,6 +12,7 @@ def days(*dates):
     return [(date(*parts) - date(1970, 1, 1)).days for parts in dates]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cells",
     [
@@ -80,6 +81,7 @@ def test_times_of_day_and_lap_times_are_seconds(tmp_path, cells, seconds):
     assert read_values(tmp_path, csv_text(a=cells, b=[1, 5, 2]))["a"] == seconds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("order", "first"), [("dmy", (2004, 3, 2)), ("mdy", (2004, 2, 3)), ("ymd", (2002, 3, 4))]
 )

@@ -59,6 +59,7 @@ SAME_TABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("content", SAME_TABLE.values(), ids=SAME_TABLE)
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     table = table_of(tmp_path, content)
@@ -85,6 +86,7 @@ def test_every_guess_is_stated(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "options", "expected"),
     [
@@ -104,6 +106,7 @@ def test_guesses_can_be_overruled(tmp_path, content, options, expected):
     assert values_of(table_of(tmp_path, content, **options)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "names", "rows"),
     [
@@ -140,6 +143,7 @@ def test_short_rows_are_filled_with_gaps_and_a_warning(tmp_path):
     assert "line 3" in table.warnings[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "options", "field", "message"),
     [
@@ -207,6 +211,7 @@ ODD_LINES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(len(ODD_LINES)))
 def test_a_file_read_in_blocks_is_as_if_read_at_once(tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
@@ -234,6 +239,7 @@ def test_each_of_many_short_columns_has_its_own_gaps_and_type(tmp_path):
     assert [column.notes for column in table.columns] == [(), ('"NA" is missing',), ()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_accent_deep_in_a_file_settles_its_encoding(tmp_path, encoding):
     plain = f"{'Lyon' * 50},1\n" * 3000
@@ -248,6 +254,7 @@ def test_a_long_column_keeps_its_spelling(tmp_path):
     assert pickle.loads(pickle.dumps(table)).spelled("CODE") == codes
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_blocks")
 @pytest.mark.parametrize("seed", range(40))
 def test_whatever_the_csv_module_writes_reads_back(tmp_path, seed):
@@ -287,6 +294,7 @@ def test_apostrophes_are_not_quotes(tmp_path):
     assert read_values(tmp_path, content) == {"a": towns, "n": [1, 1, 1], "b": eras}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "declared",
     [

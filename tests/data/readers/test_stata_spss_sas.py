@@ -34,6 +34,7 @@ def written(tmp_path):
     return written
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("write", "options"),
     [

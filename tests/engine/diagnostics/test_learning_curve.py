@@ -34,6 +34,7 @@ def test_every_point_matches_a_plain_refit_on_its_splits():
     assert column(finding, "rows") == [9, 18, 32, 45, 59, 72, 90]
 
 
+@pytest.mark.slow
 def test_it_ends_at_the_ten_fold_estimate():
     data = generated(classes=2)
     last = curve(data, "logistic c=1").rows[-1]

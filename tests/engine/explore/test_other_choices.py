@@ -25,6 +25,7 @@ def widened(dataset, model, **options):
     return with_every_method(plan_of(dataset, model, **options), catalogue(), run)
 
 
+@pytest.mark.slow
 def test_reshuffling_shares_wins_between_near_equals_and_gives_none_to_a_poor_model():
     plan = plan_of(generated(rows=40, noise=2), "knn k=5,6,35")
     results = []

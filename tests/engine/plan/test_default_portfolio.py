@@ -17,6 +17,7 @@ def specs_of(shape, effort="standard", **options):
     return [spec for specs in Portfolio(shape, effort, **options).rounds() for spec in specs]
 
 
+@pytest.mark.slow
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(
     rows=st.sampled_from([20, 150, 1_000, 5_000]),

@@ -62,6 +62,7 @@ def test_in_time_order_only_pairs_within_a_block_count():
     assert result.baseline.estimate("time-ordered", "auc").value == 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("final", ["bias-corrected", "nested folds=8"])
 def test_models_that_rank_alike_tie_and_keep_their_auc_in_the_final_estimate(final):
     data = sites()

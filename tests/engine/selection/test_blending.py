@@ -55,6 +55,7 @@ def test_each_fold_is_scored_with_weights_from_the_other_folds():
     np.testing.assert_allclose(result.candidates[2].members, [(0, 1 - overall), (1, overall)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("search", ["grid", "race"])
 def test_in_time_order_weights_come_from_earlier_blocks(search):
     data, block = bent(240), np.arange(240) // 40
@@ -83,6 +84,7 @@ def test_a_blend_of_one_loses_to_its_member_though_named_first():
     assert result.selected.index == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

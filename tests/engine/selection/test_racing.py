@@ -13,6 +13,7 @@ from tui_eval._report.result_json import from_document, to_document
 MODELS = ("knn k=1,5,25", "ridge alpha=1e5,1,2", "tree depth=1,4")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("classes", "options"),
     [
@@ -71,6 +72,7 @@ def test_the_json_lists_the_dropped_apart_and_numbers_the_rest():
     assert to_document(from_document(document)) == document
 
 
+@pytest.mark.slow
 def test_a_race_stopped_in_the_middle_resumes_to_the_same_result():
     plan, journal = plan_of(generated(600), *MODELS, "blend", search="race"), MemoryJournal()
     with pytest.raises(Cancelled):

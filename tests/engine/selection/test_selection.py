@@ -20,6 +20,7 @@ def loo_losses(dataset, degree):
     return (predicted - dataset.y) ** 2
 
 
+@pytest.mark.slow
 def test_ties_and_one_se_follow_the_per_row_losses():
     dataset = parabola()
     losses = np.array([loo_losses(dataset, degree) for degree in range(1, 6)])
@@ -70,6 +71,7 @@ def test_ties_without_per_row_losses_use_paired_resamples():
     assert [row.tied for row in result.candidates] == [True, True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "model", "options", "warns"),
     [

@@ -33,6 +33,7 @@ def interval(gaps, factor=1.2, tails=6):
     return gaps.mean() + np.array([0, -margin, margin])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["mse", "rmse"])
 def test_differences_are_paired_t_intervals_on_the_metrics_scale(losses, metric):
     result = result_of(generated(), MODEL, evaluators="loo", metrics=metric)
@@ -53,6 +54,7 @@ def test_the_baseline_has_a_difference_too_at_the_candidates_level(losses):
     assert not result.baseline.tied
 
 
+@pytest.mark.slow
 def test_under_one_se_differences_are_from_the_winner_and_ties_from_the_best():
     data = generated(noise=3)
     best, simple = (result_of(data, "knn k=1..40", rule=rule) for rule in ("best", "one-se"))
@@ -73,6 +75,7 @@ def test_accuracy_mirrors_error():
     assert accuracy.candidates[1].tied == error.candidates[1].tied
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["auc", "f1", "sensitivity", "log-loss"])
 @pytest.mark.parametrize("evaluator", ["kfold repeats=2", "holdout repeats=3", "time-ordered"])
 def test_a_difference_is_that_of_the_table_and_lies_in_its_interval(metric, evaluator):

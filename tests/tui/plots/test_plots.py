@@ -63,6 +63,7 @@ def test_a_gap_breaks_the_line():
     assert drawn.split("●")[2].isspace()
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(
     st.lists(st.tuples(NUMBERS, NUMBERS, NUMBERS, NUMBERS), max_size=8),

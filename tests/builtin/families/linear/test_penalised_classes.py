@@ -28,6 +28,7 @@ def test_lasso_agrees_with_scikit_learn(classes):
     assert model.facts().dof == classes - 1 + np.count_nonzero(peer.coef_) < 1 + peer.coef_.size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_lasso_meets_the_conditions_of_its_minimum(fault, classes):

@@ -45,6 +45,7 @@ def predictions(name, rows, x):
     return fit_models(GRIDS[name], rows).predict(x)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_candidate_does_not_depend_on_its_grid(name, fault):
     rows = rows_of(awkward(fault, classes_for(name)))
@@ -54,6 +55,7 @@ def test_a_candidate_does_not_depend_on_its_grid(name, fault):
         assert together.facts(place).dof == pytest.approx(alone.facts(place).dof)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["clean", "collinear", "wide"])
 def test_units_and_offsets_change_nothing(name, fault):
     dataset = awkward(fault, classes_for(name))
@@ -114,6 +116,7 @@ def test_a_saved_model_holds_no_copy_of_the_rows(name):
     np.testing.assert_array_equal(pickle.loads(saved).predict(rows.x), model.predict(rows.x))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", [1e-6, 1e6])
 def test_the_default_grid_fits_well_in_any_units(name, unit):
     dataset = generated(150, 2, classes_for(name), noise=0.1)

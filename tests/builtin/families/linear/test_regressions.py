@@ -119,6 +119,7 @@ def test_collinear_columns_count_as_their_rank(family):
     assert family.fit(rows_of(dataset_of(x, dataset.y))).facts().dof == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", ["tall", "wide", "collinear"])
 def test_subset_equals_trying_every_subset(kind, seed, monkeypatch):

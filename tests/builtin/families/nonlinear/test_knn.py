@@ -21,6 +21,7 @@ def assert_splits_equal_refits(grid, block):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [0, 3])
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize("k", [1, 6, 700])
@@ -64,6 +65,7 @@ def test_leave_one_out_refuses_as_many_neighbours_as_the_dataset_has_rows():
         list(Knn.predict_splits([Knn(k=10)], block))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [0, 2, 3])
 @pytest.mark.parametrize("seed", range(6))
 def test_leave_one_out_equals_the_refits(seed, classes):

@@ -118,6 +118,7 @@ def test_a_round_without_a_split_does_not_shift_the_sizes():
     assert 1 < len(np.unique(alone, axis=0)) < len(grid)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [3, 700], ids=["short", "over a megabyte"])
 def test_a_saved_model_is_text_that_the_peer_reads(size):
     rows = rows_of(generated(rows=150, classes=2, noise=9))

@@ -67,6 +67,7 @@ every_family_and_task = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("classes", [0, 2, 3])
 @pytest.mark.parametrize("spec", GRIDS)
@@ -76,6 +77,7 @@ def test_a_grid_gives_each_candidates_plain_fit(spec, classes, seed):
     assert_grid_equals_plain_fits(grid_of(spec), rows, asked)
 
 
+@pytest.mark.slow
 @every_family_and_task
 def test_whole_weights_equal_repeated_rows(family, classes):
     rows, asked = with_gaps_filled(awkward(1, classes), np.arange(40) % 4)
@@ -86,6 +88,7 @@ def test_whole_weights_equal_repeated_rows(family, classes):
     )
 
 
+@pytest.mark.slow
 @every_family_and_task
 @pytest.mark.parametrize(("unit", "offset"), [(1e14, 0), (1e-12, 0), (0.1, 0), (1, 2.0**40)])
 def test_units_and_offsets_change_nothing(family, classes, unit, offset):
@@ -114,6 +117,7 @@ def test_a_constant_target_is_predicted(spec):
     np.testing.assert_allclose(fit_model(grid_of(spec)[0], rows_of(data)).predict(data.x), 0.7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("absent", range(3))
 @pytest.mark.parametrize("spec", [*SPECS, "sklearn:sklearn.naive_bayes.GaussianNB"])
 def test_class_columns_stay_aligned_when_a_class_is_absent(spec, absent):
@@ -131,6 +135,7 @@ def test_a_pickled_model_predicts_the_same(family, classes):
     np.testing.assert_array_equal(copy.predict(asked), model.predict(asked))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted({spec.split()[0] for spec in SPECS}))
 def test_a_default_grid_fits_a_dozen_rows(name):
     rows = rows_of(generated(rows=9, classes=2))

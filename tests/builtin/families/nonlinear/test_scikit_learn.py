@@ -35,6 +35,7 @@ def test_traits_come_from_the_estimator(path, task, output, memorises):
     assert (traits.tasks, traits.output, traits.memorises) == ((task,), output, memorises)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "message"),
     [
