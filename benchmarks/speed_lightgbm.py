@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import lightgbm
 import numpy as np
-from speed_timing import Row, duration, plan_for, table_for, timed
+from speed_timing import Row, duration, plan_for, table_for, timed_in_turn
 from speed_workloads import numbers
 
 from tui_eval._engine.resampling.set_aside import first_splits
@@ -29,7 +29,7 @@ def rounds() -> Iterator[Row]:
         curve = lightgbm.cv(parameters, lightgbm.Dataset(x, y), int(SIZES[-1]), folds=folds)
         scores["peer"] = np.take(curve["valid l2-mean"], SIZES - 1)
 
-    own, other = timed(ours), timed(peer)
+    own, other = timed_in_turn(ours, peer, seconds=70)
     gap = np.abs(scores["ours"] / scores["peer"] - 1).max()
     title = "`lightgbm` beside `lightgbm.cv`: 10-fold, 20,000 × 20, 20 sizes up to 500"
     figure = f"{own / other:.2f}× ({duration(own)} against {duration(other)})"
