@@ -19,7 +19,7 @@ def assert_same_findings(now, before):
     for key in ("task", "metric", "select_by", "rule", "evaluators", "criteria"):
         assert now[key] == before[key], key
     assert {m["name"] for m in now["metrics"]} >= {m["name"] for m in before["metrics"]}
-    assert not now.get("dropped")
+    assert holds(now["dropped"], before.get("dropped", []))
     metric = before["metric"]
     assert [c["family"] for c in now["candidates"]] == [c["family"] for c in before["candidates"]]
     for new, old in zip(now["candidates"], before["candidates"], strict=True):
@@ -47,7 +47,7 @@ def assert_same_predictions(done, saved):
 
 def _cells(row):
     """A class is compared as it is spelt, as 1.10 is not 1.1."""
-    has_classes = len(row) > 1
+    has_classes = any(name.startswith("p(") for name in row)
     return [
         cell if not cell or (has_classes and name == "prediction") else float(cell)
         for name, cell in row.items()

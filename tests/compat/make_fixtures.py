@@ -8,6 +8,7 @@ a folder that exists or a release that is listed there: those stand for the file
 
 import contextlib
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -83,8 +84,9 @@ def make_fixtures(folder):
     done = command("run", data, *_RUN, "--out", run, "--save-splits", folder / "splits.json")
     assert done.status == 0, done.err
     (folder / "predictions.csv").write_text(command("predict", run, new_rows).out)
-    for unread in (*run.glob("*.png"), *run.glob("*.csv"), *run.glob("*.md"), *run.glob(".*.lock")):
-        unread.unlink()
+    for file in run.iterdir():
+        if file.suffix not in (".json", ".toml", ".model", ".sqlite"):
+            file.unlink()
     # Real keys change with the plugins' code, so one record has a key that does not.
     with contextlib.closing(SqliteJournal(run / "journal.sqlite", print)) as journal:
         journal.write({"known": RECORD})
@@ -102,6 +104,9 @@ def make_fixtures(folder):
     (folder / "models.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
     shutil.copytree(folder_of(list(DIGESTS)[-1]) / "plugins", folder / "plugins")
+    guide = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text("utf-8")
+    plugin = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:-1]
+    (folder / "plugins" / "acme.py").write_text("\n\n".join(plugin), "utf-8")
     make_runs(folder)
     (folder / CHECKSUMS).write_bytes(checksums(folder).encode())
     print(f'"{folder.name}": "{digest(folder / CHECKSUMS)}",')

@@ -48,6 +48,11 @@ RUNS = {
     ),
     "steps-classes": (*_SOLD, "--model", "calibrate | tree depth=2"),
     "blend": (*_PRICE, "--model", "knn k=1,10", "--model", "tree depth=3", "--model", "blend"),
+    "diagnostics": (
+        *(*_SOLD, "--model", "logistic c=inf", "--cost", "miss=3,false-alarm=1", "--by", "town"),
+        *("--naive", "1", "--diagnostic", "importance", "--diagnostic", "effects"),
+        *("--diagnostic", "learning-curve"),
+    ),
     "plugin-package": (
         *(*_PRICE, "--model", "example.subspaces size=3 base=ridge", "--model", "knn k=15"),
         *("--evaluator", "example.5x2cv", "--criterion", "example.hannan-quinn"),
@@ -62,7 +67,13 @@ RUNS = {
         *("--evaluator", "kfold", "--evaluator", "acme.median-oob samples=5"),
         *("--criterion", "acme.fpe"),
     ),
+    "plugin-step": (
+        *(*_PRICE, "--plugin", "plugins/acme.py", "--model", "acme.winsorise share=0.1 | linear"),
+        *("--metric", "acme.pinball", "--diagnostic", "acme.tolerance"),
+    ),
 }
+SCORED = "scored"
+_SCORE = ("flats.csv", "--target", "price", "--prediction", "area", "--prediction", "age")
 _KEPT = (".tui-eval.json", "study.toml", "result.json", "winner.model")
 
 
@@ -98,8 +109,12 @@ def make_runs(folder):
             run = Path(name)
             predicted = _succeed("predict", run, new_rows_of(run))
             Path("predictions", f"{name}.csv").write_text(predicted.out)
-            for file in run.iterdir():
-                if name != WHOLE and file.name not in _KEPT:
+        ranges = _succeed("predict", "blend", "new.csv", "--coverage", "0.8")
+        Path("ranges.csv").write_text(ranges.out)
+        _succeed("score", *_SCORE, "--out", SCORED)
+        for name in {*RUNS, SCORED} - {WHOLE}:
+            for file in Path(name).iterdir():
+                if file.name not in _KEPT:
                     file.unlink()
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.compat.comparing import assert_same_findings, assert_same_predictions, holds
-from tests.compat.make_runs import WHOLE, new_rows_of
+from tests.compat.make_runs import SCORED, WHOLE, new_rows_of
 from tests.compat.releases import DIGESTS, folder_of
 from tests.flats import command
 
@@ -70,6 +70,17 @@ def test_a_winner_predicts_as_it_did(run):
         assert done.is_refusal(f"code for Python {header['python']}, and this is {PYTHON}")
     else:
         assert_same_predictions(done, saved_predictions(run))
+
+
+@pytest.mark.parametrize("run", ["0.2/blend"], indirect=True)
+def test_a_winner_gives_the_intervals_that_it_did(run):
+    assert_same_predictions(predict(run, "--coverage", "0.8"), run.parent / "ranges.csv")
+
+
+@pytest.mark.parametrize("run", [f"0.2/{SCORED}"], indirect=True)
+def test_scored_columns_reopen_whole_and_score_as_they_did(run):
+    assert holds(command("show", run, "--json").json, saved_result(run))
+    assert_same_findings(command("run", run / "study.toml", "--json").json, saved_result(run))
 
 
 @runs("plugin-file")
