@@ -58,7 +58,7 @@ def saved_predictions(run):
 @runs("*")
 def test_a_run_reopens_whole(run):
     assert holds(command("show", run, "--json").json, saved_result(run))
-    assert saved_result(run)["selected"]["label"] in command("show", run).out
+    assert saved_result(run)["selected"]["label"] in " ".join(command("show", run).out.split())
 
 
 @runs("*")
