@@ -15,6 +15,11 @@ def pytest_configure():
     gc.set_threshold(100_000)
 
 
+def pytest_sessionfinish():
+    """Pytest's last collections would walk all that the tests left, for over ten seconds."""
+    gc.freeze()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Each test that drives the app is slow. Its plots are drawn without it."""
