@@ -80,6 +80,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(signalling, tmp_path):
     assert resumes_to_the_same_bytes(signalling, tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_a_run_under_nohup_outlives_its_terminal(signalling, monkeypatch):
     before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
     monkeypatch.setenv("SIGNAL", str(int(signal.SIGHUP)))
@@ -147,6 +148,7 @@ def test_only_debug_shows_the_traceback_of_a_bug(monkeypatch):
     assert "Traceback" in loud.err
 
 
+@pytest.mark.slow
 def test_a_plugin_that_fails_to_load_costs_one_line(flats_csv, tmp_path):
     (plugin := tmp_path / "broken.py").write_text("raise RuntimeError('oops')")
     done = command("run", flats_csv, *PRICE, "--plugin", plugin, "--json")

@@ -42,6 +42,7 @@ def test_each_option_is_described(name):
     assert [option for option in options if option not in manual] == []
 
 
+@pytest.mark.slow
 def test_the_script_runs():
     names = {}
     exec(*examples("python-api.md", "python"), names)

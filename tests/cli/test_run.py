@@ -35,6 +35,7 @@ def test_the_text_says_how_the_file_was_read_who_won_and_what_to_expect(flats_cs
         assert words in out
 
 
+@pytest.mark.slow
 def test_standard_error_says_where_the_report_is(flats_csv, tmp_path, no_figures):
     assert "--out DIR" in command("run", flats_csv, *PRICE).err
     said = command("run", flats_csv, *PRICE, "--out", tmp_path / "my run").err
@@ -42,6 +43,7 @@ def test_standard_error_says_where_the_report_is(flats_csv, tmp_path, no_figures
     assert f"predict '{tmp_path}/my run' NEW.csv --coverage" in said
 
 
+@pytest.mark.slow
 def test_standard_input_gives_the_same_result_as_a_file(flats_csv, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(flats_csv.read_bytes())))
     assert command("run", "-", *PRICE) == command("run", flats_csv, *PRICE)
@@ -63,6 +65,7 @@ def test_a_column_whose_name_holds_a_comma_can_be_named(tmp_path, names):
     assert command("run", path, *args).json["data"]["features"] == ["area, m2", "age"]
 
 
+@pytest.mark.slow
 def test_saved_splits_name_rows_of_the_file_and_repeat_the_estimates(tmp_path):
     columns = flats()
     columns["price"] = ["" if row == 3 else price for row, price in enumerate(columns["price"])]
@@ -144,6 +147,7 @@ class TestOutputFolder:
         assert command("show", tmp_path).is_refusal("not a saved run")
 
 
+@pytest.mark.slow
 def test_a_model_picked_by_hand_says_so_in_the_result_and_the_report(
     flats_csv, tmp_path, no_figures
 ):

@@ -66,6 +66,7 @@ def test_each_release_saves_a_model_of_every_built_in_family():
     assert saved >= {component.name for component in built_in}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "args"),
     [

@@ -29,6 +29,7 @@ def test_errors_that_grow_with_the_prediction_are_covered_in_each_third(rows):
     assert by_third == pytest.approx(0.9, abs=0.025)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [20, 60, 150])
 def test_small_samples_cover_on_average(rows):
     rng, covered = np.random.default_rng(0), []

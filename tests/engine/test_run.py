@@ -43,6 +43,7 @@ def test_folds_are_pooled_within_repeats_with_preprocessing_inside():
     assert scores(run(plan)) == pytest.approx([np.mean(expected)])
 
 
+@pytest.mark.slow
 def test_auc_and_confusion_come_from_held_out_predictions():
     dataset = generated(classes=2, noise=2)
     plan = plan_of(dataset, "logistic c=1", metrics="auc", threshold="0.3")

@@ -47,6 +47,7 @@ def test_a_family_may_have_the_name_of_a_step(catalogue):
     assert (candidate.steps[0].origin, candidate.origin) == ("tui-eval", "acme")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["ridge", "bagging", "novel", "tui-eval.novel"])
 def test_a_name_of_the_first_release_or_of_another_plugin_stays_taken(catalogue, name):
     catalogue.merge([("family", "novel", Watcher)], "acme", "")

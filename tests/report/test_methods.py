@@ -15,6 +15,7 @@ def said(plan, result=None):
     return " ".join(methods_paragraphs(result, procedure_of(plan)))
 
 
+@pytest.mark.slow
 def test_the_whole_procedure_is_stated(flats_csv):
     plan, result = studied(
         flats_csv,
@@ -52,6 +53,7 @@ def test_a_step_that_works_in_two_ways_has_the_option_that_tells_them_apart(flat
     assert "with the step pca (size" not in text
 
 
+@pytest.mark.slow
 def test_four_groups_make_four_folds_though_ten_were_asked_for(tmp_path):
     path = write_csv(tmp_path / "sites.csv", flats() | {"site": list("abcd" * 10)})
     options = {"target": "price", "features": ("area",), "models": ("linear", "knn k=3")}

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from tests.flats import studied
 from tui_eval._core.result import Estimate, FinalEstimate
 from tui_eval._report import sentences
@@ -12,6 +14,7 @@ def with_final(result, estimate):
     return replace(result, selected=replace(result.selected, final=final))
 
 
+@pytest.mark.slow
 def test_the_final_estimate_is_said_apart_from_the_score_that_selected(flats_csv):
     _, result = studied(flats_csv, models=("knn k=1,5",), **SOLD)
     result = with_final(result, Estimate(0.223, 0.171, 0.278))
@@ -47,6 +50,7 @@ def test_a_score_is_not_called_flattering_beside_a_better_final_estimate(flats_c
     assert "flatter" not in sentences.selection_sentence(with_final(result, Estimate(0.0)))
 
 
+@pytest.mark.slow
 def test_only_a_squared_error_is_also_given_in_the_targets_units(flats_csv):
     _, result = studied(flats_csv, models=("linear",), target="price", features=("area",))
     said = sentences.scale_sentence(with_final(result, Estimate(625.0)))

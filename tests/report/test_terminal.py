@@ -80,6 +80,7 @@ def test_columns_with_no_room_follow_below_and_keep_their_intervals():
     assert headings == [header[:5], ["term", "c", "interval"]]
 
 
+@pytest.mark.slow
 def test_the_shares_found_and_cleared_match_scikit_learn(flats_csv):
     _, result = studied(flats_csv, target="sold", features=("area",), models=("logistic c=1",))
     held_out = result.selected.held_out.predictions

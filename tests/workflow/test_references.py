@@ -90,6 +90,7 @@ def test_a_copy_of_the_winner_differs_by_nothing_whichever_rows_the_final_estima
     assert ends(result["references"][0]["difference"]) == pytest.approx([0, 0, 0], abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_reference_must_suit_the_metric_that_selects_and_no_other():
     frame = with_forecast().assign(y=lambda frame: frame.y > 0.3)
     with pytest.raises(InputError, match=r"old.*--metric auc"):
@@ -182,6 +183,7 @@ def test_forecasts_made_elsewhere_meet_the_naive_one_too():
     assert final_mse(result["references"][0]) == pytest.approx(naive_losses(frame, 7).mean())
 
 
+@pytest.mark.slow
 def test_references_are_printed_saved_and_shown_again(tmp_path, no_figures):
     with_forecast(rows=200).to_csv(data := tmp_path / "d.csv", index=False)
     options = ["--target", "y", "--model", "linear", "--prediction", "old", "--out", tmp_path / "o"]

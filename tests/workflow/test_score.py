@@ -103,6 +103,7 @@ def test_each_kind_of_column_gets_the_metrics_that_suit_it(frame, positive):
     )
 
 
+@pytest.mark.slow
 def test_a_column_for_the_other_class_is_pointed_out(frame):
     frame["safe"] = 1 - frame.risk
     assert '--positive "no"' in warnings_of(scored(frame, "event", "safe"))["reversed-prediction"]
@@ -134,6 +135,7 @@ def test_more_classes_take_the_columns_that_predict_writes(names):
         scored(frame, "y", *names)
 
 
+@pytest.mark.slow
 def test_costs_and_a_tuned_threshold_apply_to_columns(frame):
     sick, called = frame.event == "yes", frame.risk >= 0.2
     result = scored(frame, "event", "risk", cost="miss=4,false-alarm=1")
@@ -152,6 +154,7 @@ def test_a_lone_column_is_corrected_for_its_threshold_and_not_for_a_pick(frame, 
     assert "corrected for having tuned the threshold" in said
 
 
+@pytest.mark.slow
 def test_rows_with_a_gap_are_left_out_of_every_column_and_counted(frame):
     frame.loc[[3, 4], "a"] = frame.loc[[4, 9], "b"] = frame.loc[0, "y"] = np.nan
     result = scored(frame, "y", "a", "b")

@@ -59,6 +59,7 @@ def test_a_winner_that_does_not_use_the_many_levels_predicts_without_them(sales)
     assert winner.predict(new).to_numpy() == pytest.approx(alone.predict(new).to_numpy())
 
 
+@pytest.mark.slow
 def test_with_only_many_levels_a_model_that_cannot_take_them_says_what_would(sales):
     with pytest.raises(InputError, match="target-encode"):
         tui_eval.run(sales[["shop", "sales"]], models="linear", **QUICK)
@@ -93,6 +94,7 @@ def test_the_json_has_the_steps_and_gives_them_back():
     assert from_document(document).candidates[0].steps == result.candidates[0].steps
 
 
+@pytest.mark.slow
 def test_the_journal_tells_candidates_apart_by_their_steps():
     journal, dataset = MemoryJournal(), generated()
     for spec in ("linear", "pca size=1 | linear", "pca size=2 | linear", "select size=2 | linear"):

@@ -33,6 +33,7 @@ def test_importance_agrees_with_scikit_learn(metric):
     assert column(finding, "value") == pytest.approx(peer.importances_mean, rel=0.08)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -60,6 +60,7 @@ def by_hand():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evaluator", [*BOOTSTRAPS, "bootstrap-632 apparent=replicate"])
 def test_bootstraps_equal_a_refit_loop(evaluator, by_hand):
     found = estimate(DATA, "linear", evaluator, "mse", SAMPLES)
@@ -153,6 +154,7 @@ def test_a_rates_interval_counts_the_test_rows_or_fewer_where_fits_overlap(evalu
         assert z == pytest.approx(stats.norm.ppf(0.975))
 
 
+@pytest.mark.slow
 def test_one_se_looks_the_right_way_when_higher_is_better():
     data = generated(rows=120, classes=2, noise=2)
     by_error, by_accuracy, best = (

@@ -112,6 +112,7 @@ def test_on_squared_errors_hall_covers_better_than_the_normal_interval():
     assert normal < 0.92 < hall
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("groups", "size"), [(7, 5), (8, 20), (30, 20)])
 def test_hall_covers_on_a_test_part_of_few_groups(groups, size):
     rng = np.random.default_rng(0)

@@ -31,6 +31,7 @@ def test_a_linear_family_is_smeared_by_its_training_residuals(steps):
     assert fitted(f"{steps} | linear", dataset)[2](x) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_a_model_with_no_training_residual_is_still_right_on_average():
     new = skewed(rows=20_000, seed=1)
     predicted = fitted("log-target | knn k=5 scale=false", skewed(rows=4_000))[2](new.x)

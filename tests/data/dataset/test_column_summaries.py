@@ -16,6 +16,7 @@ FRAME = pd.DataFrame(
 USED = FRAME.dropna(subset="y")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 1e-170, 1e160])
 def test_a_numbers_summary_is_pandas_description_at_any_scale(tmp_path, scale):
     content = FRAME.assign(x=FRAME.x * scale).to_csv(index=False)

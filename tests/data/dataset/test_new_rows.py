@@ -67,6 +67,7 @@ def test_a_test_set_keeps_the_classes_of_training(tmp_path, train):
     assert codes_of(test) == ["missing-target"]
 
 
+@pytest.mark.slow
 def test_a_class_that_training_lacks_is_refused_as_the_test_files_fault(tmp_path):
     tables = [table_of(tmp_path, text) for text in (TRAINING, TRAINING.replace("yes", "maybe"))]
     with pytest.raises(InputError, match=r'test file.*line 3: the class "maybe"') as caught:
@@ -82,6 +83,7 @@ def test_numeric_columns_give_their_complete_rows(tmp_path):
         numeric_columns(table, ["town"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "first", "groups", "codes"),
     [
@@ -160,6 +162,7 @@ def test_a_test_files_target_has_the_unit_of_training(tmp_path):
 THOUSANDS = "a;y\n5.851;1,5\n6.786;4,5\n950;2,5\n"
 
 
+@pytest.mark.slow
 def test_a_number_that_training_would_read_differently_is_refused(predict, tmp_path):
     content = "a,note\n12,x\n7.700,z\n"
     assert re.search('line 3: "7.700".*--decimal', str(predict(THOUSANDS, content)))
@@ -218,6 +221,7 @@ def test_a_lone_column_of_labels_is_not_cut_at_its_spaces(predict):
     assert predict(training, "a\nSan Jose\nNew York\n") == [[0, 1], [1, 0]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("classes", "spelt"),
     [

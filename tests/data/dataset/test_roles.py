@@ -48,6 +48,7 @@ def test_na_stays_apart_from_empty_cells_in_a_category(build):
     assert build(columns, missing=("NA",)).features[1].levels == ("", "EU", "None")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("y", "options", "classes", "reason"),
     [

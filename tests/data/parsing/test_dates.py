@@ -52,6 +52,7 @@ def test_labels_that_resemble_months_or_times_stay_labels(tmp_path, cells):
     assert read_values(tmp_path, csv_text(a=cells, b=[1, 5, 2][: len(cells)]))["a"] == list(cells)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cells",
     [
@@ -67,6 +68,7 @@ def test_durations_are_seconds_as_in_pandas(tmp_path, cells):
     assert read_values(tmp_path, content)["a"] == [pd.Timedelta(c).total_seconds() for c in cells]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cells", "seconds"),
     [

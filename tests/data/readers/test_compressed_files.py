@@ -27,6 +27,7 @@ def pack(request):
     return request.param
 
 
+@pytest.mark.slow
 def test_a_compressed_file_reads_as_what_it_holds(tmp_path, pack):
     assert read_values(tmp_path, pack(PLAIN)) == {"a": [1, 2.5], "b": ["x", "y"]}
 

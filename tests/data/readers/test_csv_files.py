@@ -278,6 +278,7 @@ def test_whatever_the_csv_module_writes_reads_back(tmp_path, seed):
     assert values_of(table_of(tmp_path, content)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", [",", ", ", ";", "\t", " "])
 def test_cells_may_be_in_single_quotes(tmp_path, separator):
     rows = [["'a'", "'b c'"], ["'x, y'", "'1'"], ["'it''s'", "2"], ["""'O\\'Neil "Al"'""", "3"]]

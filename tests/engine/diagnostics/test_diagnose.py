@@ -129,6 +129,7 @@ def test_one_that_does_not_apply_says_why(classes, model, name, reason):
     assert reason in result_text(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
@@ -155,6 +156,7 @@ def test_what_one_prints_stays_off_the_screen(capsys):
     assert "plugin-output" in codes(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

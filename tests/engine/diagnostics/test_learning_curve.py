@@ -66,6 +66,7 @@ def test_a_time_ordered_study_never_trains_on_its_last_rows():
     assert all(len(rows) == 60 or 59 not in rows.origin for rows in FITTED)
 
 
+@pytest.mark.slow
 def test_sizes_too_small_for_the_model_are_left_out():
     assert curve(generated(rows=100), "knn k=25").rows[0]["rows"] == 32
 
@@ -82,6 +83,7 @@ def test_a_journal_keeps_the_sizes_apart():
     assert curve(generated(), "linear", journal=MemoryJournal()) == curve(generated(), "linear")
 
 
+@pytest.mark.slow
 def test_a_winner_from_a_later_round_has_the_curve_that_it_has_alone():
     data = generated()
     options = {"rounds": (1, 1), "search": "race", "diagnostics": ("none", "learning-curve")}

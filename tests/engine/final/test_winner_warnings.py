@@ -15,6 +15,7 @@ def rare_class():
     return dataset_of(y + rng.normal(size=200), y, classes=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "named"),
     [

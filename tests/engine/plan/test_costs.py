@@ -16,6 +16,7 @@ def rare(seed=0):
     return dataset_of(x, 1.5 * x[:, 0] + rng.logistic(size=600) > 3.5, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["miss=5,false-alarm=1", "False_Alarm = 1; miss = 5", "miss=5"])
 def test_costs_set_the_threshold_and_score_the_mistakes(text):
     train, test = rare(), rare(1)
@@ -35,6 +36,7 @@ def test_the_baseline_makes_the_cheaper_call(miss, says):
     assert baseline.estimate("kfold", "cost").value == pytest.approx(cheaper)
 
 
+@pytest.mark.slow
 def test_a_fixed_threshold_selects_by_its_costs_unless_a_metric_is_named():
     threshold = f"{rare().y.mean() + 0.02:.2f}"
     by_cost = result_of(rare(), "logistic c=0.0001,1", threshold=threshold)

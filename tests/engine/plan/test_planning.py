@@ -7,6 +7,7 @@ from tui_eval._core.errors import InputError
 from tui_eval.api import Split
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "options", "field", "words"),
     [

@@ -35,6 +35,7 @@ def delong_error(won):
     return np.hypot(stats.sem(won.mean(axis=0)), stats.sem(won.mean(axis=1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evaluator", ["kfold", "loo", "kfold repeats=2"])
 def test_with_groups_only_pairs_within_a_fold_count(evaluator):
     data = sites()

@@ -43,6 +43,7 @@ def held_out_by_peers(data, pairs):
     return values
 
 
+@pytest.mark.slow
 def test_each_fold_is_scored_with_weights_from_the_other_folds():
     data, fold = bent(), np.arange(200) % 5
     values = held_out_by_peers(data, [(fold != k, fold == k) for k in range(5)])

@@ -36,6 +36,7 @@ def test_ties_and_one_se_follow_the_per_row_losses():
     assert result.selected.index != best
 
 
+@pytest.mark.slow
 def test_one_se_looks_the_right_way_where_higher_is_better():
     dataset = generated(rows=120, classes=2)
     winners = [
@@ -45,6 +46,7 @@ def test_one_se_looks_the_right_way_where_higher_is_better():
     assert winners[0] == winners[1] < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", ["2,5,9", "9,5,2", "5,2,9"])
 def test_equal_scores_go_to_the_simpler_whatever_the_order(grid):
     x = np.repeat([0.0, 1.0, 2.0], 10)

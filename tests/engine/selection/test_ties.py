@@ -87,6 +87,7 @@ def test_a_difference_is_that_of_the_table_and_lies_in_its_interval(metric, eval
     assert low < value < high
 
 
+@pytest.mark.slow
 def test_groups_of_copies_count_once():
     data = replace(generated(), groups=np.arange(60))
     copies = data.take(np.repeat(np.arange(60), 4))

@@ -161,6 +161,7 @@ def test_working_a_few_rows_at_a_time_changes_nothing(family, monkeypatch):
     np.testing.assert_allclose(family.fit(rows).predict(rows.x), whole, rtol=1e-9)
 
 
+@pytest.mark.slow
 def test_lasso_on_a_wide_table_finds_a_column_that_only_helps_beside_another():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(30, 600))

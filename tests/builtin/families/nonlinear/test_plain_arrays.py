@@ -69,6 +69,7 @@ def test_a_machine_of_many_classes(kernel):
     np.testing.assert_allclose(*found, atol=1e-4)
 
 
+@pytest.mark.slow
 @each_kernel
 def test_an_approximate_machine(kernel):
     features = Nystroem(kernel, gamma=0.3, coef0=1, degree=3, n_components=200)
