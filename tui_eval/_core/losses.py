@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.arrays import Floats, Ints, chunks
+
+_CACHE_CELLS = 50_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,9 +48,12 @@ def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> 
             starts = np.flatnonzero(np.diff(units[order], prepend=-1))
             residuals = np.add.reduceat(residuals[:, order], starts, axis=-1) * len(starts) / rows
         count = residuals.shape[-1]
-        squares = np.square(residuals)
-        variance = squares.sum(axis=-1) / count
-        skewness = np.vecdot(squares, residuals) / count / variance**1.5
+        variance, third_moment = np.empty((2, len(mean)))
+        for some in chunks(len(mean), count, _CACHE_CELLS):
+            squares = np.square(residuals[some])
+            variance[some] = squares.sum(axis=-1) / count
+            third_moment[some] = np.vecdot(squares, residuals[some]) / count
+        skewness = third_moment / variance**1.5
         return LossSummary(
             mean=mean,
             deviation=np.sqrt(variance * count / (count - 1)),

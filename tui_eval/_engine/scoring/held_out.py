@@ -52,9 +52,9 @@ class HeldOut(ABC):
         if not self.has_losses:
             raise NotApplicable("the metric has no per-row losses")
         losses, rows = self._loss_sums()
-        times = self.split_set.times_tested(self.splits_done)[rows]
-        if (times > 1).any():
-            losses = losses / times
+        times = self.split_set.times_tested(self.splits_done)
+        if times.max() > 1:
+            losses = losses / times[rows]
         counted = self.metric.counts(self.split_set.population.y[rows], self.positive)
         return (losses, rows) if counted is None else (losses[:, counted], rows[counted])
 
