@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import moment
 
 from tests.samples import dataset_of, generated
 from tests.studies import codes, result_of
@@ -51,6 +52,58 @@ def test_heavy_tails_do_not_depend_on_the_unit(scale):
     assert "heavy-tails" not in codes(result_of(dataset_of(data.x, data.y * scale), "linear"))
     data.y[0] += 30
     assert "heavy-tails" in codes(result_of(dataset_of(data.x, data.y * scale), "linear"))
+
+
+def blurred_steps(rows=100):
+    """A tree is nearly exact but for a few rows at its cuts. A line is a little off everywhere."""
+    rng = np.random.default_rng(4)
+    x = rng.uniform(-1, 1, (rows, 2))
+    y = np.sign(x).sum(axis=1) + rng.normal(0, 0.2, rows)
+    return dataset_of(x + rng.normal(0, 0.08, x.shape), y)
+
+
+def kurtosis_of_winner(result):
+    predictions = result.selected.held_out.predictions
+    errors = predictions.values - predictions.truth
+    return moment(errors, 4, center=0) / moment(errors, 2, center=0) ** 2
+
+
+def test_mild_tails_that_a_tied_family_lacks_are_not_the_tables():
+    data = blurred_steps()
+    alone, beside_a_line = (result_of(data, "tree depth=2", *more) for more in ([], ["linear"]))
+    assert beside_a_line.selected.index == 0
+    assert beside_a_line.candidates[1].tied
+    assert kurtosis_of_winner(result_of(data, "linear")) < 6 < kurtosis_of_winner(alone) < 12
+    assert "heavy-tails" in codes(alone)
+    assert "heavy-tails" not in codes(beside_a_line)
+
+
+def test_tails_that_a_tied_family_shares_still_warn():
+    data = generated(rows=200)
+    data.y[:8] += 7
+    result = result_of(data, "linear", "ridge alpha=1")
+    assert all(row.tied for row in result.candidates)
+    assert 6 < kurtosis_of_winner(result) < 12
+    assert "heavy-tails" in codes(result)
+
+
+def test_extreme_tails_warn_though_a_tied_family_lacks_them():
+    data = generated(rows=100)
+    data.x[0, 0] = 7
+    result = result_of(data, "linear", "knn k=5", metrics="mae")
+    assert result.selected.index == 0
+    assert result.candidates[1].tied
+    assert kurtosis_of_winner(result_of(data, "knn k=5")) < 6
+    assert kurtosis_of_winner(result) > 12
+    assert "row 1 carries" in message(result, "heavy-tails")
+
+
+def test_tails_in_test_rows_warn_as_no_rival_saw_them():
+    data = blurred_steps()
+    result = result_of(data, "tree depth=2", "linear", test=blurred_steps(rows=90))
+    assert result.selected.index == 0
+    assert 6 < kurtosis_of_winner(result) < 12
+    assert "heavy-tails" in codes(result)
 
 
 def test_heavy_tails_are_no_concern_once_enough_rows_carry_the_loss():

@@ -6,22 +6,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tui_eval._core.arrays import Floats
 from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.predictions import Predictions
 from tui_eval._core.result import Notice, Result
+from tui_eval._engine.plan import defaults
+from tui_eval._engine.plan.final_methods import SetAside, TestFile
+from tui_eval._engine.scoring.benchmark import Benchmark
 
 _HEAVY_KURTOSIS = 6
 """Gaussian errors have 3."""
+_EXTREME_KURTOSIS = 12
 _ENOUGH_EFFECTIVE_ROWS = 100
 _MOST_ROWS_NAMED = 5
 
 
-def prediction_warnings(result: Result) -> Iterator[Notice]:
+def prediction_warnings(benchmark: Benchmark, result: Result) -> Iterator[Notice]:
     if result.selected is None or (held_out := result.selected.held_out) is None:
         return
     if result.data.classes:
         yield from _one_class_predicted(result)
-    else:
-        yield from _heavy_tails(held_out, _remedies(result))
+    elif _has_heavy_tails(held_out, benchmark, result):
+        yield _heavy_tails(held_out, _remedies(result))
 
 
 def _one_class_predicted(result: Result) -> Iterator[Notice]:
@@ -47,29 +53,60 @@ def _one_class_predicted(result: Result) -> Iterator[Notice]:
 def _remedies(result: Result) -> str:
     """For heavy tails: those that the study does not use already."""
     remedies = ["Check those rows"]
-    if result.metric.name != "mae":
-        remedies.append("judge by --metric mae")
+    if result.metric.name != defaults.METRIC_FOR_HEAVY_TAILS:
+        remedies.append(f"judge by --metric {defaults.METRIC_FOR_HEAVY_TAILS}")
     tried = {step.name for row in result.candidates for step in row.steps}
-    steps = [name for name in ("clip", "log-target") if name not in tried]
+    steps = [name for name in defaults.STEPS_FOR_HEAVY_TAILS if name not in tried]
     if steps and not result.is_score_only:
         remedies.append(f"try the step{'s' * (len(steps) > 1)} {' and '.join(steps)}")
     *first, last = remedies
     return ", ".join([*first, f"or {last}"]) if first else last
 
 
-def _heavy_tails(held_out: PredictionSet, remedies: str) -> Iterator[Notice]:
-    misses = np.abs(held_out.predictions.values - held_out.predictions.truth)
-    if not 0 < misses.max() < np.inf:
-        return
-    losses = np.square(misses / misses.max())
-    effective_rows = losses.sum() ** 2 / np.square(losses).sum()
-    if len(losses) / effective_rows <= _HEAVY_KURTOSIS or effective_rows >= _ENOUGH_EFFECTIVE_ROWS:
-        return
+def _relative_losses(predictions: Predictions) -> Floats:
+    """Squared errors over the largest, which keeps their squares finite."""
+    misses = np.abs(predictions.values - predictions.truth).ravel()
+    return np.square(misses / misses.max()) if 0 < misses.max() < np.inf else np.ones(len(misses))
+
+
+def _kurtosis(predictions: Predictions) -> float:
+    losses = _relative_losses(predictions)
+    return float(np.square(losses).mean() / losses.mean() ** 2)
+
+
+def _has_heavy_tails(held_out: PredictionSet, benchmark: Benchmark, result: Result) -> bool:
+    kurtosis = _kurtosis(held_out.predictions)
+    effective_rows = len(held_out.positions) / kurtosis
+    if kurtosis <= _HEAVY_KURTOSIS or effective_rows >= _ENOUGH_EFFECTIVE_ROWS:
+        return False
+    only_winner_was_tested = isinstance(benchmark.plan.final.instance, SetAside | TestFile)
+    if kurtosis > _EXTREME_KURTOSIS or only_winner_was_tested:
+        return True
+    # Mild tails that an equally good family lacks are the winner's misfit, not the table's noise.
+    rival = _predictions_of_rival(benchmark, result)
+    return rival is None or _kurtosis(rival) > _HEAVY_KURTOSIS
+
+
+def _predictions_of_rival(benchmark: Benchmark, result: Result) -> Predictions | None:
+    """Of the best candidate of another family that is tied with the winner."""
+    assert result.selected is not None
+    plan, family = benchmark.plan, result.candidates[result.selected.index].family
+    rivals = [row for row in result.candidates if row.tied and row.family != family]
+    if not rivals or plan.why_not_pooled(plan.select_by):
+        return None
+    best = (max if result.metric.higher_is_better else min)(
+        rivals, key=lambda row: row.estimate(plan.select_by, plan.metric_name).value or 0
+    )
+    return benchmark.pooled([plan.candidates[best.index]], benchmark.selecting)
+
+
+def _heavy_tails(held_out: PredictionSet, remedies: str) -> Notice:
+    losses = _relative_losses(held_out.predictions)
     worst = np.argsort(-losses, kind="stable")[:_MOST_ROWS_NAMED]
     worst = worst[losses[worst] >= 0.2]
     *first, last = (str(position + 1) for position in held_out.positions[worst])
     rows = f"rows {', '.join(first)} and {last} carry" if first else f"row {last} carries"
-    yield Notice(
+    return Notice(
         "heavy-tails",
         f"A few large errors dominate: {held_out.source} {rows} "
         f"{losses[worst].sum() / losses.sum():.0%} of the winner's squared error. New rows may "

@@ -38,7 +38,7 @@ def result_warnings(selection: Selection, result: Result) -> tuple[Notice, ...]:
         *_failed(result.candidates),
         *_not_converged(benchmark),
         *_no_better_than_baseline(benchmark, result, winner, baseline),
-        *prediction_warnings(result),
+        *prediction_warnings(benchmark, result),
         *_memoriser(benchmark),
         *_pooled_auc(benchmark),
         *_grid_edge(winner, result),

@@ -19,6 +19,8 @@ SEARCH = "grid"
 COST = "cost"
 RULE = "best"
 BY_DIAGNOSTIC = "subgroups"
+METRIC_FOR_HEAVY_TAILS = "mae"
+STEPS_FOR_HEAVY_TAILS = ("clip", "log-target")
 
 EFFORT = "standard"
 RACE = "race"
