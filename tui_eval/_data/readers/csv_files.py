@@ -22,7 +22,8 @@ from tui_eval._data.readers.csv_parser import (
     split_rows,
     typed_rows,
 )
-from tui_eval._data.readers.header_and_footer import HEAD_ROWS, Layout, Record, find_layout
+from tui_eval._data.readers.layout.header import HEAD_ROWS, Layout, find_layout
+from tui_eval._data.readers.layout.records import Record
 from tui_eval._data.readers.separators import SEPARATORS, choose_separator
 from tui_eval._data.readers.source import OnProgress, Source, unwatched
 from tui_eval._data.readers.text_cells import (

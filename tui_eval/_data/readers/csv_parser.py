@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from tui_eval._core.errors import InputError
-from tui_eval._data.readers.header_and_footer import Record
+from tui_eval._data.readers.layout.records import Record
 from tui_eval._data.readers.text_cells import NumberColumns, records_of
 from tui_eval._data.table import Expected
 

@@ -16,13 +16,9 @@ from tui_eval._core.text import counted
 from tui_eval._data.parsing.column_types import text_column, typed_column
 from tui_eval._data.parsing.numbers import gap_notes, plain_numbers, without_missing
 from tui_eval._data.readers.column_names import unique_names
-from tui_eval._data.readers.header_and_footer import (
-    Layout,
-    Record,
-    is_comment,
-    is_footer,
-    may_be_new_row,
-)
+from tui_eval._data.readers.layout.footer import is_footer, may_be_new_row
+from tui_eval._data.readers.layout.header import Layout
+from tui_eval._data.readers.layout.records import Record, is_comment
 from tui_eval._data.table import CellFormat, Column, Expected, Table, loose, quoted
 
 _FOOTER_ROWS = 20

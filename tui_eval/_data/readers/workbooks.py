@@ -9,7 +9,8 @@ from tui_eval._core.errors import InputError, describe, suggest
 from tui_eval._core.study import Study
 from tui_eval._core.text import printable
 from tui_eval._data.parsing.decimal_mark import cell_format_of
-from tui_eval._data.readers.header_and_footer import HEAD_ROWS, Record, find_layout
+from tui_eval._data.readers.layout.header import HEAD_ROWS, find_layout
+from tui_eval._data.readers.layout.records import Record
 from tui_eval._data.readers.source import Source
 from tui_eval._data.readers.text_cells import NumberColumns, Skipped, block_of, table_from_cells
 from tui_eval._data.table import Expected, Table, listed, loose, quoted

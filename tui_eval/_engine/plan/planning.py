@@ -1,4 +1,4 @@
-"""Turning a study's words into a plan, and refusing what cannot run."""
+"""Turning a study's words into a plan."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from tui_eval._core.bounds import check_confidence
 from tui_eval._core.dataset import Dataset
 from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.kinds.interval import Interval
@@ -17,10 +16,11 @@ from tui_eval._core.study import Study
 from tui_eval._core.text import first_and_rest
 from tui_eval._data.dataset.matrix import without_codes
 from tui_eval._engine.plan import defaults, score_only
-from tui_eval._engine.plan.blends import blend_candidate, blendable
+from tui_eval._engine.plan.blends import blend_candidate
+from tui_eval._engine.plan.checks import check_conflicts, check_numbers, why_no_correction
 from tui_eval._engine.plan.costs import costs_among, with_costs
 from tui_eval._engine.plan.defaults.spelling_out import spelt_out
-from tui_eval._engine.plan.final_methods import FINAL_METHODS, BiasCorrected, FinalMethod, TestFile
+from tui_eval._engine.plan.final_methods import FINAL_METHODS, FinalMethod, TestFile
 from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
@@ -41,7 +41,7 @@ def make_plan(
     test: Dataset | None = None,
 ) -> Plan:
     """Raises `InputError`, with the field at fault, for anything that can be told in advance."""
-    _check_numbers(study)
+    check_numbers(study)
     asked, (study, warnings) = study, spelt_out(study, dataset, catalogue)
     dataset = with_usable_features(dataset, study, catalogue)
     evaluators = build_methods(study.evaluators, "evaluator", catalogue)
@@ -84,8 +84,7 @@ def make_plan(
         plan = replace(plan, dataset=replace(dataset, in_file_order=True))
     if test is None:
         plan = replace(plan, final=_final(plan))
-    _check_combination(plan)
-    _check_race_and_blend(plan)
+    check_conflicts(plan)
     check_references(plan)
     check_size(plan)
     return plan
@@ -107,16 +106,6 @@ def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -
             "features",
         )
     return dataset
-
-
-def _check_numbers(study: Study) -> None:
-    check_confidence(study.confidence)
-    if study.fit_timeout is not None and not 0 < study.fit_timeout < 1e9:
-        raise InputError("The fit timeout must be a number of seconds above 0.", "fit_timeout")
-    if study.time_limit is not None and not 0 < study.time_limit < 1e9:
-        raise InputError("The time limit must be a number of seconds above 0.", "time_limit")
-    if min(study.rounds, default=1) < 1:
-        raise InputError("A round must hold at least one model.", "rounds")
 
 
 def _candidates(dataset: Dataset, study: Study, catalogue: Catalogue) -> tuple[Candidate, ...]:
@@ -171,57 +160,5 @@ def _interval(
 def _final(plan: Plan) -> Configured[FinalMethod]:
     if plan.study.score_only:
         return score_only.column_final(plan)
-    default = "nested" if _why_no_correction(plan) else "bias-corrected"
+    default = "nested" if why_no_correction(plan) else "bias-corrected"
     return build_method(plan.study.final or default, "final", FINAL_METHODS)
-
-
-def _why_no_correction(plan: Plan, *, asked_for: bool = False) -> str | None:
-    """Why the held-out rows could not replay the selection."""
-    resampling = plan.resamplings.get(plan.select_by)
-    if resampling is None:
-        return f"{plan.select_by} holds no rows out"
-    if plan.evaluators[plan.select_by].instance.optimistic and not asked_for:
-        return f"{plan.select_by} scores training rows too"
-    for name in [plan.metric_name] if asked_for else plan.metrics:
-        has_losses = plan.metrics[name].instance.has_losses(len(plan.dataset.classes))
-        if resampling.overlapping and not has_losses:
-            return f"{plan.select_by} keeps only per-row losses, and {name} has none"
-    return None
-
-
-def _check_combination(plan: Plan) -> None:
-    selecting = plan.resamplings.get(plan.select_by)
-    if plan.test is not None and plan.study.final is not None:
-        raise InputError("A test file gives the final estimate. Drop --final or --test.", "final")
-    is_corrected = isinstance(plan.final.instance, BiasCorrected)
-    if is_corrected and (reason := _why_no_correction(plan, asked_for=True)):
-        raise InputError(f"No bias correction is possible: {reason}. Use --final nested.", "final")
-    if plan.rule.instance.uses_standard_error and selecting is None:
-        raise InputError(
-            f"The rule {plan.rule.name} needs a standard error, and {plan.select_by} has none. "
-            "Select by an evaluator that holds rows out.",
-            "rule",
-        )
-    if plan.threshold.sensitivity is not None and (selecting is None or selecting.overlapping):
-        raise InputError(
-            f"A threshold is tuned on held-out predictions, which {plan.select_by} does not keep. "
-            "Select by folds or a holdout.",
-            "threshold",
-        )
-    if plan.given_splits is not None and not plan.resamplings:
-        raise InputError("A splits file needs an evaluator that resamples.", "splits")
-
-
-def _check_race_and_blend(plan: Plan) -> None:
-    reason, remedy = plan.why_not_pooled(plan.select_by), "Select by folds or a holdout."
-    if reason and plan.races:
-        raise InputError(f"There can be no {plan.search.name}: {reason}. {remedy}", "search")
-    for name in (each.family.name for each in plan.candidates if each.combiner):
-        if reason:
-            raise InputError(f"There can be no {name}: {reason}. {remedy}", "models")
-        if len(blendable(plan.candidates, plan)) < 2:
-            kind = " that give probabilities" if plan.dataset.classes else ""
-            raise InputError(
-                f"{name} needs at least two other candidates{kind}. Add them with --model.",
-                "models",
-            )

@@ -1,42 +1,27 @@
-"""Detecting the header row, and the titles, comments and totals around the data."""
+"""Detecting the header row and the first row of data, under any titles and comments."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 from tui_eval._core.errors import InputError
 from tui_eval._core.study import Study
-from tui_eval._data.parsing.numbers import GAP_WORDS, as_number
+from tui_eval._data.parsing.numbers import as_number
 from tui_eval._data.readers.column_names import check_width
+from tui_eval._data.readers.layout.orange import orange_rows
+from tui_eval._data.readers.layout.records import (
+    SEEN_COLUMNS,
+    Record,
+    is_comment,
+    is_figure,
+    is_word,
+)
 from tui_eval._data.table import Expected, loose
 
 HEAD_ROWS = 200
 """How many rows are enough to see a file's layout."""
-
-_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[.,]?\d[-+\d.,:/'’\seET]*[%$€£)Z]?")
 _RULE = re.compile(r"[-=+:|\s]*[-=]{3}[-=+:|\s]*")
-_TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt")
-_MEAN = re.compile(r"average|mean|moyenne|mittelwert")
-_SEEN_COLUMNS = 200
-_NOTE = re.compile(r"(sources?|notes?)\b.*|[*†©(].*|.*:.*|(\S+\s+){3}.*", re.IGNORECASE | re.DOTALL)
-_ORANGE_TYPES = {"c": "continuous", "d": "discrete", "s": "string", "t": "time"}
-_ORANGE_ROLES = {"c": "class", "m": "meta", "i": "ignore", "w": "weight"}
-
-
-@dataclass(frozen=True)
-class Record:
-    line: int
-    """Where it starts, counted from 1."""
-    cells: list[str]
-
-    def cell(self, position: int) -> str:
-        return self.cells[position].strip() if position < len(self.cells) else ""
-
-    @cached_property
-    def filled(self) -> list[str]:
-        return [text for cell in self.cells if (text := cell.strip())]
 
 
 @dataclass(frozen=True)
@@ -53,48 +38,6 @@ class Layout:
     """Each column's type and role, where the file has Orange's two rows of them."""
 
 
-def is_comment(cells: list[str], width: int) -> bool:
-    """A row may start with # and still be data, as #N/A and #ff0000 do."""
-    first = cells[0].lstrip()
-    return first.startswith("#") and (len(cells) < width or first.startswith(("# ", "##")))
-
-
-def is_footer(cells: list[str], earlier: set[str] | None) -> bool:
-    """Whether a last row is a note or a total. `earlier` holds labels that rows of data have.
-
-    With `None`, whether it could be one.
-    """
-    filled = Record(0, cells).filled
-    label = filled[0]
-    if label in (earlier or ()) or len(cells) == 1:
-        return False
-    # Among a few labels, "average" is one more, and so is a word beside one empty cell.
-    stands_out = earlier is None or len(earlier) >= 10
-    if len(filled) == 1 and label == cells[0].strip() and _is_word(label):
-        return stands_out or len(cells) > 2
-    word = loose(label).rstrip(" :")
-    return bool(_TOTAL.fullmatch(word) or (stands_out and _MEAN.fullmatch(word)))
-
-
-def may_be_new_row(row: Record, above: Record, layout: Layout) -> bool:
-    """Whether what looks like a footer is a row to predict, whose other cells may all be gaps."""
-    features, label = layout.expected.by_name, row.filled[0]
-    feature = features.get(loose(layout.header[[*map(str.strip, row.cells)].index(label)]))
-    if feature and loose(label) in map(loose, feature.levels or ()):
-        return True
-    is_lone_label = len(row.filled) == 1 and not (feature and feature.levels is None)
-    is_note = _NOTE.fullmatch(label) or _TOTAL.fullmatch(loose(label)) or row.line > above.line + 1
-    return bool(features) and is_lone_label and not is_note
-
-
-def _is_word(cell: str) -> bool:
-    return cell.strip().lower() not in GAP_WORDS and not _is_figure(cell)
-
-
-def _is_figure(cell: str) -> bool:
-    return bool(_FIGURE.fullmatch(cell.strip()))
-
-
 class _BodyShape:
     """What the rows of data look like, judged from the later rows of the file's head."""
 
@@ -103,10 +46,10 @@ class _BodyShape:
         lengths = Counter(len(record.cells) for record in body)
         self.width = max(lengths, key=lambda length: (lengths[length], length))
         self.used = [i for i in range(self.width) if any(row.cell(i) for row in body)]
-        seen = self.used[:_SEEN_COLUMNS] + self.used[_SEEN_COLUMNS:][-1:]
+        seen = self.used[:SEEN_COLUMNS] + self.used[SEEN_COLUMNS:][-1:]
         self.values = {i: Counter(row.cell(i) for row in records) for i in seen}
         self.numeric = [
-            i for i in seen if sum(_is_figure(r.cell(i)) - _is_word(r.cell(i)) for r in body) > 0
+            i for i in seen if sum(is_figure(r.cell(i)) - is_word(r.cell(i)) for r in body) > 0
         ]
 
     def among_numbers(self, record: Record) -> list[str]:
@@ -124,7 +67,7 @@ class _BodyShape:
             counts = [values[record.cell(i)] for i, values in self.values.items() if record.cell(i)]
             return 2 * sum(count > 1 for count in counts) > len(counts)
         cells = self.among_numbers(record)
-        return any(map(_is_figure, cells)) and not any(map(_is_word, cells))
+        return any(map(is_figure, cells)) and not any(map(is_word, cells))
 
 
 def find_layout(
@@ -140,7 +83,7 @@ def find_layout(
     shape = _BodyShape(rows)
     if study.header_row is None:
         header = _expected_header(records, expected)
-        if header is None and len(rows) > 1 and _orange_rows(rows[0], rows[1:], shape.width):
+        if header is None and len(rows) > 1 and orange_rows(rows[0], rows[1:], shape.width):
             header = rows[0]
         header = header or _guess_header(records, rows, shape, study)
     else:
@@ -188,13 +131,13 @@ def _guess_header(
 
     def merit(row: Record) -> tuple[int, int]:
         names = len(set(row.filled)) + (not row.cell(0))
-        words_above_numbers = sum(map(_is_word, shape.among_numbers(row)))
+        words_above_numbers = sum(map(is_word, shape.among_numbers(row)))
         return names + words_above_numbers, sum(line <= row.line for line in gaps)
 
     first = spanning[0]
     if _are_numeric_names(first, shape, study):
         return first
-    if above := [row for row in above if any(map(_is_word, row.filled))]:
+    if above := [row for row in above if any(map(is_word, row.filled))]:
         return max(above, key=merit)
     # NumPy and many instruments write the names in a last comment.
     comments = [r for r in records if r.line < first.line and is_comment(r.cells, 0)]
@@ -243,9 +186,7 @@ def _layout_under(
         labels = [row.cells[0] for row in rows]
         if len(set(labels)) == len(labels):  # R writes no name above its row names.
             names = ["", *names]
-    declared = (
-        () if expected.as_in_0_1 else _orange_rows(header, rows, max(len(names), shape.width))
-    )
+    declared = () if expected.as_in_0_1 else orange_rows(header, rows, max(len(names), shape.width))
     if declared:
         notes.append(f"types and roles on {line_word}s {header.line + 1} and {header.line + 2}")
         rows = [row for row in rows if row.line > header.line + 2]
@@ -266,30 +207,7 @@ def _layout_under(
 def _is_subheading(row: Record, shape: _BodyShape, study: Study) -> bool:
     """A row of units, or a line drawn under the names."""
     cells = shape.among_numbers(row)
-    words = [cell for cell in cells if _is_word(cell) and cell not in study.missing]
+    words = [cell for cell in cells if is_word(cell) and cell not in study.missing]
     is_lone_unit = len(words) == 1 and shape.width > 1 and set(row.filled) <= set(cells)
-    are_units = (len(words) > 1 or is_lone_unit) and not any(map(_is_figure, cells))
+    are_units = (len(words) > 1 or is_lone_unit) and not any(map(is_figure, cells))
     return are_units or all(map(_RULE.fullmatch, row.filled))
-
-
-def _orange_rows(header: Record, rows: list[Record], width: int) -> tuple[tuple[str, str], ...]:
-    """The types and roles under the names of an Orange file. The row of roles may be empty."""
-    by_line = {row.line - header.line: row for row in rows[:3]}
-    if 1 not in by_line or all(map(_is_figure, by_line[1].filled[:_SEEN_COLUMNS])):
-        return ()
-    typed, flagged, data = (by_line.get(step, Record(0, [])) for step in (1, 2, 3))
-    types = [_ORANGE_TYPES.get(cell := typed.cell(i), cell) for i in range(width)]
-    flags = [[f for f in flagged.cell(i).split() if "=" not in f] for i in range(width)]
-    roles = [_ORANGE_ROLES.get(own[0], own[0]) if own else "" for own in flags]
-    known_types, known_roles = {*_ORANGE_TYPES.values()}, {*_ORANGE_ROLES.values()}
-    # A type may also be the list of a category's values.
-    if not all(t in known_types or " " in t for t in filter(None, types)):
-        return ()
-    is_spelt_out = known_types.intersection(typed.filled) or known_roles.intersection(
-        flagged.filled
-    )
-    has_numbers = any(t == "continuous" and _is_figure(data.cell(i)) for i, t in enumerate(types))
-    if known_types.isdisjoint(types) or not known_roles.issuperset(filter(None, roles)):
-        return ()
-    types = ["discrete" if " " in kind else kind for kind in types]
-    return tuple(zip(types, roles, strict=True)) if is_spelt_out or has_numbers else ()

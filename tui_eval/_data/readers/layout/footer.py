@@ -1,0 +1,39 @@
+"""Detecting the notes and totals under the data."""
+
+import re
+
+from tui_eval._data.readers.layout.header import Layout
+from tui_eval._data.readers.layout.records import Record, is_word
+from tui_eval._data.table import loose
+
+_TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt")
+_MEAN = re.compile(r"average|mean|moyenne|mittelwert")
+_NOTE = re.compile(r"(sources?|notes?)\b.*|[*†©(].*|.*:.*|(\S+\s+){3}.*", re.IGNORECASE | re.DOTALL)
+
+
+def is_footer(cells: list[str], earlier: set[str] | None) -> bool:
+    """Whether a last row is a note or a total. `earlier` holds labels that rows of data have.
+
+    With `None`, whether it could be one.
+    """
+    filled = Record(0, cells).filled
+    label = filled[0]
+    if label in (earlier or ()) or len(cells) == 1:
+        return False
+    # Among a few labels, "average" is one more, and so is a word beside one empty cell.
+    stands_out = earlier is None or len(earlier) >= 10
+    if len(filled) == 1 and label == cells[0].strip() and is_word(label):
+        return stands_out or len(cells) > 2
+    word = loose(label).rstrip(" :")
+    return bool(_TOTAL.fullmatch(word) or (stands_out and _MEAN.fullmatch(word)))
+
+
+def may_be_new_row(row: Record, above: Record, layout: Layout) -> bool:
+    """Whether what looks like a footer is a row to predict, whose other cells may all be gaps."""
+    features, label = layout.expected.by_name, row.filled[0]
+    feature = features.get(loose(layout.header[[*map(str.strip, row.cells)].index(label)]))
+    if feature and loose(label) in map(loose, feature.levels or ()):
+        return True
+    is_lone_label = len(row.filled) == 1 and not (feature and feature.levels is None)
+    is_note = _NOTE.fullmatch(label) or _TOTAL.fullmatch(loose(label)) or row.line > above.line + 1
+    return bool(features) and is_lone_label and not is_note
