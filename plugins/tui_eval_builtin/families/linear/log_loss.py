@@ -108,15 +108,27 @@ class LogLoss:
 
     def _evaluate_two(self, coefficients: Floats) -> tuple[Floats, Floats]:
         against = coefficients @ self._signed
-        excess = 0.0
-        if against.max() > _LARGEST_EXPONENT:
+        excess, largest = 0.0, against.max()
+        if largest > _LARGEST_EXPONENT:
             excess = (against - _LARGEST_EXPONENT).clip(min=0) @ self.shares
             against = against.clip(max=_LARGEST_EXPONENT)
         odds = np.exp(against, out=against)
         totals = odds + 1
         odds /= totals
         odds *= self.shares
-        return np.log(totals, out=totals) @ self.shares + excess, odds @ self._signed.T
+        return self._mean_log(totals, largest) + excess, odds @ self._signed.T
+
+    def _mean_log(self, totals: Floats, largest_exponent: float) -> Floats:
+        """Logarithms are slow, so equal rows are first multiplied, in runs that cannot overflow."""
+        if not (self._has_equal_shares and largest_exponent < _LARGEST_EXPONENT / 4):
+            return np.asarray(np.log(totals, out=totals) @ self.shares)
+        run = int(_LARGEST_EXPONENT / (1 + max(largest_exponent, 0)))
+        products = np.multiply.reduceat(totals, np.arange(0, len(self.shares), run), axis=1)
+        return np.asarray(np.log(products).sum(axis=1) * self.shares[0])
+
+    @cached_property
+    def _has_equal_shares(self) -> bool:
+        return not np.ptp(self.shares)
 
     @cached_property
     def _signed(self) -> Floats:
