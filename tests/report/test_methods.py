@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.flats import flats, studied, write_csv
@@ -96,3 +98,19 @@ def test_a_default_run_states_its_effort_race_blend_and_costs():
 def test_named_models_claim_no_effort_race_or_blend():
     text = said(plan_of(generated(), "linear"))
     assert not any(word in text for word in ("effort", "raced", "blend", "bias correction"))
+
+
+@pytest.mark.parametrize(
+    ("final", "words", "source"),
+    [
+        ("nested folds=2", "inside outer folds", "Stone"),
+        ("bias-corrected", "bias correction", "Tsamardinos"),
+    ],
+)
+def test_the_final_method_is_stated_even_where_it_changes_nothing(final, words, source):
+    plan = plan_of(generated(), "ridge alpha=1,2", evaluators="kfold folds=2", final=final)
+    result = run(plan, Compute(jobs=1))
+    same = replace(result.selected.final, metrics=result.winner.estimates["kfold"])
+    result = replace(result, selected=replace(result.selected, final=same))
+    assert words in said(plan, result)
+    assert source in " ".join(sources(result, procedure_of(plan)))

@@ -174,12 +174,19 @@ def selection_sentence(result: Result) -> str:
 
 
 def is_final_apart(result: Result) -> bool:
-    """Whether the final estimate is another than the winner's score, as it is after a choice."""
+    """Whether the final estimate had a method of its own, even one that gave the winner's score."""
     final = result.selected.final if result.selected else None
     winner, name = result.winner, result.metric.name
-    return bool(
-        final and winner and final.metrics.get(name) != winner.estimate(result.select_by, name)
+    if final is None or winner is None:
+        return False
+    if final.method != "bias-corrected" and not result.is_score_only:
+        return True
+    # The correction is skipped where chance had no part in the choice.
+    contenders = sum(
+        row.tied if result.is_score_only else row.estimate(result.select_by, name).value is not None
+        for row in result.candidates
     )
+    return contenders > 1 or final.metrics.get(name) != winner.estimate(result.select_by, name)
 
 
 def _final_is_better(result: Result, selecting: Estimate) -> bool:

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -63,11 +64,8 @@ class Importance(Diagnostic):
         ]
         for row in table if partners else ():
             row["correlated_with"] = partners.get(str(row["column"]))
-        leaders = [v.name for v, e in ranked if e.low is not None and e.low > 0][:3]
         return Finding(
-            summary=f"It relies most on {', '.join(leaders)}."
-            if leaders
-            else "No one column clearly matters.",
+            summary=_summary(ranked),
             rows=table,
             notes=[context.source_note, *notes],
             chart=Chart(x="column", y=("value",), guide=0.0, y_label=f"worsening of {metric}"),
@@ -105,6 +103,16 @@ def ranked_columns(
     return sorted(ranked, key=lambda each: -np.nan_to_num(each[1].value or 0.0))
 
 
+def _summary(ranked: Sequence[tuple[Variable, Estimate]]) -> str:
+    names = [variable.name for variable, _ in ranked]
+    clear = [v.name for v, e in ranked if e.low is not None and e.low > 0][:3]
+    if not clear:
+        return "No one column clearly matters."
+    if leaders := list(takewhile(clear.__contains__, names)):
+        return f"It relies most on {', '.join(leaders)}."
+    return f"It may rely most on {names[0]}, and clearly relies on {', '.join(clear)}."
+
+
 def _jackknife_weights(context: DiagnosticContext, rows: Ints, rng: np.random.Generator) -> Floats:
     """(1 + parts, rows): all rows, and then all but each part. A part holds whole groups."""
     groups = context.held_out.groups
@@ -139,4 +147,4 @@ def _standardised(variable: Variable) -> Iterator[Floats]:
     for column in columns:
         if np.fmax.reduce(column) > np.fmin.reduce(column):
             centred = np.nan_to_num(column - np.nanmean(column))
-            yield centred / np.linalg.norm(centred)
+            yield centred / np.hypot.reduce(centred)

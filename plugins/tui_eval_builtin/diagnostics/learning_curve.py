@@ -9,10 +9,10 @@ _SHARES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 class LearningCurve(Diagnostic):
     """Would more rows help?
 
-    The winner is fitted on ever more rows of each of ten folds, and tested on the same held-out
-    rows. If the held-out score still improves at the right, more rows would help. If it has met the
-    training score, only a richer model or better features would. Groups stay whole, and a
-    time-ordered study trains on the latest rows before each test block.
+    The winner is fitted on ever more rows of each of up to ten folds, and tested on the same
+    held-out rows. If the held-out score still improves at the right, more rows would help. If it
+    has met the training score, only a richer model or better features would. Groups stay whole, and
+    a time-ordered study trains on the latest rows before each test block.
 
     Source: Cortes et al. (1993), Learning curves: asymptotic values and rate of convergence.
 
@@ -41,7 +41,7 @@ class LearningCurve(Diagnostic):
                 for size, (e, training) in points.items()
             ],
             notes=[
-                f"The value is {metric} on the held-out rows of ten folds of the data.",
+                f"The value is {metric} on the held-out rows of up to ten folds of the data.",
                 "The winner keeps the options that won on all rows, so the curve is a little too "
                 "good at the right, and may be too poor at the left.",
             ],
@@ -58,8 +58,10 @@ class LearningCurve(Diagnostic):
 def _summary(metric: str, scores: dict[float, float | None]) -> str:
     most = max(scores)
     half = min(scores, key=lambda size: abs(size - most / 2))
-    if half == most or None in (scores[half], scores[most]):
-        return ""
+    if half == most:
+        return f"There is no curve, as only one training size ({most:,.0f} rows) could be fitted."
+    if None in (scores[half], scores[most]):
+        return f"At some sizes, {metric} is undefined."
     return (
         f"From {half:,.0f} rows to {most:,.0f}, {metric} goes from {scores[half]:.4g} to "
         f"{scores[most]:.4g}."

@@ -25,6 +25,8 @@ def margins(
     sums, width = coefficients.shape
     scaling = Scaling.of(rows.x, rows.weights)
     centre, scale = scaling.centre[used], scaling.scale[used]
+    # Residuals are squared in this unit, in which they neither overflow nor vanish.
+    unit = 1.0 if rows.classes else float(np.ptp(rows.y)) or 1.0
     groups = np.unique(rows.origin, return_inverse=True)[1]
     count = int(groups.max()) + 1
     is_grouped = count < len(rows)
@@ -40,7 +42,7 @@ def margins(
             information += np.block(list(_curvature(design, fitted)))
             gradient += (residuals.T @ design).ravel()
         else:
-            residuals = rows.y[part, np.newaxis] - fitted
+            residuals = (rows.y[part, np.newaxis] - fitted) / unit
             information += design.T @ design
             squares += float(np.square(residuals).sum())
         if is_grouped:
@@ -49,8 +51,9 @@ def margins(
 
     values, vectors = np.linalg.eigh(information)
     is_seen = values > _ROUNDING * values[-1]
-    # Each row takes a coefficient from standardised columns back to its own units.
-    back = np.diag(np.append(1, 1 / scale))
+    # Each row takes a coefficient from standardised columns back to its own units, but for a
+    # slope's own scale. That comes last, as its square may overflow or vanish.
+    back, scales = np.diag(np.append(1.0, np.isfinite(scale))), np.append(1, scale)
     back[0, 1:] = -centre / scale
     along = np.vstack([back @ block for block in np.split(vectors, sums)])
     is_identified = np.square(along[:, ~is_seen]).sum(1) < 1e-10 * np.square(along).sum(1)
@@ -59,7 +62,8 @@ def margins(
     # would give such a term a narrow interval around wherever the fit stopped.
     step = gradient @ vectors[:, is_seen] / values
     if np.linalg.norm(step) > _STILL_MOVING:
-        is_identified &= np.abs(along @ step) <= _STILL_MOVING * np.abs(coefficients.ravel())
+        moves = (along @ step).reshape(sums, width) / scales
+        is_identified &= (np.abs(moves) <= _STILL_MOVING * np.abs(coefficients)).ravel()
     freedom = len(rows) - len(values)
     if is_grouped:
         influences = (along / values) @ (scores @ vectors[:, is_seen]).T
@@ -71,7 +75,8 @@ def margins(
     else:
         variances = np.square(along) @ (1 / values) * np.divide(squares, freedom)
         quantile = float(student_quantile(confidence, freedom))
-    return np.where(is_identified, quantile * np.sqrt(variances), np.nan).reshape(sums, width)
+    standardised = np.where(is_identified, quantile * np.sqrt(variances), np.nan)
+    return np.asarray(standardised.reshape(sums, width) * unit / scales)
 
 
 def _curvature(design: Floats, p: Floats) -> Iterator[list[Floats]]:

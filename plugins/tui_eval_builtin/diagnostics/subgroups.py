@@ -66,7 +66,7 @@ class Subgroups(Diagnostic):
 
 def _summary(scored: dict[str, Estimate], metric: str, higher_is_better: bool) -> str:
     if len(scored) < 2:
-        return ""
+        return "Fewer than two levels could be scored, so there is nothing to compare."
     worst = (min if higher_is_better else max)(scored, key=lambda name: scored[name].value or 0)
     low, high = scored[worst].low, scored[worst].high
     lows, highs = np.array([(each.low, each.high) for each in scored.values()], dtype=float).T

@@ -10,6 +10,7 @@ import tui_eval
 from tests.diagnosing import column, diagnosed, finding_of
 from tests.samples import dataset_of, generated
 from tests.studies import result_of
+from tui_eval._core.dataset import Feature
 
 
 @cache
@@ -197,3 +198,35 @@ def test_under_a_criterion_nothing_is_claimed_about_a_tie():
 )
 def test_what_cannot_be_listed_says_why(model, spec, reason):
     assert reason in diagnosed(generated(), model, spec)[1].reason
+
+
+def test_an_empty_level_keeps_its_name_where_only_part_of_its_column_is_selected():
+    levels = np.eye(3)[np.arange(60) % 3]
+    data = dataset_of(levels, generated().y + 9 * levels[:, 0], 0, (Feature("t", ("", "a", "b")),))
+    finding = finding_of(data, "select size=1 | linear", "coefficients")
+    assert column(finding, "term") == ["(intercept)", "t=(empty)"]
+
+
+@pytest.mark.parametrize(
+    ("classes", "model", "groups"),
+    [(0, "linear", None), (0, "linear", np.arange(60) // 3), (2, "logistic c=inf", None)],
+)
+def test_intervals_follow_a_column_to_any_magnitude(classes, model, groups):
+    plain, factors = generated(classes=classes, noise=2), np.array([1e160, 1e-170, 1])
+    usual, extreme = (
+        finding_of(dataset_of(x, plain.y, classes, groups=groups), model, "coefficients")
+        for x in (plain.x, plain.x * factors)
+    )
+    rescaled = values_and_ends(extreme) * np.append(1, factors)[:, np.newaxis]
+    assert rescaled == pytest.approx(values_and_ends(usual))
+    assert extreme.summary == usual.summary
+
+
+@pytest.mark.parametrize("factor", [1e160, 1e-170])
+def test_intervals_follow_the_target_to_any_magnitude(factor):
+    plain = generated()
+    usual, extreme = (
+        values_and_ends(finding_of(dataset_of(plain.x, y), "linear", "coefficients", metrics="mae"))
+        for y in (plain.y, plain.y * factor)
+    )
+    assert extreme / factor == pytest.approx(usual)

@@ -93,3 +93,22 @@ def test_the_effect_of_a_category_is_given_by_level():
 def test_an_unknown_column_gets_a_suggestion():
     _, found = diagnosed(with_a_category(), "linear", "effects column=color")
     assert 'Did you mean "colour"?' in found.reason
+
+
+def test_a_leading_column_is_named_even_where_its_interval_holds_0():
+    data = generated(columns=2, noise=0.01)
+    # One row carries the first column's importance, which makes it large and unsure.
+    x = np.column_stack([np.where(np.arange(60) == 0, 30, data.x[:, 0] / 10), data.x[:, 1]])
+    finding = finding_of(dataset_of(x, x.sum(axis=1)), "linear", "importance")
+    assert [(row["column"], row["low"] > 0) for row in finding.rows] == [
+        ("x0", False),
+        ("x1", True),
+    ]
+    assert finding.summary == "It may rely most on x0, and clearly relies on x1."
+
+
+@pytest.mark.parametrize("factor", [1e160, 1e-170])
+def test_correlated_columns_are_named_at_any_magnitude(factor):
+    data = generated(columns=1)
+    twins = dataset_of(data.x * [1, factor] + generated(columns=2).x * [0.1, 0], data.y)
+    assert "x0 and x1" in finding_of(twins, "linear", "importance").notes[-1]

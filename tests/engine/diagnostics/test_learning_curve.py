@@ -91,3 +91,9 @@ def test_a_winner_from_a_later_round_has_the_curve_that_it_has_alone():
     assert selected.index == 1
     found = selected.diagnostics["learning-curve"].finding
     assert column(found, "value") == pytest.approx(column(curve(data, "linear"), "value"))
+
+
+def test_two_groups_give_one_size_and_no_claim_of_ten_folds():
+    finding = curve(generated(groups=np.arange(60) % 2), "linear")
+    assert finding.summary.startswith("There is no curve, as only one training size (30 rows)")
+    assert "up to ten folds" in finding.notes[0]

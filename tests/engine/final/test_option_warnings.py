@@ -3,6 +3,8 @@ import pytest
 
 from tests.samples import dataset_of, generated
 from tests.studies import codes, plan_of, result_of
+from tui_eval._core.references import PredictionColumn
+from tui_eval._engine.final.option_warnings import option_warnings
 from tui_eval._engine.resampling.set_aside import first_splits
 
 
@@ -45,3 +47,30 @@ def test_rows_that_are_equal_by_chance_are_no_leak(values):
     x, y = np.random.default_rng(0).integers(values, size=(2, 2, 100))
     data, test = map(dataset_of, x, y)
     assert "leakage" not in codes(result_of(data, "linear", test=test))
+
+
+@pytest.mark.parametrize(("start", "early"), [(-99, 60), (50.5, 9), (59, 1), (60, 0)])
+def test_test_rows_that_do_not_follow_the_data_are_counted(start, early):
+    data, test = generated(times=np.arange(60.0)), generated(seed=1, times=start + np.arange(60.0))
+    found = list(option_warnings(plan_of(data, "linear", evaluators="time-ordered", test=test)))
+    assert [warning.code for warning in found] == ["time-ignored"] * bool(early)
+    assert all(f"{early} of the 60 test rows" in warning.message for warning in found)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(60) % 6], ids=["rows", "groups"])
+def test_scored_columns_train_on_no_future(groups):
+    column = PredictionColumn("old", "labels", np.zeros(60))
+    data = generated(times=np.arange(60.0), groups=groups, predictions=(column,))
+    assert not list(option_warnings(plan_of(data, score_only=True, predictions=("old",))))
+
+
+@pytest.mark.parametrize("options", [{"cost": "miss=10"}, {"threshold": "0.1"}], ids=str)
+def test_a_threshold_that_a_model_cannot_take_points_to_calibration(options):
+    def found(model, **options):
+        return list(option_warnings(plan_of(generated(classes=2), model, **options)))
+
+    (warning,) = found("svm c=1", **options)
+    assert warning.code == "not-applicable"
+    assert "'calibrate | svm c=1'" in warning.message
+    assert not found("calibrate | svm c=1", **options)
+    assert not found("svm c=1")

@@ -121,3 +121,18 @@ def test_harder_rows_set_aside_do_not_make_the_winner_no_better_than_the_baselin
     baseline = result.baseline.estimate("time-ordered", "mse")
     assert result.selected.final.metrics["mse"].value > baseline.value
     assert "no-better-than-baseline" not in codes(result)
+
+
+@pytest.mark.parametrize(
+    ("shift", "options", "verdict"),
+    [
+        (0, {}, "cannot be told from"),
+        (9, {}, "loses to"),
+        (9, {"metrics": "r2"}, "loses to"),
+        (9, {"evaluators": ("resubstitution", "kfold")}, "loses to"),
+    ],
+)
+def test_a_winner_that_is_clearly_worse_than_the_baseline_loses_to_it(shift, options, verdict):
+    result = result_of(generated(), f"spy shift={shift}", final="none", **options)
+    (warning,) = (w for w in result.warnings if w.code == "no-better-than-baseline")
+    assert f"the winner {verdict} the baseline" in warning.message

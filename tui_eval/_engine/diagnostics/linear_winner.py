@@ -69,7 +69,12 @@ def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
     by_name = dict(
         zip(dataset.columns.feature_names[numbers], fills[numbers].tolist(), strict=True)
     )
-    return replace(equation, terms=[replace(t, fill=by_name.get(t.name)) for t in equation.terms])
+    # A step that keeps part of a category makes a number of each level, named COLUMN=LEVEL.
+    empty = {f"{f.name}=": f"{f.name}=(empty)" for f in dataset.features if f.levels}
+    terms = [
+        replace(t, name=empty.get(t.name, t.name), fill=by_name.get(t.name)) for t in equation.terms
+    ]
+    return replace(equation, terms=terms)
 
 
 def _traits(family: Family) -> list[Traits | StepTraits]:

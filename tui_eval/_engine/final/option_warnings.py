@@ -9,6 +9,7 @@ from tui_eval._core.dataset import Dataset
 from tui_eval._core.result import Notice
 from tui_eval._core.text import first_and_rest
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.plan.threshold import Threshold
 
 _FEWEST_COPIES = 3
 _HARMLESS_SHARE = 0.01
@@ -16,8 +17,10 @@ _HARMLESS_SHARE = 0.01
 
 def option_warnings(plan: Plan) -> Iterator[Notice]:
     yield from _picked_by_hand(plan)
-    yield from _time_ignored(plan)
-    yield from _groups_overlap_in_time(plan)
+    if not plan.study.score_only:
+        yield from _time_ignored(plan)
+        yield from _groups_overlap_in_time(plan)
+        yield from _test_rows_not_later(plan)
     yield from _test_rows_in_data(plan)
     yield from _samples_as_folds(plan)
     yield from _threshold_ignored(plan)
@@ -54,6 +57,18 @@ def _groups_overlap_in_time(plan: Plan) -> Iterator[Notice]:
         )
 
 
+def _test_rows_not_later(plan: Plan) -> Iterator[Notice]:
+    times, test = plan.dataset.times, plan.test
+    if times is None or test is None or test.times is None or not plan.keeps_order:
+        return
+    if early := np.count_nonzero(test.times <= times.max()):
+        yield Notice(
+            "time-ignored",
+            f"{early:,} of the {len(test):,} test rows are not after the data's last time, so the "
+            "final estimate is not that of a forecast, and may be too good. Test on later rows.",
+        )
+
+
 def _test_rows_in_data(plan: Plan) -> Iterator[Notice]:
     if plan.test is None:
         return
@@ -87,12 +102,17 @@ def _samples_as_folds(plan: Plan) -> Iterator[Notice]:
 
 
 def _threshold_ignored(plan: Plan) -> Iterator[Notice]:
-    if plan.study.threshold is None:
+    if plan.study.threshold is None and plan.threshold == Threshold():
         return
     usable = ("probabilities", "scores") if plan.threshold.sensitivity else ("probabilities",)
-    if labels := [c.family.label for c in plan.candidates if c.traits.output not in usable]:
+    if unfit := [c for c in plan.candidates if c.traits.output not in usable]:
+        which = "threshold" if plan.study.threshold else "threshold that the costs imply"
+        labels = first_and_rest([c.family.label for c in unfit])
+        model = next((c.family.label for c in unfit if c.traits.output == "scores"), None)
+        remedy = "Leave such models out to compare like with like."
+        if model and not plan.study.score_only:
+            remedy = f"Put calibrate first, as in 'calibrate | {model}', or leave such models out."
         yield Notice(
             "not-applicable",
-            f"The threshold does not apply to {first_and_rest(labels)}, for want of probabilities. "
-            "Leave such models out to compare like with like.",
+            f"The {which} does not apply to {labels}, for want of probabilities. {remedy}",
         )

@@ -82,11 +82,16 @@ def _no_better_than_baseline(
     grids = len({candidate.grid for candidate in benchmark.plan.candidates})
     is_close = is_no_worse(benchmark, method, baseline, winner, comparisons=grids)
     if is_close or _final_is_no_better(result, method):
+        if shown := result.baseline.difference:
+            loses = shown.is_worse(higher_is_better=not result.metric.higher_is_better)
+        else:
+            loses = is_close and not is_no_worse(benchmark, method, winner, baseline, comparisons=2)
+        verdict = "loses to" if loses else "cannot be told from"
         ranking = "; with a rare class, judge the ranking with --metric auc"
         by_labels = result.task == "classification" and benchmark.plan.metric.needs == "labels"
         yield Notice(
             "no-better-than-baseline",
-            f"By {result.metric.name}, the winner cannot be told from the {result.baseline.label}. "
+            f"By {result.metric.name}, the winner {verdict} the {result.baseline.label}. "
             f"Look for better features or more rows{ranking if by_labels else ''}.",
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
@@ -13,8 +14,11 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.naive import lagged_targets
 from tui_eval._core.references import PredictionColumn
 from tui_eval._core.result import Notice
+from tui_eval._core.splits import population_of
 from tui_eval._core.text import printable
 from tui_eval._engine.plan.plan import Plan
+
+_CUTS_SAMPLED = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +72,7 @@ def references_of(plan: Plan) -> Iterator[Reference | Notice]:
         yield from map(Reference, plan.dataset.predictions, on_test)
     suits = not plan.dataset.classes or plan.metric.needs == "labels"
     forecasts = suits and plan.keeps_order
-    for lag in dict.fromkeys(plan.study.naive or ([plan.gap + 1] if forecasts else [])):
+    for lag in dict.fromkeys(plan.study.naive or ([_times_in_gap(plan) + 1] if forecasts else [])):
         try:
             yield from _naive(plan, lag)
         except NotApplicable as reason:
@@ -78,6 +82,18 @@ def references_of(plan: Plan) -> Iterator[Reference | Notice]:
                 "column that tells such rows apart, such as the shop.",
             )
             return
+
+
+def _times_in_gap(plan: Plan) -> int:
+    """A gap counts rows or groups, and a lag a series' times: the most that a typical gap holds."""
+    dataset, gap = plan.dataset, plan.gap
+    if not gap or dataset.history is None:
+        return gap
+    population, series = population_of(dataset), dataset.history.series[dataset.positions]
+    places = np.linspace(0, population.unit_count - 1, _CUTS_SAMPLED, dtype=int)
+    gaps = (population.order[cut - gap : cut] for cut in map(population.cut, places) if cut >= gap)
+    spans = [int(np.bincount(series[population.rows_of(units)]).max()) for units in gaps]
+    return median_low(spans or [gap])
 
 
 def _naive(plan: Plan, lag: int) -> Iterator[Reference | Notice]:
