@@ -44,6 +44,8 @@ HELPERS = {
     "method": "class A:\n @functools.lru_cache(4)\n def get(self, n): return 7\nlevel = A().get",
     "property": "class A:\n @functools.cached_property\n def it(self): return 7\n"
     "level = lambda n: A().it",
+    "dispatch": "@functools.singledispatch\ndef level(n): return 7\n"
+    "level.register(int, lambda n: level('other'))",
 }
 ESTIMATOR = """
 import numpy as np
@@ -112,6 +114,8 @@ def test_a_winner_that_could_only_name_its_code_is_not_saved(flats_csv, tmp_path
     assert not (tmp_path / "run/winner.model").exists()
     assert "saved without its model" in done.err
     assert '"level"' in done.err
+    assert "tui-eval predict" not in done.err
+    assert command("predict", tmp_path / "run", flats_csv).is_refusal("without its model")
 
 
 @pytest.mark.slow

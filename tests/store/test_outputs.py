@@ -49,6 +49,12 @@ def test_predictions_replace_no_input_of_theirs_or_of_the_run():
 
 
 @pytest.mark.slow
+def test_predictions_replace_no_study_file():
+    shutil.copy("run/study.toml", "mine.toml")
+    assert_refused("predict", "run", "new.csv", "--output", "mine.toml", saying="study file")
+
+
+@pytest.mark.slow
 def test_an_earlier_winners_predictions_spare_its_own_training_data():
     args = ("predict", "run/earlier/1", "new.csv", "--output", "first.csv")
     assert_refused(*args, saying="is an input")

@@ -208,3 +208,30 @@ def test_a_saved_score_is_shown_and_run_again_but_does_not_predict(frame, tmp_pa
     assert command("score", out / "study.toml", "--json").json == first
     assert "fitted no model" in (out / "report.md").read_text()
     assert command("predict", out, data).is_refusal("no model")
+
+
+@pytest.mark.parametrize("column", ["p(-ve)", "p(+ve)", "p", "prediction"])
+def test_classes_that_predict_wrote_behind_an_apostrophe_find_their_columns(frame, column):
+    spelt = {True: "'+ve", False: "'-ve"}
+    written = pd.DataFrame(
+        {
+            "event": frame.event.eq("yes").map(spelt),
+            "prediction": frame.risk.gt(0.5).map(spelt),
+            "p(+ve)": frame.risk,
+            "p(-ve)": 1 - frame.risk,
+        }
+    )
+    expected = metrics.roc_auc_score(frame.event == "yes", frame.risk)
+    assert values(scored(written, "event", column, metrics="auc"), "auc") == [
+        pytest.approx(expected)
+    ]
+
+
+def test_a_prediction_in_another_unit_than_the_target_is_refused(frame):
+    def amounts(column, unit):
+        return frame[column].abs().round(2).astype(str) + unit
+
+    priced = pd.DataFrame({"y": amounts("y", " €"), "a": amounts("a", " EUR")})
+    assert scored(priced, "y", "a")["data"]["rows"] == len(frame)
+    with pytest.raises(InputError, match=r'"\$".*"€"'):
+        scored(priced.assign(a=amounts("a", " $")), "y", "a")

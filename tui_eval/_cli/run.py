@@ -24,6 +24,7 @@ from tui_eval._cli.progress import progress_bar, reading_bar
 from tui_eval._core.errors import Cancelled
 from tui_eval._core.result import Result
 from tui_eval._core.study import Compute
+from tui_eval._store.run_folder import MODEL
 from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_splits
 
@@ -86,7 +87,7 @@ def _about_saving(result: Result, out: str | None) -> str:
     if out is None:
         return f"Add --out DIR to save a report{'' if result.is_score_only else ' and the model'}."
     report = f"Saved. Read {Path(out, 'report.html')}"
-    if result.is_score_only:
+    if not Path(out, MODEL).expanduser().exists():
         return report
     coverage = "" if result.data.classes else " --coverage 0.9"
     return f"{report}, or: tui-eval predict {shlex.quote(out)} NEW.csv{coverage}"

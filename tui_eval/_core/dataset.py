@@ -28,6 +28,8 @@ class Notation:
     has_thousands_mark: bool = False
     has_namesake: bool = False
     """Another column's name differs from its own only in case."""
+    unit_under_name: str = ""
+    """What a row of units says of it."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Pickles that hold the code of plugin files, which no other process can import.
 
-Saved models name `_cached`, so it keeps its name and its module.
+Saved models name `_cached` and `_dispatching`, so they keep their names and their module.
 """
 
 import functools
@@ -8,6 +8,7 @@ import io
 import pickle
 import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
@@ -33,6 +34,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return kind, (value.func,), {"attrname": value.attrname}
         if kind is _CACHED_FUNCTION and not _can_be_imported(value):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        is_generic = kind is FunctionType and {"dispatch", "registry"} <= vars(value).keys()
+        if is_generic and not _can_be_imported(value):
+            return _dispatching, (dict(value.registry),)
         reduced = super().reducer_override(value)
         if reduced is NotImplemented and _is_of_a_plugin_file(kind):
             reduced = value.__reduce_ex__(5)
@@ -45,6 +49,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
+
+
+def _dispatching(registry: dict[type, Callable[..., Any]]) -> Any:
+    function = functools.singledispatch(registry[object])
+    for kind, implementation in registry.items():
+        function.register(kind, implementation)
+    return function
 
 
 def _is_of_a_plugin_file(value: Any) -> bool:

@@ -41,8 +41,6 @@ class CellFormat:
     missing: tuple[str, ...] = ()
     """The user's own spellings of a gap."""
     date_order: str | None = None
-    is_text: bool = False
-    """The file holds its numbers as text, so that their marks can be misread."""
 
 
 @dataclass(frozen=True)

@@ -63,8 +63,13 @@ def load_winner(
     directory: str | Path, tell: Callable[[str], None] = lambda message: None
 ) -> SavedModel:
     path = finished_file(Path(directory).expanduser(), MODEL)
-    if not path.exists() and load_result(directory).is_score_only:
-        raise InputError(f'"{directory}" holds scored columns, and no model to predict with.')
+    if not path.exists():
+        if load_result(directory).is_score_only:
+            raise InputError(f'"{directory}" holds scored columns, and no model to predict with.')
+        raise InputError(
+            f'The run in "{directory}" is without its model, {MODEL}. Run its study again, to '
+            "fit it anew or to see why it cannot be saved."
+        )
     return read_model(path, tell)
 
 
@@ -117,6 +122,9 @@ def write_predictions(predicted: Predicted, path: str | Path, inputs: Sequence[s
     """`inputs` are the files that the rows and the model came from, which are never replaced."""
     path = Path(path).expanduser()
     refuse_to_overwrite(path, inputs)
+    # A run keeps a copy of its study file, but not the name of the original.
+    if path.suffix.lower() == ".toml" and path.exists():
+        raise InputError(f'"{path}" is named as a study file, and would be lost. Choose another.')
     with replacing(path) as stream:
         pieces = csv_pieces(predicted.columns, for_terminal=stream.isatty())
         stream.writelines(piece.encode() for piece in pieces)

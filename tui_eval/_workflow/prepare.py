@@ -19,6 +19,8 @@ from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._store.splits_file import read_splits
 
+_ONE_MARK = " It holds for both files, so if their marks differ, save them alike instead."
+
 
 def prepare(
     study: Study,
@@ -44,7 +46,10 @@ def plan_dataset(
     splits = read_splits(Path(study.splits).expanduser(), file_rows) if study.splits else None
     # Before the test file is read, as it need not have a column that no candidate uses.
     dataset = with_usable_features(dataset, study, catalogue)
-    return make_plan(dataset, study, catalogue, splits=splits, test=_test_set(study, dataset, test))
+    if (test_set := _test_set(study, dataset, test)) is not None:
+        skipped = (f"in the test file, {n}" for n in test_set.reading if n.startswith("skipped"))
+        dataset = replace(dataset, reading=(*dataset.reading, *skipped))
+    return make_plan(dataset, study, catalogue, splits=splits, test=test_set)
 
 
 def with_whole_names(study: Study, table: Table) -> Study:
@@ -82,4 +87,5 @@ def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | No
             return None
         return with_predictions(build_test_set(table, train, study.group, study.time), table, study)
     except InputError as error:
-        raise InputError(f"In the test file: {error}", "test") from None
+        more = _ONE_MARK if error.field == "decimal" else ""
+        raise InputError(f"In the test file: {error}{more}", "test") from None

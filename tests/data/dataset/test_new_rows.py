@@ -263,3 +263,48 @@ def test_a_model_of_release_0_1_keeps_its_way_of_reading(tmp_path):
     assert new_matrix(tmp_path, features[2:], arff) == [[1]]
     parquet = pd.DataFrame({"w": np.float32([-99.9])}).to_parquet()
     assert new_matrix(tmp_path, features[2:], parquet, missing=("-99.9",)) == [[np.float32(-99.9)]]
+
+
+@pytest.mark.slow
+def test_text_in_a_workbook_or_parquet_is_held_to_the_marks_of_training(predict, tmp_path):
+    frame = pd.DataFrame({"a": ["12", "7.700"], "b": [1, 2]})
+    frame.to_excel(tmp_path / "new.xlsx", index=False)
+    for content in ((tmp_path / "new.xlsx").read_bytes(), frame.to_parquet()):
+        assert re.search('"7.700".*--decimal', str(predict(THOUSANDS, content)))
+        assert predict(THOUSANDS, content, decimal=",") == [[12], [7700]]
+
+
+def test_a_doubt_about_the_test_files_marks_says_that_the_option_binds_both(tmp_path):
+    tables = [table_of(tmp_path, text) for text in (THOUSANDS, "a,y\n7.700,2\n")]
+    with pytest.raises(InputError, match="both files"):
+        prepare(Study(target="y", models=("linear",)), load_plugins(), *tables)
+
+
+UNITS_ROW = "a,b,y\n(kg),EUR,m\n1.5,2,1.5\n2.5,7,4.5\n4.5,3,2.5\n"
+
+
+@pytest.mark.parametrize(
+    ("training", "content"),
+    [
+        (UNITS_ROW, "a,b\nlb,EUR\n1,2\n3,4\n"),
+        (UNITS_ROW, "a,b\n1 lb,2\n"),
+        (KILOS, "a,b\nlb,m\n1,2\n3,4\n"),
+    ],
+)
+def test_another_unit_in_a_row_of_units_is_refused_naming_both(predict, training, content):
+    assert re.search('lb".*"kg"', str(predict(training, content)))
+
+
+@pytest.mark.parametrize("rows", ["[KG],€\n1,2\n3,4\n", "1,2\n3,4\n", "1 kg,€2\n3 kg,€4\n"])
+def test_a_row_of_units_may_be_spelt_another_way_or_left_out(predict, rows):
+    assert predict(UNITS_ROW, f"a,b\n{rows}") == [[1, 2], [3, 4]]
+
+
+def test_a_first_row_of_stray_words_is_no_row_of_units_if_its_label_is_known(predict):
+    assert 'line 2: "<LOD"' in predict(SHADES, "shade,x,z\nblue,<LOD,high\nred,1,2\nred,3,4\n")
+
+
+def test_rows_skipped_in_the_test_file_are_named(tmp_path):
+    tables = [table_of(tmp_path, text) for text in (SHADES, SHADES + "Total,1,2,3\n")]
+    plan = prepare(Study(target="y", models=("linear",)), load_plugins(), *tables)
+    assert 'in the test file, skipped line 6, "Total", under the data' in plan.dataset.reading

@@ -96,3 +96,28 @@ def test_the_date_order_settles_what_is_ambiguous(tmp_path, capsys, order, first
 
 def test_an_ambiguous_date_is_refused_naming_the_option(tmp_path):
     assert "--date-order" in read_values(tmp_path, "a,b\n02/03/2004,1\n")
+
+
+def dated(tmp_path, dates, form, **options):
+    return read_values(tmp_path, csv_text(a=dates.strftime(form), b=range(len(dates))), **options)
+
+
+def test_dates_that_lie_far_closer_with_the_year_first_are_in_doubt(tmp_path):
+    dates = pd.date_range("2023-01-06", periods=100, freq="3D")
+    expected = (dates - pd.Timestamp(0)).days.tolist()
+    assert "--date-order ymd" in dated(tmp_path, dates, "%y/%m/%d")
+    assert dated(tmp_path, dates, "%y/%m/%d", date_order="ymd")["a"] == expected
+    assert dated(tmp_path, dates, "%d/%m/%y")["a"] == expected
+
+
+def test_firsts_of_the_month_with_short_years_are_in_no_doubt(tmp_path):
+    dates = pd.date_range("2003-01-01", periods=200, freq="MS")
+    assert dated(tmp_path, dates, "%d/%m/%y")["a"] == (dates - pd.Timestamp(0)).days.tolist()
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%d %b %y"])
+def test_short_years_on_both_sides_of_1969_are_in_doubt(tmp_path, form):
+    dates = pd.date_range("1960-01-01", periods=80, freq="QS")
+    assert "four digits" in dated(tmp_path, dates, form)
+    later = dates + pd.DateOffset(years=25)
+    assert dated(tmp_path, later, form)["a"] == (later - pd.Timestamp(0)).days.tolist()

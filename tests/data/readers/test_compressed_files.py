@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import tarfile
 import zipfile
 
 import pytest
@@ -51,3 +52,11 @@ def test_a_file_far_past_the_limit_is_refused_from_its_start(tmp_path, compress,
 
 def test_an_archive_of_several_files_is_refused_with_their_names(tmp_path):
     assert '"a.csv", "b.csv"' in read_values(tmp_path, zipped(PLAIN, ("a.csv", "b.csv")))
+
+
+@pytest.mark.parametrize("mode", ["w", "w:gz"])
+def test_a_tar_archive_is_not_taken_for_text(tmp_path, mode):
+    (tmp_path / "a.csv").write_bytes(PLAIN)
+    with tarfile.open(tmp_path / "packed", mode) as archive:
+        archive.add(tmp_path / "a.csv", "a.csv")
+    assert "tar archive" in read_values(tmp_path, (tmp_path / "packed").read_bytes())

@@ -1,5 +1,6 @@
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
@@ -73,3 +74,42 @@ def test_a_scale_stays_a_number_in_new_rows_that_have_only_its_labelled_ends(tmp
 
 def test_a_damaged_file_is_refused_by_its_format(tmp_path, written):
     assert "not valid SPSS" in read_values(tmp_path, written(pyreadstat.write_sav)[:200])
+
+
+def test_a_stata_float_is_missing_and_spelt_as_it_was_typed(tmp_path):
+    frame = pd.DataFrame({"a": np.float32([-99.9, 1.5, 1.1])})
+    frame.to_stata(tmp_path / "a.dta", write_index=False)
+    content = (tmp_path / "a.dta").read_bytes()
+    assert read_values(tmp_path, content, missing=("-99.9",))["a"][:2] == [None, 1.5]
+    assert table_of(tmp_path, content).spelled("a") == ["-99.9", "1.5", "1.1"]
+
+
+@pytest.mark.parametrize("form", ["tm", "tq", "th"])
+def test_statas_months_and_quarters_are_their_first_day(tmp_path, form):
+    frame = pd.DataFrame({"a": pd.to_datetime(["1970-07-01", None, "1959-01-01"]), "b": [1, 2, 3]})
+    frame.to_stata(tmp_path / "a.dta", write_index=False, convert_dates={"a": form})
+    assert read_values(tmp_path, (tmp_path / "a.dta").read_bytes())["a"] == [181, None, -4018]
+
+
+@pytest.mark.parametrize(
+    ("write", "form"),
+    [
+        (pyreadstat.write_sav, "MOYR8"),
+        (pyreadstat.write_sav, "QYR6"),
+        (pyreadstat.write_xport, "MONYY7."),
+        (pyreadstat.write_xport, "YYQ6."),
+    ],
+)
+def test_months_and_quarters_of_spss_and_sas_are_dates(tmp_path, written, write, form):
+    frame = pd.DataFrame({"a": [date(1970, 7, 1), date(1971, 1, 1)]})
+    content = written(write, frame, variable_format={"a": form})
+    assert read_values(tmp_path, content) == {"a": [181, 365]}
+
+
+@pytest.mark.parametrize(
+    ("write", "form"), [(pyreadstat.write_sav, "DTIME11"), (pyreadstat.write_xport, "TIME8.")]
+)
+def test_a_duration_keeps_its_days(tmp_path, written, write, form):
+    frame = pd.DataFrame({"a": [90.0, None, 100_000], "b": [1, 2, 3]})
+    content = written(write, frame, variable_format={"a": form})
+    assert read_values(tmp_path, content)["a"] == [90, None, 100_000]

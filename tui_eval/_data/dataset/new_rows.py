@@ -15,10 +15,17 @@ from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.subgroup_columns import read_like
 from tui_eval._data.dataset.target import missing_target
-from tui_eval._data.parsing.column_types import column_as_trained, two_readings, typed_column
+from tui_eval._data.parsing.column_types import (
+    PERIODS,
+    column_as_trained,
+    other_unit,
+    two_readings,
+    typed_column,
+)
 from tui_eval._data.parsing.dates import ALWAYS_ONE
 from tui_eval._data.parsing.durations import CLOCK_UNITS
 from tui_eval._data.parsing.labels import Labels, match_labels, spelled_labels
+from tui_eval._data.parsing.numbers import differing_units
 from tui_eval._data.table import Column, Problem, Table, listed, namesakes, quoted
 
 
@@ -134,6 +141,12 @@ def _as_numbers(table: Table, column: Column) -> Column:
 def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
     """A column that has to hold what a feature did: dates, times, or numbers in one unit."""
     trained, unit = feature.notation or Notation(), column.notation.unit
+    has_row_of_units = trained.unit_under_name or column.notation.unit_under_name
+    if has_row_of_units and not {unit, trained.unit} & {*CLOCK_UNITS, PERIODS}:
+        if units := differing_units(column.notation, trained):
+            return replace(column, problem=other_unit(*units, "the training data"))
+        if unit != "%" and not trained.unit:
+            trained = replace(trained, unit=unit)
     if feature.date_order:
         fits = column.date_order == feature.date_order and not column.problem
     elif column.kind not in ("number", "boolean"):
@@ -155,7 +168,7 @@ def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
 def _other_marks(table: Table, column: Column, trained: Notation) -> Problem | None:
     """A number such as 7.700 that training would read otherwise, if nothing settles the marks."""
     cell_format, marks = table.cell_format, {trained.decimal, column.notation.decimal}
-    if marks != {".", ","} or not cell_format.is_text or cell_format.decimal_from == "option":
+    if marks != {".", ","} or cell_format.decimal_from == "option":
         return None
     if cell_format.decimal_from == "cells" and not trained.has_thousands_mark:
         return None

@@ -1,5 +1,6 @@
 """The columns that `--prediction` and `--series` name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,7 +14,10 @@ from tui_eval._core.result import Notice
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
 from tui_eval._data.dataset.target import FEWEST_ROWS
+from tui_eval._data.parsing.column_types import other_unit
+from tui_eval._data.parsing.durations import CLOCK_UNITS
 from tui_eval._data.parsing.labels import labels_of, match_labels
+from tui_eval._data.parsing.numbers import differing_units
 from tui_eval._data.table import Column, Problem, Table, listed, loose, quoted
 
 _FIELD = "predictions"
@@ -116,6 +120,10 @@ def _read(table: Table, name: str, dataset: Dataset) -> PredictionColumn:
     if np.isnan(column.values).all():
         raise InputError(f"Column {quoted(column.name)} holds no prediction.", _FIELD)
     if not dataset.classes:
+        target = table.column(dataset.target).notation
+        are_times = {column.notation.unit, target.unit} <= set(CLOCK_UNITS)
+        if not are_times and (units := differing_units(column.notation, target)):
+            raise table.error(column, other_unit(*units, "the target"))
         return PredictionColumn(column.name, "labels", _numbers(table, column))
     if (called := _labels(table, column, dataset.classes)) is None:
         return _for_two_classes(table, column, dataset)
@@ -132,8 +140,16 @@ def _per_class(table: Table, name: str, classes: Sequence[str]) -> list[Column]:
         stem = "p"
     elif table.find(name) and (not bracket or len(classes) == 2):
         return []
-    found = [table.find(f"{stem}({label})") for label in classes]
+    alike = [column for column in table.columns if loose(column.name).startswith(loose(f"{stem}("))]
+    by_code = {_class_named(column, classes): column for column in alike}
+    found = [by_code.get(code) for code in range(len(classes))]
     return [column for column in found if column] if all(found) else []
+
+
+def _class_named(column: Column, classes: Sequence[str]) -> int:
+    """The class in a name such as p(yes), in any of its spellings; or -1."""
+    ends = (column.name[mark.end() : -1] for mark in re.finditer(r"\((?=.*\)$)", column.name))
+    return next((code for code in match_labels(tuple(ends), tuple(classes)) if code >= 0), -1)
 
 
 def _class_probabilities(table: Table, columns: Sequence[Column]) -> Floats:
@@ -183,8 +199,8 @@ def _labels(table: Table, column: Column, classes: tuple[str, ...]) -> Floats | 
 def _for_two_classes(table: Table, column: Column, dataset: Dataset) -> PredictionColumn:
     """Numbers that are high for the positive class, unless a name such as p(no) says otherwise."""
     values = table.checked(column)
-    named = [loose(column.name).endswith(f"({loose(label)})") for label in dataset.classes]
-    code = named.index(True) if any(named) else dataset.positive
+    named = _class_named(column, dataset.classes)
+    code = named if named >= 0 else dataset.positive
     are_shares = column.distinct[0] >= 0 and column.distinct[-1] <= 1
     pair = (1 - values if are_shares else -values, values)
     both = np.column_stack(pair if code else pair[::-1])

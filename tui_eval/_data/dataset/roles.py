@@ -174,8 +174,6 @@ def _summaries(
 
 def _feature(table: Table, column: Column, levels: tuple[str, ...] | None = None) -> Feature:
     notation = column.notation
-    if notation.decimal and not table.cell_format.is_text:
-        notation = replace(notation, decimal="")
     if column.name in table.namesakes:
         notation = replace(notation, has_namesake=True)
     return Feature(column.name, levels, None if levels else column.date_order, notation=notation)

@@ -11,7 +11,12 @@ import pyarrow.compute as pc
 from tui_eval._core.arrays import Bools, Floats, Ints
 from tui_eval._core.dataset import Feature, Notation
 from tui_eval._core.text import printable
-from tui_eval._data.parsing.dates import SHORT_YMD, parse_dates
+from tui_eval._data.parsing.dates import (
+    SHORT_YMD,
+    closer_with_year_first,
+    parse_dates,
+    split_by_century,
+)
 from tui_eval._data.parsing.durations import CLOCK_UNITS, parse_durations
 from tui_eval._data.parsing.numbers import (
     Numbers,
@@ -26,6 +31,11 @@ _PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
 _BOOLEANS = pa.array(["false", "true", "faux", "vrai", "falsch", "wahr"])
 _TRIAL_VALUES = 1_000
 _FEW_LABELS = 20
+_DAY_OR_MONTH_FIRST = (
+    "may have the day or the month first. Pass --date-order dmy or --date-order mdy."
+)
+_YEAR_FIRST = "may have the year first. Pass --date-order ymd, or else dmy or mdy."
+_WHICH_CENTURY = "may be in either century. Write the years with four digits."
 PERIODS = "months"
 """The unit of dates that are months or quarters."""
 
@@ -97,6 +107,11 @@ def not_a(kind: Kind, row: int, text: str, trained_unit: str | None = None) -> P
         f"{quoted(text)} is not a {what}. Correct it, or pass --missing "
         f"{printable(shlex.quote(text[:60]))} to treat it as missing.",
     )
+
+
+def other_unit(own: str, expected: str, of: str) -> Problem:
+    complaint = f"the unit is {quoted(own)}, and that of {of} is {quoted(expected)}. Convert one."
+    return Problem(0, complaint, None)
 
 
 def _distinct(name: str, cells: pa.Array, missing: tuple[str, ...]) -> _DistinctCells:
@@ -189,11 +204,16 @@ def _dates(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
     if texts.are_labels(dates.days) if dates.are_periods else not texts.is_mostly(dates.days):
         return None
     column = texts.column("date", dates.days, dates.notes)
-    if dates.doubtful.any() and not column.problem:
-        row, text = texts.first(dates.doubtful)
-        advice = "Pass --date-order dmy or --date-order mdy."
-        complaint = f"{quoted(text)} may have the day or the month first. {advice}"
-        return replace(column, notes=(), problem=Problem(row, complaint, "date_order"))
+    doubts = {_DAY_OR_MONTH_FIRST: dates.doubtful}
+    if not texts.trained:
+        doubts[_WHICH_CENTURY] = split_by_century(texts.levels, dates.days)
+        if not given:
+            doubts[_YEAR_FIRST] = closer_with_year_first(texts.levels, dates.days)
+    for doubt, doubtful in doubts.items():
+        if doubtful.any() and not column.problem:
+            row, text = texts.first(doubtful)
+            problem = Problem(row, f"{quoted(text)} {doubt}", "date_order")
+            return replace(column, notes=(), problem=problem)
     notation = Notation(PERIODS if dates.are_periods else "")
     return replace(column, date_order=dates.order, notation=notation)
 

@@ -43,6 +43,8 @@ _PERIOD_PATTERNS = (
     r"^(?P<year>\d{4}) ?m(?P<month>\d\d?)$",
 )
 _FIRST_SHORT_YEAR = 69  # As in POSIX: 69 is 1969, and 68 is 2068.
+_DAYS_TO_2000, _DAYS_TO_2050 = np.array(["2000", "2050"], "datetime64[D]").astype(float)
+_FEWEST_FOR_A_SPAN = 10
 ALWAYS_ONE = ", as the other part is always 1"
 _NOTES = {"dmy": "the day comes first", "mdy": "the month comes first"}
 
@@ -82,6 +84,23 @@ def parse_dates(texts: pa.Array, order: str | None = None) -> Dates:
     if np.isfinite(periods).any():
         notes.append("a month or quarter is its first day")
     return Dates(np.fmax(days, periods), order, tuple(notes), not counts[order], doubtful)
+
+
+def closer_with_year_first(texts: pa.Array, days: Floats) -> Bools:
+    """The dates, if all can be read as 23/01/06 is in Japan, and then span far fewer years."""
+    known = np.isfinite(days)
+    if known.sum() < _FEWEST_FOR_A_SPAN or _is_monthly(days):
+        return np.zeros(len(days), bool)
+    other = _days(pc.utf8_lower(texts), _SHORT_YMD)
+    return np.asarray(known & (4 * np.ptp(other[known]) < np.ptp(days[known])))
+
+
+def split_by_century(texts: pa.Array, days: Floats) -> Bools:
+    """The short years that were put in 2050 or later, if others were put before 2000."""
+    late = days >= _DAYS_TO_2050
+    if not (late.any() and (days < _DAYS_TO_2000).any()):
+        return np.zeros(len(days), bool)
+    return np.asarray(late & ~flags(pc.match_substring_regex(texts, r"\d{4}")))
 
 
 def _is_monthly(days: Floats) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tui_eval._core.arrays import Bools, Floats, Ints
 from tui_eval._core.dataset import Notation
-from tui_eval._data.table import quoted
+from tui_eval._data.table import loose, quoted
 
 GAP_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "missing", "\\n", "?", "."}
@@ -128,8 +128,7 @@ def parse_numbers(texts: pa.Array, decimal: str, trained_unit: str | None = None
     accepted = [main, ""] if _is_money(main) else [main]
     if trained_unit is not None and (trained_unit or not _is_money(main)):
         main = trained_unit
-        names = next((same for same in _SAME_CURRENCY if main in same), (main,))
-        accepted = [*names] if main == "%" else [*names, ""]
+        accepted = [main] if main == "%" else [*_spellings_of(main), ""]
     values[~flags(pc.is_in(units, pa.array(accepted, texts.type)))] = np.nan
     if main == "%":
         values /= 100
@@ -137,6 +136,17 @@ def parse_numbers(texts: pa.Array, decimal: str, trained_unit: str | None = None
     elif main:
         notes.append(f"the unit {quoted(main)} is dropped")
     return Numbers(values, Notation(main, decimal, has_thousands_mark), tuple(notes))
+
+
+def _spellings_of(unit: str) -> tuple[str, ...]:
+    return next((same for same in _SAME_CURRENCY if unit in same), (unit,))
+
+
+def differing_units(one: Notation, other: Notation) -> tuple[str, str] | None:
+    """The units of two columns, if both state one and they are not the same."""
+    first, second = (each.unit or each.unit_under_name for each in (one, other))
+    is_same = loose(second) in map(loose, _spellings_of(first))
+    return None if is_same or not (first and second) else (first, second)
 
 
 def _is_money(unit: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import TextIO
@@ -69,13 +68,8 @@ def read_csv(source: Source, study: Study, expected: Expected, on_progress: OnPr
     cells = [cell for row in records if row.line >= layout.first_line for cell in row.cells]
     cell_format = cell_format_of(study, cells, _usual_decimal(cells, separator, layout))
     blocks = partial(_blocks, source, encoding, dialect, layout, cell_format.decimal)
-    return table_from_cells(
-        partial(blocks, on_progress=on_progress),
-        blocks,
-        layout,
-        replace(cell_format, is_text=True),
-        notes,
-    )
+    watched = partial(blocks, on_progress=on_progress)
+    return table_from_cells(watched, blocks, layout, cell_format, notes)
 
 
 def _head(text: TextIO, above_header: int) -> list[str]:

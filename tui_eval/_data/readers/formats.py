@@ -50,6 +50,8 @@ def _read(source: Source, study: Study, expected: Expected, on_progress: OnProgr
         start = stream.read(2**18)
     if start.startswith(_WORKBOOK_SIGNATURES):
         return read_workbook(source, study, expected)
+    if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
+        raise InputError("The file is a tar archive. Unpack it, and name one file.", "data")
     if start.startswith(b"PAR1\x15"):
         return read_parquet(source, study, expected)
     if found := statistics_format(start):

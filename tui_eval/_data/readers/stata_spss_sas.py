@@ -1,9 +1,11 @@
 """The reader of Stata, SPSS and SAS files, with their value labels."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +16,24 @@ from tui_eval._data.readers.source import Source, damaged
 from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._data.table import Column, Expected, Table, loose, quoted
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _FORMATS = {
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", "read_dta"),
     rb"\$FL[23]@\(#\)": ("SPSS", "read_sav"),
     rb"\x00{12}\xc2\xea\x81\x60": ("SAS", "read_sas7bdat"),
     rb"HEADER RECORD\*{7}LIB": ("SAS", "read_xport"),
 }
+_PERIODS = {
+    r"%-?tm": ("1960-01", 1),
+    r"%-?tq": ("1960-01", 3),
+    r"%-?th": ("1960-01", 6),
+    r"(MO|Q|WK)YR\d": ("1582-10-14T00:00:00", 1),
+    r"MONYY|YYQ": ("1960-01-01", 1),
+}
+"""Formats that pyreadstat leaves as counts: their origin, and their step in its last unit."""
+_DURATION = re.compile(r"[DM]?TIME\d|TIME$|HHMM|MMSS")
 
 
 def statistics_format(start: bytes) -> tuple[str, str] | None:
@@ -32,9 +46,19 @@ def read_statistics_file(
 ) -> Table:
     import pyreadstat
 
-    try:
+    def read(**options: Any) -> Any:
         with source.binary() as stream:
-            frame, facts = getattr(pyreadstat, function)(stream, encoding=study.encoding)
+            return getattr(pyreadstat, function)(stream, encoding=study.encoding, **options)
+
+    try:
+        frame, facts = read()
+        forms = {name: form or "" for name, form in facts.original_variable_types.items()}
+        # As times of day, which pyreadstat makes of them, they would lose their days.
+        if durations := [name for name, form in forms.items() if _DURATION.match(form)]:
+            seconds, _ = read(usecols=durations, disable_datetime_conversion=True)
+            frame[durations] = seconds * np.timedelta64(10**6, "us")
+        for name, form in forms.items():
+            frame[name] = _as_declared(frame[name], form, facts.readstat_variable_types[name])
         labels = facts.variable_value_labels
         if function == "read_sas7bdat" and (catalog := _sas_catalog(source)):
             formats = pyreadstat.read_sas7bcat(catalog, encoding=study.encoding)[1].value_labels
@@ -52,6 +76,18 @@ def read_statistics_file(
         for name, column in zip(frame.columns, table.columns, strict=True)
     )
     return replace(table, columns=tuple(columns))
+
+
+def _as_declared(series: pd.Series[Any], form: str, stored_as: str) -> Any:
+    if series.dtype.kind not in "if":
+        return series
+    for pattern, (start, step) in _PERIODS.items():
+        if re.match(pattern, form):
+            origin = np.datetime64(start)
+            steps = (step * series.to_numpy()).astype(f"m8[{np.datetime_data(origin.dtype)[0]}]")
+            return (origin + steps).astype("M8[s]")
+    # Widened, a Stata float of 1.1 would be spelt 1.100000023841858.
+    return series.astype(np.float32) if stored_as == "float" else series
 
 
 def _sas_catalog(source: Source) -> Path | None:

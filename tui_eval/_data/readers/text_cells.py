@@ -151,6 +151,8 @@ def table_from_cells(
     for position, cells in zip(late, reread(range(len(names)), late) if late else (), strict=True):
         builders[position].texts = [cells]
     columns = [builder.finish() for builder in builders]
+    if layout.units:
+        columns = [_with_unit(each, layout.units.cell(p)) for p, each in enumerate(columns)]
     pa.default_memory_pool().release_unused()
 
     kept = [
@@ -226,6 +228,11 @@ def _add(builders: list[_ColumnBuilder], parts: list[pa.Array], decimal: str | N
     values = plain[0].reshape(len(parts), -1)
     for builder, cells, own in zip(builders, parts, values, strict=True):
         builder.add(cells, (own, plain[1] if np.isnan(own).any() else []))
+
+
+def _with_unit(column: Column, cell: str) -> Column:
+    unit = cell.strip("()[] ") if cell.strip("-=+:|()[] ") else ""
+    return replace(column, notation=replace(column.notation, unit_under_name=unit))
 
 
 def _as_declared(table: Table, declared: list[tuple[str, str]]) -> Table:

@@ -1,6 +1,8 @@
 """The reader of Excel and OpenDocument workbooks."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -9,11 +11,14 @@ from tui_eval._core.errors import InputError, describe, suggest
 from tui_eval._core.study import Study
 from tui_eval._core.text import printable
 from tui_eval._data.parsing.decimal_mark import cell_format_of
+from tui_eval._data.readers.column_names import unique_names
 from tui_eval._data.readers.layout.header import HEAD_ROWS, find_layout
 from tui_eval._data.readers.layout.records import Record
 from tui_eval._data.readers.source import Source
 from tui_eval._data.readers.text_cells import NumberColumns, Skipped, block_of, table_from_cells
 from tui_eval._data.table import Expected, Table, listed, loose, quoted
+
+_MARKED = re.compile(r"\d[.,]\d")
 
 
 def read_workbook(source: Source, study: Study, expected: Expected) -> Table:
@@ -45,7 +50,23 @@ def read_workbook(source: Source, study: Study, expected: Expected) -> Table:
 
     others = [other for other in book.sheet_names if other != name]
     note = f"sheet {quoted(name)}" + (f", not {listed(others)}" if others else "")
-    return table_from_cells(blocks, blocks, layout, cell_format, [note])
+    table = table_from_cells(blocks, blocks, layout, cell_format, [note])
+    body = zip(*rows[layout.first_line - 1 :], strict=True)
+    by_name = zip(unique_names(layout.header)[0], body, strict=False)
+    return _without_marks(table, {name for name, cells in by_name if not _has_marks(cells)})
+
+
+def _has_marks(cells: Iterable[object]) -> bool:
+    return any(isinstance(cell, str) and _MARKED.search(cell) for cell in cells)
+
+
+def _without_marks(table: Table, names: set[str]) -> Table:
+    """These columns hold true numbers, whose marks cannot be misread."""
+    columns = (
+        replace(each, notation=replace(each.notation, decimal="")) if each.name in names else each
+        for each in table.columns
+    )
+    return replace(table, columns=tuple(columns))
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:

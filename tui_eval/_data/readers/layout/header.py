@@ -36,6 +36,7 @@ class Layout:
     expected: Expected
     declared: tuple[tuple[str, str], ...] = ()
     """Each column's type and role, where the file has Orange's two rows of them."""
+    units: Record | None = None
 
 
 class _BodyShape:
@@ -187,12 +188,13 @@ def _layout_under(
         if len(set(labels)) == len(labels):  # R writes no name above its row names.
             names = ["", *names]
     declared = () if expected.as_in_0_1 else orange_rows(header, rows, max(len(names), shape.width))
+    units = None
     if declared:
         notes.append(f"types and roles on {line_word}s {header.line + 1} and {header.line + 2}")
         rows = [row for row in rows if row.line > header.line + 2]
-    elif len(rows) > 1 and _is_subheading(rows[0], shape, study):
+    elif len(rows) > 1 and _is_subheading(rows[0], shape, study, expected):
         notes.append(f"skipped {line_word} {rows[0].line}, under the header")
-        rows = rows[1:]
+        units, *rows = rows
     first_line = rows[0].line if rows else header.line + (3 if declared else 1)
     return Layout(
         names + [""] * (shape.width - len(names)),
@@ -201,13 +203,20 @@ def _layout_under(
         line_word,
         expected,
         declared,
+        units,
     )
 
 
-def _is_subheading(row: Record, shape: _BodyShape, study: Study) -> bool:
+def _is_subheading(row: Record, shape: _BodyShape, study: Study, expected: Expected) -> bool:
     """A row of units, or a line drawn under the names."""
     cells = shape.among_numbers(row)
     words = [cell for cell in cells if is_word(cell) and cell not in study.missing]
     is_lone_unit = len(words) == 1 and shape.width > 1 and set(row.filled) <= set(cells)
     are_units = (len(words) > 1 or is_lone_unit) and not any(map(is_figure, cells))
-    return are_units or all(map(_RULE.fullmatch, row.filled))
+    levels = {level for feature in expected.features for level in feature.levels or ()}
+    has_known_label = any(
+        is_word(cell := row.cell(i)) and (values[cell] > 1 or cell in levels)
+        for i, values in shape.values.items()
+        if i not in shape.numeric
+    )
+    return (are_units and not has_known_label) or all(map(_RULE.fullmatch, row.filled))
