@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -54,7 +54,8 @@ class ExtraTrees(GridFamily):
         scaling = Scaling.of(rows.x, rows.weights)
         z = np.asfortranarray(scaling.apply(rows.x), np.float32)
         rows, units = TargetUnits.standardise(rows)
-        y, seen = renumbered(rows)
+        # Cuts of a small node tie, so last digits, which differ between processors, would choose.
+        y, seen = renumbered(replace(rows, y=rows.y.round(9)))
 
         def fit(alike: Sequence[Self]) -> GridModel:
             largest = max(alike, key=lambda each: each.size)

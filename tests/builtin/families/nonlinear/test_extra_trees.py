@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
@@ -21,3 +23,11 @@ def test_extra_trees_are_scikit_learns(classes, columns, share):
     expected = (peer.predict_proba if classes else peer.predict)(scaler.transform(new))
     ours = fit_model(ExtraTrees(size=4, min_leaf=15, columns=columns and float(columns)), rows)
     np.testing.assert_allclose(ours.predict(new), expected, atol=1e-9)
+
+
+def test_the_last_digits_of_the_target_choose_no_cut():
+    """They differ between processors, and in a node of two rows every column's cut ties."""
+    rows, new = rows_of(generated(rows=80)), generated(seed=1).x
+    in_other_units = replace(rows, y=0.3 * rows.y + 7)
+    own, other = (fit_model(ExtraTrees(size=5), r).predict(new) for r in (rows, in_other_units))
+    np.testing.assert_allclose(other, 0.3 * own + 7)
