@@ -99,7 +99,7 @@ class Study:
         Group.EVALUATION,
         "LAG",
         "Compare with the target so many distinct times earlier.",
-        "gap + 1 under time-ordered",
+        "past the gap of time-ordered",
         also=_SCORE,
     )
     series: str | None = declare(

@@ -89,7 +89,7 @@ class DiagnosticContext(ABC):
 
     @abstractmethod
     def cross_validate(self, share: float) -> tuple[float, Estimate, float | None]:
-        """Fits the winner on this share of each training part of ten folds.
+        """Fits the winner on this share of each training part of up to ten folds.
 
         Returns the mean size of those parts, and the first metric on held-out and on training rows.
         """
