@@ -1,9 +1,10 @@
 """How often do the 95% intervals hold the true error of the model fitted on all rows?
 
-    python benchmarks/coverage.py [--draws 400] [--seed 0] [--cache DIR]
+    python benchmarks/coverage.py [--draws 400] [--seed 0] [--cache DIR] [--metric NAME]
 
 Prints the tables of docs/coverage-tables.md. With --cache, a run that was stopped goes on after the
-last cell that it finished; empty the folder when the code changes.
+last cell that it finished; empty the folder when the code changes. --metric runs only the cells
+that name that metric.
 """
 
 import argparse
@@ -83,12 +84,14 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=400)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path)
+    parser.add_argument("--metric")
     options = parser.parse_args()
+    cells = [c for c in CELLS if options.metric in (None, *(m.split()[0] for m in c.metrics))]
     by_cell = {
         cell: simulate(cell, options.draws, options.seed, options.cache)
-        for cell in sorted(CELLS, key=lambda cell: (cell.rows != 100, cell.rows))
+        for cell in sorted(cells, key=lambda cell: (cell.rows != 100, cell.rows))
     }
-    print_tables({key: draws for cell in CELLS for key, draws in by_cell[cell].items()})
+    print_tables({key: draws for cell in cells for key, draws in by_cell[cell].items()})
 
 
 if __name__ == "__main__":

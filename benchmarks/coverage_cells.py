@@ -92,6 +92,13 @@ def _other_metrics() -> Iterator[Cell]:
         yield Cell(scenario, 100, (learner,), (learner,), ("kfold", "usual-t"), metrics=metrics)
 
 
+def _under_costs() -> Iterator[Cell]:
+    evaluators = ("kfold", "holdout", "bootstrap-oob samples=25")
+    for scenario, miss in (("5% positives", 20), ("50% positives", 2)):
+        metrics = (f"cost miss={miss}", "balanced-accuracy", "precision", "f1", "pr-auc", "brier")
+        yield Cell(scenario, 300, ("logistic c=0.3,3",), (), evaluators, "bias-corrected", metrics)
+
+
 CELLS = [
     Cell("Coin flips", 100, ("one-feature column=0..99",), (), ("kfold",), "bias-corrected"),
     *_folds_and_selection(),
@@ -99,4 +106,5 @@ CELLS = [
     *_many_fits(),
     *_nested(),
     *_other_metrics(),
+    *_under_costs(),
 ]

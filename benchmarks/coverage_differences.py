@@ -1,19 +1,21 @@
 """How often does the 95% interval of a difference hold 0, for two models that are equally good?
 
-    python benchmarks/coverage_differences.py [--draws 1000] [--seed 0]
+    python benchmarks/coverage_differences.py [--draws 1000] [--seed 0] [--rare]
 
-Prints the tables of differences and of AUC in docs/coverage.md. The intervals are the engine's. The
-predictions are made here with NumPy, so that a thousand draws take seconds.
+Prints the tables of differences and of AUC in docs/coverage.md or, with --rare, that of rare
+classes on test rows. The intervals are the engine's. The predictions are made here with NumPy, so
+that a thousand draws take seconds.
 """
 
 import argparse
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from coverage_tables import print_table
+from coverage_tables import print_table, with_width
 from scipy.spatial.distance import cdist
-from scipy.special import expit, ndtr, ndtri
+from scipy.special import expit, ndtr, ndtri, softmax
 
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.seeds import derive_rng
@@ -22,12 +24,33 @@ from tui_eval._engine.scoring.differences import inflation_of_folds, paired_diff
 from tui_eval._engine.scoring.estimates import pooled
 from tui_eval._engine.scoring.resample_result import ResampleResult
 from tui_eval._host.loading import load_plugins
-from tui_eval._host.specs import build_method
-from tui_eval.api import Floats, Ints, Predictions
+from tui_eval._host.specs import Configured, build_method
+from tui_eval.api import Floats, Interval, Ints, Metric, Predictions
 
 CATALOGUE = load_plugins()
 METRICS = ("mse", "error", "log-loss", "auc")
 FOLDS = 10
+OF_RARE = {
+    "cost miss=20": "hall",
+    **dict.fromkeys(("balanced-accuracy", "harmonic-mean", "precision", "f1"), "percentile"),
+    "pr-auc": "percentile",
+    "brier": "hall",
+}
+# Rows, the shares of the classes, how far each class's own score stands out, and rows to a group.
+RARE_CASES = {
+    "3% of 300": (300, (0.97, 0.03), 2.2, 1),
+    "5% of 300": (300, (0.95, 0.05), 2.0, 1),
+    "5% of 300, nearly flawless": (300, (0.95, 0.05), 3.2, 1),
+    "5% of 300, weak": (300, (0.95, 0.05), 0.8, 1),
+    "10% of 200": (200, (0.9, 0.1), 2.0, 1),
+    "5% of 3,000": (3000, (0.95, 0.05), 2.0, 1),
+    "10% of 600, in 60 groups": (600, (0.9, 0.1), 2.0, 10),
+    "50% of 100": (100, (0.5, 0.5), 1.2, 1),
+    "50% of 300": (300, (0.5, 0.5), 1.2, 1),
+    "50% of 600, in 60 groups": (600, (0.5, 0.5), 1.2, 10),
+    "Three classes, one 4% of 300": (300, (0.6, 0.36, 0.04), 2.2, 1),
+    "Ten equal classes in 300": (300, (0.1,) * 10, 2.2, 1),
+}
 Learner = Callable[[Floats, Floats, Ints], Floats]
 Draw = Callable[[np.random.Generator, bool], list[PredictionSet]]
 
@@ -113,24 +136,72 @@ def auc_coverage(positives: int, negatives: int, sites: int, area: float, draws:
         rng = derive_rng(positives, negatives, sites, area, number)
         scores = y * np.sqrt(2) * ndtri(area) + rng.normal(size=rows) + rng.normal(size=sites)[site]
         held_out = prediction_set(y, ndtr(scores / 4), site, site if sites > 1 else None)
-        (low,), (high,) = ResampleResult(
-            metric=metric,
-            confidence=0.95,
-            classes=2,
-            complete=True,
-            held_out=pooled(held_out, metric),
-            interval=interval,
-            notices=Notices(),
-        ).bounds()
+        low, high = ends(held_out, metric, interval)
         held += low <= area <= high
     return f"{100 * held / draws:.1f}"
+
+
+def ends(held_out: PredictionSet, metric: Metric, interval: Configured[Interval]) -> Floats:
+    classes = held_out.predictions.classes
+    bounds = ResampleResult(
+        metric=metric,
+        confidence=0.95,
+        classes=classes,
+        complete=True,
+        held_out=pooled(held_out, metric),
+        interval=interval,
+        notices=Notices(),
+    ).bounds()
+    return np.ravel(bounds).clip(*metric.limits(classes))
+
+
+def classified(
+    rows: int, shares: tuple[float, ...], lead: float, size: int, rng: np.random.Generator
+) -> PredictionSet:
+    """Calibrated probabilities, called as if the classes were equally common.
+
+    A group's rows share half the variance of the noise, and of what decides their class.
+    """
+    classes, groups = len(shares), np.arange(rows) // size
+    own, shared = rng.normal(size=(2, rows, classes + 1))
+    terms = (own + shared[groups]) / np.sqrt(2)
+    y = np.cumsum(shares)[:-1].searchsorted(ndtr(terms[:, 0]))
+    evidence = 2 * lead * (lead * np.eye(classes)[y] + terms[:, 1:] / np.sqrt(2))
+    predictions = Predictions(truth=y, values=softmax(evidence, axis=1), classes=classes)
+    if classes == 2:
+        values, threshold = softmax(evidence + np.log(shares), axis=1), np.array(shares[1])
+        predictions = replace(predictions, values=values, positive=1, threshold=threshold)
+    blank = prediction_set(terms[:, 0], y, np.zeros(rows, np.intp), groups if size > 1 else None)
+    return replace(blank, predictions=predictions)
+
+
+def rare_coverage(title: str, draws: int, seed: int) -> Iterator[str]:
+    """Coverage and mean width, among the draws that hold every class."""
+    yield title
+    rows, shares, lead, size = RARE_CASES[title]
+    many = classified(1_000_000, shares, lead, 1, derive_rng(title)).predictions
+    drawn = (classified(rows, shares, lead, size, derive_rng(title, seed, n)) for n in range(draws))
+    samples = [each for each in drawn if len(np.unique(each.predictions.truth)) == len(shares)]
+    for name, method in OF_RARE.items():
+        if len(shares) > 2 and method == "hall":
+            yield ""
+            continue
+        metric = build_method(name, "metric", CATALOGUE).instance
+        interval, truth = build_method(method, "interval", CATALOGUE), metric.score(many)
+        found = [[truth, np.nan, *ends(each, metric, interval)] for each in samples]
+        yield with_width(np.array(found))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--draws", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rare", action="store_true")
     options = parser.parse_args()
+    if options.rare:
+        found = (list(rare_coverage(title, options.draws, options.seed)) for title in RARE_CASES)
+        print_table("Rare classes", ("Positives", *(f"`{name}`" for name in OF_RARE)), found)
+        return
     cases: list[tuple[str, Draw]] = [
         ("Two columns, 100 rows", partial(two_columns, 100, None)),
         ("Two columns, 500 rows", partial(two_columns, 500, None)),

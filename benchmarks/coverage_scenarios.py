@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from scipy.signal import lfilter
-from scipy.special import expit, ndtr
+from scipy.special import expit, logit, ndtr
 
 from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.winner import FittedWinner
@@ -91,12 +91,15 @@ def serial(rows: int, rng: np.random.Generator) -> Problem:
     return _regression(series[:, 1:], series[:, 0], rng)
 
 
-def two_classes(distance: float, rows: int, rng: np.random.Generator) -> Problem:
-    """Two equally likely Gaussian clouds, on which the best possible error is Φ(−distance/2)."""
+def two_classes(
+    distance: float, rows: int, rng: np.random.Generator, share: float = 0.5
+) -> Problem:
+    """Two Gaussian clouds. If they are equally likely, the best error is Φ(−distance/2)."""
     centre = SLOPES / np.linalg.norm(SLOPES) * distance / 2
-    positive = rng.random(rows + NEW_ROWS) < 0.5
+    positive = rng.random(rows + NEW_ROWS) < share
     x = _features(len(positive), rng) + np.where(positive[:, np.newaxis], centre, -centre)
-    return Problem(_dataset(x[:rows], positive[:rows]), x[rows:], expit(2 * x[rows:] @ centre))
+    expected = expit(2 * x[rows:] @ centre + logit(share))
+    return Problem(_dataset(x[:rows], positive[:rows]), x[rows:], expected)
 
 
 def coin_flips(rows: int, rng: np.random.Generator) -> Problem:
@@ -110,6 +113,8 @@ SCENARIOS: dict[str, Callable[[int, np.random.Generator], Problem]] = {
     "Heavy tails": heavy_tailed,
     "20% errors": partial(two_classes, 1.8),
     "2% errors": partial(two_classes, 4.3),
+    "5% positives": partial(two_classes, 3.5, share=0.05),
+    "50% positives": partial(two_classes, 1.8),
     "Groups": grouped,
     "Groups of 20": partial(grouped, size=20),
     "Groups, classes": grouped_classes,

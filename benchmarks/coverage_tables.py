@@ -65,8 +65,11 @@ def print_tables(outcomes: Outcomes) -> None:
     _print_widened(outcomes)
     winners = [key for key in main if key.learner not in GRIDS]
     _print_intervals("Final estimates", outcomes, winners, FINALS)
+    under_costs = [key for key in outcomes if key.scenario.endswith("positives")]
     by_metric = [key for key in outcomes if key.metric not in MAIN_METRICS]
+    by_metric = [key for key in by_metric if key not in under_costs]
     _print_intervals("Other metrics", outcomes, by_metric, ("kfold", "usual-t"))
+    _print_widths("Under costs", outcomes, [key for key in under_costs if key.method == "kfold"])
     print_table(
         "Coin flips",
         ("Estimate", "Mean", "Bias", "Coverage"),
@@ -74,6 +77,26 @@ def print_tables(outcomes: Outcomes) -> None:
             (key.method, f"{d[:, 1].mean():.3f}", f"{bias(d):+.3f}", f"{100 * coverage(d):.1f}")
             for key, d in outcomes.items()
             if key.scenario == "Coin flips"
+        ),
+    )
+
+
+def with_width(draws: np.ndarray) -> str:
+    return f"{100 * coverage(draws):.1f} ({mean_width(draws):.3f})"
+
+
+def _print_widths(title: str, outcomes: Outcomes, keys: Sequence[Key]) -> None:
+    methods = ("bias-corrected", "kfold", "holdout", "bootstrap-oob")
+    print_table(
+        title,
+        ("Data", "True score", *methods),
+        (
+            (
+                key.scenario,
+                f"{key.metric} {np.nanmean(outcomes[key][:, 0]):.3f}",
+                *(with_width(outcomes[key._replace(method=method)]) for method in methods),
+            )
+            for key in keys
         ),
     )
 
@@ -123,8 +146,10 @@ def _print_intervals(
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    if not (lines := list(rows)):
+        return
     print(f"\n### {title}\n")
-    for cells in (header, ["---"] * len(header), *rows):
+    for cells in (header, ["---"] * len(header), *lines):
         print("|", " | ".join(cells), "|")
 
 

@@ -11,10 +11,13 @@ from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.predictions import Predictions
 
-# One row of each outcome. Weighted by the counts, they score as the rows that they stand for.
-_ONE_OF_EACH = Predictions(
-    truth=np.array([0, 0, 1, 1]), values=np.eye(2)[[0, 1, 0, 1]], classes=2, positive=1
-)
+
+def one_row_of_each(cells: Ints, classes: int, positive: int | None) -> Predictions:
+    """Of these cells of a flat confusion matrix. Weighted by the counts, they score as its rows."""
+    truth, called = np.divmod(cells, classes)
+    return Predictions(
+        truth=truth, values=np.eye(classes)[called], classes=classes, positive=positive
+    )
 
 
 def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Floats) -> Ints:
@@ -30,7 +33,7 @@ def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Float
 def score_outcomes(outcomes: Ints, metric: Metric) -> Floats:
     """(...): for a metric that needs only labels."""
     weights = outcomes.reshape(*outcomes.shape[:-2], 4).astype(np.float64)
-    return metric.scores(_ONE_OF_EACH, weights)
+    return metric.scores(one_row_of_each(np.arange(4), 2, 1), weights)
 
 
 def roc_curve(predictions: Predictions, code: int) -> tuple[Floats, Floats]:

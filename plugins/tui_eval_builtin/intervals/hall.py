@@ -17,6 +17,9 @@ class Hall(Interval):
     1.2 under cross-validation or with fewer than 20 groups. Most squared errors are small and a few
     are large, so the interval reaches further up than down. Very heavy tails still defeat it.
 
+    For a bounded loss of classes, such as cost or brier, it also allows for mistakes too rare to
+    have been seen.
+
     Source: Hall (1992), On the removal of skewness by transformation. The factor 1.2 comes from
     simulation.
 
@@ -33,7 +36,7 @@ class Hall(Interval):
             inflation = max(inflation, CROSS_VALIDATION_INFLATION)
         scale = inflation * losses.standard_error
         low, high = losses.mean - _g(t, a) * scale, losses.mean - _g(-t, a) * scale
-        return spread.metric.from_loss(low), spread.metric.from_loss(high)
+        return spread.with_unseen((spread.metric.from_loss(low), spread.metric.from_loss(high)))
 
 
 def _g(x: Floats, a: Floats) -> Floats:

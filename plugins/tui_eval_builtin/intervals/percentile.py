@@ -14,11 +14,11 @@ class Percentile(Interval):
 
     Resamples the held-out predictions, scores each resample, and keeps the middle 95% (or the
     confidence asked for). Under cross-validation both ends then move 1.2 times as far from the
-    estimate. It is the default for metrics with no loss for each row, such as R² and F1. It is
-    too narrow when a class has few rows.
+    estimate. It is the default for metrics with no loss for each row, such as R² and F1.
 
-    Resampling cannot show mistakes that were never seen. So where a score that runs from 0 to 1
-    has an end at either, the interval also covers Wilson's for that score on all the rows.
+    Resampling cannot show mistakes that were never seen. So for classes the interval also covers
+    what the counts of each class's hits and mistakes allow: a precision of 3 in 3 reaches down to
+    44%. Where a score from 0 to 1 has an end at either, it covers Wilson's on all rows or groups.
 
     Source: Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 13.
 
@@ -37,8 +37,8 @@ class Percentile(Interval):
             ends[:, scored] = quantile(resampled[scored], [tail, 1 - tail], axis=-1)
         low, high = spread.scores + spread.inflation * (ends - spread.scores)
         if (spread.metric.lowest, spread.metric.highest) == (0, 1):
-            return _widened_at_the_limits(low, high, spread)
-        return low, high
+            low, high = _widened_at_the_limits(low, high, spread)
+        return spread.with_unseen((low, high))
 
 
 def _widened_at_the_limits(low: Floats, high: Floats, spread: Spread) -> Bounds:

@@ -42,6 +42,8 @@ class Spread:
     """
     test_to_train: float
     """The size of a test part over that of a training part."""
+    with_unseen: Callable[[Bounds], Bounds] = lambda bounds: bounds
+    """For classes, widens bounds to allow for mistakes too rare to have been seen."""
 
 
 class Interval(ABC):

@@ -15,6 +15,7 @@ from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Part
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.losses import LossSummary, summarise_losses
+from tui_eval._core.outcomes import one_row_of_each
 from tui_eval._core.predictions import Predictions, weighted_mean
 from tui_eval._engine.execution.job import ROW_LOSSES
 from tui_eval._engine.resampling.split_set import SplitSet
@@ -36,6 +37,21 @@ class HeldOut(ABC):
     @property
     def has_losses(self) -> bool:
         return self.metric.has_losses(self.split_set.population.classes)
+
+    @property
+    def has_calls(self) -> bool:
+        """Whether the score follows from the confusion matrix, and `calls` can give that."""
+        return self.metric.needs == "labels" and self.split_set.population.classes > 1
+
+    @abstractmethod
+    def calls(self) -> tuple[Ints, Ints, Floats]:
+        """The rows tested and, as (candidates, rows), any wrong class given to each and how often.
+
+        A row is listed once for each repeat that tests it.
+        """
+
+    def repeat_count(self) -> int:
+        return 1
 
     @abstractmethod
     def scores(self) -> Floats: ...
@@ -72,6 +88,12 @@ class HeldOut(ABC):
         counts = [rows.sum() if units is None else len(np.unique(units[rows])) for rows in parts]
         # Of many classes the second commonest, so that a tiny one does not void the interval.
         return self._share() * int(min(sorted(counts)[-2:]))
+
+    def class_sizes(self) -> Floats:
+        """The rows of each class that one repeat tests."""
+        population = self.split_set.population
+        tested = population.y[self.split_set.times_tested(self.splits_done) > 0]
+        return np.asarray(self._share() * np.bincount(tested, minlength=population.classes))
 
     def notes(self) -> list[str]:
         """For each candidate, how its score was computed, where a reader should be told."""
@@ -115,6 +137,13 @@ class Pooled(HeldOut):
         if not self.metric.has_pairs():
             return self._pooled_scores()
         return mean_of_defined(np.stack([each.scores() for _, each in self._concordances], axis=-1))
+
+    def calls(self) -> tuple[Ints, Ints, Floats]:
+        truth, labels = self.predictions.truth, self.predictions.labels
+        return self.split_set.tested_rows[: len(truth)], labels, (labels != truth).astype(float)
+
+    def repeat_count(self) -> int:
+        return len(self._repeats())
 
     def notes(self) -> list[str]:
         if self.metric.needs != "scores" or not has_uneven_folds(self.split_set):
@@ -220,6 +249,19 @@ class OutOfBag(HeldOut):
     """Bootstraps, of which only per-sample scores and per-row sums are kept."""
 
     entry: Callable[[str], Floats]
+
+    @property
+    def has_calls(self) -> bool:
+        return super().has_calls and self.has_losses and self.split_set.population.classes == 2
+
+    def calls(self) -> tuple[Ints, Ints, Floats]:
+        """With two classes, a row's mean loss tells how often it was given the other."""
+        losses, rows = self.row_losses()
+        truth = self.split_set.population.y[rows].astype(np.intp)
+        stakes = self.metric.losses(one_row_of_each(np.arange(4), 2, self.positive)).reshape(2, 2)
+        right, wrong = stakes[truth, truth], stakes[truth, 1 - truth]
+        shares = (losses - right) / np.where(wrong == right, np.inf, wrong - right)
+        return rows, np.broadcast_to(1 - truth, losses.shape), shares.clip(0, 1)
 
     def scores(self) -> Floats:
         if not self.has_losses:

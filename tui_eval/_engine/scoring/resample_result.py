@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tui_eval._core.losses import LossSummary
 from tui_eval._core.result import Estimate, finite
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
+from tui_eval._engine.scoring.unseen import unseen_margins
 from tui_eval._host.specs import Configured
 
 
@@ -83,6 +85,14 @@ class ResampleResult(Evidence):
             own = self._resampled.resampled_scores()
             return own + (scores - mean_of_defined(own))[:, np.newaxis]
 
+        def with_unseen(bounds: Bounds) -> Bounds:
+            if not self.classes:
+                return bounds
+            z = inflation * NormalDist().inv_cdf((1 - self.confidence) / 2)
+            below, above = unseen_margins(self._resampled, scores, z**2)
+            ends = np.array([*bounds, scores - below, scores + above])
+            return ends.min(axis=0), ends.max(axis=0)
+
         return Spread(
             metric=self.metric,
             confidence=self.confidence,
@@ -94,6 +104,7 @@ class ResampleResult(Evidence):
             standard_errors=self._resampled.standard_errors,
             units=self._resampled.unit_count,
             test_to_train=self._resampled.split_set.test_to_train,
+            with_unseen=with_unseen,
         )
 
     @property
