@@ -19,7 +19,7 @@ from tui_eval._core.losses import LossSummary
 from tui_eval._core.result import Estimate, finite
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
-from tui_eval._engine.scoring.unseen import unseen_margins
+from tui_eval._engine.scoring.unseen_mistakes import unseen_margins
 from tui_eval._host.specs import Configured
 
 
