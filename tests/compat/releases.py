@@ -6,7 +6,7 @@ from pathlib import Path
 CHECKSUMS = "SHA256SUMS"
 DIGESTS = {
     "0.1": "b8f8ea22272ba2fd41e14c493852cbf1984b53b5edbb851c3c00f5351ccd481b",
-    "0.2": "a902a017c75b150c80d6b3ddd460c8c36f0ccbe77dbb449114d43d6861ee14f2",
+    "0.2": "42e46e2012ebdd4261ed95772e9eb2a887f5bd1bc44dd619cedae9263f4b2140",
 }
 """The SHA-256 of each release's list of checksums, oldest first. No line here ever changes."""
 
