@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy.special import expit, log_expit
-
 from tui_eval_builtin.families.linear.log_loss import LogLoss
 
 
