@@ -235,3 +235,10 @@ def test_a_prediction_in_another_unit_than_the_target_is_refused(frame):
     assert scored(priced, "y", "a")["data"]["rows"] == len(frame)
     with pytest.raises(InputError, match=r'"\$".*"€"'):
         scored(priced.assign(a=amounts("a", " $")), "y", "a")
+
+
+def test_a_repeated_name_is_not_taken_for_the_class_of_its_number():
+    y, shares = np.arange(30) % 3, np.random.default_rng(0).dirichlet([1, 1, 1], 30)
+    written = pd.DataFrame(shares[:, [0, 1, 2, 0]], columns=["p(0)", "p(1)", "p(2)", "p(0)"])
+    found = values(scored(written.assign(y=y), "y", "p", metrics="log-loss"), "log-loss")
+    assert found == [pytest.approx(metrics.log_loss(y, shares))]

@@ -140,9 +140,10 @@ def _per_class(table: Table, name: str, classes: Sequence[str]) -> list[Column]:
         stem = "p"
     elif table.find(name) and (not bracket or len(classes) == 2):
         return []
-    alike = [column for column in table.columns if loose(column.name).startswith(loose(f"{stem}("))]
+    start = loose(f"{stem}(")
+    alike = [column for column in table.columns if loose(column.name).startswith(start)]
     by_code = {_class_named(column, classes): column for column in alike}
-    found = [by_code.get(code) for code in range(len(classes))]
+    found = [table.find(f"{stem}({name})") or by_code.get(i) for i, name in enumerate(classes)]
     return [column for column in found if column] if all(found) else []
 
 
