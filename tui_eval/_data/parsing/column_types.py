@@ -207,7 +207,7 @@ def _dates(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
     doubts = {_DAY_OR_MONTH_FIRST: dates.doubtful}
     if not texts.trained:
         doubts[_WHICH_CENTURY] = split_by_century(texts.levels, dates.days)
-        if not given:
+        if not given and dates.order != "ymd":
             doubts[_YEAR_FIRST] = closer_with_year_first(texts.levels, dates.days)
     for doubt, doubtful in doubts.items():
         if doubtful.any() and not column.problem:

@@ -1,23 +1,20 @@
 """The reader of Stata, SPSS and SAS files, with their value labels."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
+from tui_eval._core.arrays import Floats
 from tui_eval._core.study import Study
 from tui_eval._data.parsing.column_types import text_column
 from tui_eval._data.readers.source import Source, damaged
 from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._data.table import Column, Expected, Table, loose, quoted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FORMATS = {
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", "read_dta"),
@@ -58,7 +55,12 @@ def read_statistics_file(
             seconds, _ = read(usecols=durations, disable_datetime_conversion=True)
             frame[durations] = seconds * np.timedelta64(10**6, "us")
         for name, form in forms.items():
-            frame[name] = _as_declared(frame[name], form, facts.readstat_variable_types[name])
+            period = next((own for mark, own in _PERIODS.items() if re.match(mark, form)), None)
+            if period and frame[name].dtype.kind in "if":
+                frame[name] = _first_days(frame[name].to_numpy(), *period)
+            # Widened, a Stata float of 1.1 would be spelt 1.100000023841858.
+            elif facts.readstat_variable_types[name] == "float" and frame[name].dtype.kind in "if":
+                frame[name] = frame[name].astype(np.float32)
         labels = facts.variable_value_labels
         if function == "read_sas7bdat" and (catalog := _sas_catalog(source)):
             formats = pyreadstat.read_sas7bcat(catalog, encoding=study.encoding)[1].value_labels
@@ -78,16 +80,10 @@ def read_statistics_file(
     return replace(table, columns=tuple(columns))
 
 
-def _as_declared(series: pd.Series[Any], form: str, stored_as: str) -> Any:
-    if series.dtype.kind not in "if":
-        return series
-    for pattern, (start, step) in _PERIODS.items():
-        if re.match(pattern, form):
-            origin = np.datetime64(start)
-            steps = (step * series.to_numpy()).astype(f"m8[{np.datetime_data(origin.dtype)[0]}]")
-            return (origin + steps).astype("M8[s]")
-    # Widened, a Stata float of 1.1 would be spelt 1.100000023841858.
-    return series.astype(np.float32) if stored_as == "float" else series
+def _first_days(counts: Floats, start: str, step: int) -> NDArray[np.datetime64]:
+    origin = np.datetime64(start)
+    steps = (step * counts).astype(f"m8[{np.datetime_data(origin.dtype)[0]}]")
+    return np.asarray(origin + steps, "M8[s]")
 
 
 def _sas_catalog(source: Source) -> Path | None:

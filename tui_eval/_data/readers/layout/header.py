@@ -213,10 +213,14 @@ def _is_subheading(row: Record, shape: _BodyShape, study: Study, expected: Expec
     words = [cell for cell in cells if is_word(cell) and cell not in study.missing]
     is_lone_unit = len(words) == 1 and shape.width > 1 and set(row.filled) <= set(cells)
     are_units = (len(words) > 1 or is_lone_unit) and not any(map(is_figure, cells))
+    is_rule = all(map(_RULE.fullmatch, row.filled))
+    return is_rule or (are_units and not _has_known_label(row, shape, expected))
+
+
+def _has_known_label(row: Record, shape: _BodyShape, expected: Expected) -> bool:
     levels = {level for feature in expected.features for level in feature.levels or ()}
-    has_known_label = any(
+    return any(
         is_word(cell := row.cell(i)) and (values[cell] > 1 or cell in levels)
         for i, values in shape.values.items()
         if i not in shape.numeric
     )
-    return (are_units and not has_known_label) or all(map(_RULE.fullmatch, row.filled))
