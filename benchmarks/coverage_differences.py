@@ -21,8 +21,7 @@ from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.seeds import derive_rng
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.differences import inflation_of_folds, paired_differences
-from tui_eval._engine.scoring.estimates import pooled
-from tui_eval._engine.scoring.resample_result import ResampleResult
+from tui_eval._engine.scoring.estimates import evidence_from, pooled
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import Configured, build_method
 from tui_eval.api import Floats, Interval, Ints, Metric, Predictions
@@ -142,17 +141,8 @@ def auc_coverage(positives: int, negatives: int, sites: int, area: float, draws:
 
 
 def ends(held_out: PredictionSet, metric: Metric, interval: Configured[Interval]) -> Floats:
-    classes = held_out.predictions.classes
-    bounds = ResampleResult(
-        metric=metric,
-        confidence=0.95,
-        classes=classes,
-        complete=True,
-        held_out=pooled(held_out, metric),
-        interval=interval,
-        notices=Notices(),
-    ).bounds()
-    return np.ravel(bounds).clip(*metric.limits(classes))
+    bounds = evidence_from(held_out, metric, interval, 0.95, Notices()).bounds()
+    return np.ravel(bounds).clip(*metric.limits(held_out.predictions.classes))
 
 
 def classified(

@@ -237,6 +237,14 @@ class Result:
         return None if self.selected is None else self.candidates[self.selected.index]
 
     @property
+    def contenders(self) -> int:
+        """How many candidates chance could have chosen. Of columns, only those that are tied."""
+        if self.is_score_only:
+            return sum(row.tied for row in self.candidates)
+        scores = (row.estimate(self.select_by, self.metric.name) for row in self.candidates)
+        return sum(score.value is not None for score in scores)
+
+    @property
     def dropped(self) -> list[CandidateResult]:
         """Those that the search gave up, each after its `splits_done`."""
         return [row for row in self.candidates if row.status == "dropped"]

@@ -182,11 +182,8 @@ def is_final_apart(result: Result) -> bool:
     if final.method != "bias-corrected" and not result.is_score_only:
         return True
     # The correction is skipped where chance had no part in the choice.
-    contenders = sum(
-        row.tied if result.is_score_only else row.estimate(result.select_by, name).value is not None
-        for row in result.candidates
-    )
-    return contenders > 1 or final.metrics.get(name) != winner.estimate(result.select_by, name)
+    own = winner.estimate(result.select_by, name)
+    return result.contenders > 1 or final.metrics.get(name) != own
 
 
 def _final_is_better(result: Result, selecting: Estimate) -> bool:

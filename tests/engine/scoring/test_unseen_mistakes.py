@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tests.samples import dataset_of
 from tests.studies import catalogue, result_of
-from tui_eval._core.dataset import Dataset, Feature
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._engine.notices import Notices
-from tui_eval._engine.scoring.estimates import pooled
-from tui_eval._engine.scoring.resample_result import ResampleResult
+from tui_eval._engine.scoring.estimates import evidence_from
 from tui_eval._host.specs import build_method
 from tui_eval.api import Predictions
 
@@ -36,16 +35,8 @@ def ends(metric, confusion, interval="percentile", group_size=None):
         groups=group_size and rows // group_size,
     )
     metric = build_method(metric, "metric", catalogue()).instance
-    found = ResampleResult(
-        metric=metric,
-        confidence=0.95,
-        classes=classes,
-        complete=True,
-        held_out=pooled(held_out, metric),
-        interval=build_method(interval, "interval", catalogue()),
-        notices=Notices(),
-    )
-    return np.ravel(found.bounds()).tolist()
+    interval = build_method(interval, "interval", catalogue())
+    return np.ravel(evidence_from(held_out, metric, interval, 0.95, Notices()).bounds()).tolist()
 
 
 THREE = wilson(3, 3).low
@@ -103,10 +94,9 @@ def test_common_classes_keep_about_the_normal_width():
 
 def test_folds_bootstraps_and_the_final_estimate_allow_for_unseen_misses():
     y = (np.arange(60) < 10).astype(np.intp)
-    x = (50 * y + np.random.default_rng(0).normal(size=60))[:, np.newaxis]
-    dataset = Dataset(x=x, y=y, features=(Feature("x"),), target="y", positions=np.arange(60))
+    x = 50 * y + np.random.default_rng(0).normal(size=60)
     result = result_of(
-        replace(dataset, classes=("no", "yes"), positive=1),
+        dataset_of(x, y, classes=2),
         "knn k=1,2",
         evaluators=("kfold folds=3 repeats=2", "bootstrap-oob samples=20"),
         cost="miss=10",

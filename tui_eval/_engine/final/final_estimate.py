@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from tui_eval._core.capture import captured
 from tui_eval._core.errors import NoAnswer, describe
 from tui_eval._core.prediction_set import PredictionSet
@@ -26,12 +24,9 @@ from tui_eval._engine.selection.select import Selection
 
 
 def final_estimate(
-    selection: Selection, aside: SplitSet | None, scheduler: Scheduler, *, tied: int
+    selection: Selection, aside: SplitSet | None, scheduler: Scheduler, *, contenders: int
 ) -> tuple[Selected, PredictionSet | None]:
-    """With the predictions to set references against: under `nested`, those of the outer folds.
-
-    `tied` counts the winner, and the candidates that cannot be told from it.
-    """
+    """With the predictions to set references against: under `nested`, those of the outer folds."""
     plan, outer = selection.benchmark.plan, None
     scheduler.eta.stage = "Final estimate"
     metrics: dict[str, Estimate] | None
@@ -40,7 +35,7 @@ def final_estimate(
         metrics, outer = nested(plan, selection.benchmark.subset, method.folds, scheduler)
     elif isinstance(method, BiasCorrected | NoFinal):
         held_out = _on_own_folds(selection, scheduler)
-        metrics = None if isinstance(method, NoFinal) else _corrected(selection, tied)
+        metrics = None if isinstance(method, NoFinal) else _corrected(selection, contenders)
     else:
         held_out = _on_rows_set_aside(selection, aside, scheduler) if aside else _on_test(selection)
         metrics = {m: estimate_metric(held_out, m, plan, scheduler.notices) for m in plan.metrics}
@@ -53,9 +48,8 @@ def final_estimate(
     return selected, outer or held_out
 
 
-def _corrected(selection: Selection, tied: int) -> dict[str, Estimate]:
-    plan, selector = selection.benchmark.plan, selection.selector
-    contenders = tied if plan.study.score_only else np.isfinite(selector.scores).sum()
+def _corrected(selection: Selection, contenders: int) -> dict[str, Estimate]:
+    plan = selection.benchmark.plan
     if contenders == 1 and plan.threshold.sensitivity is None:
         # Chance had no part in the choice, so there is no bias to correct.
         return dict(selection.winning_row.estimates[plan.select_by])

@@ -6,6 +6,7 @@ import numpy as np
 
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Estimates
+from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric, require_output
 from tui_eval._core.prediction_set import PredictionSet
 from tui_eval._core.result import Estimate
@@ -14,6 +15,7 @@ from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.held_out import Pooled
 from tui_eval._engine.scoring.resample_result import ResampleResult
+from tui_eval._host.specs import Configured
 
 
 def estimate_metric(
@@ -23,19 +25,31 @@ def estimate_metric(
     named = plan.metrics[name]
     try:
         with notices.guard(named):
-            evidence = ResampleResult(
-                metric=named.instance,
-                confidence=plan.study.confidence,
-                classes=held_out.predictions.classes,
-                complete=True,
-                held_out=pooled(held_out, named.instance),
-                interval=plan.intervals[name],
-                notices=notices,
+            evidence = evidence_from(
+                held_out, named.instance, plan.intervals[name], plan.study.confidence, notices
             )
             found = Estimates(evidence.held_out_scores(), evidence.bounds(inflation=inflation))
             return evidence.finish(found, 1)[0]
     except NotApplicable as reason:
         return Estimate(None, note=str(reason))
+
+
+def evidence_from(
+    held_out: PredictionSet,
+    metric: Metric,
+    interval: Configured[Interval],
+    confidence: float,
+    notices: Notices,
+) -> ResampleResult:
+    return ResampleResult(
+        metric=metric,
+        confidence=confidence,
+        classes=held_out.predictions.classes,
+        complete=True,
+        held_out=pooled(held_out, metric),
+        interval=interval,
+        notices=notices,
+    )
 
 
 def pooled(held_out: PredictionSet, metric: Metric) -> Pooled:
