@@ -1,3 +1,4 @@
+import copy
 import shlex
 from dataclasses import fields, replace
 
@@ -55,7 +56,8 @@ EVERY_OPTION = replace(
 
 
 def parsed(line):
-    given = run.make_context("run", shlex.split(line)[2:]).params
+    # A copy, as click keeps the first context's names for --help.
+    given = copy.copy(run).make_context("run", shlex.split(line)[2:]).params
     options = {field.name: given[field.name] for field in fields(Study) if field.name != "data"}
     return study_from(given["source"], options, given["plugin_files"])
 
