@@ -121,3 +121,19 @@ def test_short_years_on_both_sides_of_1969_are_in_doubt(tmp_path, form):
     assert "four digits" in dated(tmp_path, dates, form)
     later = dates + pd.DateOffset(years=25)
     assert dated(tmp_path, later, form)["a"] == (later - pd.Timestamp(0)).days.tolist()
+
+
+@pytest.mark.parametrize(
+    ("start", "count", "step"),
+    [("2021-01-01", 365, "D"), ("2021-12-20", 30, "D"), ("2021-01-04", 52, "7D")],
+)
+def test_days_with_no_year_are_not_taken_for_months(tmp_path, start, count, step):
+    cells = list(pd.date_range(start, periods=count, freq=step).strftime("%b-%d"))
+    assert read_values(tmp_path, csv_text(a=cells, b=range(count)))["a"] == cells
+
+
+@pytest.mark.parametrize(("start", "count"), [("2015-11", 3), ("2001-01", 312), ("2019-01", 60)])
+def test_months_whose_years_could_be_days_are_months(tmp_path, start, count):
+    months = pd.date_range(start, periods=count, freq="MS")
+    read = read_values(tmp_path, csv_text(a=months.strftime("%b-%y"), b=range(count)))
+    assert read["a"] == days(*((month.year, month.month, 1) for month in months))

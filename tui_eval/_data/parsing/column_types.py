@@ -13,6 +13,7 @@ from tui_eval._core.dataset import Feature, Notation
 from tui_eval._core.text import printable
 from tui_eval._data.parsing.dates import (
     SHORT_YMD,
+    are_days_of_no_year,
     closer_with_year_first,
     parse_dates,
     split_by_century,
@@ -202,6 +203,8 @@ def _dates(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
         texts.levels, given or (texts.trained.date_order if texts.trained else None)
     )
     if texts.are_labels(dates.days) if dates.are_periods else not texts.is_mostly(dates.days):
+        return None
+    if dates.are_periods and not texts.trained and are_days_of_no_year(texts.levels, dates.days):
         return None
     column = texts.column("date", dates.days, dates.notes)
     doubts = {_DAY_OR_MONTH_FIRST: dates.doubtful}

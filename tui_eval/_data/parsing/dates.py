@@ -42,6 +42,8 @@ _PERIOD_PATTERNS = (
     r"^(?P<month>\d\d?)[-/](?P<year>(?:19|20)\d\d)$",
     r"^(?P<year>\d{4}) ?m(?P<month>\d\d?)$",
 )
+_DAY_OF_NO_YEAR = rf"^(?P<month>{_NAME})[-/.]? ?{_DAY}$"
+_SHORT_MONTH = 29
 _FIRST_SHORT_YEAR = 69  # As in POSIX: 69 is 1969, and 68 is 2068.
 _DAYS_TO_2000, _DAYS_TO_2050 = np.array(["2000", "2050"], "datetime64[D]").astype(float)
 _FEWEST_FOR_A_SPAN = 10
@@ -93,6 +95,13 @@ def closer_with_year_first(texts: pa.Array, days: Floats) -> Bools:
         return np.zeros(len(days), bool)
     other = _days(pc.utf8_lower(texts), _SHORT_YMD)
     return np.asarray(known & (4 * np.ptp(other[known]) < np.ptp(days[known])))
+
+
+def are_days_of_no_year(texts: pa.Array, months: Floats) -> bool:
+    """Whether texts such as Jan-15 span fewer days, read as days, than months, read as months."""
+    known = np.isfinite(months)
+    days = _days(pc.utf8_lower(texts), _DAY_OF_NO_YEAR)[known]
+    return bool(known.any() and _SHORT_MONTH * np.ptp(days) < np.ptp(months[known]))
 
 
 def split_by_century(texts: pa.Array, days: Floats) -> Bools:
