@@ -125,3 +125,11 @@ def test_a_statistic_that_raises_fails_the_run_with_its_reason():
 
     with pytest.raises(RunFailed, match="no luck"):
         bootstrap_statistic(skewed(5), Broken())
+
+
+@pytest.mark.parametrize("unit", [1e160, 1e-170])
+def test_the_standard_error_follows_an_extreme_unit(unit):
+    plain, extreme = (
+        bootstrap_statistic(skewed(20) * u, Mean(), confidence=0.95) for u in (1, unit)
+    )
+    assert extreme.standard_error / unit == pytest.approx(plain.standard_error)

@@ -19,6 +19,11 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
+def ordinary_unit(size: Floats | float) -> Floats:
+    """A power of two in which this size can be cubed. It is 1 from about 1e-38 to 1e38."""
+    return np.asarray(np.ldexp(1.0, np.fix(np.frexp(size)[1] / 128).astype(int).clip(-7, 7) * 128))
+
+
 def chunks(count: int, cells_each: int, budget: int = 4_000_000) -> list[slice]:
     """Slices of range(count) that each hold about `budget` cells, and at least one item."""
     step = max(1, budget // max(1, cells_each))

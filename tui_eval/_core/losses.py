@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, chunks
+from tui_eval._core.arrays import Floats, Ints, chunks, ordinary_unit
 
 _CACHE_CELLS = 50_000
+_SAMPLE = 64
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,6 +49,10 @@ def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> 
             starts = np.flatnonzero(np.diff(units[order], prepend=-1))
             residuals = np.add.reduceat(residuals[:, order], starts, axis=-1) * len(starts) / rows
         count = residuals.shape[-1]
+        # The mean alone may be 0, as that of differences can be.
+        scale = ordinary_unit(np.abs(mean) + np.abs(residuals[:, :_SAMPLE]).sum(axis=-1))
+        if (scale != 1).any():
+            residuals /= scale[:, np.newaxis]
         variance, third_moment = np.empty((2, len(mean)))
         for some in chunks(len(mean), count, _CACHE_CELLS):
             squares = np.square(residuals[some])
@@ -56,7 +61,7 @@ def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> 
         skewness = third_moment / variance**1.5
         return LossSummary(
             mean=mean,
-            deviation=np.sqrt(variance * count / (count - 1)),
+            deviation=np.sqrt(variance * count / (count - 1)) * scale,
             skewness=np.where(np.isfinite(skewness), skewness, 0.0),
             units=count * share,
             rows=rows * share,

@@ -10,7 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tui_eval._core import limits
-from tui_eval._core.arrays import Floats, Ints, chunks
+from tui_eval._core.arrays import Floats, Ints, chunks, ordinary_unit
 from tui_eval._core.bounds import check_confidence
 from tui_eval._core.errors import InputError, RunFailed, describe
 from tui_eval._core.kinds.statistic import Statistic
@@ -65,11 +65,12 @@ def bootstrap_statistic(
     tails = np.array([1 - confidence, 1 + confidence]) / 2
     low, high = np.quantile(replicates, tails).tolist()
     acceleration = _acceleration(_jackknife(statistic, values, seed))
+    unit = ordinary_unit(np.ptp(replicates))
     return StatisticResult(
         rows=rows,
         value=value,
         bias=float(replicates.mean() - value),
-        standard_error=float(replicates.std(ddof=1)),
+        standard_error=float(np.std(replicates / unit, ddof=1) * unit),
         intervals={
             "percentile": Estimate(value, low, high),
             "basic": Estimate(value, 2 * value - high, 2 * value - low),

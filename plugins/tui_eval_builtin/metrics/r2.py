@@ -1,9 +1,10 @@
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tui_eval.api import Floats, Metric, Predictions, weighted_mean
+from tui_eval_builtin.magnitudes import is_extreme
 from tui_eval_builtin.metrics.mse import MeanSquaredError
 
 _ROUNDING = 1e-12
@@ -28,6 +29,10 @@ class RSquared(Metric):
     highest = 1.0
 
     def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
+        if is_extreme(size := np.abs(predictions.truth).max(initial=0)):
+            predictions = replace(
+                predictions, truth=predictions.truth / size, values=predictions.values / size
+            )
         # Centred first, so that a large offset costs no digits.
         truth = predictions.truth - weighted_mean(predictions.truth, None)
         mean_square = weighted_mean(np.square(truth), weights)

@@ -52,7 +52,9 @@ class Race(Search):
             return True
         # An overconfident model leads every resample until its first mistakes are among the rows.
         own = interim.row_losses(_leader(interim.losses))
-        return own is None or bool(own.sum() ** 2 > _FEWEST_EFFECTIVE_LOSSES * (own @ own))
+        return own is None or bool(
+            abs(own.sum()) > _FEWEST_EFFECTIVE_LOSSES**0.5 * np.hypot.reduce(own)
+        )
 
 
 def _leader(losses: Floats) -> int:

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from tui_eval._core.bounds import check_confidence
 from tui_eval._core.errors import InputError
+from tui_eval._core.predictions import Predictions
 from tui_eval._core.study import Study
 from tui_eval._engine.plan.blends import blendable
 from tui_eval._engine.plan.final_methods import BiasCorrected
 from tui_eval._engine.plan.plan import Plan
+
+_LARGEST_SQUARED = 1e140
+_FLOAT = np.finfo(np.float64)
 
 
 def check_numbers(study: Study) -> None:
@@ -23,6 +29,7 @@ def check_numbers(study: Study) -> None:
 def check_conflicts(plan: Plan) -> None:
     _check_combination(plan)
     _check_race_and_blend(plan)
+    _check_magnitude(plan)
 
 
 def why_no_correction(plan: Plan, *, asked_for: bool = False) -> str | None:
@@ -75,3 +82,21 @@ def _check_race_and_blend(plan: Plan) -> None:
                 f"{name} needs at least two other candidates{kind}. Add them with --model.",
                 "models",
             )
+
+
+def _check_magnitude(plan: Plan) -> None:
+    """Refuses a metric, such as mse, that overflows or vanishes in the target's units."""
+    y = plan.dataset.y
+    span = float(np.ptp(y))
+    if plan.dataset.classes or 1 / _LARGEST_SQUARED < span < _LARGEST_SQUARED:
+        return
+    for name, metric in plan.metrics.items():
+        if metric.instance.has_losses(0):
+            with np.errstate(all="ignore"):
+                losses = metric.instance.losses(Predictions(truth=y, values=y[::-1] + span))
+            if not _FLOAT.tiny / _FLOAT.eps < np.abs(losses).max() < _FLOAT.max * _FLOAT.eps:
+                raise InputError(
+                    f'"{plan.dataset.target}" spans {span:.0e}, where {name} overflows or '
+                    "vanishes. Give it in another unit, or choose the metric mae or r2.",
+                    "metrics",
+                )

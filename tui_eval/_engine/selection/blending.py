@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, read_only
+from tui_eval._core.arrays import Floats, Ints, ordinary_unit, read_only
 from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.combiner import Members
 from tui_eval._core.kinds.metric import Metric
@@ -135,7 +135,8 @@ class _SquaredError(Metric):
 
     def losses(self, predictions: Predictions) -> Floats:
         if not predictions.classes:
-            return np.asarray(np.square(predictions.values - predictions.truth))
+            unit = ordinary_unit(np.abs(predictions.truth).max())
+            return np.asarray(np.square((predictions.values - predictions.truth) / unit))
         misses = predictions.values - np.eye(predictions.classes)[predictions.truth]
         return np.asarray(np.vecdot(misses, misses))
 

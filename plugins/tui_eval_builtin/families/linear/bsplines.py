@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from tui_eval.api import Floats, Ints
-from tui_eval_builtin.families.magnitudes import in_ordinary_units
+from tui_eval_builtin.magnitudes import in_ordinary_units
 
 Penalty: TypeAlias = Literal["second", "first", "weights"]
 DERIVATIVE: dict[Penalty, int] = {"second": 2, "first": 1, "weights": 0}

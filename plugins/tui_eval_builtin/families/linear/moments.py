@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_eval.api import Bools, Floats, Rows, Scaling, chunks
-from tui_eval_builtin.families.magnitudes import has_extreme_column
+from tui_eval_builtin.magnitudes import has_extreme_column
 
 CACHE_CELLS = 250_000
 """About as many numbers as stay in the processor's cache from one pass to the next."""

@@ -16,7 +16,7 @@ from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_
 from tui_eval_builtin.families.linear.spline_classes import fit_classes
 from tui_eval_builtin.families.linear.spline_fit import SplineSystem
 from tui_eval_builtin.families.linear.spline_terms import SplineTerms
-from tui_eval_builtin.families.magnitudes import in_ordinary_units
+from tui_eval_builtin.magnitudes import in_ordinary_units
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups, places_by
 
 

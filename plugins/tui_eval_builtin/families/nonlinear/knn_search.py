@@ -13,9 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling, chunks
-from tui_eval_builtin.families.magnitudes import is_extreme
 from tui_eval_builtin.families.nonlinear.knn_screen import Screen
 from tui_eval_builtin.families.nonlinear.targets import target_columns
+from tui_eval_builtin.magnitudes import is_extreme
 
 _EQUAL_DISTANCES = 1e-9
 _CELLS = 600_000

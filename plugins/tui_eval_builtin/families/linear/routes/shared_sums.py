@@ -18,7 +18,7 @@ from tui_eval.api import Block, Bools, Family, Floats, Ints
 from tui_eval_builtin.families.linear.moments import Moments
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
 from tui_eval_builtin.families.linear.routes.parts import Parts, batches
-from tui_eval_builtin.families.magnitudes import has_extreme_column
+from tui_eval_builtin.magnitudes import has_extreme_column
 
 Solve: TypeAlias = Callable[[Moments], tuple[Floats, Bools]]
 """Gives (parts, candidates, columns) slopes on standardised columns, and which parts to trust."""

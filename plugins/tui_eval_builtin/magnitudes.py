@@ -1,4 +1,4 @@
-"""Columns so large or so small that their squares or cubes overflow or vanish."""
+"""Numbers so large or so small that their squares or cubes overflow or vanish."""
 
 import numpy as np
 
