@@ -242,3 +242,10 @@ def test_a_repeated_name_is_not_taken_for_the_class_of_its_number():
     written = pd.DataFrame(shares[:, [0, 1, 2, 0]], columns=["p(0)", "p(1)", "p(2)", "p(0)"])
     found = values(scored(written.assign(y=y), "y", "p", metrics="log-loss"), "log-loss")
     assert found == [pytest.approx(metrics.log_loss(y, shares))]
+
+
+def test_labels_in_another_spelling_are_pointed_out(frame):
+    warnings = warnings_of(scored(frame, "event", "called"))
+    assert '"No" as "no", "YES" as "yes"' in warnings["matched-labels"]
+    frame["called"] = frame.called.str.lower()
+    assert "matched-labels" not in warnings_of(scored(frame, "event", "called"))

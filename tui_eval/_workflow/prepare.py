@@ -19,7 +19,10 @@ from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._store.splits_file import read_splits
 
-_ONE_MARK = " It holds for both files, so if their marks differ, save them alike instead."
+_FOR_BOTH_FILES = {
+    "decimal": " It holds for both files, so if their marks differ, save them alike instead.",
+    "sheet": " --sheet holds for both files, so name their sheets alike, or pass its number.",
+}
 
 
 def prepare(
@@ -87,5 +90,5 @@ def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | No
             return None
         return with_predictions(build_test_set(table, train, study.group, study.time), table, study)
     except InputError as error:
-        more = _ONE_MARK if error.field == "decimal" else ""
+        more = _FOR_BOTH_FILES.get(error.field or "", "")
         raise InputError(f"In the test file: {error}{more}", "test") from None

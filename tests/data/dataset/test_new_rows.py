@@ -308,3 +308,23 @@ def test_rows_skipped_in_the_test_file_are_named(tmp_path):
     tables = [table_of(tmp_path, text) for text in (SHADES, SHADES + "Total,1,2,3\n")]
     plan = prepare(Study(target="y", models=("linear",)), load_plugins(), *tables)
     assert 'in the test file, skipped line 6, "Total", under the data' in plan.dataset.reading
+
+
+@pytest.mark.parametrize("name", ["a", "y"])
+def test_a_wild_cell_in_the_test_file_is_named(tmp_path, name):
+    columns = {"a": [n % 7 + 0.5 for n in range(30)], "y": [n % 11 + 0.5 for n in range(30)]}
+    train = dataset_from(tmp_path, csv_text(**columns))
+    assert codes_of(build_test_set(table_of(tmp_path, csv_text(**columns)), train)) == []
+    columns[name][3] = 999999
+    [notice] = build_test_set(table_of(tmp_path, csv_text(**columns)), train).warnings
+    assert notice.code == "outlier"
+    assert f'"{name}" has 999999 on line 5' in notice.message
+
+
+def test_a_sheet_that_the_test_file_lacks_is_said_to_hold_for_both(tmp_path):
+    frame = pd.DataFrame({"a": [1.5, 2, 7, 4], "y": [0.5, 3, 2, 9]})
+    files = {name: str(tmp_path / f"{name}.xlsx") for name in ("data", "test")}
+    for name, path in files.items():
+        frame.to_excel(path, sheet_name=name, index=False)
+    with pytest.raises(InputError, match="--sheet holds for both files"):
+        prepare(Study(**files, sheet="data", target="y"), load_plugins())

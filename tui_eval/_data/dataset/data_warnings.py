@@ -48,6 +48,16 @@ def similar_labels(name: str, labels: Sequence[str]) -> Iterator[Notice]:
         )
 
 
+def matched_labels(name: str, pairs: Iterable[tuple[str, str]]) -> Iterator[Notice]:
+    """Each pair is a label of this column, and the class that it was taken for."""
+    if matches := [f"{quoted(own)} as {quoted(known)}" for own, known in pairs if own != known]:
+        yield Notice(
+            "matched-labels",
+            f"Column {quoted(name)} spells its classes another way. They were read so: "
+            f"{', '.join(matches[:5])}. If that is wrong, spell them as in the target.",
+        )
+
+
 def gap_like_classes(name: str, classes: Sequence[str]) -> Iterator[Notice]:
     if words := [label for label in classes if label.lower() in GAP_WORDS]:
         yield Notice(
@@ -75,8 +85,8 @@ def outliers(columns: Sequence[ColumnSummary]) -> Iterator[Notice]:
         more = f", as in {counted(len(found) - 3, 'more column')}" if len(found) > 3 else ""
         yield Notice(
             "outlier",
-            f"Column {shown}, far from all its other values{more}. One such cell can decide a fit. "
-            "Correct it or, if it stands for a gap, pass it as --missing.",
+            f"Column {shown}, far from all its other values{more}. One such cell can decide a "
+            "result. Correct it or, if it stands for a gap, pass it as --missing.",
         )
 
 

@@ -11,6 +11,8 @@ from tui_eval._core.dataset import Dataset, Feature, Notation
 from tui_eval._core.errors import InputError
 from tui_eval._core.result import Notice
 from tui_eval._core.text import counted
+from tui_eval._data.dataset.column_summaries import summarise_columns
+from tui_eval._data.dataset.data_warnings import matched_labels, outliers
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.subgroup_columns import read_like
@@ -37,9 +39,11 @@ def build_test_set(
     *_, column = _find(table, (*train.features, target))
     y: Targets
     if train.classes:
-        y, matches = _classes(table, column, train.classes)
+        y, of_target = _classes(table, column, train.classes)
     else:
-        y, matches = table.checked(_as_trained(table, column, target)), ()
+        column = _as_trained(table, column, target)
+        y = table.checked(column)
+        of_target = tuple(_outliers(table, [column], np.arange(len(table))))
     rows = np.flatnonzero(y >= 0 if train.classes else ~np.isnan(y))
     if not len(rows):
         raise InputError(f"No row has a value of {quoted(train.target)}.")
@@ -48,7 +52,7 @@ def build_test_set(
     groups = read_groups(table, grouping, rows) if grouping else None
     times = read_times(table, timing, rows) if timing else None
     by = read_like(table, train.by)
-    notices += matches + tuple(missing_target(table, train.target, rows))
+    notices += of_target + tuple(missing_target(table, train.target, rows))
     notices += tuple(_of_groups(group, groups, train) if group else ())
     return replace(
         train,
@@ -107,11 +111,12 @@ def encode_features(
     """Those rows of the table, or all, laid out as `Dataset.x` is for these features."""
     rows = np.arange(len(table)) if rows is None else rows
     values: list[Targets] = []
-    notices = list(table.warnings)
+    notices, numbers = list(table.warnings), []
     for feature, column in zip(features, _find(table, features), strict=True):
         if feature.levels is None:
             column = _as_trained(table, column, feature)
             values.append(table.checked(column))
+            numbers.append(column)
             for note in column.notes:
                 if note.endswith(ALWAYS_ONE):
                     message = f"In {quoted(column.name)}, {note}. If not, pass --date-order."
@@ -129,7 +134,14 @@ def encode_features(
                 "count as none of the known values, so trust those predictions less."
             )
             notices.append(Notice("unseen-category", message))
+    notices += _outliers(table, numbers, rows)
     return feature_matrix(features, values, rows), tuple(notices)
+
+
+def _outliers(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[Notice]:
+    return outliers(
+        summarise_columns(replace(table, columns=tuple(columns)), rows, {}, columns, {})
+    )
 
 
 def _as_numbers(table: Table, column: Column) -> Column:
@@ -198,13 +210,5 @@ def _classes(
             f"which have {listed(classes)}. Correct it, or remove the row."
         )
         raise table.error(column, Problem(row, complaint))
-    matches = [
-        f"{quoted(name)} as {quoted(known[position])}"
-        for name, position in zip(labels.names, positions, strict=True)
-        if position and name != known[position]
-    ]
-    message = (
-        f"Column {quoted(column.name)} spells its classes another way. They were read so: "
-        f"{', '.join(matches[:5])}. If that is wrong, spell them as in the training data."
-    )
-    return codes - 1, (Notice("matched-labels", message),) if matches else ()
+    pairs = ((name, known[at]) for name, at in zip(labels.names, positions, strict=True) if at)
+    return codes - 1, tuple(matched_labels(column.name, pairs))

@@ -13,6 +13,7 @@ from tui_eval._core.references import History, PredictionColumn
 from tui_eval._core.result import Notice
 from tui_eval._core.study import Study
 from tui_eval._core.text import counted
+from tui_eval._data.dataset.data_warnings import matched_labels
 from tui_eval._data.dataset.target import FEWEST_ROWS
 from tui_eval._data.parsing.column_types import other_unit
 from tui_eval._data.parsing.durations import CLOCK_UNITS
@@ -38,7 +39,8 @@ def with_predictions(dataset: Dataset, table: Table, study: Study) -> Dataset:
         history = replace(history, series=labels.codes, series_names=labels.names)
     columns = tuple({column.name: column for column in read}.values())
     dataset = replace(dataset, predictions=columns, history=history)
-    dataset = replace(dataset, warnings=(*dataset.warnings, *_reversed(dataset)))
+    notices = (*_reversed(dataset), *_respelt(dataset, table))
+    dataset = replace(dataset, warnings=(*dataset.warnings, *notices))
     return _on_predicted_rows(dataset, table) if study.score_only else dataset
 
 
@@ -107,6 +109,14 @@ def _reversed(dataset: Dataset) -> Iterator[Notice]:
                 f"Column {quoted(column.name)} is read as high for the positive class {ours}, but "
                 f"is higher for {other}. If it predicts that class, pass --positive {other}.",
             )
+
+
+def _respelt(dataset: Dataset, table: Table) -> Iterator[Notice]:
+    for column in dataset.predictions:
+        if dataset.classes and column.output == "labels":
+            names = labels_of(table, table.column(column.name)).names
+            classes = (dataset.classes[code] for code in match_labels(names, dataset.classes))
+            yield from matched_labels(column.name, zip(names, classes, strict=True))
 
 
 def _read(table: Table, name: str, dataset: Dataset) -> PredictionColumn:
