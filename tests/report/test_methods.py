@@ -1,6 +1,8 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from statsmodels.stats.proportion import proportion_confint
 
 from tests.flats import flats, studied, write_csv
 from tests.samples import generated
@@ -114,3 +116,49 @@ def test_the_final_method_is_stated_even_where_it_changes_nothing(final, words, 
     result = replace(result, selected=replace(result.selected, final=same))
     assert words in said(plan, result)
     assert source in " ".join(sources(result, procedure_of(plan)))
+
+
+@pytest.mark.parametrize(("evaluator", "factor"), [("kfold folds=2", 1.2), ("holdout", 1)])
+def test_the_stated_interval_can_be_recomputed(evaluator, factor):
+    plan = plan_of(generated(90, classes=2, noise=3), "lda", evaluators=evaluator)
+    result = run(plan, Compute(jobs=1))
+    found, rows = result.winner.estimate(result.select_by, "error"), result.rows_scored / factor**2
+    expected = proportion_confint(found.value * rows, rows, method="wilson")
+    assert (found.low, found.high) == pytest.approx(expected)
+    assert "Wilson intervals" in said(plan, result)
+    assert ("widened by a factor of 1.2" in said(plan, result)) == (factor > 1)
+
+
+def test_an_interval_that_takes_no_factor_claims_none():
+    text = said(plan_of(generated(), "linear", interval="corrected-t"))
+    assert "corrected-t intervals" in text and "widened" not in text
+
+
+def test_intervals_that_join_several_say_so():
+    models = (generated(), "ridge alpha=1,2")
+    text = said(plan_of(*models, evaluators="bootstrap-632 samples=5", final="none"))
+    assert "on the same out-of-bag observations" in text
+    assert "around both the estimate and the out-of-bag score" in text
+    assert "bootstrap's percentiles" in said(plan_of(*models, evaluators="kfold folds=2"))
+
+
+def test_a_final_holdout_leaves_the_selection_fewer_rows():
+    grouped = generated(80, groups=np.arange(80) // 10)
+    text = said(plan_of(grouped, "linear", final="holdout"))
+    assert "20 observations were set aside, and the selection used the other 60." in text
+    text = said(plan_of(generated(80), "linear", evaluators="time-ordered", final="holdout"))
+    assert "The latest 20 observations were set aside" in text
+    assert "Intervals counted blocks of time" in text
+
+
+def test_what_could_not_be_computed_is_not_claimed():
+    models = (generated(classes=2), "svm c=1,2", "knn k=500")
+    text = said(plan_of(*models, evaluators="kfold folds=2", metrics=("error", "log-loss", "auc")))
+    assert "We also computed the area under the ROC curve." in text
+    assert "Each other candidate that finished was compared" in text
+
+
+def test_the_learning_curve_is_not_said_to_use_the_test_rows():
+    options = {"test": generated(seed=1), "evaluators": "kfold folds=2"}
+    text = said(plan_of(generated(), "linear", diagnostics=("learning-curve",), **options))
+    assert "The learning curve instead used folds of its own" in text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.options import spell
 from tui_eval._core.result import Result
 from tui_eval._core.text import counted
@@ -29,6 +30,10 @@ _EVALUATORS = {
     "bootstrap-632": "the .632 bootstrap",
     "bootstrap-632plus": "the .632+ bootstrap",
 }
+_BOOTSTRAPS = tuple(name for name in _EVALUATORS if name.startswith("bootstrap"))
+_SHARING_ROWS = ("kfold", "loo", "time-ordered", *_BOOTSTRAPS)
+_WIDENED = ("wilson", "clopper-pearson", "hall", "normal", "percentile", "hoeffding", "delong")
+"""The intervals that widen under the evaluators whose fits share rows."""
 _METRICS = {
     "mse": "mean squared error",
     "rmse": "root mean squared error",
@@ -64,10 +69,12 @@ def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
     paragraphs = [
         [*_on_candidates(result, procedure), *_on_preprocessing(result, procedure)],
         [
+            *_on_rows_set_aside(result, procedure),
             *_on_resampling(result, procedure),
             *_on_search(result, procedure),
             *_on_output(result, procedure),
             *_on_selection(result, procedure),
+            *_on_intervals(result, procedure),
         ],
         [
             *_on_final_estimate(result, procedure),
@@ -130,13 +137,27 @@ def _on_preprocessing(result: Result, procedure: Procedure) -> Iterator[str]:
         return
     unless = " unless a model or step handles them itself," if procedure.uses_codes else ""
     yield (
-        "Any categories were coded as indicators and any missing numbers replaced by medians,"
-        f"{unless} with all preprocessing learnt on each training part alone."
+        "Any categories were coded as indicators, with missing values as a level of their own, "
+        f"and any missing numbers replaced by medians,{unless} with all preprocessing learnt on "
+        "each training part alone."
     )
     for step in procedure.steps:
         if words := step.description:
             where = f"In models with the step {step.name}{_aside(step)}"
             yield f"{where}, {words[0].lower()}{words[1:]}"
+
+
+def _on_rows_set_aside(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.selected is not None
+    final, held_out = result.selected.final, result.selected.held_out
+    if final and final.method == "holdout" and held_out:
+        rows = len(held_out.positions)
+        which = f"{counted(rows, 'observation')} {'was' if rows == 1 else 'were'} set aside"
+        if procedure.selector.name == "time-ordered":
+            # A gap may leave some of the others unused.
+            yield f"The latest {which}, and the selection used earlier ones."
+        else:
+            yield f"First, {which}, and the selection used the other {result.data.rows - rows:,}."
 
 
 def _on_resampling(result: Result, procedure: Procedure) -> Iterator[str]:
@@ -154,7 +175,10 @@ def _on_resampling(result: Result, procedure: Procedure) -> Iterator[str]:
         yield f'Observations that share a value of "{procedure.group}" ({groups}) were {fate}.'
     if others := [key for key in (*result.evaluators, *result.criteria) if key != result.select_by]:
         yield f"Scores by {_listed(others)} are reported too, and took no part in the selection."
-    if others := [_METRICS.get(metric.name, metric.name) for metric in result.metrics[1:]]:
+    found = [estimates for row in result.candidates for estimates in row.estimates.values()]
+    found += [result.selected.final.metrics] if result.selected and result.selected.final else []
+    known = {name for each in found for name, e in each.items() if e.value is not None}
+    if others := [_METRICS.get(m.name, m.name) for m in result.metrics[1:] if m.name in known]:
         yield f"We also computed the {_listed(others)}."
 
 
@@ -227,15 +251,32 @@ def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
         chosen = _RULES.get(rule.name, f"The rule {rule.name} made the selection")
         yield f"{chosen}{_aside(rule)}: {result.winner.label}."
     if any(row.difference for row in result.candidates):
+        finished = " that finished" * any(row.status != "ok" for row in result.candidates)
+        out_of_bag = " out-of-bag" * (procedure.selector.name in _BOOTSTRAPS)
         yield (
-            "Each other candidate was compared with it on the same observations, by a paired "
-            "interval with Bonferroni's correction."
+            f"Each other candidate{finished} was compared with it on the same{out_of_bag} "
+            "observations, by a paired interval with Bonferroni's correction."
         )
+
+
+def _on_intervals(result: Result, procedure: Procedure) -> Iterator[str]:
+    assert result.winner is not None
+    selector = procedure.selector.name
     if result.winner.estimate(result.select_by, result.metric.name).low is not None:
         interval = procedure.interval
         as_cited = re.search(rf"\b(?=[A-Z])(?i:{re.escape(interval.name)})\b", interval.source)
         name = as_cited[0] if as_cited else interval.name
-        yield f"Intervals for the {_metric(result)} were {name} intervals{_aside(interval)}."
+        how = f"{name} intervals{_aside(interval)}"
+        if selector in _BOOTSTRAPS:
+            how += " around both the estimate and the out-of-bag score, joined"
+        if selector in _SHARING_ROWS and interval.name in _WIDENED:
+            how += (
+                f", widened by a factor of {CROSS_VALIDATION_INFLATION} as the fits share "
+                "training observations"
+            )
+        yield f"Intervals for the {_metric(result)} were {how}."
+        if selector == "time-ordered" and procedure.group is None:
+            yield "Intervals counted blocks of time as their units."
     if note := (estimate := result.winner.estimate(result.select_by, "auc")).low and estimate.note:
         yield f"The {_METRICS['auc']} counted {note}."
 
@@ -254,6 +295,11 @@ def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
             f"The winner's {_metric(result)} on new data{how * is_final_apart(result)} was "
             f"{value}{interval}."
         )
+        if ends and final.method == "bias-corrected" and is_final_apart(result):
+            yield (
+                "That interval spans both the bootstrap's percentiles and the winner's own "
+                "interval, moved to the corrected estimate."
+            )
     if procedure.picked_by_hand:
         yield _PICKED_BY_HAND
     if not result.is_score_only:
@@ -281,6 +327,8 @@ def _on_diagnostics(result: Result, procedure: Procedure) -> Iterator[str]:
             f"These diagnostics describe the winner, on the {confusion_source(result)} where they "
             f"use predictions: {_listed(names)}."
         )
+    if any(method.name == "learning-curve" for _, method in _diagnostics(result, procedure)):
+        yield "The learning curve instead used folds of its own."
 
 
 def _diagnostics(result: Result, procedure: Procedure) -> Iterator[tuple[str, Method]]:
