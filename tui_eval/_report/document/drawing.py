@@ -1,6 +1,7 @@
 """Drawing the report's figures. Only this module imports matplotlib."""
 
 import io
+import textwrap
 import warnings
 from typing import Any
 
@@ -9,6 +10,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from rich.cells import cell_len
 
 from tui_eval._core.arrays import Floats
 from tui_eval._core.figure import Figure, Numbers, Series
@@ -27,8 +29,12 @@ _STYLE = {
 }
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 """Okabe and Ito's, which colour-blind readers tell apart. Dashes and shapes do so in print."""
-_DASHES, _SHAPES, _GREY = ("-", "--", "-.", ":"), "os^Dv", "#888888"
-_MOST_MARKED_POINTS, _LONGEST_LABEL = 20, 44
+_DASHES = ("-", "--", "-.", (0, (8, 2)))
+"""Dots are kept for the guide."""
+_SHAPES, _GREY = "os^Dv", "#888888"
+_MOST_MARKED_POINTS, _LONGEST_LABEL, _LONGEST_LINE = 20, 44, 24
+_LINE, _LETTER, _KEY = 0.17, 0.065, 0.55
+"""Of a legend, in inches: the height of a line, and the widths of a letter and of a key."""
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
@@ -39,8 +45,9 @@ def draw(figure: Figure, name: str, *, is_half: bool, png: str | None) -> dict[s
     # The font lacks many of the characters that users' names hold.
     with style, warnings.catch_warnings(action="ignore"):
         canvas = matplotlib.figure.Figure(_size(figure, is_half))
-        _paint(canvas.add_subplot(), figure, is_half)
-        canvas.tight_layout(pad=0.6)
+        legend = _paint(canvas.add_subplot(), figure, is_half)
+        below = _add_legend(canvas, legend) if len(legend) > 1 else 0
+        canvas.tight_layout(pad=0.6, rect=(0, below, 1, 1))
         canvas.set_layout_engine(None)
         files = {name: _saved(canvas, format="svg", metadata=_NO_METADATA)}
         if png:
@@ -57,18 +64,23 @@ def _saved(canvas: matplotlib.figure.Figure, **options: Any) -> bytes:
 def _size(figure: Figure, is_half: bool) -> tuple[float, float]:
     """In inches."""
     if names := figure.x.names:
-        return 6.8, 0.75 + 0.2 * len(names) + 0.3 * _has_legend(figure)
+        return 6.8, 0.75 + 0.2 * (len(names) + bool(figure.x.label))
     return (3.4, 2.4) if is_half else (4.4, 3.0)
 
 
-def _has_legend(figure: Figure) -> bool:
-    return sum(bool(each.name) for each in figure.series) + len(figure.marks) > 1
+def _add_legend(canvas: matplotlib.figure.Figure, legend: dict[Any, str]) -> float:
+    """In a strip of its own, where it hides no data. Returns that strip's share of the height."""
+    texts = shortened([*map(printable, legend.values())], _LONGEST_LINE, "…")
+    columns = int(canvas.get_figwidth() / (_KEY + _LETTER * max(map(cell_len, texts))))
+    canvas.legend(legend, texts, fontsize=8, ncols=columns, loc="lower center", columnspacing=1)
+    strip = _LINE * -(-len(texts) // columns) + 0.1
+    canvas.set_figheight(canvas.get_figheight() + strip)
+    return strip / canvas.get_figheight()
 
 
-def _paint(axes: Axes, figure: Figure, is_half: bool) -> None:
-    """Where x has names, the figure lies on its side, so that they can be read."""
+def _paint(axes: Axes, figure: Figure, is_half: bool) -> dict[Any, str]:
+    """Returns the legend's entries. A figure with names lies on its side, so they can be read."""
     names = figure.x.names
-    longest = _LONGEST_LABEL if names else _LONGEST_LABEL // 2
     turn = slice(None, None, -1 if names else 1)
     legend: dict[Any, str] = {}
     if guide := figure.guide:
@@ -81,11 +93,16 @@ def _paint(axes: Axes, figure: Figure, is_half: bool) -> None:
         legend[axes.plot(*point, "*", markersize=12, color=_COLOURS[1])[0]] = mark.name
     for axis, letter in zip([figure.x, figure.y][turn], "xy", strict=True):
         own = axes.xaxis if letter == "x" else axes.yaxis
-        own.set_label_text(without_middle(printable(axis.label), _LONGEST_LABEL, "…"))
+        label = without_middle(printable(axis.label), _LONGEST_LABEL, "…")
         if axis.names:
-            own.set_ticks(range(len(names)), shortened([*map(printable, names)], longest, "…"))
+            # Beside a few names, an upright label would be taller than the figure.
+            if label:
+                axes.figure.suptitle(label, x=0.01, horizontalalignment="left", fontsize=9)
+            texts = shortened([*map(printable, names)], _LONGEST_LABEL, "…")
+            own.set_ticks(range(len(names)), texts)
             axes.set_ylim(len(names) - 0.5, -0.5)
             continue
+        own.set_label_text(label if names else _wrapped(label))
         axes.set(**{f"{letter}scale": "log" if axis.log else "linear", f"{letter}lim": axis.limits})
         own.set_major_formatter(FuncFormatter(_tick))
         own.set_minor_formatter(NullFormatter())
@@ -93,13 +110,12 @@ def _paint(axes: Axes, figure: Figure, is_half: bool) -> None:
             own.set_major_locator(
                 MaxNLocator(4 if is_half and not names else 6, steps=[1, 2, 2.5, 5, 10])
             )
-    if _has_legend(figure):
-        handles = [handle for handle, name in legend.items() if name]
-        texts = shortened([printable(legend[handle]) for handle in handles], longest, "…")
-        drawn = axes.legend(handles, texts, fontsize=8, ncols=3 if names else 1)
-        if names:
-            drawn.set_loc("lower left")
-            drawn.set_bbox_to_anchor((0, 1))
+    return {handle: name for handle, name in legend.items() if name}
+
+
+def _wrapped(label: str) -> str:
+    """Wide letters, such as Chinese ones, count twice."""
+    return textwrap.fill(label, max(_LONGEST_LINE * len(label) // max(cell_len(label), 1), 1))
 
 
 def _series(axes: Axes, series: Series, place: int, turn: slice) -> Any:
@@ -132,6 +148,7 @@ def _floats(numbers: Numbers) -> Floats:
 
 def _tick(value: float, place: int | None) -> str:
     text = format(value + 0.0, ",.10g" if abs(value) >= 10_000 else ".10g")
-    if abs(value) >= 1e6:
-        text = np.format_float_scientific(value, 9, trim="-", exp_digits=1).replace("+", "")
+    if abs(value) >= 1e6 or "e" in text:
+        mantissa, exponent = f"{value:.9e}".split("e")
+        text = f"{float(mantissa):.10g}e{int(exponent)}"
     return text.replace("-", "−")
