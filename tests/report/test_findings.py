@@ -88,3 +88,18 @@ def test_large_estimates_share_one_power_of_ten():
         "0.400",
     ]
     assert dict(table.values)["y"] == [1.03e9, 9.8e6, 4e5]
+
+
+def test_values_of_unlike_sizes_share_no_power_of_ten():
+    values = {"slope": Estimate(0.984, 0.89, 1.07), "intercept": Estimate(2e7, 1e7, 3e7)}
+    (table,) = tables_of(Finding(values=values), 10)
+    assert table.header[1] == "value"
+    assert table.rows[0] == ("slope", "0.984", "0.89 to 1.07")
+
+
+def test_a_figure_says_how_many_curves_and_panels_it_leaves_out():
+    rows = [{"part": f"p{part}", "x": 1, "y": 2} for part in range(15)]
+    (figure,) = figures_of(Finding(rows=rows, chart=Chart(x="x", y=("y",), series="part")))
+    assert figure.y.label == f"y ({len(figure.series)} of 15 curves)"
+    panels = figures_of(Finding(rows=rows, chart=Chart(x="x", y=("y",), panels="part")))
+    assert panels[-1].x.label == f"p11 (panel {len(panels)} of 15)"

@@ -31,7 +31,7 @@ def values_table(finding: Finding, most_rows: int) -> TextTable | None:
         return None
     rows: list[_Row] = [{"": name, "value": each} for name, each in values.items()]
     exact = [("name", list(values)), *estimate_values("value", values.values())]
-    return replace(_table(rows[:most_rows], len(rows)), values=exact)
+    return replace(_table(rows[:most_rows], len(rows), is_alike=False), values=exact)
 
 
 def rows_table(finding: Finding, most_rows: int) -> TextTable | None:
@@ -57,7 +57,12 @@ def figures_of(finding: Finding) -> list[Figure]:
     if (chart := finding.chart) is None:
         return []
     panels = _split([_with_intervals(row) for row in finding.rows], chart.panels)
-    return [_figure(chart, name, rows) for name, rows in list(panels.items())[:_MOST_PANELS]]
+    if len(panels) > _MOST_PANELS:
+        panels = {
+            f"{name} (panel {place + 1} of {len(panels):,})": panels[name]
+            for place, name in enumerate(list(panels)[:_MOST_PANELS])
+        }
+    return [_figure(chart, name, rows) for name, rows in panels.items()]
 
 
 def _extremes_table(finding: Finding, most_rows: int) -> TextTable | None:
@@ -122,12 +127,15 @@ def _is_a_curve(finding: Finding) -> bool:
     return bool(chart and not chart.panels and not isinstance(finding.rows[0].get(chart.x), str))
 
 
-def _table(rows: Sequence[_Row], total: int, *, is_fine: bool = False) -> TextTable:
-    """`is_fine` gives more digits than the intervals support."""
+def _table(
+    rows: Sequence[_Row], total: int, *, is_fine: bool = False, is_alike: bool = True
+) -> TextTable:
+    """`is_fine` gives more digits than the intervals support. `is_alike` lets rows share a unit."""
     columns: list[list[str]] = []
     is_name: list[bool] = []
     for name in _names(rows):
-        cells, unit = _in_a_common_unit([row.get(name) for row in rows])
+        cells = [row.get(name) for row in rows]
+        cells, unit = _in_a_common_unit(cells) if is_alike else (cells, "")
         texts = [
             number(c.value, 4) if is_fine and isinstance(c, Estimate) else text
             for c, text in zip(cells, _texts(cells), strict=True)
@@ -207,6 +215,8 @@ def _figure(chart: Chart, panel: str, rows: Sequence[_Row]) -> Figure:
         for y in chart.y
     ]
     y_label = chart.y_label or (chart.y[0].replace("_", " ") if len(chart.y) == 1 else "")
+    if len(parts) > _MOST_SERIES:
+        y_label = f"{y_label} ({_MOST_SERIES} of {len(parts):,} curves)".strip()
     return Figure(
         series=tuple(replace(each, joined=chart.joined and not names) for each in series),
         x=Axis(label, names=tuple(names)),
