@@ -117,7 +117,9 @@ def _summary(table: list[dict[str, Cell]], quantity: str) -> str:
         return ""
     (column, label), values = max(curves.items(), key=lambda each: max(each[1]) - min(each[1]))
     quantity = quantity if label is None else quantity.replace(_EACH_CLASS, str(label))
-    ends = " and ".join(map(rounded, (min(values), max(values))))
+    # Two digits of the span, which may be small beside the values.
+    digits = 2 + len(f"{max(map(abs, values)) / (np.ptp(values) or np.inf):.0f}")
+    ends = " and ".join(rounded(end, digits) for end in (min(values), max(values)))
     return f"The {quantity} moves most with {column}, between {ends}."
 
 

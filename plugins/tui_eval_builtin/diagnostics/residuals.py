@@ -47,5 +47,5 @@ class Residuals(Diagnostic):
         )
 
 
-def rounded(size: float) -> str:
-    return f"{float(f'{size:.3g}'):,.10g}"
+def rounded(size: float, digits: int = 3) -> str:
+    return f"{float(f'{size:.{digits}g}'):,.10g}"

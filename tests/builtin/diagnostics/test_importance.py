@@ -112,3 +112,9 @@ def test_correlated_columns_are_named_at_any_magnitude(factor):
     data = generated(columns=1)
     twins = dataset_of(data.x * [1, factor] + generated(columns=2).x * [0.1, 0], data.y)
     assert "x0 and x1" in finding_of(twins, "linear", "importance").notes[-1]
+
+
+def test_an_effect_that_is_small_beside_the_prediction_keeps_its_digits():
+    x = np.tile([0.0, 1, 2], 10)
+    finding = finding_of(dataset_of(x, 1011 + 1.25 * x), "linear", "effects column=x0")
+    assert finding.summary.endswith("between 1,011 and 1,013.5.")
