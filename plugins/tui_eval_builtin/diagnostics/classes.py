@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Cell, Chart, Diagnostic, DiagnosticContext, Finding
+from tui_eval.api import Cell, Chart, Diagnostic, DiagnosticContext, Finding, NotApplicable
 from tui_eval_builtin.diagnostics import means
 
 
@@ -24,6 +24,10 @@ class Classes(Diagnostic):
 
     def diagnose(self, context: DiagnosticContext) -> Finding:
         predictions, groups = context.held_out.predictions, context.held_out.groups
+        if context.held_out.output == "scores" and _only_ranks(context):
+            raise NotApplicable(
+                f"{context.label} only ranks the rows. To cut it, pass --threshold sensitivity=S."
+            )
         is_right = predictions.labels == predictions.truth
         rows: list[dict[str, Cell]] = []
         for code, label in enumerate(context.classes):
@@ -39,3 +43,13 @@ class Classes(Diagnostic):
         return Finding(
             rows=rows, notes=[context.source_note], chart=Chart(x="class", y=("sensitivity",))
         )
+
+
+def _only_ranks(context: DiagnosticContext) -> bool:
+    """A model's scores have a boundary of their own. A column's have none unless one was tuned."""
+    if not context.from_elsewhere or context.held_out.predictions.threshold is not None:
+        return False
+    try:
+        return not context.features
+    except NotApplicable:
+        return True

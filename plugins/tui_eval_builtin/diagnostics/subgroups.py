@@ -56,6 +56,9 @@ class Subgroups(Diagnostic):
                     f"Only the {self.levels:,} commonest levels of {variable.name} are listed, "
                     f"which leaves out {rest:,} rows. The option levels sets how many."
                 )
+        # After a semicolon come one level's own numbers.
+        ways = dict.fromkeys(each.note.partition(";")[0] for each in scored.values() if each.note)
+        notes += [f"About {metric}, for some levels: {way}." for way in ways]
         return Finding(
             summary=_summary(scored, metric, context.metrics[metric].higher_is_better),
             rows=rows,

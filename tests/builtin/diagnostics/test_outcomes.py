@@ -8,6 +8,7 @@ from sklearn.metrics import precision_recall_fscore_support, roc_curve
 from statsmodels.stats.proportion import proportion_confint
 
 from tests.diagnosing import column, diagnosed, ends, finding_of
+from tests.flats import command
 from tests.samples import dataset_of, generated
 from tests.studies import result_of
 from tui_eval.api import Variable
@@ -46,6 +47,19 @@ def test_each_classs_rates_agree_with_scikit_learn():
     assert [each["sensitivity"].value for each in rates] == pytest.approx(recall)
     assert [each["precision"].value for each in rates] == pytest.approx(precision)
     assert column(found.finding, "rows") == rows.tolist()
+
+
+@pytest.mark.parametrize("more", [(), ("--threshold", "sensitivity=0.8")])
+def test_a_column_that_only_ranks_calls_no_class_until_it_is_cut(flats_csv, more):
+    options = ("--target", "sold", "--prediction", "area", "--metric", "auc", *more)
+    selected = command("score", flats_csv, *options, "--json").json["selected"]
+    assert ("reason" in selected["diagnostics"]["classes"]) == ("--threshold" not in more)
+
+
+def test_a_model_without_probabilities_calls_classes_in_a_test_file():
+    train, test = generated(classes=2), generated(classes=2, seed=1)
+    finding = finding_of(train, "svm c=1", "classes", test=test, evaluators="resubstitution")
+    assert column(finding, "rows") == [30, 30]
 
 
 def test_copies_of_a_row_in_one_group_do_not_narrow_a_rate():
@@ -113,6 +127,7 @@ def test_a_level_that_is_one_group_has_the_interval_of_its_own_rows():
     expected = proportion_confint(round(30 * found.value), 30, method="wilson")
     assert ends(found)[1:] == pytest.approx(list(expected))
     assert "that group only" in found.note
+    assert "that group only" in " ".join(finding.notes)
 
 
 def test_numbers_are_cut_at_their_quartiles_with_gaps_apart():
