@@ -12,7 +12,9 @@ from markdown_it import MarkdownIt
 from tests.flats import flats, studied, write_csv
 from tui_eval._core.finding import DiagnosticResult
 from tui_eval._report.document.files import report_files
+from tui_eval._report.document.html import Html
 from tui_eval._report.document.markdown import Markdown
+from tui_eval._report.text_table import TextTable
 from tui_eval._workflow.procedure import procedure_of
 from tui_eval.api import Chart, Estimate, Finding
 
@@ -103,6 +105,52 @@ def test_the_data_tables_match_pandas(tmp_path, no_figures):
     assert "Of 40 rows, 39 were used. Left out: 1 with no target." in files["report.md"].decode()
 
 
+def test_the_shares_of_scored_classes_count_the_rows_that_were_described(tmp_path, no_figures):
+    columns = {"sold": ["no"] * 30 + ["yes"] * 10, "risk": [""] * 15 + [0.2, 0.7] * 12 + [0.9]}
+    path = write_csv(tmp_path / "gaps.csv", columns)
+    files = files_of(path, target="sold", predictions=("risk",), score_only=True)
+    report = files["report.md"].decode()
+    assert "Of 40 rows, 25 were used." in report
+    assert "no: 30 (75%); yes: 10 (25%)" in report
+    assert "The tables describe all 40 rows that have a target." in report
+
+
+def test_no_caption_claims_intervals_that_are_not_there(flats_csv):
+    options = {"evaluators": ("resubstitution",), "final": "none", "diagnostics": ("none",)}
+    files = files_of(flats_csv, target="price", models=("ridge alpha=1,2,3",), **options)
+    report = files["report.md"].decode().partition("## Comparison")[2]
+    assert "The score against alpha" in report and "95%" not in report
+    assert frame(files["table-tripod-ai.csv"]).set_index("item")["in this report"]["23a"] == "–"
+
+
+def test_captions_say_what_flatters_widens_or_is_cut_off(flats_csv):
+    options = {"target": "sold", "features": ("area",), "models": ("logistic c=0.1,1",)}
+    plan, result = studied(flats_csv, **options, diagnostics=("none",))
+    rows = [{"x": 1, "y": 2, "low": 1, "high": 9}]
+    finding = Finding(rows=rows, chart=Chart(x="x", y=("y",), y_limits=(0, 5)))
+    found = DiagnosticResult(title="Cut", question="", asked=True, finding=finding)
+    result = replace(result, selected=replace(result.selected, diagnostics={"cut": found}))
+    report = report_files(result, procedure_of(plan))["report.md"].decode()
+    assert "Some intervals run past the axis" in report
+    assert "with 95% intervals, widened for the number of candidates" in report
+    assert "also chosen on these rows" in report.partition("## Final estimate")[2]
+
+
+def test_right_to_left_names_leave_the_numbers_after_them_in_place():
+    # Without the mark, the bidirectional algorithm draws the whole list from the right.
+    text = "סוג אחד: 71 (36%); بصحة: 42"
+    marked = "סוג אחד\u200e: 71 (36%); بصحة\u200e: 42"
+    assert Page(Html().paragraph(text).encode()).texts == [marked]
+    assert MARKDOWN.renderInline(Markdown().paragraph(text)) == marked
+
+
+def test_a_long_heading_may_break_so_that_a_wide_table_fits_the_paper():
+    table = TextTable("", ["", "sensitivity", "Adenocarcinoma"], [["a", "1.5e-12", "2"]])
+    markup = Html().table("Table 1.", table)
+    assert '<th>sensitivity</th><th class="long">Adenocarcinoma</th>' in markup
+    assert "<td>1.5e-12</td>" in markup
+
+
 def test_any_diagnostic_is_shown_and_no_name_reaches_another_file(flats_csv):
     plan, result = studied(flats_csv, target="price", models=("linear",), diagnostics=("none",))
     finding = Finding(
@@ -158,6 +206,13 @@ def test_the_checklist_names_every_item_and_claims_only_what_was_done(flats_csv,
     assert "Coefficients" not in plain["in this report"]["22"]
     assert "subgroups" in plain["left to the author"]["23a"]
     assert "subgroups" not in full["left to the author"]["23a"]
+
+
+def test_the_checklist_of_a_number_claims_no_threshold_or_classes(flats_csv, no_figures):
+    files = files_of(flats_csv, target="price", features=("area",), models=("linear",))
+    items = frame(files["table-tripod-ai.csv"]).set_index("item")
+    assert items["in this report"][["13", "15"]].tolist() == ["–", "–"]
+    assert items["left to the author"]["12g"] != "–"
 
 
 def test_the_result_section_says_what_the_diagnostics_found(flats_csv):

@@ -55,8 +55,9 @@ def comparison_table(
     header, *cells = zip(*columns, strict=True)
     footnote = ", ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
     footnote += f". {_about_the_rest(result, shown)}"
+    title = _comparison_title(result, rows)
     spare = [each.name for each in result.metrics[1:] if brief and each.name in header]
-    return TextTable(_comparison_title(result), header, cells, 2, footnote.strip(), spare, values)
+    return TextTable(title, header, cells, 2, footnote.strip(), spare, values)
 
 
 def _difference(row: CandidateResult) -> str:
@@ -65,7 +66,7 @@ def _difference(row: CandidateResult) -> str:
     return difference_text(row.difference)
 
 
-def _comparison_title(result: Result) -> str:
+def _comparison_title(result: Result, rows: Sequence[CandidateResult]) -> str:
     metric = result.metric
     direction = f"{metric.name}, {'higher' if metric.higher_is_better else 'lower'} is better"
     by = f"By {result.select_by}"
@@ -78,7 +79,9 @@ def _comparison_title(result: Result) -> str:
         by = "On all rows:"
     else:
         by += f" ({counted(result.splits_scored, 'split')}):" if result.splits_scored else ":"
-    return f"{by} {direction}, with {level(result.confidence)} intervals."
+    estimates = (row.estimate(*view) for row in rows for view in _views(result))
+    has_intervals = any(each.low is not None for each in estimates)
+    return f"{by} {direction}{f', with {level(result.confidence)} intervals' * has_intervals}."
 
 
 def _about_the_rest(result: Result, shown: Sequence[CandidateResult]) -> str:

@@ -61,10 +61,12 @@ def _comparison(result: Result) -> Iterator[Part]:
 def _winner(result: Result) -> Iterator[Part]:
     yield from _table("final", tables.final_table(result))
     yield from _table("references", tables.references_table(result))
+    source, shown = sentences.confusion_source(result), list[Part](winner_plots(result))
     if result.selected and (confusion := result.selected.confusion):
-        source = sentences.confusion_source(result)
-        yield from _table("confusion", tables.confusion_table(confusion, source))
-    yield from winner_plots(result)
+        shown += _table("confusion", tables.confusion_table(confusion, source))
+    yield from shown
+    if shown and len(result.candidates) > 1 and (source != "test rows" or result.is_score_only):
+        yield Note("The winner was also chosen on these rows, so they flatter it a little.")
     if not (result.data.classes or result.is_score_only):
         yield Note("For a range around each new prediction: tui-eval predict --coverage 0.9.")
 

@@ -17,6 +17,8 @@ _FIRST_DAY = datetime.date(1970, 1, 1)
 
 def data_parts(data: DataSummary, test_rows: int | None) -> Iterator[Part]:
     yield " ".join(filter(None, [*_on_rows(data), sentences.reading_sentence(data.reading)]))
+    if (described := _described(data)) != data.rows:
+        yield f"The tables describe all {described:,} rows that have a target."
     if test_rows is not None:
         yield f"A test file gave {counted(test_rows, 'more row')}, which these tables leave out."
     columns = sorted(data.columns, key=lambda column: column.role != "target")
@@ -26,6 +28,11 @@ def data_parts(data: DataSummary, test_rows: int | None) -> Iterator[Part]:
         yield Table("categories", _categories_table(categories, data))
     if data.left_out:
         yield Table("left-out", _left_out_table(data))
+
+
+def _described(data: DataSummary) -> int:
+    """The rows that the columns' summaries count."""
+    return data.rows + sum(n for why, n in data.rows_left_out.items() if why != "no target")
 
 
 def _on_rows(data: DataSummary) -> Iterator[str]:
@@ -79,7 +86,7 @@ def _day(days: float | None) -> str:
 def _categories_table(columns: Sequence[ColumnSummary], data: DataSummary) -> TextTable:
     def commonest(column: ColumnSummary) -> str:
         levels = column.levels[: None if column.role == "target" else _MOST_LEVELS]
-        return "; ".join(f"{name}: {n:,} ({percent(n / data.rows)})" for name, n in levels)
+        return "; ".join(f"{name}: {n:,} ({percent(n / _described(data))})" for name, n in levels)
 
     rows = [
         [_name(c), commonest(c), f"{c.distinct:,}", _gaps(c, data)] for c in columns[:_MOST_COLUMNS]
@@ -119,7 +126,8 @@ def _name(column: ColumnSummary) -> str:
 
 
 def _gaps(column: ColumnSummary, data: DataSummary) -> str:
-    return f"{column.missing:,} ({percent(column.missing / data.rows)})" if column.missing else "0"
+    share = percent(column.missing / _described(data))
+    return f"{column.missing:,} ({share})" if column.missing else "0"
 
 
 def _cut(columns: int) -> str:

@@ -35,6 +35,7 @@ def _parts(
     if figures := figures_of(finding):
         has_bars = any(len(series.low) for each in figures for series in each.series)
         caption = f"{about.title}{intervals * has_bars}.{_about_the_guide(finding)}"
+        caption += " Some intervals run past the axis." * any(map(_cuts_intervals, figures))
         # Those with names take the whole width, and the others pair up.
         figures.sort(key=lambda figure: bool(figure.x.names))
         yield Plot(key, caption, _on_one_scale(figures), "roc.png" if key == "roc" else None)
@@ -51,6 +52,14 @@ def _parts(
 def _about_the_guide(finding: Finding) -> str:
     is_diagonal = finding.chart is not None and finding.chart.guide == "diagonal"
     return " The dotted line is the diagonal." if is_diagonal else ""
+
+
+def _cuts_intervals(figure: Figure) -> bool:
+    least, most = figure.y.limits
+    ends = (end for each in figure.series for end in (*each.low, *each.high) if end is not None)
+    return any(
+        (least is not None and end < least) or (most is not None and end > most) for end in ends
+    )
 
 
 def _on_one_scale(figures: Sequence[Figure]) -> Sequence[Figure]:

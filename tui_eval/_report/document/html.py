@@ -6,17 +6,18 @@ from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 from tui_eval._core.text import printable
+from tui_eval._report.document.markup import left_to_right
 from tui_eval._report.text_table import TextTable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _COLUMNS_AT_FULL_SIZE = 7
-_LONGEST_UNBROKEN = 24
+_LONGEST_UNBROKEN, _LONGEST_IN_A_HEADING = 24, 11
 # Every figure numbers its groups from 1, and a page may hold an id only once.
 _GROUP_ID = re.compile(r'<g id="[^"]*"')
 
 
 def escaped(text: str) -> str:
-    return html.escape(printable(text))
+    return left_to_right(html.escape(printable(text)))
 
 
 class Html:
@@ -57,8 +58,9 @@ class Html:
 
     def table(self, number: str, table: TextTable) -> str:
         def row(tag: str, cells: Sequence[str]) -> str:
+            class_of = _heading_class if tag == "th" else _cell_class
             inner = (
-                f"<{tag}{_cell_class(cell, place < table.names)}>{escaped(cell)}</{tag}>"
+                f"<{tag}{class_of(cell, place < table.names)}>{escaped(cell)}</{tag}>"
                 for place, cell in enumerate(cells)
             )
             return f"<tr>{''.join(inner)}</tr>"
@@ -78,6 +80,14 @@ class Html:
         panels = (_GROUP_ID.sub("<g", svg[svg.index("<svg") :]) for svg in images.values())
         words = f'<figcaption class="caption"><b>{number}</b> {escaped(caption)}</figcaption>'
         return "\n".join(["<figure>", *panels, words, "</figure>"])
+
+
+def _heading_class(cell: str, is_name: bool) -> str:
+    """Unbroken, the names of many classes would push the last columns off the paper."""
+    if is_name:
+        return _cell_class(cell, is_name)
+    is_long = any(len(word) > _LONGEST_IN_A_HEADING for word in re.split(r"[ -]", cell))
+    return ' class="long"' * is_long
 
 
 def _cell_class(cell: str, is_name: bool) -> str:

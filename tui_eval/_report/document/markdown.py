@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tui_eval._core.text import printable
+from tui_eval._report.document.markup import left_to_right
 from tui_eval._report.text_table import TextTable
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.")
@@ -13,7 +14,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 def escaped(text: str) -> str:
     """Text that is shown as it is: no emphasis, link, table cell, formula or HTML."""
-    return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+    return left_to_right(_MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES))
 
 
 class Markdown:

@@ -103,6 +103,14 @@ def sources(result: Result, procedure: Procedure, *more: str) -> list[str]:
     return sorted(works.values())
 
 
+def has_threshold(result: Result) -> bool:
+    """Whether the winner calls a row positive from some probability."""
+    held_out = result.selected and result.selected.held_out
+    return (
+        bool(held_out and held_out.output == "probabilities") and result.data.positive is not None
+    )
+
+
 def _on_candidates(result: Result, procedure: Procedure) -> Iterator[str]:
     data, grids = result.data, grids_of(result)
     classes = f" ({len(data.classes)} classes)" if data.classes else ""
@@ -229,7 +237,7 @@ def _on_search(result: Result, procedure: Procedure) -> Iterator[str]:
 
 
 def _on_output(result: Result, procedure: Procedure) -> Iterator[str]:
-    assert result.selected is not None and result.winner is not None
+    assert result.winner is not None
     if procedure.costs:
         miss, false_alarm = (spell(cost, 4) for cost in procedure.costs)
         yield f"A missed positive cost {miss}, and a false alarm {false_alarm}."
@@ -238,8 +246,7 @@ def _on_output(result: Result, procedure: Procedure) -> Iterator[str]:
             "Decision thresholds were tuned on held-out predictions, as part of the selection, "
             f"to a sensitivity of {level(procedure.sensitivity)}."
         )
-    held_out = result.selected.held_out
-    if held_out and held_out.output == "probabilities" and result.data.positive is not None:
+    if has_threshold(result):
         threshold = 0.5 if result.winner.threshold is None else result.winner.threshold
         yield f"An observation was called positive from a probability of {spell(threshold, 3)}."
 

@@ -15,20 +15,23 @@ _MOST_POINTS = 1000
 
 def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterator[Plot]:
     """`rows` are those of the table."""
-    is_criterion = result.select_by in result.criteria
-    intervals = "" if is_criterion else f", with {level(result.confidence)} intervals"
+    with_intervals = f", with {level(result.confidence)} intervals"
+    intervals = with_intervals * any(each.low is not None for each in _scores(result, rows))
     rows = [row for row in rows if row.status == "ok"]
     if any(row.difference for row in rows):
         estimates = [
             row.difference or Estimate(0 if row is result.winner else None) for row in rows
         ]
         label = f"{result.metric.name} minus the winner's"
-        caption = f"Each candidate's difference from the winner on the same rows{intervals}."
+        widened = f"{with_intervals}, widened for the number of candidates"
+        has_ends = any(each.low is not None for each in estimates)
+        caption = f"Differences from the winner on the same rows{widened * has_ends}."
         guide = Series("", (0, len(rows)), (0, 0))
     else:
         rows.append(result.baseline)
         estimates, label, guide = _scores(result, rows), _score_name(result), None
-        caption = f"Scores by {result.select_by}{intervals}."
+        by = "on all rows" if result.is_score_only else f"by {result.select_by}"
+        caption = f"Scores {by}{intervals}."
     winner = next(place for place, row in enumerate(rows) if row is result.winner)
     figure = Figure(
         series=(_series("", range(len(rows)), estimates, joined=False),),

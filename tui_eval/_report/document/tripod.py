@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tui_eval._core.result import Result
+from tui_eval._report.document.methods import has_threshold
 from tui_eval._report.document.procedure import Procedure
 from tui_eval._report.text_table import TextTable
 
@@ -37,17 +38,19 @@ def _analysis(result: Result, procedure: Procedure) -> Iterator[_Item]:
     if scores_only:
         yield "12a–c", "Building the model", "", "Cite the study that built it"
     else:
-        yield "12a–c", "Building and validating the model", "Methods", "Why these kinds of model"
+        left = "Why these kinds of model, and how each scales its features"
+        yield "12a–c", "Building and validating the model", "Methods", left
     clusters = "" if procedure.group is None else "Methods: the groups"
     yield "12d, 23b", "Differences between clusters", clusters, "Their extent, if there are any"
     yield "12e", "Measures of performance", "Methods", "Why these measures"
     yield "12f, 24", "Updating a model", "", "If it was done"
-    yield "12g", "Computing the predictions", *(("", "All") if scores_only else ("Methods", ""))
-    if result.data.classes:
-        yield "13", "Imbalance of classes", "Data; Methods", "Any resampling before this file"
+    how = ("", "All") if scores_only else ("Methods: the resampling", "The formula or code")
+    yield "12g", "Computing the predictions", *how
+    balance = ("Data: the classes", "Any resampling before this file")
+    yield "13", "Imbalance of classes", *(balance if result.data.classes else ("", "Not needed"))
     yield "14", "Fairness", "", "All"
-    reason = "Why this threshold" if result.data.positive is not None else ""
-    yield "15", "Output of the model", "Methods", reason
+    cut = ("Methods: the threshold", "Why this threshold")
+    yield "15", "Output of the model", *(cut if has_threshold(result) else ("", "All"))
     is_external = scores_only or procedure.test_rows is not None
     differences = "How they differ" if is_external else "Say that validation was internal"
     yield "16, 20c", "Development and evaluation data", "", differences
@@ -60,19 +63,22 @@ def _analysis(result: Result, procedure: Procedure) -> Iterator[_Item]:
 
 
 def _findings(result: Result, procedure: Procedure) -> Iterator[_Item]:
-    assert result.selected is not None
+    assert result.selected is not None and result.winner is not None
     found = {key for key, each in result.selected.diagnostics.items() if each.finding}
     yield "20a, 20b", "The participants", "Data", "Those excluded before this file; follow-up"
-    yield "21", "Numbers in each analysis", "Data; Methods", ""
+    events = "The events in each part" * bool(result.data.classes and not result.is_score_only)
+    yield "21", "Numbers in each analysis", "Data; Methods", events
     if result.is_score_only:
         yield "22", "The full model", "", "Cite it"
     else:
         where = "Coefficients; winner.model" if "coefficients" in found else "winner.model"
         yield "22", "The full model", where, "How others may obtain it"
-    places = ["Final estimate"] * (result.selected.final is not None)
+    scores = (each for own in result.winner.estimates.values() for each in own.values())
+    places = ["Comparison"] * any(each.low is not None for each in scores)
+    places += ["Final estimate"] * (result.selected.final is not None)
     places += ["Diagnostics"] * bool(found)
     subgroups = "" if "subgroups" in found else "Key subgroups, which --by adds"
-    yield "23a", "Performance, with intervals", "; ".join(["Comparison", *places]), subgroups
+    yield "23a", "Performance, with intervals", "; ".join(places), subgroups
     yield (
         "25–27",
         "Interpretation, limits, use in practice",
