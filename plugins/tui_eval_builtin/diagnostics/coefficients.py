@@ -79,9 +79,11 @@ def _against_the_first(
             levels.setdefault(term.name, []).append(place)
     used = np.ones(values.shape[1], dtype=bool)
     for places in levels.values():
-        values[:, 0] += values[:, places[0]]
-        values[:, places] -= values[:, places[:1]]
-        used[places[0]] = False
+        # Gaps sort first, but are often few, and nobody asks how a level differs from them.
+        first = next((place for place in places if equation.terms[place - 1].level), places[0])
+        values[:, 0] += values[:, first]
+        values[:, places] -= values[:, [first]]
+        used[first] = False
     return others, used[1:], values[:, used]
 
 

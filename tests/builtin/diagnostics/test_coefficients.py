@@ -106,11 +106,11 @@ def test_a_reader_can_work_out_probabilities_by_hand(target, model):
     assert by_hand == pytest.approx(winner.predict_proba(new).to_numpy())
 
 
-def test_levels_are_set_against_the_first():
+def test_levels_and_gaps_are_set_against_the_first_level():
     found, _ = fitted("price", "ridge alpha=1")
     terms = [row["term"] for row in found["rows"]]
-    assert terms == ["(intercept)", "area", "age", "town=Lyon", "town=Nice", "town=Pau", "sold"]
-    assert any("town=(empty)" in note for note in found["notes"])
+    assert terms == ["(intercept)", "area", "age", "town=(empty)", "town=Nice", "town=Pau", "sold"]
+    assert any("town=Lyon" in note for note in found["notes"])
 
 
 def values_and_ends(finding):
