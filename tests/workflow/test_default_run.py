@@ -54,6 +54,7 @@ def test_a_run_cut_short_by_its_time_limit_repeats_from_its_saved_study(
     saved = tomllib.loads((tmp_path / "a" / "study.toml").read_text())
     assert (saved["rounds"], len(saved["models"])) == ([3], 3)
     assert "time_limit" not in saved
+    assert not (tmp_path / "a" / "earlier").exists()
     assert "The time limit ended the search after round 1 of" in cut.err
     assert command("run", tmp_path / "a" / "study.toml", *options).out == cut.out
 

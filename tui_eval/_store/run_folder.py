@@ -44,14 +44,19 @@ class RunFolder:
                     self._keep_earlier({STUDY})
             write_file(path, study)
 
-    def finish(self, files: Mapping[str, bytes]) -> Path | None:
-        """Stores the results. Returns the place of earlier ones, if they differed."""
+    def finish(self, files: Mapping[str, bytes], begun: bytes | None = None) -> Path | None:
+        """Stores the results. Returns the place of earlier ones, if they differed.
+
+        `begun` is this run's study as `begin` noted it, before a time limit cut it.
+        """
         with writing_to(self.path), self._draft("new") as draft:
             for name, content in files.items():
                 write_file(draft / name, content, shown_as=self.path / name)
             present = {n for n in (*_listed(self.path), *files) if (self.path / n).is_file()}
             # Equal models need not pickle to equal bytes.
             compared = present - {MODEL}
+            if compared == {STUDY} and (self.path / STUDY).read_bytes() == begun:
+                compared = set()
             same, _, _ = filecmp.cmpfiles(self.path, draft, compared, shallow=False)
             earlier = self._keep_earlier(present) if compared.difference(same) else None
             for name in (RESULT, *present.difference(files)):

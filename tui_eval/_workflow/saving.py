@@ -80,7 +80,7 @@ class OpenRun:
             files |= self._winner_files(result)
         for name in files:
             refuse_if_input(self.folder.path / name, inputs_of(self.plan))
-        if earlier := self.folder.finish(files):
+        if earlier := self.folder.finish(files, _study_file(self.plan, self.folder)):
             self.tell(f'The folder held other results, which are now in "{earlier}".')
 
     def _winner_files(self, result: Result) -> dict[str, bytes]:
