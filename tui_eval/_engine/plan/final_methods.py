@@ -15,7 +15,8 @@ class BiasCorrected:
     Resamples the held-out predictions, selects on each resample, and scores the rows left out.
     The interval joins those scores' percentiles with the winner's own interval around their mean.
 
-    Source: Tsamardinos, Greasidou and Borboudakis (2018).
+    Source: Tsamardinos, Greasidou and Borboudakis (2018), Bootstrapping the out-of-sample
+    predictions for efficient and accurate cross-validation.
 
     French: validation croisée corrigée du biais par bootstrap.
     """
@@ -27,7 +28,8 @@ class Nested:
 
     It works with any way of selecting, and costs one more study per fold.
 
-    Source: Stone (1974); Varma and Simon (2006).
+    Source: Stone (1974), Cross-validatory choice and assessment of statistical predictions; Varma
+    and Simon (2006), Bias in error estimation when using cross-validation for model selection.
 
     French: validation croisée imbriquée.
     """
@@ -41,7 +43,7 @@ class SetAside:
 
     Simple to defend, but it selects on fewer rows and tests on few. Use it on large files.
 
-    Source: Hastie, Tibshirani and Friedman (2009), section 7.2.
+    Source: Hastie, Tibshirani and Friedman (2009), The Elements of Statistical Learning, 7.2.
 
     French: ensemble de test.
     """
