@@ -5,6 +5,7 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 
+from tests.diagnosing import column, finding_of
 from tests.samples import generated
 from tests.studies import plan_of, result_of
 from tui_eval._core.errors import InputError
@@ -51,3 +52,14 @@ def test_estimates_differences_and_ties_follow_the_unit(metric, power, units, op
 def test_squared_errors_that_cannot_be_held_are_refused(metric, unit):
     with pytest.raises(InputError, match=f"{metric} overflows or vanishes"):
         plan_of(in_unit(unit), "linear", metrics=metric)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("unit", [1e160, 1e-170])
+@pytest.mark.parametrize("diagnostic", ["calibration", "importance"])
+def test_the_intervals_of_a_diagnostic_follow_the_unit(diagnostic, unit):
+    plain, own = (finding_of(in_unit(u), "linear", diagnostic, metrics="mae") for u in (1, unit))
+    for end in ("low", "high"):
+        np.testing.assert_allclose(np.array(column(own, end), float) / unit, column(plain, end))
+    if diagnostic == "calibration":
+        assert astuple(own.values["slope"]) == pytest.approx(astuple(plain.values["slope"]))

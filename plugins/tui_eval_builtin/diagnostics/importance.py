@@ -19,7 +19,7 @@ from tui_eval.api import (
     option,
 )
 from tui_eval_builtin.diagnostics.choices import sample_rows
-from tui_eval_builtin.diagnostics.means import with_t_interval
+from tui_eval_builtin.diagnostics.means import length, with_t_interval
 
 _MOST_SHUFFLES = 10
 _JACKKNIFE_PARTS = 50
@@ -98,8 +98,8 @@ def ranked_columns(
         after = scores(np.split(context.predict(np.tile(rows, shuffles), changes).values, shuffles))
         value, *without = before - after if metric.higher_is_better else after - before
         freedom = len(without) - 1
-        variance = freedom * float(np.var(without))
-        ranked.append((variable, with_t_interval(value, variance, freedom, context.confidence)))
+        error = length(without - np.mean(without)) * (freedom / len(without)) ** 0.5
+        ranked.append((variable, with_t_interval(value, error, freedom, context.confidence)))
     return sorted(ranked, key=lambda each: -np.nan_to_num(each[1].value or 0.0))
 
 

@@ -9,15 +9,20 @@ from tui_eval_builtin.intervals.quantiles import student_quantile
 from tui_eval_builtin.intervals.wilson import score_interval
 
 
-def clustered_variance(influences: Floats, groups: Ints) -> tuple[float, int]:
-    """The sandwich variance of a sum of centred terms, and its degrees of freedom."""
-    sums = np.bincount(groups, influences)[np.bincount(groups) > 0]
+def length(vector: Floats) -> float:
+    """The Euclidean norm, by a way in which no square overflows or vanishes."""
+    return float(np.hypot.reduce(vector, initial=0))
+
+
+def clustered_error(influences: Floats, groups: Ints) -> tuple[float, int]:
+    """The sandwich standard error of a sum of centred terms, and its degrees of freedom."""
+    sums = np.bincount(groups, influences)[np.bincount(groups) > 0].astype(np.float64)
     freedom = len(sums) - 1
-    return float(sums @ sums) * len(sums) / freedom if freedom else math.nan, freedom
+    return length(sums) * math.sqrt(len(sums) / freedom) if freedom else math.nan, freedom
 
 
-def with_t_interval(value: float, variance: float, freedom: float, confidence: float) -> Estimate:
-    margin = float(student_quantile(confidence, freedom) * np.sqrt(variance))
+def with_t_interval(value: float, error: float, freedom: float, confidence: float) -> Estimate:
+    margin = float(student_quantile(confidence, freedom) * error)
     if not math.isfinite(margin):
         return Estimate(value)
     return Estimate(value, value - margin, value + margin)
@@ -26,8 +31,9 @@ def with_t_interval(value: float, variance: float, freedom: float, confidence: f
 def mean(values: Floats, groups: Ints | None, confidence: float) -> Estimate:
     value = float(values.mean())
     units = np.arange(len(values)) if groups is None else groups
-    variance, freedom = clustered_variance((values - value) / len(values), units)
-    return with_t_interval(value, variance, freedom, confidence)
+    return with_t_interval(
+        value, *clustered_error((values - value) / len(values), units), confidence
+    )
 
 
 def rate(events: Bools, groups: Ints | None, confidence: float) -> Estimate:
@@ -36,8 +42,8 @@ def rate(events: Bools, groups: Ints | None, confidence: float) -> Estimate:
         return Estimate(None)
     share, rows = float(events.mean()), float(len(events))
     if groups is not None:
-        variance, freedom = clustered_variance((events - share) / rows, groups)
-        rows = min(rows, share * (1 - share) / variance) if variance > 0 else freedom + 1
+        error, freedom = clustered_error((events - share) / rows, groups)
+        rows = min(rows, share * (1 - share) / error**2) if error > 0 else freedom + 1
     low, high = score_interval(np.array(share), rows, confidence)
     return Estimate(share, float(low), float(high))
 

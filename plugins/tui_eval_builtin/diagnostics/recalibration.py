@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_eval.api import Bools, Estimate, Floats, Ints
-from tui_eval_builtin.diagnostics.means import clustered_variance, take, with_t_interval
+from tui_eval_builtin.diagnostics.means import clustered_error, length, take, with_t_interval
 from tui_eval_builtin.intervals.quantiles import normal_quantile
 
 _MOST_STEPS = 60
@@ -20,13 +20,15 @@ def linear_slope(
         return _CONSTANT
     sizes = np.bincount(folds)
     x, y = (v - (np.bincount(folds, v) / sizes)[folds] for v in (predicted, truth))
-    slope = float(x @ y / (x @ x))
+    size = length(x)
+    x, y = x / size, y / size
+    slope = float(x @ y)
     residuals = y - slope * x
     freedom = len(y) - int(np.count_nonzero(sizes)) - 1
-    variance = float(residuals @ residuals / freedom / (x @ x))
+    error = length(residuals) / np.sqrt(freedom)
     if groups is not None:
-        variance, freedom = clustered_variance(x * residuals / (x @ x), groups)
-    return with_t_interval(slope, variance, freedom, confidence)
+        error, freedom = clustered_error(x * residuals, groups)
+    return with_t_interval(slope, error, freedom, confidence)
 
 
 def logistic_slope(
@@ -86,8 +88,8 @@ def _logistic(
     else:
         return Estimate(None, note="its regression did not converge")
     if groups is not None:
-        variance, freedom = clustered_variance(residuals * centred / information, groups)
-        return with_t_interval(value, variance, freedom, confidence)
+        error, freedom = clustered_error(residuals * centred / information, groups)
+        return with_t_interval(value, error, freedom, confidence)
     margin = normal_quantile(confidence) / information**0.5
     return Estimate(value, value - margin, value + margin)
 
