@@ -92,3 +92,11 @@ def test_columns_as_release_0_1_pickled_or_replaced_them_still_work():
     assert loaded.take([0, 2]).is_number.tolist() == [True, False]
     wider = replace(loaded, feature=np.arange(5), is_level=np.zeros(5, bool))
     assert wider.take([4]).is_code.tolist() == [False]
+
+
+@pytest.mark.parametrize("places", [[0, 1], [0, 1, 2, 3, 0, 1]])
+def test_rows_in_time_order_still_work_as_a_plugin_of_release_0_1_replaces_them(places):
+    rows, _ = prepare(replace(small(), times=np.arange(4.0)), np.ones(4, np.intp), 0)
+    assert rows.take(places).times.tolist() == places
+    fields = {name: getattr(rows, name)[places] for name in ("x", "y", "weights", "origin")}
+    assert replace(rows, **fields).take(np.ones(len(places), bool)).y.tolist() == places

@@ -110,6 +110,11 @@ class Rows:
     times: Floats | None = None
     """Each row's place in time, where the study keeps an order that inner splits must keep too."""
 
+    def __post_init__(self) -> None:
+        # Of another length, they were left by a `replace` in a plugin that knows no times.
+        if self.times is not None and len(self.times) != len(self.y):
+            object.__setattr__(self, "times", None)
+
     def __len__(self) -> int:
         return len(self.y)
 
