@@ -68,7 +68,24 @@ class Patterned(Watcher):
     pattern: str = option("", help="Any text")
 
 
-def test_a_bar_in_a_models_own_option_is_text():
+@pytest.mark.parametrize(
+    ("spec", "pattern"),
+    [
+        ("grep pattern=a|b", "a|b"),
+        ("grep pattern=a|ridge", "a|ridge"),
+        ("grep pattern = |", "|"),
+        ("grep pattern=a, |", "|"),
+        ("select pattern=a|b", "a|b"),
+    ],
+)
+def test_a_bar_in_a_models_own_option_is_text(spec, pattern):
     known = load_plugins()
-    known.merge([("family", "grep", Patterned)], "acme", "")
-    assert grid("grep pattern=a|b", known=known)[0].params["pattern"] == "a|b"
+    known.merge([("family", "grep", Patterned), ("family", "select", Patterned)], "acme", "")
+    assert grid(spec, known=known)[-1].params["pattern"] == pattern
+
+
+def test_a_bar_in_an_estimators_option_is_text_unless_a_model_follows_it():
+    (alone,) = grid("sklearn:sklearn.linear_model.Ridge solver=a|b")
+    assert alone.params["solver"] == "a|b"
+    (behind,) = grid("sklearn:sklearn.decomposition.PCA n_components=2|ridge alpha=1")
+    assert behind.label == "sklearn:sklearn.decomposition.PCA n_components=2 | ridge alpha=1"

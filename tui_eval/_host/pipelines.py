@@ -25,13 +25,16 @@ def parse_pipeline(text: str, catalogue: Catalogue) -> list[Spec]:
     """Any steps, and then the model."""
     parts = split_pipeline(text)
     # In a model's own option, as in "acme.grep pattern=a|b", a bar is text.
-    if "=" in parts[0] and " |" not in text and _is_only_a_model(parts[0].split()[0], catalogue):
-        return [parse_spec(text)]
+    with contextlib.suppress(ValueError):
+        whole, last = parse_spec(text), parts[-1].partition(" ")[0]
+        is_step = catalogue.has(whole.name, "step") and catalogue.has(last, *MODELS)
+        if "=" in parts[0] and catalogue.has(whole.name, *MODELS) and not is_step:
+            return [whole]
     if len(parts) > 1 and not all(parts):
         raise ValueError('each "|" stands between two parts, as in "clip | pca size=3 | ridge".')
     *steps, model = map(parse_spec, parts)
     for step in steps:
-        if _is_only_a_model(step.name, catalogue):
+        if catalogue.has(step.name, *MODELS) and not catalogue.has(step.name, "step"):
             raise ValueError(f"{step.name} is a model, not a step, so it can only come last.")
     if steps and catalogue.has(model.name, "combiner"):
         raise ValueError(
@@ -42,10 +45,6 @@ def parse_pipeline(text: str, catalogue: Catalogue) -> list[Spec]:
             f'{model.name} is a step, and a spec ends with a model, as in "{model} | ridge".'
         )
     return [*steps, model]
-
-
-def _is_only_a_model(name: str, catalogue: Catalogue) -> bool:
-    return catalogue.has(name, *MODELS) and not catalogue.has(name, "step")
 
 
 def shape_after(settings: Sequence[Configured[Step]], data: DataShape) -> DataShape:
