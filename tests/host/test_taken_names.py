@@ -7,9 +7,12 @@ import pytest
 from tests.samples import generated
 from tests.spies import Watcher
 from tui_eval._cli.plugin_listing import listing_document
+from tui_eval._core.study import Study
 from tui_eval._engine.plan.plan import data_shape
+from tui_eval._engine.plan.planning import make_plan
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid
+from tui_eval.api import Interval
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,3 +68,16 @@ def test_the_listing_gives_each_the_name_that_means_it(catalogue):
     catalogue.merge([("family", "novel", Watcher)], "acme", "")
     origins = {each["name"]: each["origin"] for each in listing_document(catalogue)["components"]}
     assert (origins["novel"], origins["tui-eval.novel"]) == ("acme", "tui-eval")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wide(Interval):
+    def bounds(self, spread):
+        return spread.scores - 1, spread.scores + 1
+
+
+@pytest.mark.parametrize(("interval", "origin"), [(None, "tui-eval"), ("delong", "acme")])
+def test_a_plugins_interval_is_used_only_where_the_study_names_it(catalogue, interval, origin):
+    catalogue.merge([("interval", "delong", Wide)], "acme", "")
+    study = Study(models=("lda",), metrics=("auc",), interval=interval)
+    assert make_plan(generated(classes=2), study, catalogue).intervals["auc"].origin == origin

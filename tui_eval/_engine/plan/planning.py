@@ -154,7 +154,7 @@ def _interval(
     default = defaults.PAIRS_INTERVAL if metric.has_pairs() else defaults.RESAMPLED_INTERVAL
     if metric.has_losses(len(dataset.classes)):
         default = defaults.RATE_INTERVAL if metric.rate else defaults.LOSS_INTERVAL
-    return build_method(study.interval or default, "interval", catalogue)
+    return build_method(study.interval or catalogue.own(default, "interval"), "interval", catalogue)
 
 
 def _final(plan: Plan) -> Configured[FinalMethod]:
