@@ -151,9 +151,10 @@ class Session:
             return
         self.state.ran, self.state.ran_data = self.state.study, self.state.data
         try:
-            tracker.end(
-                "done", await self.ask(run_study, self.state.study, on_event=tracker.receive)
+            result, self.state.fingerprint = await self.ask(
+                run_study, self.state.study, on_event=tracker.receive
             )
+            tracker.end("done", result)
         except Cancelled:
             tracker.end("stopped")
         except JOB_ERRORS as error:

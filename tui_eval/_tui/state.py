@@ -35,6 +35,8 @@ class State:
     ran: Study | None = None
     """The study that `result` is of."""
     ran_data: DataView | None = None
+    fingerprint: object = None
+    """Of the data that `finished` is of. The files may have changed since."""
     result: Result | None = None
     progress: Progress | None = None
     failure: str | None = None
@@ -58,6 +60,12 @@ class State:
         if self.ran is None or self.finished is None:
             return None
         return self.diagnosed or (self.ran, self.finished)
+
+    @property
+    def outdated(self) -> str:
+        """What to say beside a result whose study has been edited since, or else nothing."""
+        is_outdated = self.phase == "done" and self.ran != self.study
+        return "The plan has changed since this run. Press r to run it." if is_outdated else ""
 
     @property
     def warnings(self) -> tuple[Notice, ...]:

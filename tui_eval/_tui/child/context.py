@@ -76,6 +76,13 @@ class ChildContext:
 
         return plan_dataset(*self._dataset_and_file_rows(study), study, self.catalogue)
 
+    def plan_of_run(self, study: Study, fingerprint: object) -> Plan:
+        """The plan of a finished run, whose result would be wrong about any other rows."""
+        plan = self.plan(study)
+        if fingerprint_of(plan) != fingerprint:
+            raise InputError("The data has changed since this run. Run it again first.")
+        return plan
+
     def _file_key(self, study: Study) -> object:
         return self._file_version, _reading_of(study)
 
@@ -88,6 +95,11 @@ class ChildContext:
             table = self._tables.get(self._file_key(study)) or _read(study)
             self._datasets[cache_key] = build_dataset(table, study), len(table)
         return self._datasets[cache_key]
+
+
+def fingerprint_of(plan: Plan) -> object:
+    """Changes whenever the rows that it trains or tests on do."""
+    return plan.dataset.fingerprint, None if plan.test is None else plan.test.fingerprint
 
 
 def _read(study: Study) -> Table:

@@ -20,20 +20,20 @@ if TYPE_CHECKING:
 
 
 def diagnose(
-    context: ChildContext, study: Study, result: Result, name: str
+    context: ChildContext, study: Study, result: Result, fingerprint: object, name: str
 ) -> tuple[Study, Result]:
     """The study and its result, each with one more diagnostic."""
     from tui_eval._engine.diagnostics.diagnose import run_diagnostic
     from tui_eval._workflow.remembered import shared_journal
 
-    plan, compute = context.plan(study).cut_to(len(result.candidates)), context.setup.compute
+    plan = context.plan_of_run(study, fingerprint).cut_to(len(result.candidates))
     with shared_journal(plan, folder=context.setup.state_folder) as journal:
         result = run_diagnostic(
             plan,
             result,
             name,
             context.catalogue,
-            compute,
+            context.setup.compute,
             journal=journal,
             cancel=context.cancelled,
         )
@@ -41,20 +41,22 @@ def diagnose(
     return replace(study, diagnostics=(*others, name)), result
 
 
-def count_wins(context: ChildContext, study: Study, candidates: int) -> None:
+def count_wins(context: ChildContext, study: Study, fingerprint: object, candidates: int) -> None:
     from tui_eval._engine.explore.reshuffle import reshuffle
 
-    with _exploring(context, study) as (plan, run):
+    plan = context.plan_of_run(study, fingerprint)
+    with _runner(context, plan) as run:
         for wins in reshuffle(plan.cut_to(candidates), run):
             context.emit(wins)
 
 
 def trace_split_count(
-    context: ChildContext, study: Study, candidates: int, option: CountOption
+    context: ChildContext, study: Study, fingerprint: object, candidates: int, option: CountOption
 ) -> None:
     from tui_eval._engine.explore.split_count import vary_split_count
 
-    with _exploring(context, study) as (plan, run):
+    plan = context.plan_of_run(study, fingerprint)
+    with _runner(context, plan) as run:
         for point in vary_split_count(plan.cut_to(candidates), option, context.catalogue, run):
             context.emit(point)
 
@@ -62,16 +64,16 @@ def trace_split_count(
 def add_every_method(context: ChildContext, study: Study) -> Widened:
     from tui_eval._engine.explore.every_method import with_every_method
 
-    with _exploring(context, study) as (plan, run):
+    plan = context.plan(study)
+    with _runner(context, plan) as run:
         return with_every_method(plan, context.catalogue, run)
 
 
 @contextlib.contextmanager
-def _exploring(context: ChildContext, study: Study) -> Iterator[tuple[Plan, Runner]]:
+def _runner(context: ChildContext, plan: Plan) -> Iterator[Runner]:
     from tui_eval._engine.run import run
     from tui_eval._workflow.remembered import shared_journal
 
-    plan, compute = context.plan(study), context.setup.compute
     # The run itself has already reported any trouble with the journal.
     with shared_journal(plan, folder=context.setup.state_folder) as journal:
-        yield plan, partial(run, compute=compute, journal=journal, cancel=context.cancelled)
+        yield partial(run, compute=context.setup.compute, journal=journal, cancel=context.cancelled)

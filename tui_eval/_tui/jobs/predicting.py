@@ -10,6 +10,7 @@ from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
 
 if TYPE_CHECKING:
+    from tui_eval._engine.plan.plan import Plan
     from tui_eval._store.model_file import SavedModel
     from tui_eval._tui.child.context import ChildContext
 
@@ -31,6 +32,7 @@ def predict_file(
     context: ChildContext,
     study: Study,
     result: Result,
+    fingerprint: object,
     source: str,
     keep: Sequence[str],
     coverage: float | None,
@@ -40,11 +42,12 @@ def predict_file(
     from tui_eval._workflow.predicting import predict_table, read_new_rows, write_predictions
     from tui_eval._workflow.saving import inputs_of
 
-    model = _fitted(context, study, result)
+    plan = context.plan_of_run(study, fingerprint)
+    model = _fitted(plan, result)
     table = read_new_rows(model, source)
     predicted = predict_table(model, table, keep, coverage)
     if output is not None:
-        write_predictions(predicted, output, [source, *inputs_of(context.plan(study))])
+        write_predictions(predicted, output, [source, *inputs_of(plan)])
     return PredictionPreview(
         rows=len(table),
         file_columns=tuple(table.names),
@@ -53,11 +56,12 @@ def predict_file(
     )
 
 
-def _fitted(context: ChildContext, study: Study, result: Result) -> SavedModel:
+def _fitted(plan: Plan, result: Result) -> SavedModel:
     from tui_eval._workflow.predicting import fit_winner
 
-    plan = context.plan(study)
-    key = (study, plan.dataset.fingerprint)
+    assert result.winner is not None
+    # Under a time limit, the same study may choose another winner each time.
+    key = (plan.asked, plan.dataset.fingerprint, result.winner.index, result.winner.members)
     if key not in _last_fitted:
         _last_fitted.clear()
         _last_fitted[key] = fit_winner(plan, result)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tui_eval._core.events import Event, Scored
 from tui_eval._core.result import Notice, Result
 from tui_eval._core.study import Study
-from tui_eval._tui.child.context import ChildContext
+from tui_eval._tui.child.context import ChildContext, fingerprint_of
 
 # The app cannot answer a key while it unpickles a message.
 _ROWS_PER_MESSAGE = 200
@@ -19,7 +19,8 @@ def warm_up(context: ChildContext) -> None:
     assert context.catalogue
 
 
-def run_study(context: ChildContext, study: Study) -> Result:
+def run_study(context: ChildContext, study: Study) -> tuple[Result, object]:
+    """With the fingerprint of its data."""
     from tui_eval._workflow.remembered import run_remembered
 
     def relay(event: Event) -> None:
@@ -31,8 +32,9 @@ def run_study(context: ChildContext, study: Study) -> Result:
 
     context.check_file(study)
     troubles: list[str] = []
+    plan = context.plan(study)
     result = run_remembered(
-        context.plan(study),
+        plan,
         context.setup.compute,
         on_event=relay,
         cancel=context.cancelled,
@@ -40,10 +42,12 @@ def run_study(context: ChildContext, study: Study) -> Result:
         folder=context.setup.state_folder,
     )
     notices = (Notice("journal", trouble) for trouble in troubles)
-    return replace(result, warnings=(*result.warnings, *notices))
+    return replace(result, warnings=(*result.warnings, *notices)), fingerprint_of(plan)
 
 
-def export_run(context: ChildContext, study: Study, result: Result, folder: str) -> None:
+def export_run(
+    context: ChildContext, study: Study, result: Result, fingerprint: object, folder: str
+) -> None:
     from tui_eval._workflow.saving import save_run
 
-    save_run(folder, context.plan(study), result, tell=context.emit)
+    save_run(folder, context.plan_of_run(study, fingerprint), result, tell=context.emit)

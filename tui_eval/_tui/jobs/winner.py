@@ -53,13 +53,12 @@ def by_threshold(context: ChildContext, held_out: PredictionSet) -> ByThreshold:
     return ByThreshold(stops=stops, figures=figures, roc=_roc(held_out, positive))
 
 
-def heaviest_rows(context: ChildContext, study: Study, weights: Floats) -> list[HeavyRow]:
-    from tui_eval._core.errors import InputError
+def heaviest_rows(
+    context: ChildContext, study: Study, fingerprint: object, weights: Floats
+) -> list[HeavyRow]:
     from tui_eval._engine.resampling.set_aside import set_aside
 
-    dataset = set_aside(context.plan(study))[0].dataset
-    if len(weights) != len(dataset):
-        raise InputError("These weights are not of the file's rows. If it changed, press r.")
+    dataset = set_aside(context.plan_of_run(study, fingerprint))[0].dataset
     average = weights.mean()
     return [
         HeavyRow(

@@ -5,6 +5,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
@@ -73,13 +74,15 @@ class PredictTab(Tab):
         self.query_one(".empty", Static).update(paragraphs(self.state.why_no_result()))
         if result is not self._result:
             self._result, self._preview, self._status = result, None, ("", "", False)
+            self._source, self._keep = None, ()
         if result is not None and result.winner is not None:
             self._coverage = None if result.data.classes else self._coverage
-            lines = (final_sentence(result), threshold_sentence(result))
-            verdict = plain(f"★ {result.winner.label}", "bold") + "\n"
-            self.query_one("#verdict", Static).update(
-                verdict + plain(" ".join(filter(None, lines)))
+            lines = (
+                plain(self.state.outdated, "yellow"),
+                plain(f"★ {result.winner.label}", "bold"),
+                plain(" ".join(filter(None, (final_sentence(result), threshold_sentence(result))))),
             )
+            self.query_one("#verdict", Static).update(Text("\n").join(filter(None, lines)))
             self._show_steps(result)
             self._show_preview()
         if self.has_focus_within:
@@ -206,10 +209,17 @@ class PredictTab(Tab):
             start_fitting(self, partial(self._predict, step, output), partial(self._tell, step))
 
     async def _predict(self, step: str, output: str | None) -> None:
-        result, study = self._result, self.state.ran
+        result, study, fingerprint = self._result, self.state.ran, self.state.fingerprint
         self._tell(step, WORKING)
         preview = await self.session.ask(
-            predict_file, study, result, self._source, self._keep, self._coverage, output
+            predict_file,
+            study,
+            result,
+            fingerprint,
+            self._source,
+            self._keep,
+            self._coverage,
+            output,
         )
         self._preview = preview if result is self._result else None
         self._tell(step, f"✓ {counted(preview.rows, 'row')} in {output}" if output else "")

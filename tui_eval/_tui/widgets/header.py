@@ -80,7 +80,7 @@ def _status(state: State) -> Text:
         bar = ("━" * cells, "green"), ("─" * (_BAR_CELLS - cells), "dim")
         stage = f"{_stage(state)} " if state.result and state.result.winner else ""
         return Text.assemble(stage, *bar, f" {int(100 * share):>2}%{left:<7}")
-    if state.phase == "done" and state.ran != state.study:
+    if state.outdated:
         return Text("plan changed", "yellow")
     return {
         "stopped": Text("stopped", "yellow"),

@@ -58,8 +58,8 @@ def verdict(state: State, result: Result, best_first: Sequence[CandidateResult])
     elif state.phase != "done":
         style = "red" if state.phase == "failed" else "yellow"
         second = plain(state.why_no_result().replace("\n", " "), style)
-    elif state.ran != state.study:
-        second = Text("The plan has changed since this run. Press r to run it.", "yellow")
+    elif state.outdated:
+        second = Text(state.outdated, "yellow")
     else:
         said = sentences.final_sentence(result) or sentences.selection_sentence(result)
         second = plain(said) + Text(" More in tab 4.", "dim")

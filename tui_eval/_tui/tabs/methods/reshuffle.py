@@ -35,7 +35,7 @@ class ReshuffleView(SlowView[Wins]):
 
     def job(self) -> tuple[Any, ...]:
         assert self.result is not None
-        return count_wins, self.state.ran, len(self.result.candidates)
+        return count_wins, self.state.ran, self.state.fingerprint, len(self.result.candidates)
 
     def paint(self, findings: list[Wins]) -> str:
         assert self.result is not None

@@ -25,7 +25,8 @@ class _SplitCountView(SlowView[SplitCountPoint]):
 
     def job(self) -> tuple[Any, ...]:
         assert self.result is not None
-        return trace_split_count, self.state.ran, len(self.result.candidates), self.OPTION
+        state, candidates = self.state, len(self.result.candidates)
+        return trace_split_count, state.ran, state.fingerprint, candidates, self.OPTION
 
     def paint(self, findings: list[SplitCountPoint]) -> str:
         assert self.result is not None

@@ -50,7 +50,7 @@ class WinnerTab(ViewsTab):
         self.set_class(result is None, "-no-result")
         self.query_one(".empty", Static).update(paragraphs(self.state.why_no_result()))
         if result is not None:
-            self.query_one("#verdict", Static).update(_verdict(result))
+            self.query_one("#verdict", Static).update(_verdict(result, self.state.outdated))
             self._add_diagnostics(result)
         super().redraw()
 
@@ -93,13 +93,14 @@ class WinnerTab(ViewsTab):
         return [*super().explain(), *explain_components(final, model)]
 
 
-def _verdict(result: Result) -> Text:
+def _verdict(result: Result, caution: str = "") -> Text:
     assert result.winner is not None
     expectation = sentences.final_sentence(result) or (
         "No final estimate was asked for. Press 2 to choose one."
     )
     context = (sentences.selection_sentence(result), sentences.ties_sentence(result))
     lines = [
+        plain(caution, "yellow"),
         plain(f"★ {result.winner.label}", "bold"),
         plain(expectation, "bold"),
         plain(" ".join(sentences.in_practice(result))),

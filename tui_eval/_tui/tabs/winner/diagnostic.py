@@ -106,7 +106,7 @@ class DiagnosticView(View):
         if (reported := self.state.reported) is None:
             return
         self.say(WORKING)
-        diagnosed = await self.session.ask(diagnose, *reported, self.key)
+        diagnosed = await self.session.ask(diagnose, *reported, self.state.fingerprint, self.key)
         if self.state.reported and self.state.reported[1] is reported[1]:
             self.state.diagnosed, self.state.report_path = diagnosed, None
             self.state.announce("result")

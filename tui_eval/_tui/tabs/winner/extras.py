@@ -89,7 +89,8 @@ class HeaviestRowsView(QuickView[list[HeavyRow]]):
         return self.result is not None and _ROW_WEIGHTS in self.winner.extras
 
     def show_result(self) -> None:
-        self.ask_quick(heaviest_rows, self.state.ran, self.winner.extras[_ROW_WEIGHTS].ravel())
+        weights = self.winner.extras[_ROW_WEIGHTS].ravel()
+        self.ask_quick(heaviest_rows, self.state.ran, self.state.fingerprint, weights)
 
     def paint(self, answer: list[HeavyRow]) -> None:
         assert self.result is not None
