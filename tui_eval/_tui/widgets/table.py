@@ -11,17 +11,21 @@ from tui_eval._tui.widgets.lines import Lines
 
 _GAP = "  "
 _NARROWEST = 6
+_NARROWEST_NAME = 12
 _BAR_CELLS = 20
 
 
-def column_widths(rows: Sequence[Sequence[str]], room: int) -> list[int]:
-    """The widest columns give way until all fit, or until no column can."""
+def column_widths(rows: Sequence[Sequence[str]], sides: str, room: int) -> list[int]:
+    """The widest columns give way until all fit, or none can. Names go first, then numbers."""
     widths = [
         min(max(cell_len(printable(cell)) for cell in column), room)
         for column in zip(*rows, strict=True)
     ]
-    while sum(widths) + len(_GAP) * (len(widths) - 1) > room and max(widths) > _NARROWEST:
-        widths[widths.index(max(widths))] -= 1
+    room -= len(_GAP) * (len(widths) - 1)
+    names = [place for place, side in enumerate(sides) if side == "<"]
+    for places, narrowest in ((names, _NARROWEST_NAME), (range(len(widths)), _NARROWEST)):
+        while sum(widths) > room and any(widths[place] > narrowest for place in places):
+            widths[max(places, key=widths.__getitem__)] -= 1
     return widths
 
 
@@ -53,7 +57,7 @@ class Table(Lines):
 
     def draw(self, row: int, width: int) -> Text:
         if self._widths is None or self._widths[0] != width:
-            self._widths = (width, column_widths(self._rows, width))
+            self._widths = (width, column_widths(self._rows, self._sides, width))
         line = aligned(self._rows[row + 1], self._widths[1], self._sides)
         return Text.assemble((line, "bold" if row < 0 else ""))
 

@@ -100,7 +100,7 @@ class ThresholdView(QuickView[ByThreshold]):
             [positive, f"{found:,}", f"{missed:,}"],
             [negative, f"{false_alarms:,}", f"{cleared:,}"],
         ]
-        widths = column_widths(matrix, _WIDTH)
+        widths = column_widths(matrix, "<>>", _WIDTH)
         header, *counts = (aligned(row, widths, "<>>") for row in matrix)
         threshold = number(float(answer.stops.thresholds[place]))
         heading = f"Threshold {threshold} ({'not adopted' if self._moved else 'in use'})"
