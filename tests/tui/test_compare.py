@@ -101,3 +101,16 @@ async def test_a_blend_has_no_plot_so_its_members_fill_the_side():
         await user.waits_for("weight ")
         assert "no grid" not in user.reads
         assert "blend of" in user.sees.splitlines()[1].rpartition("││")[2]
+
+
+async def test_a_new_comparison_after_a_pick_is_not_said_to_be_picked_by_hand():
+    async with opened(**RACE | {"models": ("ridge alpha=10,30",)}) as user:
+        await user.presses("p", "2")
+        await user.moves_to("] linear")
+        await user.presses("space", "r")
+        assert not user.state.ran.picked_by_hand
+        assert " wins. " in user.reads
+        await user.presses("u")
+        assert "linear" in user.state.study.models
+        await user.presses("p")
+        assert "picked by hand" in user.reads

@@ -17,6 +17,7 @@ IN_USE = ("a", "b")
         ({"features": IN_USE}, "a", "group", {"features": ("b",), "group": "a"}),
         ({"group": "c"}, "c", "time", {"time": "c"}),
         ({"drop": ("c",), "positive": "yes"}, "c", "target", {"target": "c"}),
+        ({"picked_by_hand": True}, "c", "target", {"target": "c"}),
         ({}, "a", "category", {"categorical": ("a",)}),
         ({"categorical": ("a",)}, "a", "number", {}),
         ({}, "y", "leave out", {}),

@@ -139,6 +139,11 @@ class Session:
             state.data, state.choices = of_data.data, of_data.choices
             state.announce("data")
         state.announce("study", "plan")
+        is_comparison = review.plan is not None and sum(review.plan.candidates) > 1
+        if state.before_pick and (is_comparison or not state.study.picked_by_hand):
+            # The study has moved on from the candidate that was picked.
+            state.before_pick = None
+            self.edit(picked_by_hand=False)
 
     async def _run(self, tracker: RunTracker) -> None:
         # The file may have changed on disk since it was reviewed.

@@ -39,7 +39,9 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
     )
     match role:
         case "target":
-            return replace(freed, target=name, task=None, positive=None, threshold=None)
+            return replace(
+                freed, target=name, task=None, positive=None, threshold=None, picked_by_hand=False
+            )
         case "prediction":
             return replace(freed, predictions=(*freed.predictions, name))
         case _ if study.score_only and role not in ("group", "time"):
