@@ -74,3 +74,23 @@ async def test_every_guess_about_a_messy_file_is_shown_beside_a_warning():
     async with opened(data="rents.csv") as user:
         assert "! Left out 1 row" in user.reads
         assert f"Read as: {'; '.join(user.state.data.reading)}." in user.reads
+
+
+@pytest.mark.parametrize("tab", "12")
+@pytest.mark.parametrize("key", ["left", "right", "tab"])
+async def test_moving_past_the_last_panel_keeps_the_cursor_in_a_list(tab, key):
+    async with opened(data="flats.csv") as user:
+        await user.presses(tab)
+        for _ in range(3):
+            await user.presses(key)
+            assert "│▸" in user.sees
+
+
+async def test_rows_in_time_order_are_not_advised_to_be_shuffled():
+    async with opened(data="flats.csv", models=("lda",)) as user:
+        await user.presses("2")
+        assert "use repeated folds or a bootstrap" in user.reads
+        await user.presses("1", "enter")
+        await user.enters("time")
+        await user.presses("2")
+        assert "use repeated folds or a bootstrap" not in user.reads

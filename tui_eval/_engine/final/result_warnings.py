@@ -17,18 +17,6 @@ from tui_eval._engine.scoring.pooling import has_one_class_folds
 from tui_eval._engine.selection.select import Selection
 from tui_eval._engine.selection.ties import is_no_worse
 
-_ROWS_FOR_A_HOLDOUT = 20_000
-_ROWS_FOR_ONE_REPEAT = 500
-
-
-def evaluator_advice(rows: int) -> str:
-    """What suits a file of this size."""
-    if rows < _ROWS_FOR_ONE_REPEAT:
-        return "With few rows, use repeated folds or a bootstrap: a holdout would waste them."
-    if rows < _ROWS_FOR_A_HOLDOUT:
-        return "10 folds suit this size. If that is too slow, use a criterion, or else a holdout."
-    return "With this many rows a holdout is precise enough, should folds take too long."
-
 
 def result_warnings(selection: Selection, result: Result) -> tuple[Notice, ...]:
     """Those about the data, then those about the result, then those of plugins."""

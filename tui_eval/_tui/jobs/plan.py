@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from tui_eval._host.specs import Configured
     from tui_eval._tui.child.context import ChildContext
 
+_ROWS_FOR_A_HOLDOUT = 20_000
+_ROWS_FOR_ONE_REPEAT = 500
+
 
 @dataclass(frozen=True, kw_only=True)
 class PlanChoices:
@@ -47,7 +50,6 @@ class PlanSummary:
 
 
 def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
-    from tui_eval._engine.final.result_warnings import evaluator_advice
     from tui_eval._engine.plan.defaults.spelling_out import spelt_out
     from tui_eval._engine.plan.plan import data_shape
     from tui_eval._host.specs import build_grid
@@ -68,8 +70,18 @@ def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
         unsuitable=frozenset(unsuitable),
         grids=grids,
         defaults={field: getattr(usual, field) for field in ("models", "evaluators", "metrics")},
-        advice=evaluator_advice(len(dataset)),
+        advice=_evaluator_advice(dataset),
     )
+
+
+def _evaluator_advice(dataset: Dataset) -> str:
+    if dataset.time_order is not None:
+        return "The rows are in time order: use an evaluator that never trains on the future."
+    if len(dataset) < _ROWS_FOR_ONE_REPEAT:
+        return "With few rows, use repeated folds or a bootstrap: a holdout would waste them."
+    if len(dataset) < _ROWS_FOR_A_HOLDOUT:
+        return "10 folds suit this size. If that is too slow, use a criterion, or else a holdout."
+    return "With this many rows a holdout is precise enough, should folds take too long."
 
 
 def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:

@@ -4,6 +4,7 @@ import inspect
 from typing import ClassVar
 
 from textual.containers import Container
+from textual.widget import Widget
 
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session
@@ -28,6 +29,10 @@ class Tab(Container, can_focus=True):
         """Takes the focus, on being shown."""
         raise NotImplementedError
 
+    def allow_focus(self) -> bool:
+        """Only while nothing in it can, so that the keys that move between panels pass it by."""
+        return not _shows_focusable(self)
+
     def text_to_copy(self) -> str | None:
         """What `c` puts on the clipboard."""
         return None
@@ -45,3 +50,7 @@ class Tab(Container, can_focus=True):
         if self._is_stale and self.display:
             self._is_stale = False
             self.redraw()
+
+
+def _shows_focusable(widget: Widget) -> bool:
+    return any(child.focusable or _shows_focusable(child) for child in widget.displayed_children)
