@@ -34,6 +34,7 @@ from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.type_ahead import TypeAhead
 from tui_eval._tui.widgets.footer import Footer
 from tui_eval._tui.widgets.header import Headline, TabBar
+from tui_eval._tui.widgets.sentences import explain_cut_text
 from tui_eval._workflow.command_line import command_line
 
 TABS = ("data", "plan", "compare", "winner", "methods", "predict")
@@ -180,7 +181,8 @@ class EvalApp(BaseApp):
         self.notify_text("Copied the command line.")
 
     def action_explain(self) -> None:
-        self.push_screen(TextPage("Help", explain_focus(self.screen)))
+        sections = [*explain_cut_text(self.screen), *explain_focus(self.screen)]
+        self.push_screen(TextPage("Help", sections))
 
     def action_warnings(self) -> None:
         found = [Explanation(each.code, with_places(each.message)) for each in self.state.warnings]

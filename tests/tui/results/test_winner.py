@@ -193,3 +193,25 @@ async def test_costs_are_put_as_a_threshold_and_the_share_of_cases_found():
     async with opened(**clinic(), **LOGISTIC, cost="miss=3,false-alarm=1") as user:
         await user.presses("4")
         assert re.search(r'threshold of 0.250\. It finds [\d.]+% of "Yes"', user.reads)
+
+
+async def test_a_diagnostic_that_does_not_apply_says_why_and_stays_out_of_the_report(no_figures):
+    async with opened(**write_rows("rows.csv"), models=("linear",)) as user:
+        await user.presses("4")
+        await user.turns_to("Subgroups")
+        await user.presses("enter")
+        assert "Name a column to split the rows by" in user.reads
+        await user.presses("x", "enter")
+    assert "Name a column" not in Path("rows-run/report.md").read_text(encoding="utf-8")
+    assert "subgroups" not in Path("rows-run/study.toml").read_text(encoding="utf-8")
+
+
+async def test_sentences_that_do_not_fit_are_marked_as_cut_and_the_help_has_them_whole():
+    study = write_rows("clinic.csv", ["No", "Yes"], header="a,risk,y") | {"predictions": ("risk",)}
+    models = ("flag-gaps | clip margin=0.25 | logistic c=0.1,1",)
+    async with opened(**study, models=models, metrics=("auc", "error", "f1", "precision")) as user:
+        await user.presses("4")
+        assert "The baseline" not in user.reads
+        assert user.sees.splitlines()[6].endswith("… (?)")
+        await user.presses("?")
+        assert "The baseline (always No) has" in user.reads

@@ -24,6 +24,7 @@ from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.text import paragraphs, plain, set_titles
 from tui_eval._tui.widgets.entries import Entries, Entry
+from tui_eval._tui.widgets.sentences import Sentences
 from tui_eval._tui.widgets.table import Table
 
 _APPLY, _KEEP, _WRITE = "Apply it to a file", "Keep its columns", "Write the predictions"
@@ -64,7 +65,7 @@ class PredictTab(Tab):
 
     def compose(self) -> ComposeResult:
         yield Static(classes="empty")
-        yield Static(id="verdict")
+        yield Sentences(id="verdict")
         yield Entries("Use the winner")
         yield Vertical(Static(classes="note"), Table(classes=""), id="preview", classes="panel")
 
@@ -82,7 +83,7 @@ class PredictTab(Tab):
                 plain(f"★ {result.winner.label}", "bold"),
                 plain(" ".join(filter(None, (final_sentence(result), threshold_sentence(result))))),
             )
-            self.query_one("#verdict", Static).update(Text("\n").join(filter(None, lines)))
+            self.query_one("#verdict", Sentences).show(Text("\n").join(filter(None, lines)))
             self._show_steps(result)
             self._show_preview()
         if self.has_focus_within:

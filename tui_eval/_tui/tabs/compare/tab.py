@@ -26,6 +26,7 @@ from tui_eval._tui.tabs.compare.side_panel import SidePanel
 from tui_eval._tui.tabs.compare.table import MARKS, Leaderboard
 from tui_eval._tui.tabs.compare.view import Scores, ViewOptions, arrange, family_of, with_next_order
 from tui_eval._tui.text import paragraphs, set_titles
+from tui_eval._tui.widgets.sentences import Sentences
 
 
 class CompareTab(Tab):
@@ -64,7 +65,7 @@ class CompareTab(Tab):
         self._viewed_data: str | None = None
         self._filter = Field(placeholder="words of a model, or tied, or failed")
         self._filter.display = False
-        self._verdict, self._empty = Static(id="compare-verdict"), Static(classes="empty")
+        self._verdict, self._empty = Sentences(id="compare-verdict"), Static(classes="empty")
         self._body = Vertical(Horizontal(self._table, self._side), self._filter, self._verdict)
 
     def compose(self) -> ComposeResult:
@@ -98,8 +99,7 @@ class CompareTab(Tab):
         is_cramped = self._side.place is not None and not self.screen.has_class("-wide")
         subtitle = captions.subtitle(self._view, listing, scores, briefly=is_cramped)
         set_titles(self._table, captions.title(scores, briefly=is_cramped), subtitle)
-        if (verdict := captions.verdict(state, result, best_first)) != self._verdict.content:
-            self._verdict.update(verdict)
+        self._verdict.show(captions.verdict(state, result, best_first))
         self._update_side()
 
     def enter(self) -> None:

@@ -3,7 +3,6 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Static
 
 from tui_eval._tui.session import Session
 from tui_eval._tui.state import Topic
@@ -13,6 +12,7 @@ from tui_eval._tui.tabs.data.preview import Preview
 from tui_eval._tui.tabs.data.reading import ReadingSettings
 from tui_eval._tui.tabs.data.start import Start
 from tui_eval._tui.text import plain, shorten
+from tui_eval._tui.widgets.sentences import Sentences
 
 _ON_ERRORS = "Press enter on the setting marked ✗. Each --flag is a setting of that name."
 
@@ -35,7 +35,7 @@ class DataTab(Tab):
         super().__init__(session)
         self._start, self._columns = Start(session), Columns(session)
         self._settings, self._preview = ReadingSettings("Settings", session), Preview(self.state)
-        self._notes = Static(id="data-notes")
+        self._notes = Sentences(id="data-notes")
         panels = Horizontal(self._columns, self._settings)
         self._opened = Vertical(panels, self._preview, self._notes)
 
@@ -53,7 +53,7 @@ class DataTab(Tab):
         self._columns.redraw()
         self._settings.redraw()
         self._preview.follow(self._columns.cursor)
-        self._notes.update(self._what_to_know())
+        self._notes.show(self._what_to_know())
 
     def receive(self, topic: Topic) -> None:
         super().receive(topic)
@@ -70,7 +70,7 @@ class DataTab(Tab):
 
     def on_lines_moved(self) -> None:
         self._preview.follow(self._columns.cursor)
-        self._notes.update(self._what_to_know())
+        self._notes.show(self._what_to_know())
 
     def _enter_if_shown(self) -> None:
         if self.display:

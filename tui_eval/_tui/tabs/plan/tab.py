@@ -23,6 +23,7 @@ from tui_eval._tui.tabs.plan.checklist import ModelChecklist
 from tui_eval._tui.tabs.plan.evaluation import EffortSettings, EvaluationSettings
 from tui_eval._tui.text import paragraphs, plain
 from tui_eval._tui.widgets.entries import Entries
+from tui_eval._tui.widgets.sentences import Sentences
 from tui_eval._workflow.command_line import command_line
 
 _SECONDS_OF_QUIET = 0.3
@@ -59,7 +60,7 @@ class PlanTab(Tab):
         self._about = Static(id="plan-about", classes="panel wide-only")
         self._about.border_title = "About"
         self._size_line, self._advice = Static(id="plan-size"), Static(id="plan-advice")
-        self._command, self._empty = Static(id="plan-command"), Static(classes="empty")
+        self._command, self._empty = Sentences(id="plan-command"), Static(classes="empty")
         lists = Horizontal(self._fitting, self._settings)
         self._form = Vertical(lists, self._about, self._size_line, self._advice, self._command)
         self._timed: tuple[Study, float] | None = None
@@ -82,7 +83,7 @@ class PlanTab(Tab):
         self._settings.set_class(not fits, "alone")
         self._advice.update(plain(state.choices.advice if state.study.models else _ON_EFFORT))
         command = command_line(state.study, self.session.setup.plugin_files)
-        self._command.update(plain(f"$ {command}"))
+        self._command.show(plain(f"$ {command}"))
         self._show_size()
         self.on_lines_moved()
         if not was_shown:

@@ -16,6 +16,7 @@ from tui_eval._tui.tabs.winner.fitted_curve import FittedCurveView
 from tui_eval._tui.tabs.winner.members import MembersView
 from tui_eval._tui.tabs.winner.threshold import ThresholdView
 from tui_eval._tui.text import paragraphs, plain
+from tui_eval._tui.widgets.sentences import Sentences
 
 
 class WinnerTab(ViewsTab):
@@ -42,7 +43,7 @@ class WinnerTab(ViewsTab):
 
     def compose(self) -> ComposeResult:
         yield Static(classes="empty")
-        yield Static(id="verdict")
+        yield Sentences(id="verdict")
         yield from super().compose()
 
     def redraw(self) -> None:
@@ -50,7 +51,7 @@ class WinnerTab(ViewsTab):
         self.set_class(result is None, "-no-result")
         self.query_one(".empty", Static).update(paragraphs(self.state.why_no_result()))
         if result is not None:
-            self.query_one("#verdict", Static).update(_verdict(result, self.state.outdated))
+            self.query_one("#verdict", Sentences).show(_verdict(result, self.state.outdated))
             self._add_diagnostics(result)
         super().redraw()
 

@@ -107,7 +107,13 @@ class DiagnosticView(View):
             return
         self.say(WORKING)
         diagnosed = await self.session.ask(diagnose, *reported, self.state.fingerprint, self.key)
-        if self.state.reported and self.state.reported[1] is reported[1]:
+        if not self.state.reported or self.state.reported[1] is not reported[1]:
+            return
+        assert diagnosed[1].selected is not None
+        if (found := diagnosed[1].selected.diagnostics[self.key]).finding is None:
+            # It was only tried, so the study and its report stay as they are.
+            self.say(with_places(found.reason or ""))
+        else:
             self.state.diagnosed, self.state.report_path = diagnosed, None
             self.state.announce("result")
             self._show_finding()
