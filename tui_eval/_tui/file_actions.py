@@ -77,16 +77,18 @@ async def export(app: BaseApp) -> None:
     if app.state.reported is None:
         app.notify_text(f"There is nothing to export. {app.state.why_no_result()}")
         return
-    run = (*app.state.reported, app.state.fingerprint)
+    (study, result), fingerprint = app.state.reported, app.state.fingerprint
 
     async def save(folder: str) -> str | None:
         if not folder:
             return "Name a folder."
-        await app.session.ask(export_run, *run, folder, on_event=app.notify_text)
+        await app.session.ask(
+            export_run, study, result, fingerprint, folder, on_event=app.notify_text
+        )
         return None
 
     hint = "A folder with report.html, its tables and figures, the study and the winner."
-    prompt = Prompt("Export the run to", _free_name(run[0], "run"), hint=hint, act=save)
+    prompt = Prompt("Export the run to", _free_name(study, "run"), hint=hint, act=save)
     if folder := await app.push_screen_wait(prompt):
         app.state.report_path = str(Path(folder, "report.html"))
         app.state.announce("export")

@@ -147,4 +147,4 @@ def _standardised(variable: Variable) -> Iterator[Floats]:
     for column in columns:
         if np.fmax.reduce(column) > np.fmin.reduce(column):
             centred = np.nan_to_num(column - np.nanmean(column))
-            yield centred / np.hypot.reduce(centred)
+            yield centred / length(centred)
