@@ -21,8 +21,8 @@ from coverage_cells import CELLS, Cell
 from coverage_scenarios import SCENARIOS
 from coverage_tables import Key, print_tables
 
-from tui_eval._core.seeds import derive_rng, derive_seed, fingerprint
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.seeds import derive_rng, derive_seed, fingerprint
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run

@@ -17,13 +17,14 @@ from coverage_tables import print_table, with_width
 from scipy.spatial.distance import cdist
 from scipy.special import expit, ndtr, ndtri, softmax
 
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.seeds import derive_rng
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.support.seeds import derive_rng
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.differences import inflation_of_folds, paired_differences
 from tui_eval._engine.scoring.estimates import evidence_from, pooled
+from tui_eval._host.configured import Configured
 from tui_eval._host.loading import load_plugins
-from tui_eval._host.specs import Configured, build_method
+from tui_eval._host.specs import build_method
 from tui_eval.api import Floats, Interval, Ints, Metric, Predictions
 
 CATALOGUE = load_plugins()

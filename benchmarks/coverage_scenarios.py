@@ -8,8 +8,8 @@ import numpy as np
 from scipy.signal import lfilter
 from scipy.special import expit, logit, ndtr
 
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.winner import FittedWinner
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.models.winner import FittedWinner
 from tui_eval.api import Floats, Metric
 
 NEW_ROWS = 4000

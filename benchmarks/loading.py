@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.csv
 from threadpoolctl import threadpool_limits
 
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
 

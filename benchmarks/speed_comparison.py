@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 from speed_timing import Arrays, Row, duration, plan_for, table_for, timed, timed_in_turn
 from speed_workloads import Folds, Workload
 
-from tui_eval._core.result import CandidateResult
-from tui_eval._core.splits import Split
+from tui_eval._core.results.result import CandidateResult
+from tui_eval._core.splitting.splits import Split
 from tui_eval._engine.resampling.set_aside import first_splits
 
 COLUMNS = (

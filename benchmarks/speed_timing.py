@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.result import Result
-from tui_eval._core.splits import Split
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.results.result import Result
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.result import CandidateResult, Result
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._data.readers.demos import square_wave
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run

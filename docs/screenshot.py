@@ -5,7 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._tui.app import EvalApp
 
 STUDY = Study(data="demo:breast-cancer")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval._cli import main
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins
 from tui_eval._workflow.prepare import prepare

@@ -10,7 +10,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from tui_eval._core.study import OPTIONS
+from tui_eval._core.study.study import OPTIONS
 
 MODULES = ("tui_eval", "tui_eval.api", "tui_eval.testing")
 GIVEN = {

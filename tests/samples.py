@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tui_eval._core.block import Block
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.preprocessing import prepare
-from tui_eval._core.splits import Population
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.data.preprocessing import prepare
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.splitting.splits import Population
 
 
 def dataset_of(x, y, classes=0, features=None, **more):

@@ -6,9 +6,9 @@ import numpy as np
 
 from tests.samples import dataset_of
 from tests.studies import Constant, catalogue
-from tui_eval._core.dataset import Feature
-from tui_eval._core.fitting import encoding_for, fit_model
-from tui_eval._core.preprocessing import prepare
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.data.preprocessing import prepare
+from tui_eval._core.models.fitting import encoding_for, fit_model
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.specs import build_grid
 from tui_eval.api import Family, FittedStep, Step, StepTraits, Traits, option

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import add_plugin, load_plugins

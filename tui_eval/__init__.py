@@ -9,7 +9,7 @@ Plugins import `tui_eval.api` instead.
 
 from typing import TYPE_CHECKING
 
-from tui_eval._core.errors import InputError, RunFailed
+from tui_eval._core.support.errors import InputError, RunFailed
 
 __all__ = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run", "score"]
 

@@ -1,13 +1,9 @@
 """All that a plugin may import. `docs/plugin-reference.md` describes each name."""
 
-from tui_eval._core.arrays import Bools, Floats, Ints, Targets, chunks
-from tui_eval._core.block import Block
-from tui_eval._core.bounds import hoeffding_margin, vc_margin
-from tui_eval._core.equation import Equation, Term
-from tui_eval._core.errors import NotApplicable, suggest
-from tui_eval._core.finding import Cell, Chart, Finding
-from tui_eval._core.fitting import FittedModel, fit_model, member_fitter, refit
-from tui_eval._core.inner_splits import inner_folds
+from tui_eval._core.data.rows import Columns, Rows, Scaling
+from tui_eval._core.data.variable import Variable
+from tui_eval._core.explanations.equation import Equation, Term
+from tui_eval._core.explanations.finding import Cell, Chart, Finding
 from tui_eval._core.kinds.combiner import Combiner, Members
 from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSummary
 from tui_eval._core.kinds.diagnostic import Diagnostic, DiagnosticContext
@@ -31,20 +27,24 @@ from tui_eval._core.kinds.family import (
 )
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.kinds.registry import Registry, hookimpl
 from tui_eval._core.kinds.rule import Rule, Standings
 from tui_eval._core.kinds.search import Interim, Search
 from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Downstream, FittedStep, Step, StepTraits
-from tui_eval._core.losses import LossSummary
-from tui_eval._core.options import Value, option
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions, weighted_mean
-from tui_eval._core.registry import Registry, hookimpl
-from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
-from tui_eval._core.result import Estimate
-from tui_eval._core.rows import Columns, Rows, Scaling
-from tui_eval._core.splits import Population, Resampling, Split
-from tui_eval._core.variable import Variable
+from tui_eval._core.models.fitting import FittedModel, fit_model, member_fitter, refit
+from tui_eval._core.scores.bounds import hoeffding_margin, vc_margin
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.losses import LossSummary
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Predictions, weighted_mean
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.splitting.inner_splits import inner_folds
+from tui_eval._core.splitting.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._core.splitting.splits import Population, Resampling, Split
+from tui_eval._core.study.options import Value, option
+from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets, chunks
+from tui_eval._core.support.errors import NotApplicable, suggest
 
 __all__ = [
     "CROSS_VALIDATION_INFLATION",

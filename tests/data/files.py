@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from tests.data.files import table_of
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.profile import preview, profile_columns
 from tui_eval._data.readers.typed_formats import table_from_frame

@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from tui_eval_builtin.statistics import Correlation, Mean, Median, Variance
 
-from tui_eval._core.errors import InputError, RunFailed
-from tui_eval._core.splits import Split
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._engine.bootstrap_statistic import bootstrap_statistic
 from tui_eval.api import Statistic
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.samples import dataset_of, generated
 from tests.studies import catalogue, plan_of, result_of, scores
-from tui_eval._core.dataset import Feature
+from tui_eval._core.data.dataset import Feature
 from tui_eval._engine.resampling.set_aside import first_splits
 from tui_eval._host.spec_syntax import Spec
 

@@ -8,7 +8,7 @@ import pytest
 from tests.diagnosing import column, finding_of
 from tests.samples import generated
 from tests.studies import plan_of, result_of
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 
 MODELS = ("ridge alpha=1,300", "knn k=5", "blend")
 

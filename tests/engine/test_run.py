@@ -9,9 +9,9 @@ from sklearn.preprocessing import StandardScaler
 
 from tests.samples import dataset_of, generated
 from tests.studies import FITTED, MemoryJournal, codes, plan_of, result_of, scores
-from tui_eval._core.errors import Cancelled, RunFailed
-from tui_eval._core.events import Chosen, Progress, Scored, Started
-from tui_eval._core.study import Compute
+from tui_eval._core.results.events import Chosen, Progress, Scored, Started
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled, RunFailed
 from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
 from tui_eval._engine.explore.run_time import estimate_seconds
 from tui_eval._engine.resampling.set_aside import first_splits

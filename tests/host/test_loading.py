@@ -1,7 +1,7 @@
 import pytest
 
 from tests.plugin_files import write_plugin
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._host.loading import load_plugins
 
 FROZEN = "@dataclass(frozen=True)\n"

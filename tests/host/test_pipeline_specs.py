@@ -5,7 +5,7 @@ import pytest
 from tests.samples import generated
 from tests.spies import Watcher
 from tests.studies import catalogue
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid

@@ -4,7 +4,7 @@ import pytest
 
 from tests.samples import generated
 from tests.studies import catalogue
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.specs import build_grid, build_method
 

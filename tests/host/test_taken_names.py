@@ -7,7 +7,7 @@ import pytest
 from tests.samples import generated
 from tests.spies import Watcher
 from tui_eval._cli.plugin_listing import listing_document
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._host.loading import load_plugins

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.flats import flats, studied, write_csv
-from tui_eval._core.finding import DiagnosticResult
+from tui_eval._core.explanations.finding import DiagnosticResult
 from tui_eval._report.document.files import report_files
 from tui_eval._report.document.html import Html
 from tui_eval._report.document.markdown import Markdown

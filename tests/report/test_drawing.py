@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from tui_eval._core.figure import Axis, Figure, Series
+from tui_eval._core.explanations.figure import Axis, Figure, Series
 from tui_eval._report.document import drawing
 
 LONG = "satisfaction_with_the_service_during_the_most_recent_stay"

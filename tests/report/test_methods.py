@@ -7,7 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 from tests.flats import flats, studied, write_csv
 from tests.samples import generated
 from tests.studies import plan_of
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
 from tui_eval._engine.run import run
 from tui_eval._report.document.methods import methods_paragraphs, sources
 from tui_eval._report.terminal import result_text

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.numbers import duration, interval_text, number, percent, percents, value_text
 
 

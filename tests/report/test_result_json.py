@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.flats import studied
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.result_json import from_document, json_text, to_document
 from tui_eval._report.terminal import result_text
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.flats import studied
-from tui_eval._core.result import Estimate, FinalEstimate
+from tui_eval._core.results.result import FinalEstimate
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report import sentences
 
 SOLD = {"target": "sold", "features": ("area",)}

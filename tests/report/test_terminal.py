@@ -7,7 +7,7 @@ from sklearn.metrics import recall_score
 from tests.flats import flats, studied, write_csv
 from tests.samples import generated
 from tests.studies import result_of
-from tui_eval._core.result import Notice
+from tui_eval._core.support.notice import Notice
 from tui_eval._report.terminal import result_text, table_text
 from tui_eval._report.text_table import TextTable
 

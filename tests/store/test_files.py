@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tui_eval._core.errors import InputError, RunFailed
+from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._store.files import replacing, write_file
 
 

@@ -8,7 +8,7 @@ import pytest
 import tui_eval
 from tests.flats import PRICE, command, read_csv
 from tests.processes import fresh_command
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins
 from tui_eval._workflow.prepare import prepare

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tui_eval._core.errors import InputError, RunFailed
+from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._store.run_folder import MODEL, RESULT, claim, finished_file
 
 OLD = {RESULT: b"old", MODEL: b"old", "roc.png": b"old"}

@@ -1,6 +1,6 @@
 import pytest
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._store.splits_file import read_splits
 
 

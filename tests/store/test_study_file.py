@@ -1,7 +1,7 @@
 import pytest
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._store.study_file import StudyFile, read_study, write_study
 
 

@@ -13,7 +13,7 @@ from textual.pilot import Pilot
 from textual.widgets import Input
 
 from tests.samples import generated
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._tui import session
 from tui_eval._tui.app import EvalApp
 from tui_eval._tui.child.context import ChildContext

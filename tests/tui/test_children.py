@@ -6,8 +6,8 @@ from pathlib import Path
 import psutil
 
 from tests.tui.driver import opened, write_rows
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._tui.child.context import Setup
 from tui_eval._tui.child.process import Child
 from tui_eval._tui.child.protocol import Request

@@ -8,8 +8,8 @@ import pytest
 
 from tests.flats import flats, write_csv
 from tests.tui.driver import WIDE, opened
-from tui_eval._core.result import CandidateResult, StepResult
-from tui_eval._tui.tabs.compare.grid import Grid
+from tui_eval._core.results.result import CandidateResult, StepResult
+from tui_eval._tui.tabs.compare.grid import CandidateGrid
 
 RACE = {
     "data": "flats.csv",
@@ -85,7 +85,7 @@ def boosted(index, size, leaves):
 @pytest.mark.parametrize("cells", range(20, 50, 3))
 def test_a_narrow_label_keeps_its_family_and_still_tells_it_from_its_kin(cells):
     small, large = ([boosted(0, size, leaves) for size in (50, 400)] for leaves in (6, 31))
-    grids = [Grid(rows, [small[0], large[0]]) for rows in (small, large)]
+    grids = [CandidateGrid(rows, [small[0], large[0]]) for rows in (small, large)]
     for is_nested in (False, True):
         labels = {g.label(row, cells, is_nested=is_nested) for g in grids for row in g.members}
         assert len(labels) == 4

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tui_eval._core.events import Progress
-from tui_eval._core.study import Study
+from tui_eval._core.results.events import Progress
+from tui_eval._core.study.study import Study
 from tui_eval._tui.state import State
 from tui_eval._tui.widgets import header
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.flats import command, flats, write_csv
 from tests.tui.driver import NARROW, WIDE, opened
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 from tui_eval._report.result_json import to_document
 from tui_eval._store.study_file import read_study
 

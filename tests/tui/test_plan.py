@@ -7,9 +7,9 @@ import pytest
 
 from tests.flats import flats, write_csv
 from tests.tui.driver import WIDE, opened
-from tui_eval._core.study import OPTIONS
+from tui_eval._core.study.study import OPTIONS
 from tui_eval._tui.explanation import with_places
-from tui_eval._tui.widgets.settings import Settings
+from tui_eval._tui.tabs.settings import Settings
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 from tui_eval._tui.tabs.data.roles import with_role
 
 IN_USE = ("a", "b")

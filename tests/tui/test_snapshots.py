@@ -6,8 +6,8 @@ import pytest
 
 from tests.flats import flats, write_csv
 from tests.tui.driver import NARROW, WIDE, opened
-from tui_eval._core.events import Progress, Scored, Started
-from tui_eval._core.result import Estimate
+from tui_eval._core.results.events import Progress, Scored, Started
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._tui.run_tracker import RunTracker
 
 TABS = {"1": "data", "2": "plan", "3": "compare"}

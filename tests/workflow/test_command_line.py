@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tui_eval._cli.options import study_from
 from tui_eval._cli.run import run
-from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._store.study_file import StudyFile, read_study, set_options, write_study
 from tui_eval._workflow.command_line import command_line
 

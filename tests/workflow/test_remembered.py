@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from tests.flats import flats, write_csv
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.events import Chosen, Progress
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.results.events import Chosen, Progress
+from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._host.loading import load_plugins
 from tui_eval._store import state
 from tui_eval._workflow.prepare import prepare

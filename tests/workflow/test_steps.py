@@ -8,8 +8,8 @@ import tui_eval
 from tests.samples import generated
 from tests.spies import Counted, mixed
 from tests.studies import MemoryJournal, plan_of, result_of, scores
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run

@@ -11,7 +11,7 @@ import click
 
 from tui_eval._cli.interruption import Interrupted, stopping_on_signals
 from tui_eval._cli.output import prepare_stdout, say
-from tui_eval._core.errors import Cancelled, InputError, RunFailed, describe
+from tui_eval._core.support.errors import Cancelled, InputError, RunFailed, describe
 
 COMMANDS = {
     "run": "Run a study without the app, and print the result.",

@@ -17,8 +17,8 @@ from tui_eval._cli.options import (
     study_from,
     study_options,
 )
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import InputError
 
 _COMMAND_LIST = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
 _HELP = f"""Which model should I use, and how wrong will it really be?

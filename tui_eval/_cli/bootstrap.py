@@ -8,8 +8,8 @@ from tui_eval._cli import COMMANDS, options
 from tui_eval._cli.catalogue import load_catalogue
 from tui_eval._cli.output import print_json
 from tui_eval._cli.progress import reading_bar
-from tui_eval._core.result import Estimate
-from tui_eval._core.text import counted
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.text import counted
 from tui_eval._data.readers.formats import read_table
 from tui_eval._engine.bootstrap_statistic import DEFAULT_SAMPLES, StatisticResult
 from tui_eval._report.numbers import level, number, value_text

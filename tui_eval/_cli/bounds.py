@@ -7,9 +7,9 @@ import click
 from tui_eval._cli import COMMANDS
 from tui_eval._cli.options import debug_option, json_option
 from tui_eval._cli.output import print_json
-from tui_eval._core.bounds import hoeffding_margin, rows_needed, vc_margin
-from tui_eval._core.study import Study
-from tui_eval._core.text import counted
+from tui_eval._core.scores.bounds import hoeffding_margin, rows_needed, vc_margin
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import level, number
 from tui_eval._report.terminal import paragraph
 

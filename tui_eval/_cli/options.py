@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import click
 
-from tui_eval._core.study import OPTIONS
-from tui_eval._core.study_option import Group, StudyOption
+from tui_eval._core.study.study import OPTIONS
+from tui_eval._core.study.study_option import Group, StudyOption
 from tui_eval._store.study_file import StudyFile, open_study, with_options
 from tui_eval._workflow.command_line import split_names
 

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from tui_eval._core.result import Result
-from tui_eval._core.text import printable
+from tui_eval._core.results.result import Result
+from tui_eval._core.support.text import printable
 from tui_eval._report.result_json import json_text, to_document
 
 

@@ -5,9 +5,9 @@ import textwrap
 from typing import Any
 
 from tui_eval._core.kinds import BASE_CLASSES
-from tui_eval._core.options import Option, json_value, spell
-from tui_eval._core.text import printable
-from tui_eval._host.catalogue import Catalogue, Component, Problem
+from tui_eval._core.study.options import Option, json_value, spell
+from tui_eval._core.support.text import printable
+from tui_eval._host.catalogue import Catalogue, Component, LoadProblem
 
 _WIDTH = 80
 _NAME_WIDTH = 22
@@ -115,5 +115,5 @@ def _option_document(option: Option) -> dict[str, Any]:
     }
 
 
-def _problem_document(problem: Problem) -> dict[str, str]:
+def _problem_document(problem: LoadProblem) -> dict[str, str]:
     return {"origin": problem.origin, "reason": problem.reason}

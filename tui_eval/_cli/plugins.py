@@ -12,7 +12,7 @@ from tui_eval._cli.output import print_json
 from tui_eval._cli.plugin_listing import help_text, listing_document, listing_text, wrapped
 from tui_eval._cli.scaffold import install_command, trial_command, write_plugin
 from tui_eval._core.kinds import BASE_CLASSES, Kind
-from tui_eval._core.text import counted
+from tui_eval._core.support.text import counted
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
 

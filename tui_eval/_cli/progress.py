@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 
-from tui_eval._core.events import Event, Progress
+from tui_eval._core.results.events import Event, Progress
 from tui_eval._report.numbers import duration
 
 

@@ -21,9 +21,9 @@ from tui_eval._cli.options import (
 )
 from tui_eval._cli.output import print_result, say
 from tui_eval._cli.progress import progress_bar, reading_bar
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.result import Result
-from tui_eval._core.study import Compute
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._store.run_folder import MODEL
 from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_splits

@@ -8,9 +8,9 @@ from importlib import metadata, resources, util
 from pathlib import Path
 from string import Template
 
-from tui_eval._core.errors import InputError
 from tui_eval._core.kinds import Kind
-from tui_eval._core.registry import API_VERSION, PROJECT
+from tui_eval._core.kinds.registry import API_VERSION, PROJECT
+from tui_eval._core.support.errors import InputError
 from tui_eval._host.catalogue import Catalogue
 
 _NAME = re.compile(r"[a-z0-9]+([_-][a-z0-9]+)*")

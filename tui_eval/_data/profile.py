@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tui_eval._core.dataset import Dataset
+    from tui_eval._core.data.dataset import Dataset
     from tui_eval._data.table import Column, Table
 
 _BARS = 8

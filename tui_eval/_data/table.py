@@ -12,11 +12,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.dataset import Feature, Notation, Truth
-from tui_eval._core.errors import InputError, suggest
-from tui_eval._core.result import Notice
-from tui_eval._core.text import printable
+from tui_eval._core.data.dataset import Feature, Notation, Truth
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.errors import InputError, suggest
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import printable
 
 Kind: TypeAlias = Literal["number", "boolean", "date", "text"]
 

@@ -9,14 +9,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tui_eval._core import limits
-from tui_eval._core.arrays import Floats, Ints, chunks, ordinary_unit
-from tui_eval._core.bounds import check_confidence
-from tui_eval._core.errors import InputError, RunFailed, describe
 from tui_eval._core.kinds.statistic import Statistic
-from tui_eval._core.result import Estimate
-from tui_eval._core.seeds import derive_rng
-from tui_eval._core.splits import Split
+from tui_eval._core.scores.bounds import check_confidence
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support import limits
+from tui_eval._core.support.arrays import Floats, Ints, chunks, ordinary_unit
+from tui_eval._core.support.errors import InputError, RunFailed, describe
+from tui_eval._core.support.seeds import derive_rng
 
 DEFAULT_SAMPLES = 2000
 _EXACT_JACKKNIFE_ROWS = 2000

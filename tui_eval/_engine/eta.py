@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from tui_eval._core.events import Progress
+from tui_eval._core.results.events import Progress
 
 
 class Eta:

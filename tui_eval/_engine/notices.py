@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from tui_eval._core.capture import captured
-from tui_eval._core.errors import NotApplicable, describe
-from tui_eval._core.result import Notice
-from tui_eval._host.specs import Configured
+from tui_eval._core.support.capture import captured
+from tui_eval._core.support.errors import NotApplicable, describe
+from tui_eval._core.support.notice import Notice
+from tui_eval._host.configured import Configured
 
 
 class Notices:

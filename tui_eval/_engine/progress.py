@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from tui_eval._core.events import Event, Scored
-from tui_eval._core.result import CandidateResult
+from tui_eval._core.results.events import Event, Scored
+from tui_eval._core.results.result import CandidateResult
 from tui_eval._engine.eta import Eta
 
 _SECONDS_BETWEEN_EVENTS = 0.25

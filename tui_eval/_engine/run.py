@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from tui_eval._core.events import Chosen, Event, Started
-from tui_eval._core.journal import Journal
-from tui_eval._core.result import Result
-from tui_eval._core.study import Compute
+from tui_eval._core.results.events import Chosen, Event, Started
+from tui_eval._core.results.journal import Journal
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Compute
 from tui_eval._engine.diagnostics.diagnose import with_diagnostics
 from tui_eval._engine.execution.scheduler import open_scheduler
 from tui_eval._engine.final.final_estimate import final_estimate

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tui_eval._core.errors import InputError, suggest
 from tui_eval._core.kinds import BASE_CLASSES, Kind, kind_of
-from tui_eval._core.options import Option, options_of
-from tui_eval._core.registry import Registration
+from tui_eval._core.kinds.registry import Registration
+from tui_eval._core.study.options import Option, options_of
+from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._host.spec_syntax import parse_spec, split_pipeline
 
 OWN_ORIGIN = "tui-eval"
@@ -71,7 +71,7 @@ class Component:
 
 
 @dataclass(frozen=True)
-class Problem:
+class LoadProblem:
     origin: str
     reason: str
     traceback: str = ""
@@ -80,9 +80,9 @@ class Problem:
 @dataclass
 class Catalogue:
     components: list[Component] = field(default_factory=list)
-    failed: list[Problem] = field(default_factory=list)
+    failed: list[LoadProblem] = field(default_factory=list)
     """Plugins that did not load."""
-    noisy: list[Problem] = field(default_factory=list)
+    noisy: list[LoadProblem] = field(default_factory=list)
     """Plugins that loaded, but printed."""
     files: tuple[str, ...] = ()
     """The absolute paths of the plugin files, for other processes to load."""

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tui_eval._core.kinds.diagnostic import Diagnostic
-from tui_eval._core.study import Task
+from tui_eval._core.study.study import Task
 from tui_eval._host.catalogue import Catalogue
-from tui_eval._host.specs import Configured, build_method
+from tui_eval._host.configured import Configured
+from tui_eval._host.specs import build_method
 
 NONE = "none"
 

@@ -11,11 +11,11 @@ from types import ModuleType
 import cloudpickle
 import pluggy
 
-from tui_eval._core.capture import captured
-from tui_eval._core.errors import InputError, describe
-from tui_eval._core.pickling import PLUGIN_FILE_PREFIX
-from tui_eval._core.registry import PROJECT, Hooks, Registration, Registry
-from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, Problem
+from tui_eval._core.kinds.registry import PROJECT, Hooks, Registration, Registry
+from tui_eval._core.support.capture import captured
+from tui_eval._core.support.errors import InputError, describe
+from tui_eval._core.support.pickling import PLUGIN_FILE_PREFIX
+from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, LoadProblem
 from tui_eval._host.versions import code_digest
 
 
@@ -40,7 +40,7 @@ def load_plugins(files: Sequence[str] = ()) -> Catalogue:
             add_plugin(catalogue, partial(_import_file, path), path.name)
         else:
             reason = "another plugin file has the same name; rename one of them"
-            catalogue.failed.append(Problem(path.name, reason))
+            catalogue.failed.append(LoadProblem(path.name, reason))
     return catalogue
 
 
@@ -53,9 +53,9 @@ def add_plugin(
         staged = _registrations(plugin)
         catalogue.merge(staged, origin, f"{version}+{code_digest(_top_module(plugin))}")
     if call.error is not None:
-        catalogue.failed.append(Problem(origin, describe(call.error), call.traceback))
+        catalogue.failed.append(LoadProblem(origin, describe(call.error), call.traceback))
     if output := " ".join(call.printed.split()):
-        catalogue.noisy.append(Problem(origin, f"printed while loading: {output[:200]}"))
+        catalogue.noisy.append(LoadProblem(origin, f"printed while loading: {output[:200]}"))
 
 
 def module_name(path: Path) -> str:

@@ -5,18 +5,15 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from tui_eval._core.errors import describe
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
-from tui_eval._core.pipeline import Pipeline
+from tui_eval._core.models.pipeline import Pipeline
+from tui_eval._core.support.errors import describe
 from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.configured import Configured
 from tui_eval._host.spec_syntax import Spec, parse_spec, split_pipeline
-
-if TYPE_CHECKING:
-    from tui_eval._host.specs import Configured
 
 MODELS: tuple[Kind, ...] = ("family", "ensemble")
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tui_eval._core import limits
+from tui_eval._core.support import limits
 
 _RANGE = re.compile(r"([+-]?\d+)\.\.([+-]?\d+)")
 _SERIES = re.compile(r"(log|lin)\((.*)\)", re.IGNORECASE)

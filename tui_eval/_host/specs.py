@@ -7,62 +7,21 @@ import contextlib
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-from tui_eval._core.errors import as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
-from tui_eval._core.options import Option, Value, spell
-from tui_eval._core.study import OPTIONS
+from tui_eval._core.study.options import Option, Value
+from tui_eval._core.study.study import OPTIONS
+from tui_eval._core.support.errors import as_input_error, suggest
 from tui_eval._host.catalogue import Catalogue, Component
+from tui_eval._host.configured import BASE, Configured
 from tui_eval._host.pipelines import MODELS, parse_pipeline, put_before, shape_after
 from tui_eval._host.spec_syntax import Spec, check_grid_size, expand_values, parse_spec
 
 _T = TypeVar("_T")
-_BASE = "base"
 _OPTION_OF_KIND = {kind: name for name, option in OPTIONS.items() for kind in option.kinds}
-
-
-@dataclass(frozen=True, eq=False)
-class Configured(Generic[_T]):
-    """A component with its options set."""
-
-    name: str
-    instance: _T
-    params: Mapping[str, Value]
-    """Every option."""
-    named: tuple[str, ...] = ()
-    """The options that the spec set."""
-    origin: str = ""
-    version: str = ""
-    complexity: tuple[float, ...] = ()
-    """Orders candidates of one family, simplest first."""
-    simpler: Mapping[str, Option] = field(default_factory=dict)
-    """The options that make up `complexity`."""
-    steps: tuple[Configured[Step], ...] = ()
-    """Those before a model. `instance`, `version` and `complexity` then cover them too."""
-    spec_name: str = ""
-    """Its name in a spec, if a plugin has taken `name`."""
-
-    @property
-    def spec(self) -> str:
-        """In full, and exact."""
-        options = {key: spell(value) for key, value in self.params.items()}
-        own = Spec(self.spec_name or self.name, options)
-        return " | ".join([*(step.spec for step in self.steps), str(own)])
-
-    @property
-    def label(self) -> str:
-        """Short, for tables."""
-        words = [self.name]
-        for key, value in self.params.items():
-            if key == _BASE:
-                words.append(str(value))
-            elif key in self.named:
-                words.append(f"{key}={spell(value, 4)}")
-        return " | ".join([*(step.label for step in self.steps), " ".join(words)])
 
 
 def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
@@ -157,8 +116,8 @@ def _configure(
     fields: dict[str, Any] = {option.field: params[option.name] for option in component.options}
     version = component.version
     if base is not None:
-        fields[_BASE] = base.instance
-        params = {_BASE: base.spec_name or base.name, **params, **_under_base(base.params)}
+        fields[BASE] = base.instance
+        params = {BASE: base.spec_name or base.name, **params, **_under_base(base.params)}
         simpler |= _under_base(base.simpler)
         version += base.version
     complexity = tuple(_complexity(option, params[key]) for key, option in simpler.items())
@@ -176,7 +135,7 @@ def _configure(
 
 
 def _under_base(by_option: Mapping[str, _T]) -> dict[str, _T]:
-    return {f"{_BASE}.{key}": value for key, value in by_option.items()}
+    return {f"{BASE}.{key}": value for key, value in by_option.items()}
 
 
 def _complexity(option: Option, value: Value) -> float:
@@ -192,7 +151,7 @@ def _expand_ensemble(
 ) -> list[Configured[Any]]:
     given = {_ensemble_key(key): text for key, text in spec.options.items()}
     default = parse_spec(component.cls.default_base)
-    base_names = dict.fromkeys(expand_values(given.pop(_BASE, default.name)))
+    base_names = dict.fromkeys(expand_values(given.pop(BASE, default.name)))
     own = {key: text for key, text in given.items() if "." not in key}
     for_base = {key.partition(".")[2]: text for key, text in given.items() if key not in own}
     own_grid = _own_grid(component, own)
@@ -203,7 +162,7 @@ def _expand_ensemble(
         bases = _expand(catalogue.find(name, *MODELS), base_spec, catalogue)
         check_grid_size(len(grid) + len(own_grid) * len(bases))
         crossed = [
-            _configure(component, params, (*own, *(f"{_BASE}.{key}" for key in base.named)), base)
+            _configure(component, params, (*own, *(f"{BASE}.{key}" for key in base.named)), base)
             for params in own_grid
             for base in bases
         ]
@@ -226,7 +185,7 @@ def _in_written_order(grid: list[Configured[Any]], keys: list[str]) -> list[Conf
 def _ensemble_key(key: str) -> str:
     head, dot, rest = key.partition(".")
     head = head.casefold().replace("_", "-")
-    if dot and head != _BASE:
+    if dot and head != BASE:
         raise ValueError(f'"{key}" is not an option. Those of the base are written base.{rest}.')
     return head + dot + rest
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tui_eval._core.finding import Cell, Chart, DiagnosticResult, Finding
-from tui_eval._core.result import Estimate
+from tui_eval._core.explanations.finding import Cell, Chart, DiagnosticResult, Finding
+from tui_eval._core.scores.estimate import Estimate
 
 
 def diagnostic_document(result: DiagnosticResult) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from tui_eval._core.figure import Axis, Figure, Series
-from tui_eval._core.finding import Cell, Chart, Finding
-from tui_eval._core.options import Value, spell
-from tui_eval._core.result import Estimate
+from tui_eval._core.explanations.figure import Axis, Figure, Series
+from tui_eval._core.explanations.finding import Cell, Chart, Finding
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.options import Value, spell
 from tui_eval._report.numbers import MISSING, interval_text, number, trimmed, value_text
 from tui_eval._report.text_table import TextTable, estimate_values
 

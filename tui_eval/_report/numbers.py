@@ -3,7 +3,7 @@
 import math
 import sys
 
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
 
 MISSING = "-"
 _PLAIN_EXPONENTS = range(-4, 7)

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tui_eval._core.result import DataSummary, Notice, Result
+from tui_eval._core.data.summaries import DataSummary
+from tui_eval._core.results.result import Result
+from tui_eval._core.support.notice import Notice
 from tui_eval._report import sentences, tables
 from tui_eval._report.findings import tables_of
 from tui_eval._report.ranking import is_a_search, leaders

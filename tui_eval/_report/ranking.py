@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.results.result import CandidateResult, Result
 
 _FEW, _FEW_MODELS = 10, 7
 

@@ -5,23 +5,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from tui_eval._core.formats import check_format
-from tui_eval._core.options import Value, json_value
-from tui_eval._core.result import (
+from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.results.result import (
     CandidateResult,
-    ColumnSummary,
     Confusion,
-    DataSummary,
-    Estimate,
     FinalEstimate,
     MetricSummary,
-    Notice,
     ReferenceResult,
     Result,
     Selected,
     StepResult,
-    finite,
 )
+from tui_eval._core.scores.estimate import Estimate, finite
+from tui_eval._core.study.options import Value, json_value
+from tui_eval._core.support.formats import check_format
+from tui_eval._core.support.notice import Notice
 from tui_eval._report.finding_json import diagnostic_document, read_diagnostic
 
 FORMAT = 1

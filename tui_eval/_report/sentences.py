@@ -5,8 +5,11 @@ They are plain text, and may hold users' text: whoever shows one makes it safe f
 
 from collections.abc import Sequence
 
-from tui_eval._core.result import DataSummary, Estimate, MetricSummary, Notice, Result
-from tui_eval._core.text import counted
+from tui_eval._core.data.summaries import DataSummary
+from tui_eval._core.results.result import MetricSummary, Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import (
     criterion_text,
     interval_text,

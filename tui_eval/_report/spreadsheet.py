@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_eval._core.arrays import chunks
-from tui_eval._core.kinds.family import Output
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Estimate, Result
-from tui_eval._core.text import printable
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Output, Predictions
+from tui_eval._core.support.arrays import chunks
+from tui_eval._core.support.text import printable
 from tui_eval._report.text_table import estimate_values
 
 Column: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]

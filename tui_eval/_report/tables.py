@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from tui_eval._core.options import Value
-from tui_eval._core.result import CandidateResult, Confusion, Estimate, Result
-from tui_eval._core.text import counted
+from tui_eval._core.results.result import CandidateResult, Confusion, Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.options import Value
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import (
     criterion_text,
     difference_text,

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from tui_eval._core.result import Result
-from tui_eval._core.text import printable
+from tui_eval._core.results.result import Result
+from tui_eval._core.support.text import printable
 from tui_eval._report.labels import shortened, without_middle
 from tui_eval._report.outline import Item, outline
 from tui_eval._report.text_table import TextTable

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tui_eval._core.options import Value
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.options import Value
 
 Values: TypeAlias = Sequence[tuple[str, Sequence[Value]]]
 """Columns, each with its heading."""

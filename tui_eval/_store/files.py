@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from tui_eval._core.errors import InputError, RunFailed
+from tui_eval._core.support.errors import InputError, RunFailed
 
 DRAFT_SUFFIX = ".tui-eval-draft"
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))

@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.formats import check_format
-from tui_eval._core.journal import Record
-from tui_eval._core.text import counted
+from tui_eval._core.results.journal import Record
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.formats import check_format
+from tui_eval._core.support.text import counted
 from tui_eval._store.lock import has_locks
 
 FORMAT = 1

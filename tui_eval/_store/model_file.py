@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import importlib.metadata
 import json
-import pickle
 import sys
 import warnings
 from collections.abc import Callable
@@ -12,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tui_eval._core.errors import InputError, RunFailed, describe
-from tui_eval._core.formats import check_format
-from tui_eval._core.pickling import dumps
-from tui_eval._core.winner import FittedWinner
+from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.support.errors import InputError, RunFailed, describe
+from tui_eval._core.support.formats import check_format
+from tui_eval._core.support.pickling import dumps
+from tui_eval._store.migrations.model_1 import unpickle
 
 FORMAT = 1
 _PYTHON = "{}.{}".format(*sys.version_info)
@@ -75,7 +75,7 @@ def read_model(path: Path, tell: Callable[[str], None]) -> SavedModel:
     saved_with = ", ".join(f"{name} {version}" for name, version in header["libraries"].items())
     try:
         with warnings.catch_warnings(record=True, action="always") as complaints:
-            winner = pickle.loads(payload)
+            winner = unpickle(payload)
     except ModuleNotFoundError as error:
         raise InputError(
             f'{subject} needs the module "{error.name}". Install it or, if it is a file, pass '

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._store import run_folder
 from tui_eval._store.study_file import StudyFile, read_study
 

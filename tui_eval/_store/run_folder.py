@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.formats import check_format
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.formats import check_format
 from tui_eval._store.files import DRAFT_SUFFIX, read_text, write_file, writing_to
 from tui_eval._store.lock import has_locks, try_lock
 

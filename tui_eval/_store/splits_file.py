@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core import limits
-from tui_eval._core.arrays import Ints
-from tui_eval._core.errors import InputError, suggest
-from tui_eval._core.formats import check_format
-from tui_eval._core.splits import Split
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support import limits
+from tui_eval._core.support.arrays import Ints
+from tui_eval._core.support.errors import InputError, suggest
+from tui_eval._core.support.formats import check_format
 from tui_eval._store.files import read_text, replacing
 
 FORMAT = 1

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tui_eval._core.errors import InputError, RunFailed
+from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._store.lock import try_lock
 from tui_eval._store.study_file import StudyFile, read_study, write_study
 

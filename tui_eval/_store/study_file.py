@@ -10,11 +10,11 @@ from typing import Any
 
 import tomli_w
 
-from tui_eval._core.errors import InputError, suggest
-from tui_eval._core.formats import check_format
-from tui_eval._core.options import spell
-from tui_eval._core.study import OPTIONS, Study
-from tui_eval._core.study_option import StudyOption
+from tui_eval._core.study.options import spell
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.study.study_option import StudyOption
+from tui_eval._core.support.errors import InputError, suggest
+from tui_eval._core.support.formats import check_format
 from tui_eval._store.files import read_text, write_file
 
 FORMAT = 2

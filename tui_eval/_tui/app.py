@@ -18,8 +18,8 @@ from textual.screen import Screen
 from textual.widgets import Input
 from textual.worker import Worker
 
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._tui import file_actions
 from tui_eval._tui.ascii_mode import AsciiFilter
 from tui_eval._tui.base_app import BaseApp

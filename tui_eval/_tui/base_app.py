@@ -2,7 +2,7 @@
 
 from textual.app import App
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._tui.session import Session
 from tui_eval._tui.state import State
 

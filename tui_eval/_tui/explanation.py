@@ -8,9 +8,9 @@ from typing import Protocol, runtime_checkable
 from rich.text import Text
 from textual.screen import Screen
 
-from tui_eval._core.options import Option, spell
-from tui_eval._core.study import OPTIONS
-from tui_eval._core.study_option import Group, StudyOption
+from tui_eval._core.study.options import Option, spell
+from tui_eval._core.study.study import OPTIONS
+from tui_eval._core.study.study_option import Group, StudyOption
 from tui_eval._tui.jobs.inventory import ComponentInfo
 from tui_eval._tui.text import paragraphs, plain
 

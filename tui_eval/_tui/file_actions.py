@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._data.readers.demos import DEMOS
 from tui_eval._store.outputs import refuse_to_overwrite
 from tui_eval._store.state import UnfinishedRun, unfinished_runs

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Sequence
 
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._tui.app import EvalApp
 
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]

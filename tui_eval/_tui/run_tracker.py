@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import replace
 
-from tui_eval._core.events import Chosen, Event, Progress, Scored, Started
-from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.results.events import Chosen, Event, Progress, Scored, Started
+from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._tui.state import Phase, State
 
 _SECONDS_BETWEEN_REPAINTS = 0.5

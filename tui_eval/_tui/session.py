@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from tui_eval._core.errors import Cancelled, InputError, RunFailed
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import Cancelled, InputError, RunFailed
 from tui_eval._tui.child.context import Setup
 from tui_eval._tui.child.process import Child
 from tui_eval._tui.child.protocol import Request

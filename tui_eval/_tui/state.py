@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.events import Progress
-from tui_eval._core.result import Notice, Result
-from tui_eval._core.study import Study
+from tui_eval._core.results.events import Progress
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.notice import Notice
 from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.inventory import Inventory
 from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary

@@ -5,7 +5,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.widget import Widget
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 
 
 def plain(text: str, style: str | Style = "") -> Text:

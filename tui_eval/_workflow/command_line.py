@@ -4,8 +4,8 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
-from tui_eval._core.options import spell
-from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.study.options import spell
+from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._store.study_file import set_options
 
 _QUOTED_OR_BARE = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?=,|\Z)|([^,]+)')

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks
-from tui_eval._core.capture import silenced
-from tui_eval._core.errors import InputError, RunFailed, describe
-from tui_eval._core.prediction_intervals import PredictionIntervals
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import CandidateResult, Notice, Result
-from tui_eval._core.study import Study
-from tui_eval._core.text import counted
-from tui_eval._core.winner import FittedWinner
+from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.scores.prediction_intervals import PredictionIntervals
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.arrays import Floats, chunks
+from tui_eval._core.support.capture import silenced
+from tui_eval._core.support.errors import InputError, RunFailed, describe
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.source import OnProgress, unwatched

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set
 from tui_eval._data.dataset.prediction_columns import with_predictions
 from tui_eval._data.dataset.roles import build_dataset

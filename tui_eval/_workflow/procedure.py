@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tui_eval._core.options import Value
+from tui_eval._core.study.options import Value
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.set_aside import set_aside
-from tui_eval._engine.resampling.subset import Subset
-from tui_eval._host.specs import Configured
+from tui_eval._engine.resampling.subset import RowSubset
+from tui_eval._host.configured import Configured
 from tui_eval._host.versions import numerical_libraries
 from tui_eval._report.document.procedure import Method, Procedure
 from tui_eval._store.model_file import library_versions
@@ -54,7 +54,7 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
     )
 
 
-def _final(plan: Plan, subset: Subset) -> Method:
+def _final(plan: Plan, subset: RowSubset) -> Method:
     """The final method, with as many outer folds as the groups or times allowed."""
     method = _method(plan.final)
     if isinstance(final := plan.final.instance, Nested):

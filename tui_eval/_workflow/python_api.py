@@ -11,9 +11,9 @@ from typing import Any, TypeAlias, overload
 
 import pandas as pd
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import Result
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._data.table import Expected
 from tui_eval._engine.plan.plan import Plan

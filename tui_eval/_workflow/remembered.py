@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.events import Event
-from tui_eval._core.journal import Journal
-from tui_eval._core.result import Result
-from tui_eval._core.study import Compute
+from tui_eval._core.results.events import Event
+from tui_eval._core.results.journal import Journal
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.run import run
 from tui_eval._store import state

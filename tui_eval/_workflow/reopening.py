@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import Result
+from tui_eval._core.results.result import Result
+from tui_eval._core.support.errors import InputError
 from tui_eval._report.result_json import from_document, to_document
 from tui_eval._store.files import read_text
 from tui_eval._store.run_folder import RESULT, finished_file

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_eval._core.errors import InputError, RunFailed
-from tui_eval._core.events import Event, Progress
-from tui_eval._core.result import Result
-from tui_eval._core.study import Compute
+from tui_eval._core.results.events import Event, Progress
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import first_splits
 from tui_eval._engine.run import run

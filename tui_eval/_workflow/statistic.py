@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import numeric_columns
 from tui_eval._data.table import Table
 from tui_eval._engine.bootstrap_statistic import (

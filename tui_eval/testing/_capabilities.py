@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.equation import Term
-from tui_eval._core.errors import NotApplicable, describe
-from tui_eval._core.fitting import fit_model, member_fitter
+from tui_eval._core.data.rows import Rows
+from tui_eval._core.explanations.equation import Term
 from tui_eval._core.kinds.family import LinearModel
-from tui_eval._core.pipeline import unpack
-from tui_eval._core.rows import Rows
+from tui_eval._core.models.fitting import fit_model, member_fitter
+from tui_eval._core.models.pipeline import unpack
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import NotApplicable, describe
 from tui_eval._engine.diagnostics.linear_winner import explained, has_coefficients
 from tui_eval.testing._check import Fault, Skip, Subject, agree, check, during, require_agreement
 from tui_eval.testing._fits import SOLVER_TOLERANCE, PlainFit, attempt_fits, plain_fits, refuses

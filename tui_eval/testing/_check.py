@@ -10,8 +10,8 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import describe
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import describe
 from tui_eval._host.catalogue import Catalogue, Component
 
 _T = TypeVar("_T")

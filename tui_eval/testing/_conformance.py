@@ -10,9 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from tui_eval._core.capture import silenced
-from tui_eval._core.errors import InputError, describe
 from tui_eval._core.kinds import Kind, kind_of
+from tui_eval._core.support.capture import silenced
+from tui_eval._core.support.errors import InputError, describe
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.catalogue import Catalogue

@@ -1,7 +1,7 @@
 """The checks of a criterion."""
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.support.arrays import Floats
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Subject
 from tui_eval.testing._studies import GRIDS, in_studies, numbers, table

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.finding import DiagnosticResult, Finding
-from tui_eval._core.variable import Variable
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.variable import Variable
+from tui_eval._core.explanations.finding import DiagnosticResult, Finding
+from tui_eval._core.support.arrays import Floats
 from tui_eval._report.findings import columns_of
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Fault, Subject, check, during

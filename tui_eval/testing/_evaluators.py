@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import InputError
-from tui_eval._core.seeds import fingerprint
-from tui_eval._core.splits import Resampling, Split
+from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.seeds import fingerprint
 from tui_eval._engine.resampling.given_splits import checked
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import (
     Fault,
@@ -55,7 +55,7 @@ def splits_are_sound(subject: Subject) -> None:
         raise Skip("it draws no splits")
     for label, resampling in resamplings.items():
         for sample in (*study_samples(), Sample("rows in groups", grouped)) if resampling else ():
-            population = Subset(sample.dataset, seed=0).population
+            population = RowSubset(sample.dataset, seed=0).population
             with during(f"{label}, on {sample.title}"):
                 require_type(resampling, Resampling, "resampling")
                 splits = resampling.draw(population, np.random.default_rng(0))
@@ -73,7 +73,7 @@ def splits_are_sound(subject: Subject) -> None:
     blocking=True,
 )
 def resampling_is_a_value(subject: Subject) -> None:
-    population = Subset(generate(rows=90), seed=0).population
+    population = RowSubset(generate(rows=90), seed=0).population
     drawing = [each for each in methods(subject) if each.instance.resampling() is not None]
     if not drawing:
         raise Skip("it draws no splits")

@@ -2,8 +2,8 @@
 
 import pickle
 
-from tui_eval._core.options import spell
-from tui_eval._core.pickling import dumps
+from tui_eval._core.study.options import spell
+from tui_eval._core.support.pickling import dumps
 from tui_eval.testing._check import (
     Check,
     Exercise,

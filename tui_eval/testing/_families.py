@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.fitting import fit_models
 from tui_eval._core.kinds.family import Facts, Family, has_route
-from tui_eval._core.pipeline import Pipeline
-from tui_eval._core.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._core.models.fitting import fit_models
+from tui_eval._core.models.pipeline import Pipeline
+from tui_eval._core.splitting.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
 from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval.testing import _capabilities, _every_kind
 from tui_eval.testing._check import (

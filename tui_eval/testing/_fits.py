@@ -7,20 +7,20 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.block import Block
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.fitting import FittedModel, encoding_for, fit_model, fit_models
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.preprocessing import prepare
+from tui_eval._core.data.rows import Rows
 from tui_eval._core.kinds.family import Facts, Family, Model, has_route
-from tui_eval._core.preprocessing import prepare
-from tui_eval._core.resamplings import Bootstrap, KFold
-from tui_eval._core.rows import Rows
-from tui_eval._core.seeds import fingerprint
-from tui_eval._core.splits import Resampling, Split
+from tui_eval._core.models.fitting import FittedModel, encoding_for, fit_model, fit_models
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.splitting.resamplings import Bootstrap, KFold
+from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.seeds import fingerprint
 from tui_eval._engine.execution.fit_predict import predict_block
 from tui_eval._engine.execution.job import Job, Outputs
 from tui_eval._engine.resampling.draw_splits import draw_splits
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval.testing._check import Fault, Subject, during, require_type
 from tui_eval.testing._samples import Sample
 from tui_eval.testing._settings import candidates, samples
@@ -105,7 +105,9 @@ def splits_of(grid: Sequence[Family], sample: Sample, resampling: Resampling) ->
         is_smaller = len(rows) < len(sample.parts[0])
         return not (is_smaller and any(refuses(family, rows) for family in grid))
 
-    return list(filter(is_served, draw_splits(Subset(sample.dataset, seed=0), resampling).splits))
+    return list(
+        filter(is_served, draw_splits(RowSubset(sample.dataset, seed=0), resampling).splits)
+    )
 
 
 def by_split(

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from tui_eval._core.arrays import Floats
 from tui_eval._core.kinds.family import Model
-from tui_eval._core.pickling import dumps
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.pickling import dumps
 from tui_eval.testing._check import Fault
 
 # The answers leave by a stream of their own, as a plugin may print.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.support.arrays import Floats
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Fault, Subject, check
 from tui_eval.testing._studies import in_studies, last_evaluator, table

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Targets, read_only
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats, Targets, read_only
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import (
     Fault,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, read_only
 from tui_eval._core.kinds.rule import Rule, Standings
+from tui_eval._core.support.arrays import Floats, read_only
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Fault, Subject, during
 from tui_eval.testing._settings import methods

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.preprocessing import MATRIX, Encoding, prepare
-from tui_eval._core.rows import Rows
-from tui_eval._core.splits import Split
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.data.preprocessing import MATRIX, Encoding, prepare
+from tui_eval._core.data.rows import Rows
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support.arrays import Floats, Ints
 
 _ROWS = 48
 _RARE_ROW = 5

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._store.study_file import with_options
 
 if TYPE_CHECKING:

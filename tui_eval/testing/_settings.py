@@ -7,10 +7,11 @@ import numpy as np
 
 from tui_eval._core.kinds.family import DataShape, Family
 from tui_eval._core.kinds.step import Step
-from tui_eval._core.options import spell
+from tui_eval._core.study.options import spell
 from tui_eval._engine.plan.plan import data_shape
+from tui_eval._host.configured import Configured
 from tui_eval._host.spec_syntax import Spec, parse_spec
-from tui_eval._host.specs import Configured, build_grid, build_method, build_step_grid
+from tui_eval._host.specs import build_grid, build_method, build_step_grid
 from tui_eval.testing._check import Subject
 from tui_eval.testing._samples import Sample, samples_for_families, samples_for_steps
 

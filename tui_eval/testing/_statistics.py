@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, read_only
+from tui_eval._core.support.arrays import Floats, read_only
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Subject, check, during, require_agreement, require_shape
 from tui_eval.testing._settings import methods

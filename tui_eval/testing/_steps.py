@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.fitting import fit_model
-from tui_eval._core.pipeline import Pipeline, unpack
+from tui_eval._core.models.fitting import fit_model
+from tui_eval._core.models.pipeline import Pipeline, unpack
 from tui_eval.testing import _capabilities, _families
 from tui_eval.testing._check import Skip, Subject, check, during, require_agreement
 from tui_eval.testing._fits import plain_fits

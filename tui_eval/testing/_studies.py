@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.result import CandidateResult, Estimate, Result
-from tui_eval._core.study import Compute, Study, Task
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.study import Compute, Study, Task
+from tui_eval._core.support.arrays import Floats
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval.testing._check import Fault, Subject, during

@@ -64,11 +64,11 @@ class Calibrate(Step):
     def fit(self, rows: Rows) -> FittedStep:
         sizes = np.bincount(rows.y, rows.weights)
         share = max(_ENOUGH_ROWS / sizes.sum(), _ENOUGH_OF_A_CLASS / sizes[sizes > 0].min())
-        return Calibration(self.folds, min(self.folds, int(np.ceil(share * self.folds))))
+        return FittedCalibration(self.folds, min(self.folds, int(np.ceil(share * self.folds))))
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration(FittedStep):
+class FittedCalibration(FittedStep):
     """softmax(slope × scores), with an intercept on the second of two classes."""
 
     folds: int
@@ -81,7 +81,7 @@ class Calibration(FittedStep):
     def training_rows(self, rows: Rows) -> Rows:
         return rows
 
-    def tuned(self, rows: Rows, model: Downstream) -> Calibration:
+    def tuned(self, rows: Rows, model: Downstream) -> FittedCalibration:
         tested, predicted = model.held_out(self.folds, self.folds_fitted)
         floor = None
         if model.traits().output == "probabilities":

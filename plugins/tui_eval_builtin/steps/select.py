@@ -36,11 +36,11 @@ class Select(FewerColumns):
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> list[FittedStep]:
         # Rounded, so that the earlier of two equal columns wins whatever the rounding error.
         ranking = np.argsort(-_explained_shares(rows).round(_DIGITS), kind="stable")
-        return [Selection(np.sort(ranking[: step.size])) for step in grid]
+        return [KeptColumns(np.sort(ranking[: step.size])) for step in grid]
 
 
 @dataclass(frozen=True, eq=False)
-class Selection(FittedStep):
+class KeptColumns(FittedStep):
     kept: Ints
 
     def transform(self, x: Floats) -> Floats:

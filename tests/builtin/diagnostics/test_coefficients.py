@@ -10,7 +10,7 @@ import tui_eval
 from tests.diagnosing import column, diagnosed, finding_of
 from tests.samples import dataset_of, generated
 from tests.studies import result_of
-from tui_eval._core.dataset import Feature
+from tui_eval._core.data.dataset import Feature
 
 
 @cache

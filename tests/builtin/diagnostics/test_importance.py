@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tests.diagnosing import column, diagnosed, finding_of
 from tests.samples import dataset_of, generated
-from tui_eval._core.dataset import Feature
+from tui_eval._core.data.dataset import Feature
 
 
 def with_a_category(rows=600):

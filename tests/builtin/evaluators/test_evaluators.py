@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tests.samples import dataset_of, generated
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins

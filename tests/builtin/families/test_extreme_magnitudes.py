@@ -8,7 +8,7 @@ import pytest
 from tests.builtin.families.linear.awkward import awkward
 from tests.samples import block_of, generated, rows_of
 from tests.studies import catalogue
-from tui_eval._core.fitting import fit_models, has_route
+from tui_eval._core.models.fitting import fit_models, has_route
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.specs import build_grid
 from tui_eval.api import KFold, LeaveOneOut, Scaling

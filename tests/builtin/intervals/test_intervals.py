@@ -12,7 +12,7 @@ from tui_eval_builtin.intervals import (
 )
 from tui_eval_builtin.metrics import Accuracy, ErrorRate, MeanSquaredError, RootMeanSquaredError
 
-from tui_eval._core.losses import summarise_losses
+from tui_eval._core.scores.losses import summarise_losses
 from tui_eval.api import NotApplicable, Spread
 
 ERROR, MSE = ErrorRate(), MeanSquaredError()

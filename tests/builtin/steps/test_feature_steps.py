@@ -14,8 +14,8 @@ from tui_eval_builtin.steps.select import Select
 
 from tests.samples import dataset_of, generated, rows_of
 from tests.spies import fitted, mixed
-from tui_eval._core.dataset import Feature
-from tui_eval._core.pipeline import unpack
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.models.pipeline import unpack
 from tui_eval.api import inner_folds
 
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from tests.samples import dataset_of, generated
 from tests.spies import fitted
 from tests.studies import result_of
-from tui_eval._core.pipeline import unpack
+from tui_eval._core.models.pipeline import unpack
 from tui_eval.api import inner_folds
 
 

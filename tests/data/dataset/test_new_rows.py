@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from tests.data.files import codes_of, csv_text, dataset_from, new_matrix, outcome, table_of
-from tui_eval._core.dataset import Feature
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features, numeric_columns
 from tui_eval._host.loading import load_plugins
 from tui_eval._workflow.prepare import prepare

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from tests.data.files import codes_of, csv_text, dataset_from, outcome, table_of
-from tui_eval._core.dataset import Feature
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.roles import build_dataset
 
 ROWS = 60

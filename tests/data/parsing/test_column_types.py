@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.data.files import table_of, values_of
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from tests.data.files import read_values
-from tui_eval._core import limits
+from tui_eval._core.support import limits
 
 PLAIN = b"a,b\n1,x\n2.5,y\n"
 

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from tests.data.files import dataset_from, read_values, table_of, values_of
-from tui_eval._core import limits
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support import limits
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers import csv_files
 from tui_eval._data.readers.formats import read_table
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer
 
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.demos import DEMOS, square_wave
 from tui_eval._data.readers.formats import read_table

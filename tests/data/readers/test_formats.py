@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from tests.data.files import read_values, table_of, values_of
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.typed_formats import table_from_frame
 

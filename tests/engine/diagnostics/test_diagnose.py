@@ -9,8 +9,8 @@ import pytest
 from tests.diagnosing import diagnosed
 from tests.samples import generated
 from tests.studies import FITTED, codes, plan_of, result_of
-from tui_eval._core.errors import Cancelled, InputError
-from tui_eval._core.study import Compute, Study
+from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.errors import Cancelled, InputError
 from tui_eval._engine.diagnostics.diagnose import run_diagnostic
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run

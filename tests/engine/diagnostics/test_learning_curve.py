@@ -5,7 +5,7 @@ from tests.diagnosing import column, finding_of
 from tests.samples import generated
 from tests.studies import FITTED, MemoryJournal, result_of, scores
 from tui_eval._engine.diagnostics.learning_curve import thinned_splits
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval.api import KFold, TimeOrdered
 
 SHARES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
@@ -16,7 +16,7 @@ def curve(dataset, model, **options):
 
 
 def splits_of(dataset, share, resampling=None):
-    return thinned_splits(Subset(dataset, 0), resampling or KFold(10), share)
+    return thinned_splits(RowSubset(dataset, 0), resampling or KFold(10), share)
 
 
 def test_every_point_matches_a_plain_refit_on_its_splits():

@@ -10,8 +10,8 @@ from tests.plugin_files import write_plugin
 from tests.processes import fresh_command
 from tests.samples import generated
 from tests.studies import plan_of, result_of
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._engine.run import run
 from tui_eval._report.result_json import json_text, to_document
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.samples import generated
 from tests.studies import MemoryJournal, catalogue, plan_of, result_of, scores
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine import run as engine
 from tui_eval._engine.explore.every_method import with_every_method
 from tui_eval._engine.explore.reshuffle import reshuffle

@@ -3,7 +3,7 @@ import pytest
 
 from tests.samples import dataset_of, generated
 from tests.studies import codes, plan_of, result_of
-from tui_eval._core.references import PredictionColumn
+from tui_eval._core.data.references import PredictionColumn
 from tui_eval._engine.final.option_warnings import option_warnings
 from tui_eval._engine.resampling.set_aside import first_splits
 

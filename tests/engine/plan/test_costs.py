@@ -6,8 +6,8 @@ from tui_eval_builtin.metrics.pr_auc import AveragePrecision
 
 from tests.samples import dataset_of, generated
 from tests.studies import plan_of, result_of
-from tui_eval._core.errors import InputError
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.errors import InputError
 
 
 def rare(seed=0):

@@ -3,7 +3,7 @@ import pytest
 
 from tests.samples import generated
 from tests.studies import plan_of, result_of
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval.api import Split
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from tests.samples import generated
 from tests.studies import plan_of
-from tui_eval._core.references import History
+from tui_eval._core.data.references import History
 from tui_eval._engine.plan.references import references_of
 
 ROWS = np.arange(210)

@@ -8,7 +8,7 @@ from scipy import stats
 
 from tests.samples import dataset_of
 from tests.studies import catalogue, result_of
-from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.estimates import evidence_from
 from tui_eval._host.specs import build_method

@@ -7,9 +7,9 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from tests.samples import dataset_of, generated
 from tests.studies import plan_of, result_of, scores
-from tui_eval._core.errors import InputError
-from tui_eval._core.splits import Split
-from tui_eval._core.study import Compute
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.run import run
 from tui_eval._report.result_json import from_document, to_document

@@ -5,8 +5,8 @@ import pytest
 
 from tests.samples import generated
 from tests.studies import FITTED, MemoryJournal, plan_of, result_of, scores
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._engine.run import run
 from tui_eval._report.result_json import from_document, to_document
 

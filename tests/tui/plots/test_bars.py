@@ -1,4 +1,4 @@
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._tui.plots.bars import BarScale
 
 

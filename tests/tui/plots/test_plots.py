@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from textual.app import App
 
-from tui_eval._core.figure import Axis, Figure, Mark, Series
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
 from tui_eval._tui.plots import heat_map
 from tui_eval._tui.plots.heat_map import Heat
 from tui_eval._tui.plots.plot import Plot, draw

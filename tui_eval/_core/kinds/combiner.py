@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tui_eval._core.arrays import Floats, Ints
+from tui_eval._core.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

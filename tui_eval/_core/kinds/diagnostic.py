@@ -6,17 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.equation import Equation
-from tui_eval._core.finding import Finding
-from tui_eval._core.kinds.family import Output
+from tui_eval._core.data.rows import Rows
+from tui_eval._core.data.variable import Variable
+from tui_eval._core.explanations.equation import Equation
+from tui_eval._core.explanations.finding import Finding
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Estimate
-from tui_eval._core.rows import Rows
-from tui_eval._core.study import Task
-from tui_eval._core.variable import Variable
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Output, Predictions
+from tui_eval._core.study.study import Task
+from tui_eval._core.support.arrays import Floats, Ints
 
 
 class DiagnosticContext(ABC):

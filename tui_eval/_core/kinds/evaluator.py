@@ -9,12 +9,12 @@ from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
 from tui_eval._core.kinds.interval import Bounds
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Estimate
-from tui_eval._core.splits import Resampling, Split
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.support.arrays import Floats
 
 Part: TypeAlias = Literal["held-out", "training", "all"]
 

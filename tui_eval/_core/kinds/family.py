@@ -5,17 +5,17 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Self, TypeAlias, get_args
+from typing import ClassVar, Literal, Self, get_args
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, Targets
-from tui_eval._core.block import Block
-from tui_eval._core.options import Value, options_of
-from tui_eval._core.rows import Rows
-from tui_eval._core.study import Task
+from tui_eval._core.data.rows import Rows
+from tui_eval._core.scores.predictions import Output
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.study.options import Value, options_of
+from tui_eval._core.study.study import Task
+from tui_eval._core.support.arrays import Floats, Ints, Targets
 
-Output: TypeAlias = Literal["labels", "scores", "probabilities"]
 _OUTPUTS = get_args(Output)
 _TASKS = frozenset(get_args(Task))
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tui_eval._core.arrays import Floats
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.losses import LossSummary
+from tui_eval._core.scores.losses import LossSummary
+from tui_eval._core.support.arrays import Floats
 
 Bounds: TypeAlias = tuple[Floats, Floats]
 

@@ -9,11 +9,10 @@ from typing import ClassVar, get_args
 
 import numpy as np
 
-from tui_eval._core.arrays import Bools, Floats, Ints, Targets
-from tui_eval._core.errors import NotApplicable
-from tui_eval._core.kinds.family import Output
-from tui_eval._core.predictions import Predictions, weighted_mean
-from tui_eval._core.study import Task
+from tui_eval._core.scores.predictions import Output, Predictions, weighted_mean
+from tui_eval._core.study.study import Task
+from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets
+from tui_eval._core.support.errors import NotApplicable
 
 
 class Metric(ABC):  # noqa: B024 - either of two methods will do

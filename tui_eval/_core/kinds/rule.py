@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tui_eval._core.arrays import Bools, Floats
+from tui_eval._core.support.arrays import Bools, Floats
 
 _ROUNDING = 1e-10
 

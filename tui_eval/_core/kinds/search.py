@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tui_eval._core.arrays import Bools, Floats, Ints
+from tui_eval._core.support.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from tui_eval._core.arrays import Floats
+from tui_eval._core.support.arrays import Floats
 
 
 class Statistic(ABC):

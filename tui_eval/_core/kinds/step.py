@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.equation import Equation
+from tui_eval._core.data.rows import Columns, Rows
+from tui_eval._core.explanations.equation import Equation
 from tui_eval._core.kinds.family import DataShape, Facts, Family, Traits
-from tui_eval._core.options import Value, options_of
-from tui_eval._core.rows import Columns, Rows
-from tui_eval._core.study import Task
+from tui_eval._core.study.options import Value, options_of
+from tui_eval._core.study.study import Task
+from tui_eval._core.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, kw_only=True)

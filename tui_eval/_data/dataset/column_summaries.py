@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints, chunks
-from tui_eval._core.result import ColumnSummary
-from tui_eval._core.text import printable
+from tui_eval._core.data.summaries import ColumnSummary
+from tui_eval._core.support.arrays import Ints, chunks
+from tui_eval._core.support.text import printable
 from tui_eval._data.parsing.labels import Labels
 from tui_eval._data.table import Column, Table
 

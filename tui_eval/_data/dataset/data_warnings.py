@@ -6,9 +6,10 @@ from math import isclose
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.result import ColumnSummary, Notice
-from tui_eval._core.text import counted
+from tui_eval._core.data.summaries import ColumnSummary
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.target import Target
 from tui_eval._data.dataset.unusable_columns import is_named_as_identifier
 from tui_eval._data.parsing.labels import bare_meaning

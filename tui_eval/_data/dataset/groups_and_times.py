@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.labels import Labels, labels_of, spelled_labels
 from tui_eval._data.table import Column, Problem, Table, quoted
 

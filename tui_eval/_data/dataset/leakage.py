@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval._core.arrays import Bools, Ints
-from tui_eval._core.result import Notice
+from tui_eval._core.support.arrays import Bools, Ints
+from tui_eval._core.support.notice import Notice
 from tui_eval._data.dataset.target import Target
 from tui_eval._data.dataset.unusable_columns import is_time
 from tui_eval._data.table import Column, listed, quoted

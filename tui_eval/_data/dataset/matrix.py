@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core import limits
-from tui_eval._core.arrays import Floats, Ints, Targets, chunks
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.errors import InputError
-from tui_eval._core.resources import available_memory
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.support import limits
+from tui_eval._core.support.arrays import Floats, Ints, Targets, chunks
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.resources import available_memory
 from tui_eval._data.table import quoted
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.arrays import Floats, Ints, Targets
-from tui_eval._core.dataset import Dataset, Feature, Notation
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import Notice
-from tui_eval._core.text import counted
+from tui_eval._core.data.dataset import Dataset, Feature, Notation
+from tui_eval._core.support.arrays import Floats, Ints, Targets
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.column_summaries import summarise_columns
 from tui_eval._data.dataset.data_warnings import matched_labels, outliers
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError
-from tui_eval._core.references import History, PredictionColumn
-from tui_eval._core.result import Notice
-from tui_eval._core.study import Study
-from tui_eval._core.text import counted
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.references import History, PredictionColumn
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.data_warnings import matched_labels
 from tui_eval._data.dataset.target import FEWEST_ROWS
 from tui_eval._data.parsing.column_types import other_unit

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints, Targets
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import ColumnSummary, Notice
-from tui_eval._core.study import Study
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.data.summaries import ColumnSummary
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.arrays import Ints, Targets
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.notice import Notice
 from tui_eval._data.dataset import data_warnings, leakage
 from tui_eval._data.dataset.column_summaries import summarise_columns
 from tui_eval._data.dataset.groups_and_times import read_groups, read_times

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tui_eval._core.variable import Variable
+from tui_eval._core.data.variable import Variable
 from tui_eval._data.parsing.labels import labels_of
 from tui_eval._data.table import Column, Table
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core import limits
-from tui_eval._core.arrays import Ints, Targets
-from tui_eval._core.errors import InputError, suggest
-from tui_eval._core.result import Notice
-from tui_eval._core.study import Study, Task
-from tui_eval._core.text import counted, printable
+from tui_eval._core.study.study import Study, Task
+from tui_eval._core.support import limits
+from tui_eval._core.support.arrays import Ints, Targets
+from tui_eval._core.support.errors import InputError, suggest
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted, printable
 from tui_eval._data.parsing.column_types import PERIODS
 from tui_eval._data.parsing.labels import Labels, labels_of, match_labels
 from tui_eval._data.table import Column, Table, listed, quoted

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints
+from tui_eval._core.support.arrays import Ints
 from tui_eval._data.readers.column_names import ROW_NAMES
 from tui_eval._data.table import Column
 

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tui_eval._core.arrays import Bools, Floats, Ints
-from tui_eval._core.dataset import Feature, Notation
-from tui_eval._core.text import printable
+from tui_eval._core.data.dataset import Feature, Notation
+from tui_eval._core.support.arrays import Bools, Floats, Ints
+from tui_eval._core.support.text import printable
 from tui_eval._data.parsing.dates import (
     SHORT_YMD,
     are_days_of_no_year,

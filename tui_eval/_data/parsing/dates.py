@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tui_eval._core.arrays import Bools, Floats
+from tui_eval._core.support.arrays import Bools, Floats
 from tui_eval._data.parsing.numbers import flags, matched_part
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

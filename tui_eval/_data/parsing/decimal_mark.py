@@ -9,8 +9,8 @@ from itertools import islice
 
 import pyarrow as pa
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.numbers import looks_numeric
 from tui_eval._data.table import CellFormat, quoted
 

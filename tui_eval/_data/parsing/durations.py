@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tui_eval._core.dataset import Notation
+from tui_eval._core.data.dataset import Notation
 from tui_eval._data.parsing.numbers import Numbers, flags, matched_part
 
 HOURS_FIRST, MINUTES_FIRST = CLOCK_UNITS = "h:mm", "m:ss"

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tui_eval._core.arrays import Ints
+from tui_eval._core.support.arrays import Ints
 from tui_eval._data.parsing.column_types import text_column
 from tui_eval._data.parsing.numbers import GAP_WORDS, as_number
 from tui_eval._data.table import Column, Table, loose

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tui_eval._core.arrays import Bools, Floats, Ints
-from tui_eval._core.dataset import Notation
+from tui_eval._core.data.dataset import Notation
+from tui_eval._core.support.arrays import Bools, Floats, Ints
 from tui_eval._data.table import loose, quoted
 
 GAP_WORDS = frozenset(

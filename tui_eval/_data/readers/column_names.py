@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from tui_eval._core import limits
-from tui_eval._core.errors import InputError
-from tui_eval._core.text import counted
+from tui_eval._core.support import limits
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.text import counted
 from tui_eval._data.table import listed
 
 ROW_NAMES = "row name"

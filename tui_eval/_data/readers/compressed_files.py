@@ -9,8 +9,8 @@ import zipfile
 import zlib
 from typing import IO, Any
 
-from tui_eval._core import limits
-from tui_eval._core.errors import InputError
+from tui_eval._core.support import limits
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.source import Source, check_size, damaged
 from tui_eval._data.table import listed
 

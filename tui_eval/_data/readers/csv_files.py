@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.readers.csv_parser import (
     Dialect,

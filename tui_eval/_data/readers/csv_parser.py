@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from tui_eval._core.errors import InputError
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.layout.records import Record
 from tui_eval._data.readers.text_cells import NumberColumns, records_of
 from tui_eval._data.table import Expected

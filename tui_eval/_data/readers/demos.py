@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tui_eval._core.errors import InputError, suggest
-from tui_eval._core.study import Study
-from tui_eval._core.text import printable
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError, suggest
+from tui_eval._core.support.text import printable
 
 if TYPE_CHECKING:
-    from tui_eval._core.arrays import Floats
-    from tui_eval._core.dataset import Dataset
+    from tui_eval._core.data.dataset import Dataset
+    from tui_eval._core.support.arrays import Floats
     from tui_eval._data.table import Table
 
 DEMOS = {
@@ -37,7 +37,7 @@ def square_wave(rows: int = 80, seed: int = _TYPICAL_SEED) -> Dataset:
     """x is uniform on (0, 2.5), and y is ⌊2x⌋ mod 2 plus Gaussian noise of deviation 0.3."""
     import numpy as np
 
-    from tui_eval._core.dataset import Dataset, Feature, Truth
+    from tui_eval._core.data.dataset import Dataset, Feature, Truth
 
     def wave(x: Floats) -> Floats:
         return np.floor(2 * x) % 2

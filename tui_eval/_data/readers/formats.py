@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
-from tui_eval._core.text import printable
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.text import printable
 from tui_eval._data.readers.compressed_files import unpacked
 from tui_eval._data.readers.csv_files import choose_encoding, read_csv
 from tui_eval._data.readers.demos import demo_table

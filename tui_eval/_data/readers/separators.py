@@ -5,8 +5,8 @@ from collections import Counter
 
 import pyarrow as pa
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.numbers import is_gap_word, looks_numeric
 from tui_eval._data.table import Expected, loose, quoted
 

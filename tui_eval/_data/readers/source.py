@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TextIO, TypeAlias
 
-from tui_eval._core import limits
-from tui_eval._core.errors import InputError, describe, suggest
-from tui_eval._core.text import printable
+from tui_eval._core.support import limits
+from tui_eval._core.support.errors import InputError, describe, suggest
+from tui_eval._core.support.text import printable
 from tui_eval._data.table import quoted
 
 OnProgress: TypeAlias = Callable[[float], None]

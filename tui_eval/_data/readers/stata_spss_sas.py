@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.arrays import Floats
 from tui_eval._data.parsing.column_types import text_column
 from tui_eval._data.readers.source import Source, damaged
 from tui_eval._data.readers.typed_formats import table_from_frame

@@ -8,11 +8,11 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Notation
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import Notice
-from tui_eval._core.text import counted
+from tui_eval._core.data.dataset import Notation
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import counted
 from tui_eval._data.parsing.column_types import text_column, typed_column
 from tui_eval._data.parsing.numbers import gap_notes, plain_numbers, without_missing
 from tui_eval._data.readers.column_names import unique_names

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from tui_eval._core.dataset import Notation
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.data.dataset import Notation
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.column_types import not_a, text_column, typed_column
 from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.parsing.durations import HOURS_FIRST

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from tui_eval._core.errors import InputError, describe, suggest
-from tui_eval._core.study import Study
-from tui_eval._core.text import printable
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError, describe, suggest
+from tui_eval._core.support.text import printable
 from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.readers.column_names import unique_names
 from tui_eval._data.readers.layout.header import HEAD_ROWS, find_layout

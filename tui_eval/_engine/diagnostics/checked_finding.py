@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tui_eval._core.finding import Cell, Chart, Finding
-from tui_eval._core.options import Value
-from tui_eval._core.result import Estimate, finite
+from tui_eval._core.explanations.finding import Cell, Chart, Finding
+from tui_eval._core.scores.estimate import Estimate, finite
+from tui_eval._core.study.options import Value
 
 
 def checked_finding(finding: object) -> Finding:

@@ -9,20 +9,21 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, chunks, read_only
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.equation import Equation
-from tui_eval._core.errors import NoAnswer, NotApplicable
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.data.rows import Rows
+from tui_eval._core.data.variable import Variable
+from tui_eval._core.explanations.equation import Equation
 from tui_eval._core.kinds.diagnostic import DiagnosticContext
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
-from tui_eval._core.pipeline import Unpacked
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Estimate, Result
-from tui_eval._core.rows import Rows
-from tui_eval._core.seeds import derive_seed
-from tui_eval._core.text import counted
-from tui_eval._core.variable import Variable
+from tui_eval._core.models.pipeline import Unpacked
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats, Ints, chunks, read_only
+from tui_eval._core.support.errors import NoAnswer, NotApplicable
+from tui_eval._core.support.seeds import derive_seed
+from tui_eval._core.support.text import counted
 from tui_eval._engine.diagnostics.fold_models import FoldModels
 from tui_eval._engine.diagnostics.learning_curve import cross_validate
 from tui_eval._engine.diagnostics.linear_winner import (

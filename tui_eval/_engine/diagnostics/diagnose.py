@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import get_args
 
-from tui_eval._core.errors import NotApplicable
-from tui_eval._core.finding import DiagnosticResult
-from tui_eval._core.journal import Journal
-from tui_eval._core.kinds.family import Output
-from tui_eval._core.result import Result
-from tui_eval._core.study import Compute
+from tui_eval._core.explanations.finding import DiagnosticResult
+from tui_eval._core.results.journal import Journal
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.predictions import Output
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.diagnostics.checked_finding import checked_finding
 from tui_eval._engine.diagnostics.context import WinnerContext
 from tui_eval._engine.execution.scheduler import Scheduler, open_scheduler

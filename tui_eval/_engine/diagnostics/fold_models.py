@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.resamplings import KFold
-from tui_eval._core.result import CandidateResult
-from tui_eval._core.seeds import derive_rng
-from tui_eval._core.winner import FittedWinner
+from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.results.result import CandidateResult
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.splitting.resamplings import KFold
+from tui_eval._core.support.arrays import Ints
+from tui_eval._core.support.seeds import derive_rng
 from tui_eval._engine.final.refit import fit_on, refit
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_split_sets, draw_splits
 from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 
 _MOST_FOLDS = 30
 """More, as under leave-one-out, are merged into ten."""
@@ -56,11 +56,11 @@ class FoldModels:
         return self._models[fold]
 
 
-def _held_out_splits(plan: Plan) -> tuple[Subset, SplitSet]:
+def _held_out_splits(plan: Plan) -> tuple[RowSubset, SplitSet]:
     """Those from which the final estimate took the winner's predictions, drawn again."""
     subset, aside = set_aside(plan)
     if aside is not None:
-        return Subset(plan.dataset, plan.study.seed), aside
+        return RowSubset(plan.dataset, plan.study.seed), aside
     resamplings = (plan.resamplings.get(key) for key in (plan.select_by, *plan.evaluators))
     folds = next((each for each in resamplings if each is not None and not each.overlapping), None)
     if folds is None:

@@ -11,8 +11,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import (
     CROSS_VALIDATION_INFLATION,
     Estimates,
@@ -21,21 +19,23 @@ from tui_eval._core.kinds.evaluator import (
     Fit,
 )
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.resamplings import KFold
-from tui_eval._core.result import Estimate
-from tui_eval._core.seeds import derive_rng
-from tui_eval._core.splits import Population, Resampling, Split
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.splitting.resamplings import KFold
+from tui_eval._core.splitting.splits import Population, Resampling, Split
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.errors import NotApplicable
+from tui_eval._core.support.seeds import derive_rng
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.given_splits import to_positions
 from tui_eval._engine.resampling.set_aside import set_aside
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import mean_of_defined
 from tui_eval._engine.scoring.leaderboard import score_rows
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def cross_validate(
     return float(size), held_out, training.value
 
 
-def thinned_splits(subset: Subset, resampling: Resampling, share: float) -> list[Split]:
+def thinned_splits(subset: RowSubset, resampling: Resampling, share: float) -> list[Split]:
     try:
         whole = draw_splits(subset, resampling).splits
     except ValueError as error:

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.equation import Equation, Term
-from tui_eval._core.errors import NotApplicable
-from tui_eval._core.fitting import encoding_for
+from tui_eval._core.data.preprocessing import medians, prepare
+from tui_eval._core.explanations.equation import Equation, Term
 from tui_eval._core.kinds.family import Ensemble, Family, LinearModel, Traits
 from tui_eval._core.kinds.step import StepTraits
-from tui_eval._core.pipeline import Pipeline, Unpacked, unpack
-from tui_eval._core.preprocessing import medians, prepare
-from tui_eval._core.result import Result
+from tui_eval._core.models.fitting import encoding_for
+from tui_eval._core.models.pipeline import Pipeline, Unpacked, unpack
+from tui_eval._core.results.result import Result
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.batching import full_fit_seed
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 
 
 def has_coefficients(family: Family) -> bool:
@@ -39,7 +39,7 @@ def unpacked_winner(plan: Plan, result: Result) -> Unpacked:
         raise NotApplicable(
             f"{result.winner.label} has no coefficients to list{why}. {_best(plan, result)}"
         )
-    seed = full_fit_seed(Subset(dataset, plan.study.seed))
+    seed = full_fit_seed(RowSubset(dataset, plan.study.seed))
     model = refit(plan, result.winner).model
     rows, _ = prepare(dataset, np.ones(len(dataset), np.intp), seed, encoding_for([family]))
     return unpack(model, rows)

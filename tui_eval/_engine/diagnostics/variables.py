@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, read_only
-from tui_eval._core.dataset import Dataset, Feature
-from tui_eval._core.variable import Variable
+from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.data.variable import Variable
+from tui_eval._core.support.arrays import Floats, Ints, read_only
 
 
 def feature_columns(features: Sequence[Feature]) -> dict[str, tuple[Feature, slice]]:

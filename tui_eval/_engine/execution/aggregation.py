@@ -9,17 +9,17 @@ from typing import get_args
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks
-from tui_eval._core.block import Block
-from tui_eval._core.capture import captured
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import describe
-from tui_eval._core.journal import Record
+from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.kinds.evaluator import Fit, Part
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.results.journal import Record
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.support.arrays import Floats, chunks
+from tui_eval._core.support.capture import captured
+from tui_eval._core.support.errors import describe
 from tui_eval._engine.execution.job import PREDICTIONS, ROW_LOSSES, Failure, Job, entry_name
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 _CACHE_CELLS = 100_000
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.arrays import chunks
 from tui_eval._core.kinds.family import has_route
-from tui_eval._core.seeds import derive_seed, fingerprint
+from tui_eval._core.support.arrays import chunks
+from tui_eval._core.support.seeds import derive_seed, fingerprint
 from tui_eval._engine.execution.job import Job, Outputs
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._host.versions import fit_environment
 
 _RECORD_LAYOUT = 1
@@ -27,7 +27,7 @@ _MOST_TRAINING_CELLS = 25_000_000
 class Task:
     """Some candidates on a block of splits, as the engine files them. A worker gets its `job`."""
 
-    subset: Subset
+    subset: RowSubset
     candidates: Sequence[Candidate]
     split_set: SplitSet | None
     block: range
@@ -65,7 +65,7 @@ class Task:
         ]
 
 
-def full_fit_seed(subset: Subset) -> int:
+def full_fit_seed(subset: RowSubset) -> int:
     return derive_seed(subset.key, "all rows")
 
 
@@ -88,13 +88,13 @@ def has_fast_route(candidate: Candidate) -> bool:
     return has_route(family, "fit_grid") or has_route(family, "predict_splits")
 
 
-def full_fit_tasks(subset: Subset, group: Sequence[Candidate]) -> Iterator[Task]:
+def full_fit_tasks(subset: RowSubset, group: Sequence[Candidate]) -> Iterator[Task]:
     for run in chunks(len(group), len(subset.dataset) * _width(subset), _MOST_TRAINING_CELLS):
         yield Task(subset, group[run], None, range(1), Outputs(), {})
 
 
 def split_tasks(
-    subset: Subset,
+    subset: RowSubset,
     group: Sequence[Candidate],
     split_set: SplitSet,
     outputs: Outputs,
@@ -121,5 +121,5 @@ def _blocks(splits: range, candidate: Candidate) -> list[range]:
     return [splits[start : start + size] for start in range(0, len(splits), size)]
 
 
-def _width(subset: Subset) -> int:
+def _width(subset: RowSubset) -> int:
     return max(len(subset.whole.classes), 1)

@@ -8,16 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks
-from tui_eval._core.block import Block
-from tui_eval._core.capture import captured
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import describe
-from tui_eval._core.fitting import FittedGrid, conform, encoding_for, fit_models
-from tui_eval._core.journal import Record
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.preprocessing import prepare
 from tui_eval._core.kinds.family import has_route
-from tui_eval._core.preprocessing import prepare
-from tui_eval._core.splits import Split
+from tui_eval._core.models.fitting import FittedGrid, conform, encoding_for, fit_models
+from tui_eval._core.results.journal import Record
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support.arrays import Floats, chunks
+from tui_eval._core.support.capture import captured
+from tui_eval._core.support.errors import describe
 from tui_eval._engine.execution.aggregation import Aggregator
 from tui_eval._engine.execution.job import PREDICTIONS, Failure, Job, Outcome
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import NotApplicable
-from tui_eval._core.journal import Record
+from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.kinds.criterion import FitSummary
 from tui_eval._core.kinds.metric import require_output
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.results.journal import Record
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.fit_predict import EXTRA
 from tui_eval._engine.execution.job import PREDICTIONS
 from tui_eval._engine.notices import Notices

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.journal import Record
 from tui_eval._core.kinds.evaluator import Evaluator, Part
 from tui_eval._core.kinds.family import Family
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.splits import Split
-from tui_eval._host.specs import Configured
+from tui_eval._core.results.journal import Record
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._host.configured import Configured
 
 PREDICTIONS = "predictions"
 ROW_LOSSES = "row-losses"

@@ -8,9 +8,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import RunFailed
-from tui_eval._core.journal import Record
+from tui_eval._core.results.journal import Record
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import RunFailed
 from tui_eval._engine.execution.job import PREDICTIONS, ROW_LOSSES
 
 _IN_MEMORY_BYTES = 2**30

@@ -11,10 +11,10 @@ from typing import Protocol
 
 import numpy as np
 
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.events import Event
-from tui_eval._core.journal import Journal, Record
-from tui_eval._core.study import Compute
+from tui_eval._core.results.events import Event
+from tui_eval._core.results.journal import Journal, Record
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._engine.eta import Eta
 from tui_eval._engine.execution.batching import Task, has_fast_route
 from tui_eval._engine.execution.job import Failure, Outcome

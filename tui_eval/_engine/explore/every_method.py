@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from tui_eval._core.errors import InputError, as_input_error
 from tui_eval._core.kinds.evaluator import Evaluator
-from tui_eval._core.options import spell
-from tui_eval._core.splits import Resampling, population_of
+from tui_eval._core.splitting.splits import Resampling, population_of
+from tui_eval._core.study.options import spell
+from tui_eval._core.support.errors import InputError, as_input_error
 from tui_eval._engine.explore.findings import Widened
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.configured import Configured
 from tui_eval._host.spec_syntax import Spec
-from tui_eval._host.specs import Configured, build_method
+from tui_eval._host.specs import build_method
 
 # Leaving out each row of a large file would take far longer than everything else together.
 _MOST_SPLITS = 1000

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tui_eval._core.result import Estimate
-from tui_eval._core.study import Study
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.study import Study
 
 
 @dataclass(frozen=True, kw_only=True)

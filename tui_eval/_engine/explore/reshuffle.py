@@ -8,15 +8,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import Estimate
-from tui_eval._core.seeds import derive_seed, fingerprint
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.seeds import derive_seed, fingerprint
 from tui_eval._engine.explore.findings import Contender, Wins
 from tui_eval._engine.explore.variant import Runner, without_final
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_split_sets
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 
 _ROUNDS = 20
 
@@ -50,5 +50,5 @@ def _spread(scores: Floats) -> Estimate:
 
 
 def _splits_under(plan: Plan, seed: int) -> str:
-    (split_set,) = draw_split_sets(Subset(plan.dataset, seed), plan).values()
+    (split_set,) = draw_split_sets(RowSubset(plan.dataset, seed), plan).values()
     return fingerprint(split_set.tested_rows)

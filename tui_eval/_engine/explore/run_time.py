@@ -4,9 +4,9 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.events import Event, Progress
-from tui_eval._core.study import Compute
+from tui_eval._core.results.events import Event, Progress
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._engine.execution.workers.choice import job_count
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.run import ANY_CORES, run

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.splits import population_of
+from tui_eval._core.splitting.splits import population_of
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.explore.every_method import suitable_evaluators
 from tui_eval._engine.explore.findings import SplitCountPoint
 from tui_eval._engine.explore.variant import Runner, without_final

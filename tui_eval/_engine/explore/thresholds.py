@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.outcomes import outcomes_by_threshold
-from tui_eval._core.prediction_set import PredictionSet
+from tui_eval._core.results.outcomes import outcomes_by_threshold
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.support.arrays import Floats, Ints
 
 _STEPS = 100
 

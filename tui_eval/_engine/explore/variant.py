@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
 
-from tui_eval._core.result import Result
+from tui_eval._core.results.result import Result
 from tui_eval._engine.plan.final_methods import NoFinal
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import set_aside
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 Runner: TypeAlias = Callable[[Plan], Result]
 """`run`, with its workers, journal and way to cancel already chosen."""

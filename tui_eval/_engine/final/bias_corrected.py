@@ -19,10 +19,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION, Estimates
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled, mean_of_defined

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from tui_eval._core.capture import captured
-from tui_eval._core.errors import NoAnswer, describe
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.resamplings import KFold
-from tui_eval._core.result import Confusion, Estimate, FinalEstimate, Selected
+from tui_eval._core.results.result import Confusion, FinalEstimate, Selected
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.splitting.resamplings import KFold
+from tui_eval._core.support.capture import captured
+from tui_eval._core.support.errors import NoAnswer, describe
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.final.bias_corrected import bias_corrected
 from tui_eval._engine.final.nested import nested
@@ -18,7 +19,7 @@ from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.set_aside import whole_test_file
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.estimates import estimate_metric
 from tui_eval._engine.selection.select import Selection
 
@@ -73,7 +74,7 @@ def _on_rows_set_aside(
     selection: Selection, aside: SplitSet, scheduler: Scheduler
 ) -> PredictionSet:
     plan, winner = selection.benchmark.plan, selection.fittable_winner
-    whole = Subset(plan.dataset, plan.study.seed)
+    whole = RowSubset(plan.dataset, plan.study.seed)
     predictions = predict_held_out(scheduler, whole, winner, selection.winning_row.threshold, aside)
     return aside.prediction_set(predictions, winner.traits.output, plan.dataset.positions)
 

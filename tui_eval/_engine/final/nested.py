@@ -7,25 +7,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.errors import InputError, NoAnswer, NotApplicable
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
-from tui_eval._core.kinds.family import Output
 from tui_eval._core.kinds.metric import Metric, require_output
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Output, Predictions
+from tui_eval._core.support.errors import InputError, NoAnswer, NotApplicable
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.final.refit import predict_held_out
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_splits
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.estimates import estimate_metric
 from tui_eval._engine.selection.select import select
 
 
 def nested(
-    plan: Plan, subset: Subset, folds: int, scheduler: Scheduler
+    plan: Plan, subset: RowSubset, folds: int, scheduler: Scheduler
 ) -> tuple[dict[str, Estimate], PredictionSet | None]:
     """Each metric's estimate, and the outer predictions as the metric that selects takes them."""
     resampling, inner_plan = plan.folds(folds), plan.for_selection_only()

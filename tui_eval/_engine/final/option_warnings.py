@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.result import Notice
-from tui_eval._core.text import first_and_rest
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import first_and_rest
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.threshold import Threshold
 

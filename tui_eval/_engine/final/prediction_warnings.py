@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.result import Notice, Result
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.notice import Notice
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import SetAside, TestFile
 from tui_eval._engine.scoring.benchmark import Benchmark

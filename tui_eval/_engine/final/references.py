@@ -8,13 +8,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.errors import NotApplicable
+from tui_eval._core.data.references import PredictionColumn
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.references import PredictionColumn
-from tui_eval._core.result import Estimate, Notice, ReferenceResult, Result
-from tui_eval._core.splits import Split
+from tui_eval._core.results.result import ReferenceResult, Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.support.errors import NotApplicable
+from tui_eval._core.support.notice import Notice
 from tui_eval._engine.plan.final_methods import BiasCorrected, SetAside, TestFile
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.references import Reference, references_of, why_unsuited

@@ -8,16 +8,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints
-from tui_eval._core.capture import silenced
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import NoAnswer, describe
-from tui_eval._core.fitting import encoding_for, fit_model
-from tui_eval._core.journal import Record
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.preprocessing import prepare
-from tui_eval._core.result import CandidateResult
-from tui_eval._core.winner import FittedWinner
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.preprocessing import prepare
+from tui_eval._core.models.fitting import encoding_for, fit_model
+from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.results.journal import Record
+from tui_eval._core.results.result import CandidateResult
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Ints
+from tui_eval._core.support.capture import silenced
+from tui_eval._core.support.errors import NoAnswer, describe
 from tui_eval._engine.execution.batching import Task, full_fit_seed, split_tasks
 from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs
 from tui_eval._engine.execution.prediction_store import PredictionStore, SpillBuffer
@@ -26,7 +26,7 @@ from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.plan.blends import fittable
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 
 # The test file, the saved model and Python's `winner` all need the same fit.
 _refits: WeakKeyDictionary[Plan, dict[Hashable, FittedWinner]] = WeakKeyDictionary()
@@ -36,7 +36,7 @@ def refit(plan: Plan, row: CandidateResult) -> FittedWinner:
     """A row of the table as a model fitted on every row of the data."""
     known, key = _refits.setdefault(plan, {}), (row.index, row.threshold, row.members)
     if key not in known:
-        seed = full_fit_seed(Subset(plan.dataset, plan.study.seed))
+        seed = full_fit_seed(RowSubset(plan.dataset, plan.study.seed))
         known[key] = fit_on(plan, row, plan.dataset, np.ones(len(plan.dataset), np.intp), seed)
     return known[key]
 
@@ -70,7 +70,7 @@ def fit_on(
 
 def predict_held_out(
     scheduler: Scheduler,
-    subset: Subset,
+    subset: RowSubset,
     candidate: Candidate,
     threshold: float | None,
     split_set: SplitSet,

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tui_eval._core.options import spell
-from tui_eval._core.result import CandidateResult, Notice, Result
-from tui_eval._core.text import first_and_rest
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.study.options import spell
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import first_and_rest
 from tui_eval._engine.final.option_warnings import option_warnings
 from tui_eval._engine.final.prediction_warnings import prediction_warnings
 from tui_eval._engine.plan import defaults

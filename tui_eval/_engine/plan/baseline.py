@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Targets, chunks
-from tui_eval._core.block import Block
-from tui_eval._core.dataset import Dataset
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.rows import Rows
 from tui_eval._core.kinds.family import Facts, Family, Model, Traits
-from tui_eval._core.rows import Rows
+from tui_eval._core.splitting.block import Block
+from tui_eval._core.support.arrays import Floats, Targets, chunks
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
 def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, cast
 
-from tui_eval._core.blend import Blend
 from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.family import Family
-from tui_eval._core.result import CandidateResult
+from tui_eval._core.models.blend import Blend
+from tui_eval._core.results.result import CandidateResult
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
 def blend_candidate(index: int, grid: int, combiner: Configured[Combiner]) -> Candidate:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from tui_eval._core.bounds import check_confidence
-from tui_eval._core.errors import InputError
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.study import Study
+from tui_eval._core.scores.bounds import check_confidence
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.blends import blendable
 from tui_eval._engine.plan.final_methods import BiasCorrected
 from tui_eval._engine.plan.plan import Plan

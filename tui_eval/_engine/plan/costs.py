@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tui_eval._core.errors import InputError
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
 @dataclass(frozen=True)

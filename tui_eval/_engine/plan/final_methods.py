@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tui_eval._core import limits
-from tui_eval._core.options import option
+from tui_eval._core.study.options import option
+from tui_eval._core.support import limits
 from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, Component
 
 

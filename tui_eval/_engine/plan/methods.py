@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tui_eval._core.errors import InputError, as_input_error, suggest
 from tui_eval._core.kinds import Kind
 from tui_eval._core.kinds.evaluator import Evaluator, has_tally
-from tui_eval._core.splits import Resampling
+from tui_eval._core.splitting.splits import Resampling
+from tui_eval._core.support.errors import InputError, as_input_error, suggest
 from tui_eval._host.catalogue import Catalogue
-from tui_eval._host.specs import Configured, build_method
+from tui_eval._host.configured import Configured
+from tui_eval._host.specs import build_method
 
 
 def build_methods(

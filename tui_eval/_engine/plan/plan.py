@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.arrays import read_only
-from tui_eval._core.dataset import Dataset
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.rows import Scaling
 from tui_eval._core.kinds.combiner import Combiner
 from tui_eval._core.kinds.criterion import Criterion
 from tui_eval._core.kinds.evaluator import Evaluator
@@ -19,17 +19,17 @@ from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
 from tui_eval._core.kinds.search import Search
-from tui_eval._core.resamplings import KFold, TimeOrdered
-from tui_eval._core.result import Notice
-from tui_eval._core.rows import Scaling
-from tui_eval._core.splits import Resampling, Split
-from tui_eval._core.study import Study
+from tui_eval._core.splitting.resamplings import KFold, TimeOrdered
+from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.arrays import read_only
+from tui_eval._core.support.notice import Notice
 from tui_eval._engine.plan.costs import Costs
 from tui_eval._engine.plan.final_methods import FinalMethod
 from tui_eval._engine.plan.methods import why_not_pooled
 from tui_eval._engine.plan.threshold import Threshold
+from tui_eval._host.configured import Configured
 from tui_eval._host.diagnostic_specs import PlannedDiagnostic
-from tui_eval._host.specs import Configured
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,29 +7,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, as_input_error
+from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.splits import Split
-from tui_eval._core.study import Study
-from tui_eval._core.text import first_and_rest
+from tui_eval._core.splitting.splits import Split
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError, as_input_error
+from tui_eval._core.support.text import first_and_rest
 from tui_eval._data.dataset.matrix import without_codes
 from tui_eval._engine.plan import defaults, score_only
 from tui_eval._engine.plan.blends import blend_candidate
 from tui_eval._engine.plan.checks import check_conflicts, check_numbers, why_no_correction
 from tui_eval._engine.plan.costs import costs_among, with_costs
-from tui_eval._engine.plan.defaults.spelling_out import spelt_out
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, FinalMethod, TestFile
 from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
 from tui_eval._engine.plan.size_limits import check_size
+from tui_eval._engine.plan.spelling_out import spelt_out
 from tui_eval._engine.plan.threshold import threshold_of
 from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.configured import Configured
 from tui_eval._host.diagnostic_specs import plan_diagnostics
 from tui_eval._host.spec_syntax import check_grid_size
-from tui_eval._host.specs import Configured, build_combiner, build_grid, build_method
+from tui_eval._host.specs import build_combiner, build_grid, build_method
 
 
 def make_plan(

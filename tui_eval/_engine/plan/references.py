@@ -8,14 +8,14 @@ from statistics import median_low
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import InputError, NotApplicable
+from tui_eval._core.data.naive import lagged_targets
+from tui_eval._core.data.references import PredictionColumn
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.naive import lagged_targets
-from tui_eval._core.references import PredictionColumn
-from tui_eval._core.result import Notice
-from tui_eval._core.splits import population_of
-from tui_eval._core.text import printable
+from tui_eval._core.splitting.splits import population_of
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import InputError, NotApplicable
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.text import printable
 from tui_eval._engine.plan.plan import Plan
 
 _CUTS_SAMPLED = 15

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, NotApplicable
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.rows import Rows
 from tui_eval._core.kinds.evaluator import Estimates, Evaluator, Evidence
-from tui_eval._core.kinds.family import Family, Model, Output, Traits
-from tui_eval._core.rows import Rows
-from tui_eval._core.splits import Population, Resampling, Split
-from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.kinds.family import Family, Model, Traits
+from tui_eval._core.scores.predictions import Output
+from tui_eval._core.splitting.splits import Population, Resampling, Split
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.support.errors import InputError, NotApplicable
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import BiasCorrected, FinalMethod
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 TEST = "test"
 

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from tui_eval._core import limits
-from tui_eval._core.errors import InputError, as_input_error
-from tui_eval._core.resamplings import Holdout, KFold
-from tui_eval._core.resources import available_memory
-from tui_eval._core.splits import population_of
+from tui_eval._core.splitting.resamplings import Holdout, KFold
+from tui_eval._core.splitting.splits import population_of
+from tui_eval._core.support import limits
+from tui_eval._core.support.errors import InputError, as_input_error
+from tui_eval._core.support.resources import available_memory
 from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, as_input_error
-from tui_eval._core.kinds.family import Output
-from tui_eval._core.study import Study
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.scores.predictions import Output
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError, as_input_error
 
 
 @dataclass(frozen=True)

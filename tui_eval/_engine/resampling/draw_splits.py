@@ -1,21 +1,21 @@
 """Drawing the splits of a subset, or taking them from a splits file.
 
-How folds, holdouts and bootstrap samples are dealt is in `_core/resamplings.py`.
+How folds, holdouts and bootstrap samples are dealt is in `_core/splitting/resamplings.py`.
 """
 
 from __future__ import annotations
 
-from tui_eval._core.errors import as_input_error
-from tui_eval._core.seeds import derive_rng, derive_seed
-from tui_eval._core.splits import Resampling
+from tui_eval._core.splitting.splits import Resampling
+from tui_eval._core.support.errors import as_input_error
+from tui_eval._core.support.seeds import derive_rng, derive_seed
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.score_only import EveryRow
 from tui_eval._engine.resampling.given_splits import checked, to_rows
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 
 
-def draw_splits(subset: Subset, resampling: Resampling, purpose: str = "") -> SplitSet:
+def draw_splits(subset: RowSubset, resampling: Resampling, purpose: str = "") -> SplitSet:
     key = (subset.key, purpose, repr(resampling))
     splits = resampling.draw(subset.population, derive_rng(*key))
     if not isinstance(resampling, EveryRow):
@@ -23,7 +23,7 @@ def draw_splits(subset: Subset, resampling: Resampling, purpose: str = "") -> Sp
     return SplitSet(subset.population, splits, resampling, derive_seed(*key))
 
 
-def draw_split_sets(subset: Subset, plan: Plan) -> dict[Resampling, SplitSet]:
+def draw_split_sets(subset: RowSubset, plan: Plan) -> dict[Resampling, SplitSet]:
     """One split set for each distinct resampling of the plan."""
     split_sets: dict[Resampling, SplitSet] = {}
     for key, resampling in plan.resamplings.items():

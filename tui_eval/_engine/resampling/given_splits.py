@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints
-from tui_eval._core.splits import Population, Split
+from tui_eval._core.splitting.splits import Population, Split
+from tui_eval._core.support.arrays import Ints
 
 
 def to_rows(splits: Sequence[Split], positions: Ints) -> list[Split]:

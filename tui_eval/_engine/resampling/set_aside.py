@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.errors import InputError, as_input_error
-from tui_eval._core.resamplings import Holdout, splits_in_time
-from tui_eval._core.splits import Population, Resampling, Split, population_of
+from tui_eval._core.splitting.resamplings import Holdout, splits_in_time
+from tui_eval._core.splitting.splits import Population, Resampling, Split, population_of
+from tui_eval._core.support.errors import InputError, as_input_error
 from tui_eval._engine.plan.final_methods import SetAside
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_split_sets, draw_splits
 from tui_eval._engine.resampling.given_splits import in_full, to_positions
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class _Latest(Resampling):
         return splits_in_time(population, [population.unit_count - size], self.gap)
 
 
-def set_aside(plan: Plan) -> tuple[Subset, SplitSet | None]:
+def set_aside(plan: Plan) -> tuple[RowSubset, SplitSet | None]:
     """The rows to select on and, where the plan keeps some back, the split that does so."""
-    whole, method = Subset(plan.dataset, plan.study.seed), plan.final.instance
+    whole, method = RowSubset(plan.dataset, plan.study.seed), plan.final.instance
     if not isinstance(method, SetAside):
         return whole, None
     resampling = (
@@ -39,7 +39,7 @@ def set_aside(plan: Plan) -> tuple[Subset, SplitSet | None]:
     with as_input_error("final", "The final holdout"):
         split_set = draw_splits(whole, resampling, "set aside")
     training = np.flatnonzero(split_set.splits[0].counts(len(plan.dataset)))
-    return Subset(plan.dataset, plan.study.seed, training), split_set
+    return RowSubset(plan.dataset, plan.study.seed, training), split_set
 
 
 def first_splits(plan: Plan) -> list[Split]:

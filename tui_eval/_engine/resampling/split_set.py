@@ -10,13 +10,12 @@ from typing import Literal
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
-from tui_eval._core.kinds.family import Output
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.resamplings import KFold, rows_by
-from tui_eval._core.seeds import derive_rng, fingerprint
-from tui_eval._core.splits import Population, Resampling, Split
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.scores.predictions import Output, Predictions
+from tui_eval._core.splitting.resamplings import KFold, rows_by
+from tui_eval._core.splitting.splits import Population, Resampling, Split
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.seeds import derive_rng, fingerprint
 
 RESAMPLES = 500
 # Independent units pooled at random are independent too, and far cheaper to resample.

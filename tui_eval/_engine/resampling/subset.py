@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from tui_eval._core.arrays import Ints
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.seeds import fingerprint
-from tui_eval._core.splits import Population, population_of
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.splitting.splits import Population, population_of
+from tui_eval._core.support.arrays import Ints
+from tui_eval._core.support.seeds import fingerprint
 
 
 @dataclass(frozen=True, eq=False)
-class Subset:
+class RowSubset:
     """All rows of a dataset, or an outer training part."""
 
     whole: Dataset

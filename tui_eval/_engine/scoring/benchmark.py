@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Targets, chunks
-from tui_eval._core.journal import Record
 from tui_eval._core.kinds.evaluator import Evaluator, has_tally
 from tui_eval._core.kinds.metric import require_output, suffices
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.results.journal import Record
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats, Targets, chunks
 from tui_eval._engine.execution.batching import Task, fit_groups, full_fit_tasks, split_tasks
 from tui_eval._engine.execution.full_fit import FullFit, score_full_fit
 from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs, entry_name
@@ -24,17 +24,17 @@ from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.resampling.draw_splits import draw_split_sets
 from tui_eval._engine.resampling.split_set import SplitSet
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.held_out import HeldOut, OutOfBag, Pooled
 from tui_eval._engine.scoring.threshold_tuning import tune
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 _BATCH_CELLS = 1_000_000
 
 
 class Benchmark:
     def __init__(
-        self, plan: Plan, subset: Subset, candidates: Sequence[Candidate], notices: Notices
+        self, plan: Plan, subset: RowSubset, candidates: Sequence[Candidate], notices: Notices
     ) -> None:
         self.plan, self.subset, self.candidates, self.notices = plan, subset, candidates, notices
         shared = draw_split_sets(subset, plan)

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.result import Estimate, finite
+from tui_eval._core.scores.estimate import Estimate, finite
+from tui_eval._core.support.arrays import Floats
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled
 
 _ONE_DEVIATION_EACH_WAY = (0.1587, 0.8413)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Estimates
 from tui_eval._core.kinds.interval import Interval
 from tui_eval._core.kinds.metric import Metric, require_output
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.held_out import Pooled
 from tui_eval._engine.scoring.resample_result import ResampleResult
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
 def estimate_metric(

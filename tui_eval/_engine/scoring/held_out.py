@@ -10,13 +10,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, chunks
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Part
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.losses import LossSummary, summarise_losses
-from tui_eval._core.outcomes import one_row_of_each
-from tui_eval._core.predictions import Predictions, weighted_mean
+from tui_eval._core.results.outcomes import one_row_of_each
+from tui_eval._core.scores.losses import LossSummary, summarise_losses
+from tui_eval._core.scores.predictions import Predictions, weighted_mean
+from tui_eval._core.support.arrays import Floats, Ints, chunks
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.job import ROW_LOSSES
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.concordance import Concordance

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.criterion import CriterionContext
 from tui_eval._core.kinds.metric import require_output
-from tui_eval._core.result import CandidateResult, Estimate, StepResult, finite
+from tui_eval._core.results.result import CandidateResult, StepResult
+from tui_eval._core.scores.estimate import Estimate, finite
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.resample_result import ResampleResult

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_eval._core.arrays import Ints
+from tui_eval._core.support.arrays import Ints
 from tui_eval._engine.resampling.split_set import SplitSet
 
 

@@ -10,17 +10,17 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, read_only
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.evaluator import Estimates, Evidence, Part
 from tui_eval._core.kinds.interval import Bounds, Interval, Spread
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.losses import LossSummary
-from tui_eval._core.result import Estimate, finite
+from tui_eval._core.scores.estimate import Estimate, finite
+from tui_eval._core.scores.losses import LossSummary
+from tui_eval._core.support.arrays import Floats, read_only
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
 from tui_eval._engine.scoring.unseen_mistakes import unseen_margins
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
 def _unknown() -> Floats:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, chunks
-from tui_eval._core.errors import NotApplicable
+from tui_eval._core.support.arrays import Floats, chunks
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled

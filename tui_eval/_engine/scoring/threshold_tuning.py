@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.predictions import Predictions
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats
 
 
 def tune(predictions: Predictions, sensitivity: float, weights: Floats | None = None) -> Floats:

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.losses import summarise_losses
-from tui_eval._core.outcomes import one_row_of_each
+from tui_eval._core.results.outcomes import one_row_of_each
+from tui_eval._core.scores.losses import summarise_losses
+from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._engine.scoring.held_out import HeldOut
 
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, Ints, ordinary_unit, read_only
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.combiner import Members
 from tui_eval._core.kinds.metric import Metric
-from tui_eval._core.predictions import Predictions
-from tui_eval._core.seeds import derive_rng
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.support.arrays import Floats, Ints, ordinary_unit, read_only
+from tui_eval._core.support.errors import NotApplicable
+from tui_eval._core.support.seeds import derive_rng
 from tui_eval._engine.plan.blends import blendable
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.resampling.split_set import SplitSet

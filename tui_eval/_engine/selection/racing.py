@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats, read_only
-from tui_eval._core.errors import NotApplicable
 from tui_eval._core.kinds.search import Interim
+from tui_eval._core.support.arrays import Floats, read_only
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark

@@ -7,18 +7,18 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.kinds.evaluator import Evaluator
-from tui_eval._core.result import MetricSummary, Result, Selected
+from tui_eval._core.results.result import MetricSummary, Result, Selected
 from tui_eval._engine.plan.baseline import baseline_for
 from tui_eval._engine.plan.plan import Plan
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.leaderboard import blank_row
 from tui_eval._engine.selection.select import Selection
 from tui_eval._engine.selection.selector import Selector
 from tui_eval._engine.selection.ties import compared_rows
-from tui_eval._host.specs import Configured
+from tui_eval._host.configured import Configured
 
 
-def blank_result(plan: Plan, subset: Subset) -> Result:
+def blank_result(plan: Plan, subset: RowSubset) -> Result:
     metrics = {name: named.instance for name, named in plan.metrics.items()}
     return Result(
         task=plan.dataset.task,

@@ -6,7 +6,7 @@ import math
 import time
 from dataclasses import replace
 
-from tui_eval._core.errors import Cancelled
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.selection.racing import race

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tui_eval._core.result import CandidateResult
+from tui_eval._core.results.result import CandidateResult
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.baseline import baseline_for
 from tui_eval._engine.plan.blends import fittable
 from tui_eval._engine.plan.plan import Candidate, Plan
-from tui_eval._engine.resampling.subset import Subset
+from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.leaderboard import blank_row, changed_rows, score_rows
 from tui_eval._engine.selection.blending import add_blend
@@ -38,7 +38,9 @@ class Selection:
         return fittable(self.benchmark.plan, self.winning_row)
 
 
-def select(plan: Plan, subset: Subset, scheduler: Scheduler, *, inner: bool = False) -> Selection:
+def select(
+    plan: Plan, subset: RowSubset, scheduler: Scheduler, *, inner: bool = False
+) -> Selection:
     """Searches, blends, scores and chooses on these rows alone.
 
     An `inner` selection is wanted only for its winner: it has no baseline's score, intervals, live

@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from tui_eval._core.arrays import Bools, Floats, read_only
-from tui_eval._core.errors import NoAnswer, NotApplicable
 from tui_eval._core.kinds.rule import Standings
-from tui_eval._core.result import CandidateResult
+from tui_eval._core.results.result import CandidateResult
+from tui_eval._core.support.arrays import Bools, Floats, read_only
+from tui_eval._core.support.errors import NoAnswer, NotApplicable
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
 

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.errors import NotApplicable
-from tui_eval._core.result import CandidateResult, Estimate
+from tui_eval._core.results.result import CandidateResult
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark

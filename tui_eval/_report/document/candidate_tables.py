@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from tui_eval._core.options import Value, spell
-from tui_eval._core.result import CandidateResult, Result
-from tui_eval._core.text import counted
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.study.options import Value, spell
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import percent
 from tui_eval._report.text_table import TextTable
 

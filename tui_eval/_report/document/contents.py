@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tui_eval._core.result import Result
+from tui_eval._core.results.result import Result
 from tui_eval._report import sentences, tables
 from tui_eval._report.document import candidate_tables, tripod
 from tui_eval._report.document.data_section import data_parts
 from tui_eval._report.document.diagnostics_section import diagnostic_sections
 from tui_eval._report.document.methods import methods_paragraphs, sources
-from tui_eval._report.document.parts import Bullets, Note, Part, Section, Table
+from tui_eval._report.document.parts import Bullets, Note, Part, ReportTable, Section
 from tui_eval._report.document.plots import comparison_plots, winner_plots
 from tui_eval._report.document.procedure import Procedure
 from tui_eval._report.ranking import leaders, shortlist
@@ -42,7 +42,7 @@ def contents(result: Result, procedure: Procedure) -> Section:
         "Comparison": [*_comparison(result)],
         "Final estimate": [*_winner(result)],
         "Diagnostics": [*diagnostic_sections(result)],
-        "Reporting checklist": [Table("tripod-ai", tripod.tripod_table(result, procedure))],
+        "Reporting checklist": [ReportTable("tripod-ai", tripod.tripod_table(result, procedure))],
         "Sources": [Bullets(cited)],
         "Appendix: every candidate": [*_every_candidate(result)],
     }
@@ -52,7 +52,7 @@ def contents(result: Result, procedure: Procedure) -> Section:
 
 def _comparison(result: Result) -> Iterator[Part]:
     rows = leaders(result)
-    yield Table("comparison", tables.comparison_table(result, rows))
+    yield ReportTable("comparison", tables.comparison_table(result, rows))
     yield from comparison_plots(result, rows)
     yield from _table("members", candidate_tables.members_table(result))
     yield from _table("picks", tables.picks_table(result))
@@ -74,9 +74,9 @@ def _winner(result: Result) -> Iterator[Part]:
 def _every_candidate(result: Result) -> Iterator[Part]:
     scored = [row for row in shortlist(result, _MOST_CANDIDATES) if row.status == "ok"]
     if len(scored) > sum(row.status == "ok" for row in leaders(result)):
-        yield Table("candidates", tables.comparison_table(result, scored))
+        yield ReportTable("candidates", tables.comparison_table(result, scored))
     yield from _table("unfinished", candidate_tables.unfinished_table(result))
 
 
-def _table(name: str, table: TextTable | None) -> list[Table]:
-    return [Table(name, table)] if table else []
+def _table(name: str, table: TextTable | None) -> list[ReportTable]:
+    return [ReportTable(name, table)] if table else []

@@ -3,10 +3,10 @@
 import datetime
 from collections.abc import Iterator, Sequence
 
-from tui_eval._core.result import ColumnSummary, DataSummary
-from tui_eval._core.text import counted
+from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.support.text import counted
 from tui_eval._report import sentences
-from tui_eval._report.document.parts import Part, Table
+from tui_eval._report.document.parts import Part, ReportTable
 from tui_eval._report.numbers import MISSING, number, percent, trimmed
 from tui_eval._report.text_table import TextTable
 
@@ -23,11 +23,11 @@ def data_parts(data: DataSummary, test_rows: int | None) -> Iterator[Part]:
         yield f"A test file gave {counted(test_rows, 'more row')}, which these tables leave out."
     columns = sorted(data.columns, key=lambda column: column.role != "target")
     if numbers := [column for column in columns if column.median is not None]:
-        yield Table("numbers", _numbers_table(numbers, data))
+        yield ReportTable("numbers", _numbers_table(numbers, data))
     if categories := [column for column in columns if column.distinct is not None]:
-        yield Table("categories", _categories_table(categories, data))
+        yield ReportTable("categories", _categories_table(categories, data))
     if data.left_out:
-        yield Table("left-out", _left_out_table(data))
+        yield ReportTable("left-out", _left_out_table(data))
 
 
 def _described(data: DataSummary) -> int:

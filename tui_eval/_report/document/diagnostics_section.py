@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tui_eval._core.figure import Figure
-from tui_eval._core.finding import DiagnosticResult, Finding
-from tui_eval._core.result import Result
-from tui_eval._report.document.parts import Note, Part, Plot, Section, Table
+from tui_eval._core.explanations.figure import Figure
+from tui_eval._core.explanations.finding import DiagnosticResult, Finding
+from tui_eval._core.results.result import Result
+from tui_eval._report.document.parts import Note, Part, ReportPlot, ReportTable, Section
 from tui_eval._report.findings import figures_of, rows_table, values_table
 from tui_eval._report.numbers import level
 
@@ -31,20 +31,20 @@ def _parts(
     intervals = f", with {level(confidence)} intervals"
     if table := values_table(finding, _MOST_ROWS):
         title = f"{about.title}: summary{intervals * ('interval' in table.header)}."
-        yield Table(f"{key}-values", replace(table, title=title))
+        yield ReportTable(f"{key}-values", replace(table, title=title))
     if figures := figures_of(finding):
         has_bars = any(len(series.low) for each in figures for series in each.series)
         caption = f"{about.title}{intervals * has_bars}.{_about_the_guide(finding)}"
         caption += " Some intervals run past the axis." * any(map(_cuts_intervals, figures))
         # Those with names take the whole width, and the others pair up.
         figures.sort(key=lambda figure: bool(figure.x.names))
-        yield Plot(key, caption, _on_one_scale(figures), "roc.png" if key == "roc" else None)
+        yield ReportPlot(key, caption, _on_one_scale(figures), "roc.png" if key == "roc" else None)
     is_long = len(finding.rows) > _MOST_ROWS_BESIDE_A_FIGURE
     are_points = is_long and any(not each.x.names for each in figures)
     if table := rows_table(finding, _MOST_ROWS):
         title = f"{about.title}{intervals * ('interval' in table.header)}."
         is_shown = not are_points or (about.asked and len(figures) == 1)
-        yield Table(key, replace(table, title=title), is_shown)
+        yield ReportTable(key, replace(table, title=title), is_shown)
     if finding.notes:
         yield Note(" ".join(finding.notes))
 

@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from rich.cells import cell_len
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.figure import Figure, Numbers, Series
-from tui_eval._core.text import printable
+from tui_eval._core.explanations.figure import Figure, Numbers, Series
+from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.text import printable
 from tui_eval._report.labels import shortened, without_middle
 
 _STYLE = {

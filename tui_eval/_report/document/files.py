@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tui_eval._core.result import Result
+from tui_eval._core.results.result import Result
 from tui_eval._report.document import html, markdown
 from tui_eval._report.document.contents import contents
 from tui_eval._report.document.markup import Markup
-from tui_eval._report.document.parts import Bullets, Note, Part, Plot, Section, Table
+from tui_eval._report.document.parts import Bullets, Note, Part, ReportPlot, ReportTable, Section
 from tui_eval._report.document.procedure import Procedure
 from tui_eval._report.spreadsheet import csv_bytes
 
@@ -47,16 +47,16 @@ class _Writer:
                 yield [markup.note(part.text) for markup in self._markups]
             case Bullets():
                 yield [markup.bullets(part.items) for markup in self._markups]
-            case Table():
+            case ReportTable():
                 yield self._table(part)
-            case Plot():
+            case ReportPlot():
                 yield self._plot(part)
             case Section():
                 yield [markup.heading(part.title, level) for markup in self._markups]
                 for inner in part.parts:
                     yield from self.blocks(inner, level + 1)
 
-    def _table(self, table: Table) -> list[str]:
+    def _table(self, table: ReportTable) -> list[str]:
         text, name = table.text, self._free_name("table", table.name, "csv")
         as_text = [(head, [row[i] for row in text.rows]) for i, head in enumerate(text.header)]
         self.files[name] = csv_bytes(text.values or as_text)
@@ -66,7 +66,7 @@ class _Writer:
         number = self._number("Table")
         return [markup.table(number, text) for markup in self._markups]
 
-    def _plot(self, plot: Plot) -> list[str]:
+    def _plot(self, plot: ReportPlot) -> list[str]:
         from tui_eval._report.document import drawing
 
         images = {}

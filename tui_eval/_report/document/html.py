@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._report.document.markup import left_to_right
 from tui_eval._report.text_table import TextTable
 

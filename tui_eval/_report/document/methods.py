@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
-from tui_eval._core.options import spell
-from tui_eval._core.result import Result
-from tui_eval._core.text import counted
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.options import spell
+from tui_eval._core.support.text import counted
 from tui_eval._report.document.candidate_tables import (
     MOST_GRIDS_IN_A_SENTENCE,
     grid_text,

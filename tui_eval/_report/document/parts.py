@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tui_eval._core.figure import Figure
+from tui_eval._core.explanations.figure import Figure
 from tui_eval._report.text_table import TextTable
 
 
@@ -24,7 +24,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     name: str
     """For its file."""
     text: TextTable
@@ -33,7 +33,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Plot:
+class ReportPlot:
     name: str
     """For its files."""
     caption: str
@@ -48,5 +48,5 @@ class Section:
     parts: Sequence[Part]
 
 
-Part: TypeAlias = str | Note | Bullets | Table | Plot | Section
+Part: TypeAlias = str | Note | Bullets | ReportTable | ReportPlot | Section
 """A `str` is a paragraph."""

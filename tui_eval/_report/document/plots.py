@@ -4,16 +4,17 @@ import math
 import statistics
 from collections.abc import Iterator, Sequence
 
-from tui_eval._core.figure import Axis, Figure, Mark, Series
-from tui_eval._core.result import CandidateResult, Estimate, Result
-from tui_eval._report.document.parts import Plot
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._report.document.parts import ReportPlot
 from tui_eval._report.numbers import level
 from tui_eval._report.sentences import confusion_source
 
 _MOST_POINTS = 1000
 
 
-def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterator[Plot]:
+def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterator[ReportPlot]:
     """`rows` are those of the table."""
     with_intervals = f", with {level(result.confidence)} intervals"
     intervals = with_intervals * any(each.low is not None for each in _scores(result, rows))
@@ -40,14 +41,16 @@ def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterato
         marks=(Mark(winner, estimates[winner].value),),
         guide=guide,
     )
-    yield Plot("candidates", f"{caption} A star marks the winner.", [figure], "candidates.png")
+    yield ReportPlot(
+        "candidates", f"{caption} A star marks the winner.", [figure], "candidates.png"
+    )
     if slice_of_grid := _through_the_winner(result):
         option, along = slice_of_grid
         caption = f"The score against {option}, with the winner's other options{intervals}."
-        yield Plot("grid", caption, [_curve(result, option, along)], "grid.png")
+        yield ReportPlot("grid", caption, [_curve(result, option, along)], "grid.png")
 
 
-def winner_plots(result: Result) -> Iterator[Plot]:
+def winner_plots(result: Result) -> Iterator[ReportPlot]:
     held_out = result.selected.held_out if result.selected else None
     if held_out is None or result.data.classes:
         return
@@ -62,7 +65,7 @@ def winner_plots(result: Result) -> Iterator[Plot]:
     )
     some = f", one in {step:,} of them" if step > 1 else ""
     caption = f"True values against the winner's predictions, on {confusion_source(result)}{some}."
-    yield Plot("predictions", caption, [figure], "predictions.png")
+    yield ReportPlot("predictions", caption, [figure], "predictions.png")
 
 
 def _score_name(result: Result) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tui_eval._core.options import Value
+from tui_eval._core.study.options import Value
 
 
 @dataclass(frozen=True)

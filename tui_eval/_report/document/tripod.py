@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tui_eval._core.result import Result
+from tui_eval._core.results.result import Result
 from tui_eval._report.document.methods import has_threshold
 from tui_eval._report.document.procedure import Procedure
 from tui_eval._report.text_table import TextTable

@@ -10,12 +10,12 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import OPTIONS, Compute, Study
-from tui_eval._core.study_option import Group
+from tui_eval._core.study.study import OPTIONS, Compute, Study
+from tui_eval._core.study.study_option import Group
+from tui_eval._core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from tui_eval._core.dataset import Dataset
+    from tui_eval._core.data.dataset import Dataset
     from tui_eval._data.table import Table
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._host.catalogue import Catalogue

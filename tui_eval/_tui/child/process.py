@@ -8,7 +8,7 @@ from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable
 from typing import Any
 
-from tui_eval._core.errors import Cancelled, RunFailed
+from tui_eval._core.support.errors import Cancelled, RunFailed
 from tui_eval._tui.child.context import Setup
 from tui_eval._tui.child.kill import kill_tree
 from tui_eval._tui.child.protocol import CANCEL, HEADER_BYTES, Reply, Request, pack

@@ -7,7 +7,7 @@ import signal
 import threading
 from typing import BinaryIO
 
-from tui_eval._core.errors import Cancelled, InputError, RunFailed, describe
+from tui_eval._core.support.errors import Cancelled, InputError, RunFailed, describe
 from tui_eval._tui.child.context import ChildContext
 from tui_eval._tui.child.kill import kill_tree
 from tui_eval._tui.child.protocol import CANCEL, HEADER_BYTES, Reply, Request, pack

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.widgets.entries import Entries, Entry

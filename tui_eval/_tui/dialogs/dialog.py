@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._tui.text import plain
 
 _T = TypeVar("_T")

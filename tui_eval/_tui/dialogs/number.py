@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.options import spell
+from tui_eval._core.study.options import spell
+from tui_eval._core.support.errors import InputError
 from tui_eval._tui.dialogs.prompt import Prompt
 
 

@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from tui_eval._core.errors import Cancelled
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.session import JOB_ERRORS
 from tui_eval._tui.text import paragraphs

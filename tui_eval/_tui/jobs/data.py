@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from tui_eval._core.result import DataSummary, Notice
+from tui_eval._core.data.summaries import DataSummary
+from tui_eval._core.support.notice import Notice
 from tui_eval._data.profile import ColumnProfile, preview, profile_columns
 
 if TYPE_CHECKING:
-    from tui_eval._core.arrays import Floats
-    from tui_eval._core.dataset import Dataset
+    from tui_eval._core.data.dataset import Dataset
+    from tui_eval._core.support.arrays import Floats
     from tui_eval._data.table import Table
 
 _POINTS_DRAWN = 2000

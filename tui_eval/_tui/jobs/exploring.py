@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tui_eval._core.result import Result
-from tui_eval._core.study import Study
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Study
 from tui_eval._engine.explore.findings import Widened
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tui_eval._core.options import Option
-from tui_eval._core.result import Notice
+from tui_eval._core.study.options import Option
+from tui_eval._core.support.notice import Notice
 from tui_eval._host.spec_syntax import split_pipeline
 from tui_eval._tui.child.context import ChildContext
 

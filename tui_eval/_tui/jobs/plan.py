@@ -8,13 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from tui_eval._core.errors import InputError, as_input_error
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError, as_input_error
 
 if TYPE_CHECKING:
-    from tui_eval._core.dataset import Dataset
+    from tui_eval._core.data.dataset import Dataset
     from tui_eval._host.catalogue import Catalogue
-    from tui_eval._host.specs import Configured
+    from tui_eval._host.configured import Configured
     from tui_eval._tui.child.context import ChildContext
 
 _ROWS_FOR_A_HOLDOUT = 20_000
@@ -50,8 +50,8 @@ class PlanSummary:
 
 
 def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
-    from tui_eval._engine.plan.defaults.spelling_out import spelt_out
     from tui_eval._engine.plan.plan import data_shape
+    from tui_eval._engine.plan.spelling_out import spelt_out
     from tui_eval._host.specs import build_grid
 
     shape, grids = data_shape(dataset), {}

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tui_eval._core.result import Notice, Result
-from tui_eval._core.study import Study
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.notice import Notice
 
 if TYPE_CHECKING:
     from tui_eval._engine.plan.plan import Plan

@@ -6,8 +6,8 @@ import contextlib
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import OPTIONS, Study
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._tui.jobs.data import DataView, view_data
 from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary, plan_choices, summarise_plan
 

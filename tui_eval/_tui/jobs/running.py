@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from tui_eval._core.events import Event, Scored
-from tui_eval._core.result import Notice, Result
-from tui_eval._core.study import Study
+from tui_eval._core.results.events import Event, Scored
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.notice import Notice
 from tui_eval._tui.child.context import ChildContext, fingerprint_of
 
 # The app cannot answer a key while it unpickles a message.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from tui_eval._core.result import Estimate
-from tui_eval._core.study import Study
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.study import Study
 from tui_eval._tui.child.context import ChildContext
 
 _BINS = 25

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.study import Study
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.study.study import Study
 
 if TYPE_CHECKING:
-    from tui_eval._core.arrays import Floats
+    from tui_eval._core.support.arrays import Floats
     from tui_eval._engine.explore.thresholds import Stops
     from tui_eval._tui.child.context import ChildContext
 
@@ -21,7 +21,7 @@ _HEAVIEST_ROWS = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Roc:
+class RocCurve:
     false_alarms: Floats
     sensitivity: Floats
     area: float
@@ -32,7 +32,7 @@ class ByThreshold:
     stops: Stops
     figures: Mapping[str, Floats]
     """By metric, at each stop."""
-    roc: Roc
+    roc: RocCurve
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ class HeavyRow:
 
 
 def by_threshold(context: ChildContext, held_out: PredictionSet) -> ByThreshold:
-    from tui_eval._core.outcomes import score_outcomes
+    from tui_eval._core.results.outcomes import score_outcomes
     from tui_eval._engine.explore.thresholds import threshold_stops
 
     stops, positive = threshold_stops(held_out), held_out.predictions.positive
@@ -70,13 +70,13 @@ def heaviest_rows(
     ]
 
 
-def _roc(held_out: PredictionSet, code: int) -> Roc:
+def _roc(held_out: PredictionSet, code: int) -> RocCurve:
     import numpy as np
 
-    from tui_eval._core.outcomes import roc_curve
+    from tui_eval._core.results.outcomes import roc_curve
 
     false_alarms, sensitivity = roc_curve(held_out.predictions, code)
     points = len(sensitivity)
     drawn = np.linspace(0, points - 1, min(points, _POINTS_DRAWN)).round().astype(np.intp)
     area = float(np.trapezoid(sensitivity, false_alarms))
-    return Roc(false_alarms[drawn], sensitivity[drawn], area)
+    return RocCurve(false_alarms[drawn], sensitivity[drawn], area)

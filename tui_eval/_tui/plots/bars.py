@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tui_eval._core.result import Estimate
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.numbers import number
 
 # One wild candidate would squeeze all the others' bars into a cell.

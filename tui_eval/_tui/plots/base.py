@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._tui.plots.canvas import Run
 
 Subject = TypeVar("Subject")

@@ -8,7 +8,7 @@ from typing import Literal
 
 from rich.cells import cell_len, set_cell_size
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._tui.plots.base import PlotBase
 from tui_eval._tui.plots.canvas import Run
 from tui_eval._tui.plots.glyphs import SHADES

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from tui_eval._core.figure import Axis, Figure, Numbers, Series
-from tui_eval._core.result import CandidateResult, Estimate, Result
+from tui_eval._core.explanations.figure import Axis, Figure, Numbers, Series
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._tui.jobs.data import Scatter
 
 _RATIO_FOR_LOG = 30

@@ -5,7 +5,7 @@ from itertools import cycle, groupby, islice, pairwise
 
 from rich.cells import cell_len
 
-from tui_eval._core.figure import Figure, Numbers, Series
+from tui_eval._core.explanations.figure import Figure, Numbers, Series
 from tui_eval._tui.plots.base import PlotBase
 from tui_eval._tui.plots.canvas import Canvas, Point, Run
 from tui_eval._tui.plots.glyphs import PENS, SHADES, Pen

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tui_eval._core.figure import Axis
+from tui_eval._core.explanations.figure import Axis
 
 # Beyond this, the difference of two values may overflow.
 _LARGEST = 1e300

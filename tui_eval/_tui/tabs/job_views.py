@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.worker import Worker
 
-from tui_eval._core.errors import Cancelled
+from tui_eval._core.support.errors import Cancelled
 from tui_eval._tui.session import JOB_ERRORS
 from tui_eval._tui.tabs.views import View
 

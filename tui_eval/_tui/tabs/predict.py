@@ -10,9 +10,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.result import Result
-from tui_eval._core.text import counted
+from tui_eval._core.results.result import Result
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import level, number
 from tui_eval._report.sentences import final_sentence, threshold_sentence
 from tui_eval._tui.dialogs.choice import Choice
@@ -25,7 +25,7 @@ from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.text import paragraphs, plain, set_titles
 from tui_eval._tui.widgets.entries import Entries, Entry
 from tui_eval._tui.widgets.sentences import Sentences
-from tui_eval._tui.widgets.table import Table
+from tui_eval._tui.widgets.table import TableWidget
 
 _APPLY, _KEEP, _WRITE = "Apply it to a file", "Keep its columns", "Write the predictions"
 _RANGE, _SAVE = "Give each a range", "Save it, with a report"
@@ -67,7 +67,9 @@ class PredictTab(Tab):
         yield Static(classes="empty")
         yield Sentences(id="verdict")
         yield Entries("Use the winner")
-        yield Vertical(Static(classes="note"), Table(classes=""), id="preview", classes="panel")
+        yield Vertical(
+            Static(classes="note"), TableWidget(classes=""), id="preview", classes="panel"
+        )
 
     def redraw(self) -> None:
         result = self.state.finished
@@ -119,7 +121,7 @@ class PredictTab(Tab):
 
     def _show_preview(self) -> None:
         panel, preview = self.query_one("#preview"), self._preview
-        note, table = panel.query_one(Static), panel.query_one(Table)
+        note, table = panel.query_one(Static), panel.query_one(TableWidget)
         if preview is None:
             set_titles(panel, "Predictions")
             if self._result is not None and self._result.is_score_only:

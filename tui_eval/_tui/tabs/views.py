@@ -15,13 +15,13 @@ from textual.containers import Container, Grid
 from textual.widget import Widget
 from textual.widgets import Static
 
-from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.text import paragraphs, shorten
 from tui_eval._tui.widgets.lines import Lines
-from tui_eval._tui.widgets.table import Table
+from tui_eval._tui.widgets.table import TableWidget
 
 
 class View(Container, can_focus=True):
@@ -78,7 +78,9 @@ class View(Container, can_focus=True):
             self.enter()
 
     def as_text(self) -> str:
-        tables = (table.as_text() for table in self.query(Table) if not self.has_class("-waiting"))
+        tables = (
+            table.as_text() for table in self.query(TableWidget) if not self.has_class("-waiting")
+        )
         return "\n".join([str(self.note.content), *tables]).strip()
 
     def explain(self) -> list[Explanation]:

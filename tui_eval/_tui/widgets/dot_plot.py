@@ -5,16 +5,16 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from tui_eval._core.figure import Figure
-from tui_eval._core.result import Estimate
+from tui_eval._core.explanations.figure import Figure
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._tui.plots.bars import BarScale
-from tui_eval._tui.widgets.table import Table
+from tui_eval._tui.widgets.table import TableWidget
 
 _SHARE_FOR_BARS = 1 / 3
 
 
-class DotPlot(Table):
+class DotPlot(TableWidget):
     """Given plain rows, it is a plain table."""
 
     _estimates: tuple[Estimate, ...] = ()

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import RenderResult
 from textual.widget import Widget
 
-from tui_eval._core.text import counted
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import duration, percent
 from tui_eval._tui.state import State
 from tui_eval._tui.text import fit, shorten

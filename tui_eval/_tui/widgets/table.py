@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from tui_eval._core.text import printable
+from tui_eval._core.support.text import printable
 from tui_eval._tui.text import fit, shorten
 from tui_eval._tui.widgets.lines import Lines
 
@@ -39,7 +39,7 @@ def aligned(cells: Sequence[str], widths: Sequence[int], sides: str) -> str:
     )
 
 
-class Table(Lines):
+class TableWidget(Lines):
     HEADINGS = 1
     _rows: Sequence[Sequence[str]] = ((),)
     _sides = ""

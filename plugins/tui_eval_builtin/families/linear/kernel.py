@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import DataShape, Facts, Floats, GridModel, Ints, Rows, Traits, option
-from tui_eval_builtin.families.linear.hyperplanes import class_probabilities
-from tui_eval_builtin.families.linear.kernel_axes import GaussianKernel, KernelAxes
-from tui_eval_builtin.families.linear.log_loss import LogLoss
-from tui_eval_builtin.families.linear.moments import target_mean
-from tui_eval_builtin.families.linear.newton import minimise_loosely
+from tui_eval_builtin.families.linear.algebra.hyperplanes import class_probabilities
+from tui_eval_builtin.families.linear.algebra.moments import target_mean
+from tui_eval_builtin.families.linear.bases.kernel_axes import GaussianKernel, KernelAxes
+from tui_eval_builtin.families.linear.solvers.log_loss import LogLossObjective
+from tui_eval_builtin.families.linear.solvers.newton import minimise_loosely
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _MOST_CELLS = 100_000_000
@@ -76,7 +76,7 @@ def _ridge(axes: KernelAxes, alphas: Floats, rows: Rows) -> _Surfaces:
 def _logistic(axes: KernelAxes, alphas: Floats, rows: Rows) -> _Surfaces:
     """As `logistic` does, it works along axes of unit variance, where the penalty is diagonal."""
     directions = axes.directions * np.sqrt(rows.weights.sum() / axes.values)
-    loss, seen = LogLoss.of(axes.design(directions), rows)
+    loss, seen = LogLossObjective.of(axes.design(directions), rows)
     penalties = np.tile(np.outer(alphas, np.append(0, 1 / axes.values)), len(seen) - 1)
     coefficients, settled = minimise_loosely(loss, penalties)
     by_class = loss.by_class(coefficients)

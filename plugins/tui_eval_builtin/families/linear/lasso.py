@@ -8,13 +8,18 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, Bools, DataShape, Floats, GridModel, Ints, Rows, Traits, option
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.algebra.moments import (
+    Moments,
+    moments_of,
+    scaling_of,
+    target_mean,
+)
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
-from tui_eval_builtin.families.linear.lasso_classes import fit_classes
-from tui_eval_builtin.families.linear.lasso_path import lasso_path, wide_path
-from tui_eval_builtin.families.linear.moments import Moments, moments_of, scaling_of, target_mean
 from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
+from tui_eval_builtin.families.linear.solvers.lasso_classes import fit_classes
+from tui_eval_builtin.families.linear.solvers.lasso_path import lasso_path, wide_path
 from tui_eval_builtin.shared_fits import GridFamily
 
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Facts, Rows, Traits
-from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
+from tui_eval_builtin.families.linear.algebra.factors import Axes
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Softmaxes
 from tui_eval_builtin.shared_fits import GridFamily
 
 _LEAST_WITHIN = 1e-6

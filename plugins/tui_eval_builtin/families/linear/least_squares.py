@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, Floats, Rows, Traits
-from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.algebra.factors import Axes
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.ridge import shrink, shrink_each
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums

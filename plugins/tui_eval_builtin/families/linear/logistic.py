@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, DataShape, Floats, Rows, Traits, option, refit
+from tui_eval_builtin.families.linear.algebra.deferred_facts import deferred
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Softmaxes
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.deferred_facts import deferred
-from tui_eval_builtin.families.linear.hyperplanes import Softmaxes
-from tui_eval_builtin.families.linear.logistic_fit import LogisticFit
+from tui_eval_builtin.families.linear.solvers.logistic_fit import LogisticFit
 from tui_eval_builtin.shared_fits import GridFamily
 
 _MANY_COEFFICIENTS = 200

@@ -8,9 +8,14 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, Bools, DataShape, Floats, Ints, Rows, Traits, option
-from tui_eval_builtin.families.linear.factors import ALIASED
-from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
-from tui_eval_builtin.families.linear.moments import Moments, moments_of, scaling_of, target_mean
+from tui_eval_builtin.families.linear.algebra.factors import ALIASED
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.algebra.moments import (
+    Moments,
+    moments_of,
+    scaling_of,
+    target_mean,
+)
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
 from tui_eval_builtin.shared_fits import GridFamily
 

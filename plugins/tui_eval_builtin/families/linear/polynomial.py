@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, DataShape, Floats, Ints, Rows, Traits, option
-from tui_eval_builtin.families.linear.polynomial_fit import Polynomials
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.polynomial_sums import predict_polynomials
+from tui_eval_builtin.families.linear.solvers.polynomial_fit import Polynomials
 from tui_eval_builtin.shared_fits import GridFamily
 
 

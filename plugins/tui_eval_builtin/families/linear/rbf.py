@@ -10,8 +10,8 @@ from typing import Literal, Self
 import numpy as np
 
 from tui_eval.api import Columns, DataShape, Facts, Floats, GridModel, Rows, Scaling, Traits, option
-from tui_eval_builtin.families.linear.factors import Axes
-from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.algebra.factors import Axes
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.ridge import shrink
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, Bools, DataShape, Floats, Rows, Traits, option
+from tui_eval_builtin.families.linear.algebra.factors import Axes, spectrum
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.algebra.moments import Moments
 from tui_eval_builtin.families.linear.decades import decades
-from tui_eval_builtin.families.linear.factors import Axes, spectrum
-from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
-from tui_eval_builtin.families.linear.moments import Moments
 from tui_eval_builtin.families.linear.routes.shared_sums import predict_from_sums
 from tui_eval_builtin.shared_fits import GridFamily
 

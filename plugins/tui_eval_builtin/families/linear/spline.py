@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import Block, DataShape, Floats, GridModel, Ints, Rows, Traits, option
-from tui_eval_builtin.families.linear.bsplines import Penalty
+from tui_eval_builtin.families.linear.bases.bsplines import Penalty
+from tui_eval_builtin.families.linear.bases.spline_terms import SplineTerms
 from tui_eval_builtin.families.linear.decades import decades
 from tui_eval_builtin.families.linear.routes.layout import refit_each
 from tui_eval_builtin.families.linear.routes.leave_one_out import predict_left_out, single_rows
 from tui_eval_builtin.families.linear.routes.spline_bands import Shape, predict_curves
-from tui_eval_builtin.families.linear.spline_classes import fit_classes
-from tui_eval_builtin.families.linear.spline_fit import SplineSystem
-from tui_eval_builtin.families.linear.spline_terms import SplineTerms
+from tui_eval_builtin.families.linear.solvers.spline_classes import fit_classes
+from tui_eval_builtin.families.linear.solvers.spline_fit import SplineSystem
 from tui_eval_builtin.magnitudes import in_ordinary_units
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups, places_by
 

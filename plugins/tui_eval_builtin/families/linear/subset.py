@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from tui_eval.api import DataShape, Rows, Traits, option
-from tui_eval_builtin.families.linear.factors import standardised_triangle
-from tui_eval_builtin.families.linear.hyperplanes import Hyperplanes
-from tui_eval_builtin.families.linear.moments import scaling_of, target_mean
-from tui_eval_builtin.families.linear.subset_search import best_subsets
+from tui_eval_builtin.families.linear.algebra.factors import standardised_triangle
+from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
+from tui_eval_builtin.families.linear.algebra.moments import scaling_of, target_mean
+from tui_eval_builtin.families.linear.solvers.subset_search import best_subsets
 from tui_eval_builtin.shared_fits import GridFamily
 
 _MOST_COLUMNS = 200

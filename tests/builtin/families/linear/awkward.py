@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from tests.samples import dataset_of
-from tui_eval._core.dataset import Feature
-from tui_eval._core.fitting import fit_models
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.models.fitting import fit_models
 
 FAULTS = [
     "clean",

@@ -8,7 +8,8 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
-from tui_eval_builtin.families.linear import Lda, Logistic, logistic_fit, newton
+from tui_eval_builtin.families.linear import Lda, Logistic
+from tui_eval_builtin.families.linear.solvers import logistic_fit, newton
 
 from tests.samples import dataset_of, generated, rows_of
 from tui_eval.api import DataShape

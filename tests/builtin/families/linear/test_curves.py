@@ -11,7 +11,7 @@ from sklearn.preprocessing import scale
 from tui_eval_builtin.families.linear import Linear, Rbf, Spline
 
 from tests.samples import dataset_of, generated, rows_of
-from tui_eval._core.dataset import Feature
+from tui_eval._core.data.dataset import Feature
 
 
 def bsplines(x, basis, penalty):

@@ -6,8 +6,9 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import StandardScaler
-from tui_eval_builtin.families.linear import Kernel, kernel, newton
-from tui_eval_builtin.families.linear.log_loss import LogLoss
+from tui_eval_builtin.families.linear import Kernel, kernel
+from tui_eval_builtin.families.linear.solvers import newton
+from tui_eval_builtin.families.linear.solvers.log_loss import LogLossObjective
 
 from tests.builtin.families.linear.awkward import awkward
 from tests.samples import generated, rows_of
@@ -51,7 +52,7 @@ def test_it_is_ridge_or_logistic_regression_on_nystrom_features(classes, centres
 
 def test_a_hessian_for_each_class_leads_to_the_same_fit(monkeypatch):
     rows, family = rows_of(generated(rows=150, classes=5, noise=0.3)), Kernel(width=0.5, alpha=1e-3)
-    assert newton._suits_class_blocks(LogLoss.of(np.ones((150, 150)), rows)[0])
+    assert newton._suits_class_blocks(LogLossObjective.of(np.ones((150, 150)), rows)[0])
     by_class = fit_model(family, rows).predict(NEW)
     monkeypatch.setattr(newton, "_suits_class_blocks", lambda loss: False)
     whole = fit_model(family, rows).predict(NEW)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy.special import expit, log_expit
-from tui_eval_builtin.families.linear.log_loss import LogLoss
+from tui_eval_builtin.families.linear.solvers.log_loss import LogLossObjective
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -13,7 +13,7 @@ def test_the_loss_of_two_classes_is_scipys_however_wrong_every_row_is(size, weig
     weights = rng.integers(1, 4, len(x)) if weighted else np.ones(len(x))
     shares = weights / weights.sum()
     slopes = np.array([[size], [-size]], dtype=float)
-    values, gradients = LogLoss(x[None], (x > 0).astype(int), shares).evaluate(slopes)
+    values, gradients = LogLossObjective(x[None], (x > 0).astype(int), shares).evaluate(slopes)
     margins = slopes * x * signs
     assert values == pytest.approx(-log_expit(margins) @ shares, rel=1e-12)
     assert gradients[:, 0] == pytest.approx(-expit(-margins) @ (shares * x * signs), abs=1e-14)

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from tui_eval_builtin.families.linear import Logistic
-from tui_eval_builtin.families.linear.log_loss import LogLoss
+from tui_eval_builtin.families.linear.solvers.log_loss import LogLossObjective
 
 from tests.samples import dataset_of, rows_of
 from tui_eval.api import fit_model
@@ -25,7 +25,9 @@ def test_logistic_regression_needs_memory_for_its_hessian_and_little_more():
 @pytest.mark.parametrize("classes", [2, 3, 7])
 def test_the_hessian_is_the_derivative_of_the_gradient(classes):
     rng = np.random.default_rng(0)
-    loss = LogLoss(rng.normal(size=(3, 40)), np.arange(40) % classes, rng.dirichlet(np.ones(40)))
+    loss = LogLossObjective(
+        rng.normal(size=(3, 40)), np.arange(40) % classes, rng.dirichlet(np.ones(40))
+    )
     point = rng.normal(size=3 * (classes - 1))
     steps = 1e-6 * np.eye(len(point))
     differences = (loss.evaluate(point + steps)[1] - loss.evaluate(point - steps)[1]) / 2e-6

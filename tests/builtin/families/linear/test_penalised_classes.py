@@ -13,7 +13,7 @@ from tui_eval_builtin.families.linear import Lasso, Logistic, Spline
 
 from tests.builtin.families.linear.awkward import FAULTS, awkward
 from tests.samples import dataset_of, generated, rows_of
-from tui_eval._core.fitting import fit_models
+from tui_eval._core.models.fitting import fit_models
 from tui_eval.api import fit_model
 
 

@@ -5,7 +5,7 @@ from tui_eval_builtin.families.linear import Linear, Pls
 
 from tests.builtin.families.linear.awkward import awkward
 from tests.samples import dataset_of, generated, rows_of
-from tui_eval._core.fitting import fit_models
+from tui_eval._core.models.fitting import fit_models
 from tui_eval.api import fit_model
 
 

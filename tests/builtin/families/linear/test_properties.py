@@ -10,7 +10,7 @@ from tui_eval_builtin.families import linear
 
 from tests.builtin.families.linear.awkward import FAULTS, awkward
 from tests.samples import block_of, dataset_of, generated, rows_of
-from tui_eval._core.fitting import fit_models
+from tui_eval._core.models.fitting import fit_models
 from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid

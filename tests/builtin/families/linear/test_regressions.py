@@ -7,15 +7,9 @@ import pytest
 from sklearn import linear_model
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler, scale
-from tui_eval_builtin.families.linear import (
-    Lasso,
-    Linear,
-    Polynomial,
-    Ridge,
-    Subset,
-    moments,
-    subset_search,
-)
+from tui_eval_builtin.families.linear import Lasso, Linear, Polynomial, Ridge, Subset
+from tui_eval_builtin.families.linear.algebra import moments
+from tui_eval_builtin.families.linear.solvers import subset_search
 
 from tests.builtin.families.linear.awkward import awkward
 from tests.samples import dataset_of, generated, rows_of

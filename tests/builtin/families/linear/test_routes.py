@@ -11,7 +11,7 @@ from tui_eval_builtin.families.linear.routes.parts import Folds, Samples, batche
 
 from tests.builtin.families.linear.awkward import FAULTS, awkward, by_route, plain_refits
 from tests.samples import block_of, dataset_of, generated
-from tui_eval._core.block import Block
+from tui_eval._core.splitting.block import Block
 from tui_eval.api import Bootstrap, Holdout, KFold, LeaveOneOut, Split, TimeOrdered
 
 pytestmark = pytest.mark.slow

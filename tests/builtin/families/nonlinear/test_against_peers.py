@@ -12,7 +12,7 @@ from tui_eval_builtin.families.nonlinear.naive_bayes import NaiveBayes
 from tui_eval_builtin.families.nonlinear.svm import Svm
 
 from tests.samples import dataset_of, generated, rows_of
-from tui_eval._core.dataset import Feature
+from tui_eval._core.data.dataset import Feature
 from tui_eval.api import fit_model
 
 pytestmark = pytest.mark.slow

@@ -15,9 +15,9 @@ from tui_eval_builtin.families.nonlinear.lightgbm import LightGbm
 
 from tests import samples
 from tests.samples import dataset_of, rows_of
-from tui_eval._core.dataset import Feature
-from tui_eval._core.fitting import encoding_for, fit_models
-from tui_eval._core.preprocessing import prepare
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.data.preprocessing import prepare
+from tui_eval._core.models.fitting import encoding_for, fit_models
 from tui_eval.api import fit_model
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tests.samples import dataset_of, rows_of
-from tui_eval._core.dataset import Feature
-from tui_eval._core.fitting import fit_models
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.models.fitting import fit_models
 
 
 def awkward(seed, classes, rows=40):

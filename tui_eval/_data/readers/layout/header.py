@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.numbers import as_number
 from tui_eval._data.readers.column_names import check_width
 from tui_eval._data.readers.layout.orange import orange_rows

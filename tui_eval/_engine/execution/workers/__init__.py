@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from tui_eval._core.errors import describe
-from tui_eval._core.pickling import dumps
+from tui_eval._core.support.errors import describe
+from tui_eval._core.support.pickling import dumps
 from tui_eval._engine.execution.job import Failure, Job, Outcome
 
 

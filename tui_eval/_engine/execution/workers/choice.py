@@ -1,8 +1,8 @@
 """Which workers a run gets."""
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.resources import available_cores, available_memory
-from tui_eval._core.study import Compute
+from tui_eval._core.study.study import Compute
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.resources import available_cores, available_memory
 from tui_eval._engine.eta import Eta
 from tui_eval._engine.execution.workers import Workers
 from tui_eval._engine.execution.workers.local import LocalWorkers

@@ -15,8 +15,8 @@ from typing import Any
 
 import distributed
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import InputError, RunFailed, describe
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._engine.execution.fit_predict import fit_predict
 from tui_eval._engine.execution.job import Failure, Job, Outcome
 from tui_eval._engine.execution.workers import Workers, send_pickled

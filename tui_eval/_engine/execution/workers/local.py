@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
-from tui_eval._core.dataset import Dataset
-from tui_eval._core.errors import describe
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.support.errors import describe
 from tui_eval._engine.execution.fit_predict import fit_predict
 from tui_eval._engine.execution.job import Failure, Job, Outcome
 from tui_eval._engine.execution.workers import Workers, completed, send_pickled, worker_process

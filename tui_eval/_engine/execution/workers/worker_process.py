@@ -12,7 +12,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from tui_eval._core.dataset import Dataset
+from tui_eval._core.data.dataset import Dataset
 from tui_eval._engine.execution.fit_predict import fit_predict
 from tui_eval._engine.execution.job import Outcome
 

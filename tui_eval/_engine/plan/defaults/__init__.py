@@ -1,6 +1,6 @@
 """What holds where a study does not say: the only place where the engine names a method."""
 
-from tui_eval._core.study import Task
+from tui_eval._core.study.study import Task
 
 MODELS_OF_0_1: dict[Task, tuple[str, ...]] = {
     "regression": ("linear", "ridge", "lasso", "knn", "tree", "forest", "gradient-boosting"),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.arrays import Floats
-from tui_eval._core.dataset import Dataset
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.support.arrays import Floats
 
 _LEAST_SKEWNESS = 0.5
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tui_eval._core.options import spell
-from tui_eval._core.result import CandidateResult, Result
-from tui_eval._core.text import counted
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.study.options import spell
+from tui_eval._core.support.text import counted
 from tui_eval._report import sentences
 from tui_eval._report.numbers import (
     criterion_text,

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from tui_eval._core.figure import Axis, Figure, Mark, Series
-from tui_eval._core.options import Value, spell
-from tui_eval._core.result import CandidateResult
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.results.result import CandidateResult
+from tui_eval._core.study.options import Value, spell
 from tui_eval._report.numbers import number
 from tui_eval._tui.plots.heat_map import Heat
 from tui_eval._tui.plots.model_figures import estimate_series

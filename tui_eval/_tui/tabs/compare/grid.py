@@ -6,8 +6,8 @@ from functools import cached_property
 
 from rich.cells import cell_len
 
-from tui_eval._core.options import Value
-from tui_eval._core.result import CandidateResult, Result
+from tui_eval._core.results.result import CandidateResult, Result
+from tui_eval._core.study.options import Value
 from tui_eval._tui.text import shorten
 
 _LETTERS = (40, 12, 8, 3, 1)
@@ -15,7 +15,7 @@ _MORE_LETTERS_FOR_A_FAMILY = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CandidateGrid:
     """The candidates of one model. Their options do not change during a run."""
 
     members: Sequence[CandidateResult]
@@ -104,11 +104,11 @@ class Grid:
         return " ".join(words)
 
 
-def grids_of(result: Result) -> dict[int, Grid]:
+def grids_of(result: Result) -> dict[int, CandidateGrid]:
     members: dict[int, list[CandidateResult]] = {}
     for row in result.candidates:
         members.setdefault(row.grid, []).append(row)
     kin: dict[str, list[CandidateResult]] = {}
     for rows in members.values():
         kin.setdefault(rows[0].family, []).append(rows[0])
-    return {grid: Grid(rows, kin[rows[0].family]) for grid, rows in members.items()}
+    return {grid: CandidateGrid(rows, kin[rows[0].family]) for grid, rows in members.items()}

@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
-from tui_eval._core.figure import Figure
-from tui_eval._core.result import CandidateResult
+from tui_eval._core.explanations.figure import Figure
+from tui_eval._core.results.result import CandidateResult
 from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.data import Scatter
 from tui_eval._tui.plots.heat_map import Heat, HeatMap

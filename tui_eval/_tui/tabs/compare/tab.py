@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import OPTIONS, Study
-from tui_eval._core.text import printable
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.support.errors import Cancelled
+from tui_eval._core.support.text import printable
 from tui_eval._tui.dialogs.dialog import Field
 from tui_eval._tui.dialogs.text_page import TextPage
 from tui_eval._tui.explanation import Explanation, explain_components

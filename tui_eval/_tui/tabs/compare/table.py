@@ -8,8 +8,9 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from tui_eval._core.result import CandidateResult, Estimate, ReferenceResult
-from tui_eval._core.text import counted
+from tui_eval._core.results.result import CandidateResult, ReferenceResult
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import interval_text, number, value_text
 from tui_eval._tui.plots.bars import BarScale
 from tui_eval._tui.tabs.compare.view import Listing, Scores, family_of

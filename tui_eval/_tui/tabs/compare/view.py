@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from tui_eval._core.result import CandidateResult, Estimate, MetricSummary, Result
+from tui_eval._core.results.result import CandidateResult, MetricSummary, Result
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.numbers import criterion_text, value_text
 from tui_eval._report.ranking import ranked
-from tui_eval._tui.tabs.compare.grid import Grid
+from tui_eval._tui.tabs.compare.grid import CandidateGrid
 
 ORDERS = ("best first", "plan order", "simplest first", "true error")
 FamilyKey: TypeAlias = tuple[str, object]
@@ -38,13 +39,13 @@ class Scores:
     """A result's scores by the method and the metric on view."""
 
     result: Result
-    grids: Mapping[int, Grid]
+    grids: Mapping[int, CandidateGrid]
     method: str
     metric: MetricSummary
     wants_differences: bool
 
     @classmethod
-    def of(cls, result: Result, grids: Mapping[int, Grid], view: ViewOptions) -> Scores:
+    def of(cls, result: Result, grids: Mapping[int, CandidateGrid], view: ViewOptions) -> Scores:
         is_known = view.method in result.evaluators or view.method in result.criteria
         metric = next((m for m in result.metrics if m.name == view.metric), result.metric)
         method = view.method if view.method and is_known else result.select_by

@@ -6,7 +6,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from tui_eval._core.text import counted
+from tui_eval._core.support.text import counted
 from tui_eval._data.profile import ColumnProfile
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation
@@ -21,7 +21,7 @@ _ROOM_FOR_MORE = 76
 _ON_OUTLIERS = "Correct it in the file or, if it stands for a gap, add it to Missing."
 
 
-class Columns(Lines):
+class ColumnList(Lines):
     HEADINGS = 1
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "give('target')", "Target"),

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from tui_eval._core.study_option import Group, StudyOption
+from tui_eval._core.study.study_option import Group, StudyOption
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.tabs.data.roles import with_role
+from tui_eval._tui.tabs.settings import Settings
 from tui_eval._tui.widgets.entries import Entry
-from tui_eval._tui.widgets.settings import Settings
 
 
 class ReadingSettings(Settings):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tui_eval._core.study import Study
+from tui_eval._core.study.study import Study
 
 ROLES = {
     "target": "The column to predict",

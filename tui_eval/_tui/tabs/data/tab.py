@@ -7,7 +7,7 @@ from textual.containers import Horizontal, Vertical
 from tui_eval._tui.session import Session
 from tui_eval._tui.state import Topic
 from tui_eval._tui.tabs.base import Tab
-from tui_eval._tui.tabs.data.columns import Columns
+from tui_eval._tui.tabs.data.columns import ColumnList
 from tui_eval._tui.tabs.data.preview import Preview
 from tui_eval._tui.tabs.data.reading import ReadingSettings
 from tui_eval._tui.tabs.data.start import Start
@@ -33,7 +33,7 @@ class DataTab(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._start, self._columns = Start(session), Columns(session)
+        self._start, self._columns = Start(session), ColumnList(session)
         self._settings, self._preview = ReadingSettings("Settings", session), Preview(self.state)
         self._notes = Sentences(id="data-notes")
         panels = Horizontal(self._columns, self._settings)

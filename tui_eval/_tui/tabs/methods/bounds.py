@@ -6,8 +6,8 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from tui_eval._core.bounds import hoeffding_margin, rows_needed, vc_margin
-from tui_eval._core.figure import Axis, Figure, Mark, Series
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.scores.bounds import hoeffding_margin, rows_needed, vc_margin
 from tui_eval._report.numbers import level, number
 from tui_eval._tui.dialogs.number import ask_number
 from tui_eval._tui.explanation import Explanation, explain_components

@@ -7,19 +7,20 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from tui_eval._core.figure import Axis, Figure, Mark, Series
-from tui_eval._core.result import Estimate, Result
-from tui_eval._core.study import Study
-from tui_eval._core.text import counted
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import criterion_text, interval_text, number, value_text
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.exploring import add_every_method
 from tui_eval._tui.plots.model_figures import value_axis
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.compare.grid import Grid, grids_of
+from tui_eval._tui.tabs.compare.grid import CandidateGrid, grids_of
 from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View
-from tui_eval._tui.widgets.table import Table
+from tui_eval._tui.widgets.table import TableWidget
 
 
 class PicksView(View):
@@ -44,7 +45,7 @@ class PicksView(View):
     _left_out: Mapping[str, str] = {}
 
     def contents(self) -> ComposeResult:
-        yield Horizontal(Table(classes=""), Plot(classes="wide-only"))
+        yield Horizontal(TableWidget(classes=""), Plot(classes="wide-only"))
 
     def applies(self) -> bool:
         return not self.state.study.score_only
@@ -55,7 +56,7 @@ class PicksView(View):
         header = ["method", "  pick", result.metric.name, "interval", "true mse"]
         rows = [_line(result, method) for method in result.picks]
         columns = 5 if self.winner.true_error is not None else 4
-        table = self.query_one(Table)
+        table = self.query_one(TableWidget)
         table.show_rows(header[:columns], "<<>>>"[:columns], [row[:columns] for row in rows])
         self.on_lines_moved()
 
@@ -66,7 +67,7 @@ class PicksView(View):
 
     @property
     def _method(self) -> str | None:
-        return list(self.result.picks)[self.query_one(Table).cursor] if self.result else None
+        return list(self.result.picks)[self.query_one(TableWidget).cursor] if self.result else None
 
     def on_lines_moved(self) -> None:
         if (result := self.result) is None or (method := self._method) is None:
@@ -116,7 +117,7 @@ class PicksView(View):
 def marked_label(result: Result, index: int) -> str:
     row = result.candidates[index]
     kin = [each for each in result.candidates if each.family == row.family]
-    label = Grid(kin).brief_label(row) if len(kin) > 1 else row.label
+    label = CandidateGrid(kin).brief_label(row) if len(kin) > 1 else row.label
     return f"{'★' if row is result.winner else '=' if row.tied else ' '} {label}"
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from textual.app import ComposeResult
 
-from tui_eval._core.text import counted
+from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import Wins
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._tui.jobs.exploring import count_wins
 from tui_eval._tui.tabs.job_views import SlowView
 from tui_eval._tui.tabs.methods.picks import marked_label
-from tui_eval._tui.widgets.table import Table, bar
+from tui_eval._tui.widgets.table import TableWidget, bar
 
 
 class ReshuffleView(SlowView[Wins]):
@@ -31,7 +31,7 @@ class ReshuffleView(SlowView[Wins]):
     )
 
     def contents(self) -> ComposeResult:
-        yield Table(classes="")
+        yield TableWidget(classes="")
 
     def job(self) -> tuple[Any, ...]:
         assert self.result is not None
@@ -51,6 +51,6 @@ class ReshuffleView(SlowView[Wins]):
             for each in tally.contenders
         ]
         header = ["  candidate", "wins", "", self.result.metric.name, "range"]
-        self.query_one(Table).show_rows(header, "<><>>", rows)
+        self.query_one(TableWidget).show_rows(header, "<><>>", rows)
         own = sum(each.wins for each in tally.contenders if each.candidate == self.winner.index)
         return f"The winner (★) wins {own} of {counted(tally.rounds, 'reshuffle')}."

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from tui_eval._core.figure import Axis, Figure
-from tui_eval._core.text import counted
+from tui_eval._core.explanations.figure import Axis, Figure
+from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import SplitCountPoint
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._tui.jobs.exploring import trace_split_count
@@ -14,14 +14,14 @@ from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import SlowView
 from tui_eval._tui.tabs.methods.picks import marked_label
-from tui_eval._tui.widgets.table import Table
+from tui_eval._tui.widgets.table import TableWidget
 
 
 class _SplitCountView(SlowView[SplitCountPoint]):
     OPTION: ClassVar[str]
 
     def contents(self) -> ComposeResult:
-        yield Container(Table(classes="above-plot"), Plot(), classes="beside-when-wide")
+        yield Container(TableWidget(classes="above-plot"), Plot(), classes="beside-when-wide")
 
     def job(self) -> tuple[Any, ...]:
         assert self.result is not None
@@ -40,7 +40,9 @@ class _SplitCountView(SlowView[SplitCountPoint]):
             ]
             for point in findings
         ]
-        self.query_one(Table).show_rows([self.OPTION, "  pick", metric, "interval"], "><>>", rows)
+        self.query_one(TableWidget).show_rows(
+            [self.OPTION, "  pick", metric, "interval"], "><>>", rows
+        )
         counts = [point.count for point in findings]
         series = estimate_series("of the pick", counts, [point.estimate for point in findings])
         figure = Figure(series=(series,), x=Axis(self.OPTION, log=True), y=Axis(metric))

@@ -6,10 +6,10 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from tui_eval._core import limits
-from tui_eval._core.errors import InputError
-from tui_eval._core.figure import Axis, Figure, Mark, Series
-from tui_eval._core.result import Estimate
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support import limits
+from tui_eval._core.support.errors import InputError
 from tui_eval._report.numbers import level, number, value_text
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.number import ask_number

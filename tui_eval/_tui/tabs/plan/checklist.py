@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study import OPTIONS
-from tui_eval._core.text import counted
+from tui_eval._core.study.study import OPTIONS
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.text import counted
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.dialog import Dialog
 from tui_eval._tui.explanation import Explanation, explain_components

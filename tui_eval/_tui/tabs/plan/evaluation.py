@@ -6,14 +6,14 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.study_option import Group, StudyOption
+from tui_eval._core.study.study_option import Group, StudyOption
+from tui_eval._core.support.errors import InputError
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation, explain_components, label_of
 from tui_eval._tui.tabs.plan.checklist import ChecklistDialog
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
+from tui_eval._tui.tabs.settings import Settings
 from tui_eval._tui.widgets.entries import Entry
-from tui_eval._tui.widgets.settings import Settings
 
 _EFFORT = ("effort", "time_limit", "search")
 _FOR_TWO_CLASSES = ("cost", "threshold")

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
-from tui_eval._core.options import Option, spell
+from tui_eval._core.study.options import Option, spell
 from tui_eval._host.spec_syntax import Spec, expand_values, parse_spec
 from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.dialogs.prompt import CheckedDialog, Prompt

@@ -11,9 +11,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from tui_eval._core.errors import Cancelled
-from tui_eval._core.study import Study
-from tui_eval._core.text import counted
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import Cancelled
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import duration
 from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.plan import time_plan

@@ -4,8 +4,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from tui_eval._core.result import Result
-from tui_eval._core.study import OPTIONS
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import OPTIONS
 from tui_eval._report import sentences
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.tabs.views import View, ViewsTab

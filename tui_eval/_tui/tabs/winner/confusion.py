@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tui_eval._core.result import Confusion, Result
+from tui_eval._core.results.result import Confusion, Result
 from tui_eval._report.sentences import confusion_source
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
 from tui_eval._tui.tabs.views import View

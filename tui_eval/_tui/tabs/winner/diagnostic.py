@@ -12,10 +12,11 @@ from textual.widget import Widget
 from textual.widgets import Static
 from textual.worker import Worker
 
-from tui_eval._core.figure import Figure
-from tui_eval._core.finding import DiagnosticResult, Finding
-from tui_eval._core.result import Estimate, Result
-from tui_eval._core.text import printable
+from tui_eval._core.explanations.figure import Figure
+from tui_eval._core.explanations.finding import DiagnosticResult, Finding
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.text import printable
 from tui_eval._report.findings import figures_of, tables_of
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._report.text_table import TextTable

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from tui_eval._core.figure import Axis, Figure, Series
-from tui_eval._core.text import counted
+from tui_eval._core.explanations.figure import Axis, Figure, Series
+from tui_eval._core.support.text import counted
 from tui_eval._report.numbers import number
 from tui_eval._tui.jobs.winner import HeavyRow, heaviest_rows
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.tabs.views import View
-from tui_eval._tui.widgets.table import Table, bar
+from tui_eval._tui.widgets.table import TableWidget, bar
 
 if TYPE_CHECKING:
-    from tui_eval._core.arrays import Floats
+    from tui_eval._core.support.arrays import Floats
 
 _ROW_WEIGHTS = "row weights"
 
@@ -37,7 +37,7 @@ class ExtrasView(View):
     KEYS = "↑↓ series"
 
     def contents(self) -> ComposeResult:
-        yield Table(classes="above-plot")
+        yield TableWidget(classes="above-plot")
         yield Plot()
 
     def applies(self) -> bool:
@@ -55,13 +55,13 @@ class ExtrasView(View):
             [title, f"{len(values):,}", number(float(values[0])), number(float(values[-1]))]
             for title, values in self._extras()
         ]
-        self.query_one(Table).show_rows(["", "values", "first", "last"], "<>>>", rows)
+        self.query_one(TableWidget).show_rows(["", "values", "first", "last"], "<>>>", rows)
         self.on_lines_moved()
 
     def on_lines_moved(self) -> None:
         if not self.applies():
             return
-        title, values = self._extras()[self.query_one(Table).cursor]
+        title, values = self._extras()[self.query_one(TableWidget).cursor]
         is_ensemble = self.state.inventory.find(self.winner.family, "ensemble") is not None
         figure = Figure(
             series=(Series("", range(1, len(values) + 1), values),),
@@ -83,7 +83,7 @@ class HeaviestRowsView(QuickView[list[HeavyRow]]):
     QUESTION = "Which rows were hardest?"
 
     def contents(self) -> ComposeResult:
-        yield Table(classes="")
+        yield TableWidget(classes="")
 
     def applies(self) -> bool:
         return self.result is not None and _ROW_WEIGHTS in self.winner.extras
@@ -105,4 +105,4 @@ class HeaviestRowsView(QuickView[list[HeavyRow]]):
             for row in answer
         ]
         header = ["row", self.result.data.target, "weight", ""]
-        self.query_one(Table).show_rows(header, "><><", rows)
+        self.query_one(TableWidget).show_rows(header, "><><", rows)

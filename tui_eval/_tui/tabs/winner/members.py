@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 
 from tui_eval._report.numbers import percent, value_text
 from tui_eval._tui.tabs.views import View
-from tui_eval._tui.widgets.table import Table, bar
+from tui_eval._tui.widgets.table import TableWidget, bar
 
 
 class MembersView(View):
@@ -20,7 +20,7 @@ class MembersView(View):
     QUESTION = "What is the blend made of?"
 
     def contents(self) -> ComposeResult:
-        yield Table(classes="")
+        yield TableWidget(classes="")
 
     def applies(self) -> bool:
         return self.result is not None and bool(self.winner.members)
@@ -33,4 +33,6 @@ class MembersView(View):
             score = member.estimate(result.select_by, result.metric.name)
             rows.append([percent(weight), bar(weight / 2), value_text(score), member.label])
         self.say("")
-        self.query_one(Table).show_rows(["weight", "", result.metric.name, "member"], "><><", rows)
+        self.query_one(TableWidget).show_rows(
+            ["weight", "", result.metric.name, "member"], "><><", rows
+        )

@@ -8,16 +8,16 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from tui_eval._core.errors import InputError
-from tui_eval._core.figure import Axis, Figure, Mark, Series
-from tui_eval._core.prediction_set import PredictionSet
-from tui_eval._core.result import Result
+from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.results.result import Result
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._core.support.errors import InputError
 from tui_eval._report.numbers import number, percent
 from tui_eval._report.sentences import confusion_source
 from tui_eval._tui.dialogs.number import read_share
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.explanation import Explanation, explain_components
-from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, Roc, by_threshold
+from tui_eval._tui.jobs.winner import FIGURES, ByThreshold, RocCurve, by_threshold
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import QuickView
 from tui_eval._tui.text import shorten
@@ -169,7 +169,7 @@ class ThresholdView(QuickView[ByThreshold]):
         return [*super().explain(), *explain_components(*metrics)]
 
 
-def _roc_figure(roc: Roc, sensitivity: float, specificity: float) -> Figure:
+def _roc_figure(roc: RocCurve, sensitivity: float, specificity: float) -> Figure:
     """With a mark where the model stands."""
     return Figure(
         series=(

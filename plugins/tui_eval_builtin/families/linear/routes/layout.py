@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tui_eval.api import Block, Bools, Family, Floats, Ints, chunks, refit
-from tui_eval_builtin.families.linear.moments import CACHE_CELLS, row_chunks
+from tui_eval_builtin.families.linear.algebra.moments import CACHE_CELLS, row_chunks
 
 Predict: TypeAlias = Callable[[slice, Ints | slice, Floats], object]
 """Given some of the splits, and rows that are (splits, rows) or the same slice for all, it fills

@@ -10,7 +10,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from tui_eval.api import Block, Floats, Ints, chunks
-from tui_eval_builtin.families.linear.moments import row_chunks
+from tui_eval_builtin.families.linear.algebra.moments import row_chunks
 from tui_eval_builtin.shared_fits import places_by
 
 Design: TypeAlias = Callable[[Ints | slice], Floats]

@@ -13,12 +13,12 @@ import numpy as np
 
 from tui_eval.api import Block, Bools, Family, Floats, Ints
 from tui_eval_builtin.families.all_rows import filled
-from tui_eval_builtin.families.linear.factors import WORST_CONDITION
-from tui_eval_builtin.families.linear.monomials import Monomials
-from tui_eval_builtin.families.linear.polynomial_fit import nested_fits
+from tui_eval_builtin.families.linear.algebra.factors import WORST_CONDITION
+from tui_eval_builtin.families.linear.bases.monomials import Monomials
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
 from tui_eval_builtin.families.linear.routes.parts import Parts, batches, equal_fills
 from tui_eval_builtin.families.linear.routes.shared_sums import WIDEST, most_parts
+from tui_eval_builtin.families.linear.solvers.polynomial_fit import nested_fits
 
 _ROUNDING = 1e-13
 """The share of a term's sum of squares that can be left when earlier terms span it exactly."""

@@ -15,7 +15,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tui_eval.api import Block, Bools, Family, Floats, Ints
-from tui_eval_builtin.families.linear.moments import Moments
+from tui_eval_builtin.families.linear.algebra.moments import Moments
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
 from tui_eval_builtin.families.linear.routes.parts import Parts, batches
 from tui_eval_builtin.magnitudes import has_extreme_column

@@ -15,10 +15,10 @@ import numpy as np
 
 from tui_eval.api import Block, Bools, Family, Floats, Ints, weighted_mean
 from tui_eval_builtin.families.all_rows import filled
-from tui_eval_builtin.families.linear import bsplines
-from tui_eval_builtin.families.linear.bsplines import ORDER, Penalty
-from tui_eval_builtin.families.linear.factors import WORST_CONDITION
-from tui_eval_builtin.families.linear.moments import CACHE_CELLS
+from tui_eval_builtin.families.linear.algebra.factors import WORST_CONDITION
+from tui_eval_builtin.families.linear.algebra.moments import CACHE_CELLS
+from tui_eval_builtin.families.linear.bases import bsplines
+from tui_eval_builtin.families.linear.bases.bsplines import ORDER, Penalty
 from tui_eval_builtin.families.linear.routes.layout import lay_out
 from tui_eval_builtin.families.linear.routes.parts import Samples, samples
 

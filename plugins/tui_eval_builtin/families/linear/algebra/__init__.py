@@ -1,0 +1,1 @@
+"""The sums, factorisations and fitted hyperplanes that all linear families share."""

@@ -1,0 +1,1 @@
+"""The columns that a linear family builds from the features."""

@@ -1,0 +1,1 @@
+"""The numerical methods that fit a linear model on one training part."""

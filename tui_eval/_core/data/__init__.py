@@ -1,0 +1,1 @@
+"""The rows that are modelled: the dataset, its training parts and their encoding."""

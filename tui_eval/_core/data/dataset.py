@@ -1,0 +1,204 @@
+"""A table ready for modelling: one numeric matrix, a target, and what the rows depend on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from tui_eval._core.data.references import History, PredictionColumn
+from tui_eval._core.data.rows import Columns
+from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.data.variable import Variable
+from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.study.study import Task
+from tui_eval._core.support.arrays import Floats, Ints, Targets, read_only
+from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.seeds import fingerprint
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How the training file wrote a column, which new rows are checked against."""
+
+    unit: str = ""
+    """Such as "kg", "€" or "%"; "h:mm" or "m:ss" for times, by what 1:30 means."""
+    decimal: str = ""
+    """The decimal mark, or "" where the format stores numbers as such."""
+    has_thousands_mark: bool = False
+    has_namesake: bool = False
+    """Another column's name differs from its own only in case."""
+    unit_under_name: str = ""
+    """What a row of units says of it."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A number takes one column of the matrix; a category takes one 0/1 column per level."""
+
+    name: str
+    levels: tuple[str, ...] | None = None
+    """Sorted. The level "" holds the empty cells."""
+    date_order: str | None = None
+    """For dates, which count days since 1970: "ymd", "dmy" or "mdy", as the file had them."""
+    coded: bool = field(default=False, repr=False)
+    """A category of many levels takes one column of level numbers, with -1 for an unknown one."""
+    notation: Notation | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """None in the models that release 0.1 saved."""
+
+    @property
+    def width(self) -> int:
+        return 1 if self.levels is None or self.coded else len(self.levels)
+
+    @property
+    def column_levels(self) -> list[tuple[str, ...]]:
+        """The levels that each of its columns stands for."""
+        if self.levels is None or self.coded:
+            return [self.levels or ()]
+        return [(level,) for level in self.levels]
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The function behind generated data of one feature, at evenly likely points."""
+
+    x: Floats
+    mean: Floats
+    noise_variance: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    x: Floats
+    """Rows × columns, with NaN for a numeric gap. Nothing here is learnt from the rows."""
+    y: Targets
+    features: tuple[Feature, ...]
+    target: str
+    target_format: Feature | None = None
+    """How a numeric target was written, for reading a test file's."""
+    positions: Ints
+    """Each row's 0-based position among the file's data rows, ascending."""
+    classes: tuple[str, ...] = ()
+    """Sorted labels; empty for regression."""
+    positive: int | None = None
+    """The positive class's code, where there are exactly two."""
+    groups: Ints | None = None
+    group_names: tuple[str, ...] = ()
+    times: Floats | None = None
+    in_file_order: bool = False
+    """The rows have no `times`, but the study takes their order for that of time."""
+    predictions: tuple[PredictionColumn, ...] = ()
+    history: History | None = None
+    """Like `predictions`, it covers the whole file, and `positions` indexes it."""
+    by: tuple[Variable, ...] = ()
+    """The columns that subgroups follow, for every data row of the file."""
+    truth: Truth | None = None
+    suggested_models: tuple[str, ...] = ()
+    """Specs that replace the default shortlist."""
+    left_out: tuple[tuple[str, str], ...] = ()
+    """Columns that the 0/1 matrix lacks, each with its reason. Some are `coded` features."""
+    rows_left_out: tuple[tuple[str, int], ...] = ()
+    """Each reason, with its number of rows."""
+    column_summaries: tuple[ColumnSummary, ...] = ()
+    reading: tuple[str, ...] = ()
+    """How the file was read and what was inferred, a short phrase each, with no path."""
+    warnings: tuple[Notice, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.classes else "regression"
+
+    @cached_property
+    def columns(self) -> Columns:
+        features = self.features
+        owner = np.repeat(np.arange(len(features)), [feature.width for feature in features])
+        is_code = np.array([f.coded for f in features], bool)[owner]
+        return Columns(
+            owner,
+            np.array([f.levels is not None for f in features], bool)[owner] & ~is_code,
+            is_code=is_code,
+            is_date=np.array([f.date_order is not None for f in features], bool)[owner],
+            has_gaps=np.isnan(self.x.sum(axis=0)),
+            has_many_levels=is_code,
+            feature_names=np.array([f.name for f in features], object)[owner],
+            levels=np.fromiter((own for f in features for own in f.column_levels), object),
+        )
+
+    @cached_property
+    def gappy_columns(self) -> Ints:
+        return np.flatnonzero(self.columns.has_gaps)
+
+    @property
+    def time_order(self) -> Floats | None:
+        """What inner splits keep in order, if anything."""
+        return self.positions.astype(np.float64) if self.in_file_order else self.times
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever anything that a fit depends on does."""
+        rows = (self.x, self.y, self.groups, self.time_order)
+        return fingerprint(*rows, self.features, self.classes, self.positive, bool(self.truth))
+
+    @cached_property
+    def curve_points(self) -> Floats | None:
+        """Where fitted curves are drawn, for a regression on one numeric feature."""
+        if self.classes or self.x.shape[1] != 1 or not self.columns.is_number[0]:
+            return None
+        if self.truth is not None:
+            return self.truth.x
+        known = self.x[~np.isnan(self.x)]
+        return np.linspace(known.min(), known.max(), 200) if len(known) else None
+
+    def paired(self, truth: Targets, values: Floats, threshold: Floats | None) -> Predictions:
+        """Predicted values beside the truth of some of its rows. Plugins cannot change them."""
+        return Predictions(
+            truth=read_only(truth),
+            values=read_only(values),
+            classes=len(self.classes),
+            positive=self.positive,
+            threshold=threshold,
+        )
+
+    def take(self, rows: Ints) -> Dataset:
+        return replace(
+            self,
+            x=self.x[rows],
+            y=self.y[rows],
+            positions=self.positions[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            times=None if self.times is None else self.times[rows],
+        )
+
+    def without_many_levels(self) -> Dataset:
+        """Less the categories that only codes can hold."""
+        if not any(feature.coded for feature in self.features):
+            return self
+        return replace(
+            self,
+            x=self.x.compress(~self.columns.has_many_levels, axis=1),
+            features=tuple(feature for feature in self.features if not feature.coded),
+        )
+
+    def summary(self) -> DataSummary:
+        coded = {feature.name for feature in self.features if feature.coded}
+        left_out = {name: reason for name, reason in self.left_out if name not in coded}
+        return DataSummary(
+            rows=len(self),
+            target=self.target,
+            features=tuple(feature.name for feature in self.features),
+            left_out=left_out,
+            classes=self.classes,
+            positive=None if self.positive is None else self.classes[self.positive],
+            reading=self.reading,
+            columns=tuple(
+                ColumnSummary(name=c.name, kind=c.kind, role="left out", missing=c.missing)
+                if c.name in left_out and c.role == "feature"
+                else c
+                for c in self.column_summaries
+            ),
+            rows_left_out=dict(self.rows_left_out),
+        )

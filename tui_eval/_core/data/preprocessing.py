@@ -1,0 +1,186 @@
+"""The preprocessing that is learnt on each training part and is part of the model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise
+
+import numpy as np
+
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.rows import Columns, Rows
+from tui_eval._core.support.arrays import Bools, Floats, Ints, chunks, read_only
+
+_CELLS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How a family or a step takes its columns: see `Traits.codes` and `Traits.gaps`."""
+
+    codes: bool = False
+    gaps: bool = False
+
+
+MATRIX = Encoding()
+"""Categories as 0/1 columns, and gaps filled."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recoding:
+    """One category, from 0/1 columns or codes to either, over the levels that training has."""
+
+    source: slice
+    seen: Bools
+    """For each level of the source."""
+    from_codes: bool
+    to_codes: bool
+
+    def apply(self, x: Floats) -> Floats:
+        given = x[:, self.source]
+        if self.from_codes:
+            level = np.fmax(given[:, 0], -1).astype(np.intp) + 1
+        else:
+            level = (given @ np.arange(1.0, given.shape[1] + 1)).astype(np.intp)
+        # Levels count from 1 here, which leaves both ends of the table to unknown ones.
+        numbers = np.where(self.seen, self.seen.cumsum() - 1, np.nan)
+        codes: Floats = np.r_[np.nan, numbers, np.nan].take(level, mode="clip")[:, np.newaxis]
+        return codes if self.to_codes else (codes == np.arange(self.seen.sum())).astype(np.float64)
+
+    def describe(self, given: Columns) -> Columns:
+        """The columns that it makes."""
+        levels = tuple(compress((n for own in given.levels[self.source] for n in own), self.seen))
+        width = 1 if self.to_codes else int(self.seen.sum())
+        made = given.take(np.full(width, self.source.start))
+        each = [levels] if self.to_codes else [levels[at : at + 1] for at in range(width)]
+        is_code = np.full(width, self.to_codes)
+        return replace(made, is_level=~is_code, is_code=is_code, levels=np.fromiter(each, object))
+
+
+@dataclass(frozen=True, eq=False)
+class Preprocessing:
+    fills: Floats
+    """What a gap in each column becomes: the training part's median, or NaN where gaps stay."""
+    kept: Bools
+    """The columns that pass as they are: not those recoded, nor levels that training lacks."""
+    recodings: tuple[Recoding, ...] = ()
+    order: Ints | None = None
+    """Puts the kept columns, followed by the recoded ones, back in the order of their features."""
+
+    def apply(self, x: Floats, rows: Ints | None = None) -> Floats:
+        """Encodes these rows of `x`, or all of them."""
+        if rows is None and self.kept.all() and not self._gaps_to_fill(x).any():
+            return read_only(x)
+        parts = chunks(len(x if rows is None else rows), x.shape[1], _CELLS_AT_ONCE)
+        if len(parts) <= 1:
+            return read_only(self._encode(x if rows is None else x[rows]))
+        # Piece by piece, so that a large table is copied once.
+        encoded = np.empty((parts[-1].stop, self._encode(x[:1]).shape[1]))
+        for part in parts:
+            encoded[part] = self._encode(x[part if rows is None else rows[part]])
+        return read_only(encoded)
+
+    def _gaps_to_fill(self, x: Floats) -> Bools:
+        gaps: Bools = np.isnan(x)
+        if (stay := np.isnan(self.fills)).any():
+            gaps &= ~stay
+        return gaps
+
+    def _encode(self, x: Floats) -> Floats:
+        if (gaps := self._gaps_to_fill(x)).any():
+            x = np.where(gaps, self.fills, x)
+        kept = x if self.kept.all() else x[:, self.kept]
+        if self.order is None:
+            return kept
+        return np.hstack([kept, *(each.apply(x) for each in self.recodings)]).take(self.order, 1)
+
+
+def medians(x: Floats, counts: Ints, columns: Ints) -> Floats:
+    """The median of each of `columns` over rows counted `counts` times; 0 for any other column."""
+    fills = np.zeros(x.shape[1])
+    for column in columns:
+        values = np.repeat(x[:, column], counts)
+        known = values[~np.isnan(values)]
+        fills[column] = np.median(known, overwrite_input=True) if len(known) else 0.0
+    return fills
+
+
+def prepare(
+    dataset: Dataset,
+    counts: Ints,
+    seed: int,
+    encoding: Encoding = MATRIX,
+    *,
+    for_new_rows: bool = False,
+) -> tuple[Rows, Preprocessing]:
+    """The training part in which each row occurs `counts` times, and how to treat other rows.
+
+    New rows may have gaps where the dataset has none, so they need every column's median.
+    """
+    given = dataset.columns
+    if for_new_rows:
+        given = replace(given, has_gaps=given.is_number)
+    preprocessing, columns = _learn(dataset.x, given, counts, encoding)
+    some = None if counts.all() else np.flatnonzero(counts)
+    used = slice(None) if some is None else some
+    origin = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
+    times = dataset.time_order
+    rows = Rows(
+        x=preprocessing.apply(dataset.x, some),
+        y=read_only(dataset.y[used]),
+        weights=read_only(counts[used].astype(np.float64)),
+        classes=len(dataset.classes),
+        columns=columns,
+        origin=read_only(origin[used]),
+        seed=seed,
+        times=None if times is None else read_only(times[used]),
+    )
+    return rows, preprocessing
+
+
+def reencode(rows: Rows, encoding: Encoding) -> tuple[Rows, Preprocessing | None]:
+    """Rows that were encoded for an ensemble or a step, as the next in line takes them."""
+    given = rows.columns
+    other_form = given.is_level if encoding.codes else given.is_code
+    if not other_form.any() and (encoding.gaps or not given.has_gaps.any()):
+        return rows, None
+    preprocessing, columns = _learn(rows.x, given, np.ceil(rows.weights).astype(np.intp), encoding)
+    return replace(rows, x=preprocessing.apply(rows.x), columns=columns), preprocessing
+
+
+def _learn(
+    x: Floats, given: Columns, counts: Ints, encoding: Encoding
+) -> tuple[Preprocessing, Columns]:
+    if not encoding.codes and len(given.feature) and given.has_many_levels.all():
+        raise ValueError("every feature has too many values for it; put target-encode before it")
+    if encoding.gaps:
+        fills = np.full(x.shape[1], np.nan)
+    else:
+        fills = medians(x, counts, np.flatnonzero(given.has_gaps))
+        fills[given.is_code] = np.nan
+        given = replace(given, has_gaps=np.zeros_like(given.has_gaps))
+    seen = given.is_level & (counts @ x > 0) if given.is_level.any() else given.is_level
+    kept = given.is_number if encoding.codes else given.is_number | seen
+    recodings = tuple(_recodings(x, given, counts, seen, encoding.codes))
+    if not recodings:
+        return Preprocessing(fills, kept), given if kept.all() else given.take(kept)
+    parts = [given.take(kept), *(recoding.describe(given) for recoding in recodings)]
+    features = np.concatenate([part.feature for part in parts])
+    order = features.argsort(kind="stable")
+    columns = replace(parts[0].plus(*parts[1:]), feature=features).take(order)
+    return Preprocessing(fills, kept, recodings, order), columns
+
+
+def _recodings(
+    x: Floats, given: Columns, counts: Ints, seen_levels: Bools, to_codes: bool
+) -> Iterator[Recoding]:
+    for column in np.flatnonzero(given.is_code & (to_codes | ~given.has_many_levels)).tolist():
+        codes = x[counts > 0, column]
+        levels = np.bincount(codes[codes >= 0].astype(np.intp), minlength=len(given.levels[column]))
+        yield Recoding(slice(column, column + 1), levels > 0, from_codes=True, to_codes=to_codes)
+    if to_codes and given.is_level.any():
+        for start, stop in pairwise(np.flatnonzero(np.diff(given.feature, prepend=-1, append=-1))):
+            if given.is_level[start]:
+                source = slice(int(start), int(stop))
+                yield Recoding(source, seen_levels[source], from_codes=False, to_codes=True)

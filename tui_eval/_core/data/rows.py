@@ -1,0 +1,176 @@
+"""What a family is fitted on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets
+
+_BLANK: Any = None
+"""Stands for False, "" or () in every column."""
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """What each column of a feature matrix is. Every field has one entry for each column."""
+
+    feature: Ints
+    """The feature that the column comes from. A category's levels share one."""
+    is_level: Bools
+    """Whether it is the 0/1 column of one level of a category."""
+    _: KW_ONLY
+    is_code: Bools = _BLANK
+    """Whether it is a whole category, as level numbers from 0."""
+    is_date: Bools = _BLANK
+    """Whether it counts days since 1970."""
+    has_gaps: Bools = _BLANK
+    """Whether it is a number that may be NaN, in these rows or in those to predict."""
+    has_many_levels: Bools = _BLANK
+    """Whether it is a code with too many levels to be given as 0/1 columns."""
+    feature_names: NDArray[np.object_] = _BLANK
+    levels: NDArray[np.object_] = _BLANK
+    """A tuple of names: all of a code's levels, a 0/1 column's own, and none for a number."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self)[2:]:
+            # Of another length, they were left by a `replace` of the first two fields.
+            if np.shape(getattr(self, each.name)) != np.shape(self.feature):
+                blank = {"feature_names": "", "levels": ()}.get(each.name, False)
+                entries = np.empty(len(self.feature), bool if blank is False else object)
+                entries.fill(blank)
+                object.__setattr__(self, each.name, entries)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Models saved by 0.1 hold the first two fields only.
+        vars(self).update(state)
+        self.__post_init__()
+
+    @classmethod
+    def numbers(cls, names: Sequence[str]) -> Columns:
+        """Numeric columns, each a feature of its own."""
+        count = len(names)
+        return cls(np.arange(count), np.zeros(count, bool), feature_names=np.array(names, object))
+
+    @classmethod
+    def category(cls, name: str, levels: Sequence[str]) -> Columns:
+        """One column of codes."""
+        entry = np.fromiter([tuple(levels)], object)
+        return replace(cls.numbers([name]), is_code=np.ones(1, bool), levels=entry)
+
+    @property
+    def is_number(self) -> Bools:
+        return ~(self.is_level | self.is_code)
+
+    @property
+    def names(self) -> list[str]:
+        """Each column's feature, or FEATURE=LEVEL for a 0/1 column."""
+        described = zip(self.feature_names, self.levels, self.is_level, strict=True)
+        return [
+            f"{name}={own[0]}" if is_level and own else name for name, own, is_level in described
+        ]
+
+    def take(self, which: Bools | Ints) -> Columns:
+        return Columns(**{name: entries[which] for name, entries in vars(self).items()})
+
+    def plus(self, *others: Columns) -> Columns:
+        """These columns, followed by those of new features."""
+        parts, features = (self, *others), [self.feature]
+        for other in others:
+            features.append(other.feature + np.concatenate(features).max(initial=-1) + 1)
+        joined = {name: np.concatenate([vars(part)[name] for part in parts]) for name in vars(self)}
+        return replace(Columns(**joined), feature=np.concatenate(features))
+
+    def without_first_levels(self) -> Bools:
+        """The columns to keep so that no category is collinear with an intercept."""
+        starts_feature = np.diff(self.feature, prepend=-1) != 0
+        keep: Bools = ~(self.is_level & starts_feature)
+        return keep
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rows:
+    """One training part, encoded as the family's traits ask. The arrays are read-only."""
+
+    x: Floats
+    y: Targets
+    weights: Floats
+    """Positive. A weight of 2 means the row twice. All 1 unless the family declares `weights`."""
+    classes: int
+    """How many the whole dataset has, which can be more than these rows show; 0 for regression."""
+    columns: Columns
+    origin: Ints
+    """Equal for copies of a row and for rows of a group. An inner split keeps them together."""
+    seed: int
+    """The only source of randomness that a fit may use."""
+    times: Floats | None = None
+    """Each row's place in time, where the study keeps an order that inner splits must keep too."""
+
+    def __post_init__(self) -> None:
+        # Of another length, they were left by a `replace` in a plugin that knows no times.
+        if self.times is not None and len(self.times) != len(self.y):
+            object.__setattr__(self, "times", None)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, which: Bools | Ints) -> Rows:
+        return replace(
+            self,
+            x=self.x[which],
+            y=self.y[which],
+            weights=self.weights[which],
+            origin=self.origin[which],
+            times=None if self.times is None else self.times[which],
+        )
+
+    def take_columns(self, which: Bools | Ints) -> Rows:
+        return replace(self, x=self.x[:, which], columns=self.columns.take(which))
+
+    def reweighted(self, weights: Floats | Ints, *, seed: int) -> Rows:
+        """These rows under new weights, less those whose weight is zero."""
+        rows = replace(self, weights=weights.astype(np.float64), seed=seed)
+        return rows if weights.all() else rows.take(weights > 0)
+
+    def repeated(self) -> Rows:
+        """Whole weights as that many copies of each row."""
+        if (self.weights == 1).all():
+            return self
+        counts = self.weights.astype(np.intp)
+        if (counts != self.weights).any():
+            raise ValueError("only whole weights can be turned into repeated rows")
+        copies = self.take(np.repeat(np.arange(len(self)), counts))
+        return replace(copies, weights=np.ones(len(copies)))
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Standardises columns by a training part's means and population deviations."""
+
+    centre: Floats
+    scale: Floats
+    """Infinite for a constant column, which thus becomes 0 on any row."""
+
+    @classmethod
+    def of(cls, x: Floats, weights: Floats) -> Scaling:
+        # Measuring from a row keeps digits under a huge offset, and makes a constant exactly 0.
+        shifted = x - x[0]
+        shares = weights / weights.sum()
+        mean = shares @ shifted
+        shifted -= mean
+        with np.errstate(over="ignore"):
+            deviation = np.sqrt(shares @ np.square(shifted, out=shifted))
+        # Where the squares overflowed or vanished, `hypot` does without them.
+        if (lost := (deviation < 1e-140) | (deviation > 1e140)).any():
+            gaps = x[:, lost] - x[0, lost] - mean[lost]
+            deviation[lost] = np.hypot.reduce(gaps * np.sqrt(shares)[:, None], initial=0)
+        return cls(x[0] + mean, np.where(deviation > 0, deviation, np.inf))
+
+    def apply(self, x: Floats) -> Floats:
+        standardised = x - self.centre
+        standardised /= self.scale
+        return standardised

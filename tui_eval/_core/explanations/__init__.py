@@ -1,0 +1,1 @@
+"""What explains a model to a reader: findings, equations and figures."""

@@ -1,0 +1,1 @@
+"""Fitting a family, alone, behind steps or in a blend, and the fitted winner."""

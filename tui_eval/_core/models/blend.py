@@ -1,0 +1,36 @@
+"""A blend with fixed weights, as a family and as a fitted model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_eval._core.data.rows import Rows
+from tui_eval._core.kinds.family import Family, Model, Traits
+from tui_eval._core.models.fitting import FittedModel, encoding_for, fit_model
+from tui_eval._core.support.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Blend(Family):
+    """A weighted mean of other families. In a plan it is empty: the selection fills it."""
+
+    members: tuple[Family, ...] = ()
+    weights: tuple[float, ...] = ()
+
+    def traits(self) -> Traits:
+        encoding = encoding_for(self.members)
+        return Traits(
+            output="probabilities", weights=True, codes=encoding.codes, gaps=encoding.gaps
+        )
+
+    def fit(self, rows: Rows) -> Model:
+        return BlendModel(tuple(fit_model(member, rows) for member in self.members), self.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class BlendModel(Model):
+    members: tuple[FittedModel, ...]
+    weights: tuple[float, ...]
+
+    def predict(self, x: Floats) -> Floats:
+        return np.tensordot(self.weights, [member.predict(x) for member in self.members], 1)

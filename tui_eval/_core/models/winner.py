@@ -1,0 +1,58 @@
+"""The selected candidate, refitted on all rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_eval._core.data.dataset import Feature
+from tui_eval._core.data.preprocessing import Preprocessing
+from tui_eval._core.models.fitting import FittedModel
+from tui_eval._core.scores.prediction_intervals import PredictionIntervals
+from tui_eval._core.scores.predictions import Output, Predictions
+from tui_eval._core.support.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FittedWinner:
+    label: str
+    features: tuple[Feature, ...]
+    target: str
+    classes: tuple[str, ...]
+    positive: int | None
+    output: Output
+    threshold: float | None
+    lowest: Floats
+    """Of each column, over the training rows."""
+    highest: Floats
+    preprocessing: Preprocessing
+    model: FittedModel
+    intervals: PredictionIntervals | None = None
+    """For a numeric target. Models that release 0.1 saved have none."""
+
+    def without_unused_features(self) -> FittedWinner:
+        """Less the many-level categories that it does not use, so new rows may lack them."""
+        unused = np.array([feature.coded for feature in self.features], dtype=bool)
+        if not unused.any() or self.preprocessing.recodings:
+            return self
+        used = np.repeat(~unused, [feature.width for feature in self.features])
+        return replace(
+            self,
+            features=tuple(feature for feature in self.features if not feature.coded),
+            lowest=self.lowest[used],
+            highest=self.highest[used],
+            preprocessing=Preprocessing(
+                self.preprocessing.fills[used], self.preprocessing.kept[used]
+            ),
+        )
+
+    def predict(self, x: Floats) -> Predictions:
+        """For rows laid out as `Dataset.x`. Their `truth` is unknown, and left at zero."""
+        return Predictions(
+            truth=np.zeros(len(x), dtype=np.intp),
+            values=self.model.predict(self.preprocessing.apply(x)),
+            classes=len(self.classes),
+            positive=self.positive,
+            threshold=None if self.threshold is None else np.array(self.threshold),
+        )

@@ -1,0 +1,1 @@
+"""What a run finds, tells its front, and keeps in its journal."""

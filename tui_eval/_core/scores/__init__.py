@@ -1,0 +1,1 @@
+"""Predictions beside the truth, their losses, and estimates with intervals."""

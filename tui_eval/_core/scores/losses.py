@@ -1,0 +1,68 @@
+"""The moments of per-row losses, counted in independent units."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui_eval._core.support.arrays import Floats, Ints, chunks, ordinary_unit
+
+_CACHE_CELLS = 50_000
+_SAMPLE = 64
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LossSummary:
+    """Arrays run over candidates. A unit is a row, a group, or a block of time."""
+
+    mean: Floats
+    deviation: Floats
+    """The sample deviation over units."""
+    skewness: Floats
+    units: float
+    rows: float
+
+    @property
+    def standard_error(self) -> Floats:
+        return self.deviation / math.sqrt(self.units)
+
+    def moved_to(self, mean: Floats) -> LossSummary:
+        """The same losses, scaled to have this mean."""
+        ratio = np.divide(mean, self.mean, out=np.ones_like(self.mean), where=self.mean != 0)
+        return replace(self, mean=mean, deviation=self.deviation * np.abs(ratio))
+
+
+def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> LossSummary:
+    """Summarises (candidates, rows) losses, given each row's unit where rows are not units.
+
+    `share` is the part of these rows that one repeat tests: repeats do not add units.
+    """
+    rows = losses.shape[-1]
+    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+        mean = losses.sum(axis=-1) / rows
+        residuals = losses - mean[:, np.newaxis]
+        if units is not None and rows:
+            # The mean over rows is a ratio of sums over units; these are its linear terms.
+            order = np.argsort(units, kind="stable")
+            starts = np.flatnonzero(np.diff(units[order], prepend=-1))
+            residuals = np.add.reduceat(residuals[:, order], starts, axis=-1) * len(starts) / rows
+        count = residuals.shape[-1]
+        # The mean alone may be 0, as that of differences can be.
+        scale = ordinary_unit(np.abs(mean) + np.abs(residuals[:, :_SAMPLE]).sum(axis=-1))
+        if (scale != 1).any():
+            residuals /= scale[:, np.newaxis]
+        variance, third_moment = np.empty((2, len(mean)))
+        for some in chunks(len(mean), count, _CACHE_CELLS):
+            squares = np.square(residuals[some])
+            variance[some] = squares.sum(axis=-1) / count
+            third_moment[some] = np.vecdot(squares, residuals[some]) / count
+        skewness = third_moment / variance**1.5
+        return LossSummary(
+            mean=mean,
+            deviation=np.sqrt(variance * count / (count - 1)) * scale,
+            skewness=np.where(np.isfinite(skewness), skewness, 0.0),
+            units=count * share,
+            rows=rows * share,
+        )

@@ -1,0 +1,1 @@
+"""What the user asks for: the study's options, and those of each component."""

@@ -1,0 +1,133 @@
+"""Filling in the defaults of a study, so that it runs the same whatever they later become."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.study.study import Study
+from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.notice import Notice
+from tui_eval._engine.plan import defaults, score_only
+from tui_eval._engine.plan.defaults.portfolio import Portfolio
+from tui_eval._engine.plan.defaults.shape import TableShape
+from tui_eval._engine.plan.methods import (
+    build_methods,
+    resamplings_of,
+    selecting_key,
+    why_not_pooled,
+)
+from tui_eval._engine.plan.plan import data_shape
+from tui_eval._engine.plan.threshold import threshold_of
+from tui_eval._host.catalogue import Catalogue
+from tui_eval._host.specs import build_grid
+
+_FEW_ROWS = 1_000
+_ENOUGH_ROWS = {"quick": 5_000, "standard": 5_000, "thorough": 10_000}
+
+
+def spelt_out(
+    study: Study, dataset: Dataset, catalogue: Catalogue
+) -> tuple[Study, tuple[Notice, ...]]:
+    """The study with its models, evaluators, metrics, search and rule named, and any warnings."""
+    metrics = study.metrics or _metrics(study, dataset, catalogue)
+    if study.score_only:
+        return replace(study, metrics=metrics), ()
+    is_old = study.defaults is not None and study.effort is None
+    models = study.models or dataset.suggested_models
+    if is_old and not models:
+        models = defaults.MODELS_OF_0_1[dataset.task]
+    named = replace(
+        study,
+        models=models,
+        evaluators=study.evaluators or (defaults.EVALUATOR,),
+        metrics=metrics,
+        search=study.search or defaults.SEARCH,
+        rule=study.rule or defaults.RULE,
+        defaults=None,
+    )
+    if models:
+        return named, _unused_options(study)
+    return _default_run(study, named, dataset, catalogue)
+
+
+def _default_run(
+    study: Study, named: Study, dataset: Dataset, catalogue: Catalogue
+) -> tuple[Study, tuple[Notice, ...]]:
+    effort = study.effort or defaults.EFFORT
+    if not study.evaluators and study.splits is None:
+        named = replace(named, evaluators=(_folds(len(dataset), effort),))
+    evaluators = build_methods(named.evaluators, "evaluator", catalogue)
+    criteria = build_methods(study.criteria, "criterion", catalogue)
+    select_by = selecting_key(study.select_by, evaluators | criteria)
+    pools = why_not_pooled(select_by, evaluators, resamplings_of(evaluators)) is None
+    warnings = _lightgbm_warnings(dataset, catalogue)
+    under_costs = named.metrics[0] == catalogue.own(defaults.COST, "metric")
+    rounds = Portfolio(TableShape.of(dataset), effort, not warnings, under_costs).rounds()
+    if pools:
+        # First, so that a run that is cut short is the start of the same list.
+        rounds[0].insert(0, defaults.BLEND)
+    search = catalogue.own(defaults.RACE if pools else defaults.SEARCH, "search")
+    named = replace(
+        named,
+        models=tuple(catalogue.own_spec(spec) for specs in rounds for spec in specs),
+        rounds=tuple(map(len, rounds)),
+        search=study.search or search,
+        effort=None,
+    )
+    return named, warnings
+
+
+def _folds(rows: int, effort: str) -> str:
+    enough = _ENOUGH_ROWS[effort]
+    if rows < _FEW_ROWS and effort != "quick":
+        return f"{defaults.EVALUATOR} folds=10"
+    folds = f"{defaults.EVALUATOR} folds={min(max(rows // enough, 5), 10)}"
+    return f"{folds} enough={enough}" if rows > enough else folds
+
+
+def _metrics(study: Study, dataset: Dataset, catalogue: Catalogue) -> tuple[str, ...]:
+    first = (defaults.METRIC[dataset.task],)
+    is_tuned = threshold_of(dataset, study).sensitivity is not None
+    of_0_1 = defaults.METRICS_OF_A_TUNED_THRESHOLD if is_tuned else first
+    if not dataset.classes:
+        return of_0_1
+    is_old = study.defaults is not None
+    if study.cost is not None or (study.threshold is not None and not is_tuned and not is_old):
+        return (catalogue.own(defaults.COST, "metric"), *of_0_1)
+    if study.score_only and not is_tuned:
+        return score_only.column_metrics(dataset)
+    if is_old or is_tuned or study.models or _needs_a_rate(study, catalogue):
+        return of_0_1
+    return defaults.METRICS_OF_PROBABILITIES
+
+
+def _needs_a_rate(study: Study, catalogue: Catalogue) -> bool:
+    """The intervals for rates and the bootstrap estimators were made for the error rate."""
+    resamplings = resamplings_of(build_methods(study.evaluators, "evaluator", catalogue))
+    interval = build_methods([study.interval] if study.interval else [], "interval", catalogue)
+    return any(name in defaults.INTERVALS_OF_RATES for name in interval) or any(
+        resampling.overlapping for resampling in resamplings.values()
+    )
+
+
+def _lightgbm_warnings(dataset: Dataset, catalogue: Catalogue) -> tuple[Notice, ...]:
+    spec = catalogue.own_spec(defaults.LIGHTGBM)
+    try:
+        build_grid(spec, catalogue, data_shape(dataset))[0].instance.traits()
+    except (ValueError, InputError) as error:
+        slower = "The run uses gradient-boosting in its place, which is slower and less accurate."
+        return (Notice("no-lightgbm", f"{slower} {error}"),)
+    return ()
+
+
+def _unused_options(study: Study) -> tuple[Notice, ...]:
+    flags = {
+        "--effort": study.effort is not None,
+        "--time-limit": study.time_limit is not None and not study.rounds,
+    }
+    return tuple(
+        Notice("unused-option", f"{flag} had no effect: it is for a run that names no model.")
+        for flag, is_unused in flags.items()
+        if is_unused
+    )

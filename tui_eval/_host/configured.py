@@ -1,0 +1,56 @@
+"""A component with its options set, as a plan holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from tui_eval._core.kinds.step import Step
+from tui_eval._core.study.options import Option, Value, spell
+from tui_eval._host.spec_syntax import Spec
+
+BASE = "base"
+"""The option of an ensemble that names the family of its members."""
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, eq=False)
+class Configured(Generic[_T]):
+    """A component with its options set."""
+
+    name: str
+    instance: _T
+    params: Mapping[str, Value]
+    """Every option."""
+    named: tuple[str, ...] = ()
+    """The options that the spec set."""
+    origin: str = ""
+    version: str = ""
+    complexity: tuple[float, ...] = ()
+    """Orders candidates of one family, simplest first."""
+    simpler: Mapping[str, Option] = field(default_factory=dict)
+    """The options that make up `complexity`."""
+    steps: tuple[Configured[Step], ...] = ()
+    """Those before a model. `instance`, `version` and `complexity` then cover them too."""
+    spec_name: str = ""
+    """Its name in a spec, if a plugin has taken `name`."""
+
+    @property
+    def spec(self) -> str:
+        """In full, and exact."""
+        options = {key: spell(value) for key, value in self.params.items()}
+        own = Spec(self.spec_name or self.name, options)
+        return " | ".join([*(step.spec for step in self.steps), str(own)])
+
+    @property
+    def label(self) -> str:
+        """Short, for tables."""
+        words = [self.name]
+        for key, value in self.params.items():
+            if key == BASE:
+                words.append(str(value))
+            elif key in self.named:
+                words.append(f"{key}={spell(value, 4)}")
+        return " | ".join([*(step.label for step in self.steps), " ".join(words)])
