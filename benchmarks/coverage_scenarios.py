@@ -10,6 +10,7 @@ from scipy.special import expit, logit, ndtr
 
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval.api import Floats, Metric
 
 NEW_ROWS = 4000
@@ -41,7 +42,9 @@ class Problem:
 
 def _dataset(x: Floats, y: Floats) -> Dataset:
     features = tuple(Feature(f"x{column}") for column in range(x.shape[1]))
-    dataset = Dataset(x=x, y=y, features=features, target="y", positions=np.arange(len(y)))
+    dataset = Dataset(
+        x=x, y=y, features=features, target="y", info=RowInfo(positions=np.arange(len(y)))
+    )
     if y.dtype == bool:
         return replace(dataset, y=y.astype(np.intp), classes=("no", "yes"), positive=1)
     return dataset
@@ -71,15 +74,14 @@ def grouped(rows: int, rng: np.random.Generator, size: int = GROUP_SIZE) -> Prob
     own, shared = rng.normal(size=(2, rows, len(SLOPES) + 1))
     mixed = (own + shared[groups]) / np.sqrt(2)
     problem = _regression(mixed[:, 1:], mixed[:, 0], rng)
-    return replace(problem, dataset=replace(problem.dataset, groups=groups))
+    info = replace(problem.dataset.info, groups=groups)
+    return replace(problem, dataset=replace(problem.dataset, info=info))
 
 
 def grouped_classes(rows: int, rng: np.random.Generator) -> Problem:
     """The sign of the grouped target."""
     numeric = grouped(rows, rng)
-    dataset = replace(
-        _dataset(numeric.dataset.x, numeric.dataset.y > 0), groups=numeric.dataset.groups
-    )
+    dataset = replace(_dataset(numeric.dataset.x, numeric.dataset.y > 0), info=numeric.dataset.info)
     return Problem(dataset, numeric.new_x, ndtr(numeric.expected))
 
 

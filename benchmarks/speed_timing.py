@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.results.result import Result
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.splitting.splits import Split
 from tui_eval._core.study.study import Compute, Study
 from tui_eval._engine.plan.plan import Plan
@@ -36,7 +37,7 @@ def plan_for(
         y=y,
         features=tuple(Feature(f"x{column}") for column in range(x.shape[1])),
         target="y",
-        positions=np.arange(len(y)),
+        info=RowInfo(positions=np.arange(len(y))),
         classes=("a", "b") if classifies else (),
         positive=0 if classifies else None,
     )

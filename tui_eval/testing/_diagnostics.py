@@ -13,7 +13,7 @@ from tui_eval._core.support.arrays import Floats
 from tui_eval._report.findings import columns_of
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Fault, Subject, check, during
-from tui_eval.testing._samples import generate
+from tui_eval.testing._samples import generate, in_groups
 from tui_eval.testing._settings import methods
 from tui_eval.testing._studies import result_of
 
@@ -69,7 +69,7 @@ def copes(subject: Subject) -> None:
     for title, dataset, model in (
         (
             "gaps, categories and groups",
-            replace(_dataset(0, **messy), groups=groups),
+            in_groups(_dataset(0, **messy), groups),
             "ridge alpha=1",
         ),
         ("predictions that do not vary", _dataset(0), "lasso alpha=1e9"),

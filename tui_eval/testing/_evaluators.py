@@ -1,7 +1,6 @@
 """The checks of an evaluator."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from tui_eval.testing._check import (
     require_agreement,
     require_type,
 )
-from tui_eval.testing._samples import Sample, generate
+from tui_eval.testing._samples import Sample, generate, in_groups
 from tui_eval.testing._settings import methods
 from tui_eval.testing._studies import GRIDS, in_studies, last_evaluator, study_samples, table
 
@@ -49,7 +48,7 @@ def exercise(subject: Subject) -> dict[str, Floats]:
     blocking=True,
 )
 def splits_are_sound(subject: Subject) -> None:
-    grouped = replace(generate(rows=90), groups=np.arange(90) % 30)
+    grouped = in_groups(generate(rows=90), np.arange(90) % 30)
     resamplings = {each.label: each.instance.resampling() for each in methods(subject)}
     if not any(resamplings.values()):
         raise Skip("it draws no splits")

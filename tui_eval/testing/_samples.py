@@ -8,6 +8,7 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.data.preprocessing import MATRIX, Encoding, prepare
 from tui_eval._core.data.rows import Rows
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.splitting.splits import Split
 from tui_eval._core.support.arrays import Floats, Ints
 
@@ -99,10 +100,14 @@ def generate(
         y=_cut(y, classes, rare_class) if classes else y,
         features=tuple(features),
         target="y",
-        positions=np.arange(rows),
+        info=RowInfo(positions=np.arange(rows)),
         classes=tuple(f"class {code:02}" for code in range(classes)),
         positive=1 if classes == 2 else None,
     )
+
+
+def in_groups(dataset: Dataset, groups: Ints) -> Dataset:
+    return replace(dataset, info=replace(dataset.info, groups=groups))
 
 
 def _cut(y: Floats, classes: int, rare_class: bool) -> Ints:

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,7 +10,7 @@ from sklearn.preprocessing import MinMaxScaler, SplineTransformer, StandardScale
 from tui_eval_builtin.steps.pca import Pca
 from tui_eval_builtin.steps.select import Select
 
-from tests.samples import dataset_of, generated, rows_of
+from tests.samples import dataset_of, generated, rows_of, with_info
 from tests.spies import fitted, mixed
 from tui_eval._core.data.dataset import Feature
 from tui_eval._core.models.pipeline import unpack
@@ -126,7 +124,7 @@ def test_the_smoothing_estimates_the_variance_within_levels_over_that_between():
 
 def test_a_category_that_names_the_group_tells_the_model_nothing():
     shop = np.arange(200) // 10
-    dataset = replace(shops(shop, shop, 20), groups=shop)
+    dataset = with_info(shops(shop, shop, 20), groups=shop)
     encoded = seen_by_the_model("target-encode | linear", dataset).rows.x[:, 0]
     assert np.abs(encoded - shop.mean()).max() < 1
 

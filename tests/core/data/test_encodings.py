@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.samples import dataset_of
+from tests.samples import dataset_of, with_info
 from tests.spies import GIVEN, Watcher, mixed
 from tui_eval._core.data import preprocessing as module
 from tui_eval._core.data.dataset import Feature
@@ -90,13 +90,17 @@ def test_columns_as_release_0_1_pickled_or_replaced_them_still_work():
     vars(old).update(feature=np.array([0, 1, 1]), is_level=np.array([False, True, True]))
     loaded = pickle.loads(pickle.dumps(old))
     assert loaded.take([0, 2]).is_number.tolist() == [True, False]
-    wider = replace(loaded, feature=np.arange(5), is_level=np.zeros(5, bool))
-    assert wider.take([4]).is_code.tolist() == [False]
+
+
+def test_columns_refuse_a_field_left_at_its_old_length():
+    with pytest.raises(ValueError, match=r'"is_code" has 2.*columns\.take'):
+        replace(Columns.numbers(["a", "b"]), feature=np.arange(5), is_level=np.zeros(5, bool))
 
 
 @pytest.mark.parametrize("places", [[0, 1], [0, 1, 2, 3, 0, 1]])
-def test_rows_in_time_order_still_work_as_a_plugin_of_release_0_1_replaces_them(places):
-    rows, _ = prepare(replace(small(), times=np.arange(4.0)), np.ones(4, np.intp), 0)
+def test_rows_refuse_times_left_at_their_old_length(places):
+    rows, _ = prepare(with_info(small(), times=np.arange(4.0)), np.ones(4, np.intp), 0)
     assert rows.take(places).times.tolist() == places
     fields = {name: getattr(rows, name)[places] for name in ("x", "y", "weights", "origin")}
-    assert replace(rows, **fields).take(np.ones(len(places), bool)).y.tolist() == places
+    with pytest.raises(ValueError, match=r'"times" has 4.*rows\.take'):
+        replace(rows, **fields)

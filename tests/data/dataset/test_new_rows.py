@@ -61,7 +61,7 @@ def test_new_rows_that_do_not_fit_are_refused(tmp_path, train, content, message)
 
 def test_a_test_set_keeps_the_classes_of_training(tmp_path, train):
     test = build_test_set(table_of(tmp_path, TRAINING.replace(",no", ",")), train)
-    assert (test.y.tolist(), test.positions.tolist()) == ([1], [1])
+    assert (test.y.tolist(), test.info.positions.tolist()) == ([1], [1])
     assert (test.classes, test.positive, test.features) == (("no", "yes"), 1, train.features)
     assert test.x.tolist() == train.x[[1]].tolist()
     assert codes_of(test) == ["missing-target"]
@@ -96,7 +96,7 @@ def test_a_test_file_is_counted_in_its_own_groups(tmp_path, header, first, group
     train = dataset_from(tmp_path, "x,site,y\n1.5,a,2.1\n2.5,b,1.1\n3.5,a,4.1\n", group="site")
     table = table_of(tmp_path, f"{header}\n1.5,{first},2.1\n2.5,d,1.1\n3.5,{first},4.1\n")
     test = build_test_set(table, train, group="site")
-    assert (None if test.groups is None else test.groups.tolist()) == groups
+    assert (None if test.info.groups is None else test.info.groups.tolist()) == groups
     assert [warning.code for warning in test.warnings] == codes
 
 

@@ -124,14 +124,17 @@ def test_stray_text_matters_only_in_a_column_that_is_used(build):
 def test_groups_and_times_are_not_features_unless_named(build):
     columns = {"who": cycle(2**60, 2**60 + 1, 7), "day": cycle("1970-01-03", "1970-01-02")}
     dataset = build(columns, group="who", time="day")
-    assert (dataset.groups.tolist(), dataset.times.tolist()) == (cycle(1, 2, 0), cycle(2, 1))
+    assert (dataset.info.groups.tolist(), dataset.info.times.tolist()) == (
+        cycle(1, 2, 0),
+        cycle(2, 1),
+    )
     assert dataset.left_out == (("who", "group"), ("day", "time"))
     assert build(columns, time="day", features=("day",)).x[:, 0].tolist() == cycle(2, 1)
 
 
 def test_rows_without_a_target_are_counted_and_leave_no_trace(build):
     dataset = build({"y": ["", "NA", *Y[2:]], "town": ["gone", *cycle("a", "b")[1:]]})
-    assert dataset.positions.tolist() == list(range(2, ROWS))
+    assert dataset.info.positions.tolist() == list(range(2, ROWS))
     assert dataset.features[1].levels == ("a", "b")
     assert dataset.warnings[0].code == "missing-target"
     assert '2 rows with no "y", first on line 2' in dataset.warnings[0].message
@@ -274,4 +277,4 @@ def test_codes_keep_their_spelling_as_categories_groups_and_classes(build, codes
 def test_a_group_called_na_is_kept_and_the_run_says_so(build, others):
     dataset = outcome(build, {"region": cycle("NA", *others)}, group="region")
     assert '"NA" is a group in "region"' in getattr(dataset, "reading", dataset)
-    assert np.bincount(dataset.groups).tolist() == [20, 20, 20]
+    assert np.bincount(dataset.info.groups).tolist() == [20, 20, 20]

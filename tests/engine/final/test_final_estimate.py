@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import stats
 from sklearn.linear_model import LinearRegression
 
-from tests.samples import dataset_of, generated
+from tests.samples import dataset_of, generated, with_info
 from tests.studies import FITTED, codes, result_of, scores
 
 pytestmark = pytest.mark.slow
@@ -122,7 +120,7 @@ def test_a_tuned_threshold_just_reaches_the_sensitivity_and_the_final_estimate_p
 def test_rows_copied_within_groups_add_no_certainty(method):
     single = generated(rows=30)
     copies = np.repeat(np.arange(30), 9)
-    grouped = replace(single.take(copies), positions=np.arange(270), groups=copies)
+    grouped = with_info(single.take(copies), positions=np.arange(270), groups=copies)
     results = [result_of(data, "spy shift=0,0.1", final=method) for data in (single, grouped)]
     for estimates in (map(final, results), (r.winner.estimate("kfold", "mse") for r in results)):
         alone, copied = (estimate.high - estimate.low for estimate in estimates)

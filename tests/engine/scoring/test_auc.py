@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -7,7 +5,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import average_precision_score, roc_auc_score
 from tui_eval_builtin.metrics import AreaUnderCurve
 
-from tests.samples import dataset_of, generated
+from tests.samples import dataset_of, generated, with_info
 from tests.studies import codes, result_of, scores
 from tui_eval._engine.scoring.estimates import pooled
 from tui_eval.api import Predictions
@@ -40,7 +38,7 @@ def delong_error(won):
 def test_with_groups_only_pairs_within_a_fold_count(evaluator):
     data = sites()
     result = result_of(data, WEAK, metrics="auc", evaluators=evaluator)
-    expected = np.nanmean(wins(data.y, data.x[:, 0], data.groups))
+    expected = np.nanmean(wins(data.y, data.x[:, 0], data.info.groups))
     estimate = result.winner.estimate(result.select_by, "auc")
     assert estimate.value == pytest.approx(expected)
     assert 0.6 < estimate.low < expected < estimate.high < 0.9
@@ -56,7 +54,7 @@ def test_the_note_gives_the_pooled_figure():
 
 
 def test_in_time_order_only_pairs_within_a_block_count():
-    data = replace(sites(count=6), groups=None)
+    data = with_info(sites(count=6), groups=None)
     result = result_of(data, WEAK, metrics="auc", evaluators="time-ordered")
     expected = np.nanmean(wins(data.y[40:], data.x[40:, 0], np.arange(200) // 40))
     assert scores(result) == pytest.approx([expected])
@@ -70,14 +68,14 @@ def test_models_that_rank_alike_tie_and_keep_their_auc_in_the_final_estimate(fin
     result = result_of(
         data, "logistic c=0.0001,0.001", metrics="auc", evaluators="kfold", final=final
     )
-    expected = np.nanmean(wins(data.y, data.x[:, 0], data.groups))
+    expected = np.nanmean(wins(data.y, data.x[:, 0], data.info.groups))
     assert result.selected.final.metrics["auc"].value == pytest.approx(expected)
     assert [row.tied for row in result.candidates] == [True, True]
 
 
 def test_groups_of_one_class_each_are_pooled_under_loo_with_a_warning():
     data = generated(classes=2)
-    data = replace(data, groups=data.y * 100 + np.arange(60) // 6)
+    data = with_info(data, groups=data.y * 100 + np.arange(60) // 6)
     result = result_of(data, "lda", metrics="auc", evaluators="loo")
     held_out = result.selected.held_out.predictions
     assert scores(result) == pytest.approx([roc_auc_score(held_out.truth, held_out.values[:, 1])])

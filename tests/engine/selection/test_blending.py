@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 
-from tests.samples import dataset_of, generated
+from tests.samples import dataset_of, generated, with_info
 from tests.studies import plan_of, result_of, scores
 from tui_eval._core.splitting.splits import Split
 from tui_eval._core.study.study import Compute
@@ -98,7 +96,7 @@ def test_a_blend_of_one_loses_to_its_member_though_named_first():
     ],
 )
 def test_a_blend_of_classifiers_works_under_each_method(options):
-    data = replace(bent(classes=2), groups=np.arange(200) // 2)
+    data = with_info(bent(classes=2), groups=np.arange(200) // 2)
     result = result_of(data, "logistic c=1", "knn k=9", "blend", **options)
     final = result.selected.final.metrics[result.metric.name]
     assert final.low < final.value < final.high

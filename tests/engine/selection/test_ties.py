@@ -1,12 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import stats
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
-from tests.samples import generated
+from tests.samples import generated, with_info
 from tests.studies import result_of, scores
 from tui_eval._report.result_json import from_document, to_document
 from tui_eval._report.spreadsheet import result_columns
@@ -89,7 +87,7 @@ def test_a_difference_is_that_of_the_table_and_lies_in_its_interval(metric, eval
 
 @pytest.mark.slow
 def test_groups_of_copies_count_once():
-    data = replace(generated(), groups=np.arange(60))
+    data = with_info(generated(), groups=np.arange(60))
     copies = data.take(np.repeat(np.arange(60), 4))
     once, four = (
         result_of(each, "spy shift=0,1", evaluators="loo").candidates[1] for each in (data, copies)

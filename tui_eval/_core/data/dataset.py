@@ -12,6 +12,7 @@ from tui_eval._core.data.rows import Columns
 from tui_eval._core.data.summaries import ColumnSummary, DataSummary
 from tui_eval._core.data.variable import Variable
 from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.study import Task
 from tui_eval._core.support.arrays import Floats, Ints, Targets, read_only
 from tui_eval._core.support.notice import Notice
@@ -61,7 +62,7 @@ class Feature:
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """The function behind generated data of one feature, at evenly likely points."""
+    """The true mean of generated data of one feature, at points that are all equally likely."""
 
     x: Floats
     mean: Floats
@@ -77,27 +78,26 @@ class Dataset:
     target: str
     target_format: Feature | None = None
     """How a numeric target was written, for reading a test file's."""
-    positions: Ints
-    """Each row's 0-based position among the file's data rows, ascending."""
+    info: RowInfo
     classes: tuple[str, ...] = ()
     """Sorted labels; empty for regression."""
     positive: int | None = None
     """The positive class's code, where there are exactly two."""
-    groups: Ints | None = None
     group_names: tuple[str, ...] = ()
-    times: Floats | None = None
     in_file_order: bool = False
-    """The rows have no `times`, but the study takes their order for that of time."""
+    """The rows have no times, but the study takes the file's order for that of time."""
     predictions: tuple[PredictionColumn, ...] = ()
     history: History | None = None
-    """Like `predictions`, it covers the whole file, and `positions` indexes it."""
+    """Like `predictions`, it covers the whole file, and `info.positions` indexes it."""
     by: tuple[Variable, ...] = ()
     """The columns that subgroups follow, for every data row of the file."""
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""
     left_out: tuple[tuple[str, str], ...] = ()
-    """Columns that the 0/1 matrix lacks, each with its reason. Some are `coded` features."""
+    """Each column that most models go without, and why. Those that are `coded` features too
+    still reach the models that take codes.
+    """
     rows_left_out: tuple[tuple[str, int], ...] = ()
     """Each reason, with its number of rows."""
     column_summaries: tuple[ColumnSummary, ...] = ()
@@ -134,13 +134,21 @@ class Dataset:
 
     @property
     def time_order(self) -> Floats | None:
-        """What inner splits keep in order, if anything."""
-        return self.positions.astype(np.float64) if self.in_file_order else self.times
+        """Each row's place in time, where inner splits must keep an order."""
+        return self.info.positions.astype(np.float64) if self.in_file_order else self.info.times
+
+    @cached_property
+    def y_to_fit(self) -> Targets:
+        """The target as models learn it, which `info` may put in each row's own units."""
+        return self.info.to_model_units(self.y)
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever anything that a fit depends on does."""
-        rows = (self.x, self.y, self.groups, self.time_order)
+        info = self.info
+        optional = (info.offsets, info.scales, *info.columns.values())
+        rows: tuple[object, ...] = (self.x, self.y, info.groups, self.time_order)
+        rows += tuple(each for each in optional if each is not None)
         return fingerprint(*rows, self.features, self.classes, self.positive, bool(self.truth))
 
     @cached_property
@@ -153,28 +161,22 @@ class Dataset:
         known = self.x[~np.isnan(self.x)]
         return np.linspace(known.min(), known.max(), 200) if len(known) else None
 
-    def paired(self, truth: Targets, values: Floats, threshold: Floats | None) -> Predictions:
-        """Predicted values beside the truth of some of its rows. Plugins cannot change them."""
+    def paired(self, rows: Ints | slice, values: Floats, threshold: Floats | None) -> Predictions:
+        """Predictions for these rows, beside their truth. Plugins cannot change either."""
         return Predictions(
-            truth=read_only(truth),
+            truth=read_only(self.y[rows]),
             values=read_only(values),
             classes=len(self.classes),
             positive=self.positive,
             threshold=threshold,
+            info=self.info.take(rows),
         )
 
     def take(self, rows: Ints) -> Dataset:
-        return replace(
-            self,
-            x=self.x[rows],
-            y=self.y[rows],
-            positions=self.positions[rows],
-            groups=None if self.groups is None else self.groups[rows],
-            times=None if self.times is None else self.times[rows],
-        )
+        return replace(self, x=self.x[rows], y=self.y[rows], info=self.info.take(rows))
 
     def without_many_levels(self) -> Dataset:
-        """Less the categories that only codes can hold."""
+        """Without the categories that have too many levels for a 0/1 column each."""
         if not any(feature.coded for feature in self.features):
             return self
         return replace(

@@ -124,11 +124,11 @@ def prepare(
     preprocessing, columns = _learn(dataset.x, given, counts, encoding)
     some = None if counts.all() else np.flatnonzero(counts)
     used = slice(None) if some is None else some
-    origin = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
+    origin = np.arange(len(dataset)) if dataset.info.groups is None else dataset.info.groups
     times = dataset.time_order
     rows = Rows(
         x=preprocessing.apply(dataset.x, some),
-        y=read_only(dataset.y[used]),
+        y=read_only(dataset.y_to_fit[used]),
         weights=read_only(counts[used].astype(np.float64)),
         classes=len(dataset.classes),
         columns=columns,

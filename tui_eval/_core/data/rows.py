@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets
 
 _BLANK: Any = None
-"""Stands for False, "" or () in every column."""
+"""The default of a field of `Columns`. It becomes False, "" or () for every column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,25 +25,25 @@ class Columns:
     """Whether it is the 0/1 column of one level of a category."""
     _: KW_ONLY
     is_code: Bools = _BLANK
-    """Whether it is a whole category, as level numbers from 0."""
+    """Whether it holds a whole category in one column, as codes: level numbers from 0."""
     is_date: Bools = _BLANK
     """Whether it counts days since 1970."""
     has_gaps: Bools = _BLANK
     """Whether it is a number that may be NaN, in these rows or in those to predict."""
     has_many_levels: Bools = _BLANK
-    """Whether it is a code with too many levels to be given as 0/1 columns."""
+    """Whether it holds the codes of a category that has too many levels for a 0/1 column each."""
     feature_names: NDArray[np.object_] = _BLANK
     levels: NDArray[np.object_] = _BLANK
-    """A tuple of names: all of a code's levels, a 0/1 column's own, and none for a number."""
+    """The levels that it stands for: all for codes, one for a 0/1 column, none for a number."""
 
     def __post_init__(self) -> None:
         for each in fields(self)[2:]:
-            # Of another length, they were left by a `replace` of the first two fields.
-            if np.shape(getattr(self, each.name)) != np.shape(self.feature):
+            if getattr(self, each.name) is _BLANK:
                 blank = {"feature_names": "", "levels": ()}.get(each.name, False)
                 entries = np.empty(len(self.feature), bool if blank is False else object)
                 entries.fill(blank)
                 object.__setattr__(self, each.name, entries)
+        _check_lengths(vars(self), "columns.take or Columns.numbers", "columns")
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Models saved by 0.1 hold the first two fields only.
@@ -111,9 +111,8 @@ class Rows:
     """Each row's place in time, where the study keeps an order that inner splits must keep too."""
 
     def __post_init__(self) -> None:
-        # Of another length, they were left by a `replace` in a plugin that knows no times.
-        if self.times is not None and len(self.times) != len(self.y):
-            object.__setattr__(self, "times", None)
+        names = ("y", "x", "weights", "origin", "times")
+        _check_lengths({name: getattr(self, name) for name in names}, "rows.take", "rows")
 
     def __len__(self) -> int:
         return len(self.y)
@@ -132,12 +131,12 @@ class Rows:
         return replace(self, x=self.x[:, which], columns=self.columns.take(which))
 
     def reweighted(self, weights: Floats | Ints, *, seed: int) -> Rows:
-        """These rows under new weights, less those whose weight is zero."""
+        """These rows under new weights. Rows whose new weight is zero are left out."""
         rows = replace(self, weights=weights.astype(np.float64), seed=seed)
         return rows if weights.all() else rows.take(weights > 0)
 
     def repeated(self) -> Rows:
-        """Whole weights as that many copies of each row."""
+        """Each row repeated as often as its weight says, for a family that takes no weights."""
         if (self.weights == 1).all():
             return self
         counts = self.weights.astype(np.intp)
@@ -145,6 +144,17 @@ class Rows:
             raise ValueError("only whole weights can be turned into repeated rows")
         copies = self.take(np.repeat(np.arange(len(self)), counts))
         return replace(copies, weights=np.ones(len(copies)))
+
+
+def _check_lengths(arrays: Mapping[str, Any], remedy: str, noun: str) -> None:
+    """A field that kept its old length through a `replace` would describe the wrong entries."""
+    (first, count), *others = ((name, len(a)) for name, a in arrays.items() if a is not None)
+    for name, length in others:
+        if length != count:
+            raise ValueError(
+                f'it made {noun} whose "{first}" has {count:,} entries and whose "{name}" has '
+                f"{length:,}. Its plugin must change the number of {noun} with {remedy}"
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,14 +167,15 @@ class Scaling:
 
     @classmethod
     def of(cls, x: Floats, weights: Floats) -> Scaling:
-        # Measuring from a row keeps digits under a huge offset, and makes a constant exactly 0.
+        # Subtracting the first row keeps the digits of a column with a huge offset, and makes a
+        # constant column exactly 0.
         shifted = x - x[0]
         shares = weights / weights.sum()
         mean = shares @ shifted
         shifted -= mean
         with np.errstate(over="ignore"):
             deviation = np.sqrt(shares @ np.square(shifted, out=shifted))
-        # Where the squares overflowed or vanished, `hypot` does without them.
+        # Squaring overflows or underflows for extreme columns. `hypot` does not square.
         if (lost := (deviation < 1e-140) | (deviation > 1e140)).any():
             gaps = x[:, lost] - x[0, lost] - mean[lost]
             deviation[lost] = np.hypot.reduce(gaps * np.sqrt(shares)[:, None], initial=0)

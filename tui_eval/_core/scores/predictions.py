@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets
 
 Output: TypeAlias = Literal["labels", "scores", "probabilities"]
@@ -27,6 +28,8 @@ class Predictions:
     """The positive class's code, where there are exactly two."""
     threshold: Floats | None = None
     """(...): the value from which a row is called positive. Without one the highest value wins."""
+    info: RowInfo | None = None
+    """What else is known of these rows."""
 
     @cached_property
     def labels(self) -> Ints:
@@ -44,7 +47,8 @@ class Predictions:
 
     def on_rows(self, rows: Ints | Bools | slice) -> Predictions:
         values = self.values[..., rows, :] if self.classes else self.values[..., rows]
-        return replace(self, truth=self.truth[rows], values=values)
+        info = self.info and self.info.take(rows)
+        return replace(self, truth=self.truth[rows], values=values, info=info)
 
     def at(self, index: int | slice | Ints | tuple[slice, None] | None) -> Predictions:
         """Indexes the leading axes."""

@@ -32,7 +32,7 @@ class Block:
         self.splits = splits
         self.all_rows = all_rows
         """Whether each split's model is asked about every row, not only those held out."""
-        self.y: Targets = read_only(dataset.y)
+        self.y: Targets = read_only(dataset.y_to_fit)
         self.classes: int = len(dataset.classes)
 
     def __len__(self) -> int:

@@ -92,7 +92,7 @@ class Resampling(ABC):
 
 
 def population_of(dataset: Dataset) -> Population:
-    return population_from(dataset.y, len(dataset.classes), dataset.groups, dataset.times)
+    return population_from(dataset.y, len(dataset.classes), dataset.info.groups, dataset.info.times)
 
 
 def population_from(

@@ -61,6 +61,9 @@ class Study:
     categorical: tuple[str, ...] = declare(
         (), Group.COLUMNS, "A,B", "Numeric columns that are really codes."
     )
+    numeric: tuple[str, ...] = declare(
+        (), Group.COLUMNS, "A,B", "Columns that are quantities, though they look like codes."
+    )
     task: Task | None = declare(
         None, Group.COLUMNS, "TASK", "What the target is.", "inferred", choices=_TASKS, also=_SCORE
     )
@@ -83,6 +86,13 @@ class Study:
         "file order",
         also=_SCORE,
     )
+    independent: bool = declare(
+        False,
+        Group.COLUMNS,
+        "",
+        "The rows are independent: look for no groups, time or copies.",
+        also=_SCORE,
+    )
     predictions: tuple[str, ...] = declare(
         (),
         Group.COLUMNS,
@@ -102,11 +112,11 @@ class Study:
         "past the gap of time-ordered",
         also=_SCORE,
     )
-    series: str | None = declare(
-        None,
+    series: tuple[str, ...] = declare(
+        (),
         Group.COLUMNS,
-        "COL",
-        "For --naive, which series a row is in, such as its shop.",
+        "A,B",
+        "The columns that say which series a row is in, such as its shop and its product.",
         also=_SCORE,
     )
     by: tuple[str, ...] = declare(

@@ -1,4 +1,6 @@
-"""The `--group` and `--time` columns."""
+"""The `--group`, `--series` and `--time` columns."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,6 +19,14 @@ def read_groups(table: Table, column: Column, rows: Ints) -> Labels:
         message = f"Column {quoted(column.name)} makes one group, and at least two are needed."
         raise InputError(message, "group")
     return labels
+
+
+def read_series(table: Table, columns: Sequence[Column]) -> Labels:
+    """Every row's series: its labels in these columns together, named as in "Paris, shoes"."""
+    each = [labels_of(table, column).with_gap_level() for column in columns]
+    keys, codes = np.unique([own.codes for own in each], axis=1, return_inverse=True)
+    names = (", ".join(own.names[c] for own, c in zip(each, key, strict=True)) for key in keys.T)
+    return Labels(tuple(names), codes.ravel())
 
 
 def read_times(table: Table, column: Column, rows: Ints) -> Floats:

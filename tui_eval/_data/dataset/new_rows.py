@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from tui_eval._core.data.dataset import Dataset, Feature, Notation
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.support.arrays import Floats, Ints, Targets
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
@@ -58,10 +59,8 @@ def build_test_set(
         train,
         x=x,
         y=y[rows],
-        positions=rows,
-        groups=groups.codes if groups else None,
+        info=RowInfo(positions=rows, groups=groups.codes if groups else None, times=times),
         group_names=groups.names if groups else (),
-        times=times,
         by=by,
         reading=table.reading,
         warnings=tuple(Notice(n.code, f"In the test file: {n.message}") for n in notices),

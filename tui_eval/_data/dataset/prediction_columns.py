@@ -14,6 +14,7 @@ from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.data_warnings import matched_labels
+from tui_eval._data.dataset.groups_and_times import read_series
 from tui_eval._data.dataset.target import FEWEST_ROWS
 from tui_eval._data.parsing.column_types import other_unit
 from tui_eval._data.parsing.durations import CLOCK_UNITS
@@ -30,12 +31,12 @@ def with_predictions(dataset: Dataset, table: Table, study: Study) -> Dataset:
     """The dataset of this table, with its columns of predictions and its target's history."""
     read = (_read(table, name, dataset) for name in study.predictions)
     y = np.full(len(table), np.nan)
-    y[dataset.positions] = dataset.y
+    y[dataset.info.positions] = dataset.y
     timing = table.find(study.time) if study.time else None
     times = timing.values if timing else None
     history = History(y=y, times=times, series=np.zeros(len(y), dtype=np.intp))
     if study.series:
-        labels = labels_of(table, table.column(study.series, "series")).with_gap_level()
+        labels = read_series(table, [table.column(name, "series") for name in study.series])
         history = replace(history, series=labels.codes, series_names=labels.names)
     columns = tuple({column.name: column for column in read}.values())
     dataset = replace(dataset, predictions=columns, history=history)
@@ -61,7 +62,7 @@ def _on_predicted_rows(dataset: Dataset, table: Table) -> Dataset:
             f"{listed(table.names, 60)}.",
             _FIELD,
         )
-    known = np.array([column.known[dataset.positions] for column in dataset.predictions])
+    known = np.array([column.known[dataset.info.positions] for column in dataset.predictions])
     complete = known.all(axis=0)
     if complete.all():
         return dataset
@@ -76,10 +77,11 @@ def _on_predicted_rows(dataset: Dataset, table: Table) -> Dataset:
             f"{gaps}. Score the columns one at a time.",
             _FIELD,
         )
+    first = dataset.info.positions[complete.argmin()]
     notice = Notice(
         "missing-prediction",
         f"Left out {counted(int((~complete).sum()), 'row')} with no prediction ({gaps}), "
-        f"first on {table.line_word} {table.lines[dataset.positions[complete.argmin()]]}. If such "
+        f"first on {table.line_word} {table.lines[first]}. If such "
         "rows are harder than the others, the estimates are too good.",
     )
     return replace(
@@ -94,9 +96,9 @@ def _reversed(dataset: Dataset) -> Iterator[Notice]:
     if (positive := dataset.positive) is None:
         return
     for column in dataset.predictions:
-        known = column.known[dataset.positions]
+        known = column.known[dataset.info.positions]
         values, actual = (
-            column.values[dataset.positions[known], positive],
+            column.values[dataset.info.positions[known], positive],
             dataset.y[known] == positive,
         )
         if column.output == "labels" or not 0 < actual.sum() < len(actual):

@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.data.summaries import ColumnSummary
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.arrays import Ints, Targets
 from tui_eval._core.support.errors import InputError
@@ -69,10 +70,10 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         target.classes or study.score_only
     )
     groups = read_groups(table, named.group, rows) if named.group else None
+    times = read_times(table, named.time, rows) if named.time else None
     dataset = Dataset(
-        groups=groups.codes if groups else None,
+        info=RowInfo(positions=rows, groups=groups.codes if groups else None, times=times),
         group_names=groups.names if groups else (),
-        times=read_times(table, named.time, rows) if named.time else None,
         by=read_subgroup_columns(table, study.by, {*named.categorical, named.group}),
         warnings=tuple(
             _warnings(table, named, target, [*used, *coded], features, left_out, summaries)
@@ -82,7 +83,6 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         features=features,
         target=named.target.name,
         target_format=_feature(table, named.target),
-        positions=rows,
         classes=target.classes,
         positive=target.positive,
         truth=table.truth if is_demo_task and features[0].levels is None else None,

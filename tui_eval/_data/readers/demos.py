@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._core.support.text import printable
@@ -50,7 +51,7 @@ def square_wave(rows: int = 80, seed: int = _TYPICAL_SEED) -> Dataset:
         y=wave(x) + rng.normal(0, _WAVE_NOISE, rows),
         features=(Feature("x"),),
         target="y",
-        positions=np.arange(rows),
+        info=RowInfo(positions=np.arange(rows)),
         truth=Truth(midpoints, wave(midpoints), _WAVE_NOISE**2),
         suggested_models=("spline basis=40 nu=log(1e-7,1e2,37)",),
     )

@@ -83,7 +83,7 @@ class WinnerContext(DiagnosticContext):
         chosen = "" if self._is_test or len(self._plan.candidates) < 2 else _CHOSEN
         if held_out.groups is None:
             return f"From {rows}{chosen}."
-        unit = "groups" if self._dataset.groups is not None else "blocks of time"
+        unit = "groups" if self._dataset.info.groups is not None else "blocks of time"
         return f"From {rows}{chosen}. Intervals count their {held_out.groups.max() + 1:,} {unit}."
 
     @cached_property
@@ -99,7 +99,7 @@ class WinnerContext(DiagnosticContext):
         self._keep_going()
         some, notices = self.held_out.on_rows(rows), self._scheduler.notices
         inflation = CROSS_VALIDATION_INFLATION if self.held_out.folds.any() else 1.0
-        is_one_group = self._dataset.groups is not None and not np.any(some.groups)
+        is_one_group = self._dataset.info.groups is not None and not np.any(some.groups)
         if is_one_group:
             some = replace(some, groups=None)
         found = {m: estimate_metric(some, m, self._plan, notices, inflation) for m in self.metrics}
@@ -124,6 +124,7 @@ class WinnerContext(DiagnosticContext):
                     for name, new in changes.items():
                         change(x, self._layout, name, np.asarray(new)[part])
                     values[part] = model.predict(x).values
+        values = self._dataset.info.to_target_units(values, self._rows[rows])
         return replace(predictions, values=values)
 
     def equation(self) -> Equation:
@@ -155,7 +156,7 @@ class WinnerContext(DiagnosticContext):
 
     @cached_property
     def _rows(self) -> Ints:
-        return self._dataset.positions.searchsorted(self.held_out.positions)
+        return self._dataset.info.positions.searchsorted(self.held_out.positions)
 
     @cached_property
     def _layout(self) -> Mapping[str, tuple[Feature, slice]]:

@@ -36,7 +36,7 @@ class FoldModels:
         tested = self._split_set.tested_rows[self._split_set.repeats[0]]
         places = np.zeros(len(self._subset.dataset), dtype=np.intp)
         places[tested] = np.arange(len(tested))
-        rows = self._subset.dataset.positions.searchsorted(held_out.positions)
+        rows = self._subset.dataset.info.positions.searchsorted(held_out.positions)
         self._splits: Ints = self._split_set.offsets.searchsorted(places[rows], "right") - 1
         if (count := int(self.folds.max()) + 1) > _MOST_FOLDS:
             order = np.arange(count)

@@ -77,7 +77,7 @@ def cross_validate(
         resamplings=dict.fromkeys(evaluators, resampling),
         criteria={},
         select_by="held-out",
-        given_splits=to_positions(splits, subset.dataset.positions),
+        given_splits=to_positions(splits, subset.dataset.info.positions),
     )
     benchmark = Benchmark(plan, subset, [candidate], Notices())
     benchmark.fit(scheduler, candidate.round)

@@ -73,7 +73,7 @@ class Aggregator:
         values = values.reshape(len(values), len(splits), rows, *values.shape[2:])
         for run in chunks(len(splits), values[:, 0].size, _CACHE_CELLS):
             predictions = self._dataset.paired(
-                self._block.y, values[:, run], None if thresholds is None else thresholds[:, None]
+                np.s_[:], values[:, run], None if thresholds is None else thresholds[:, None]
             )
             weights = self._weights_of_parts(splits[run])
             for metric in self._outputs.metrics:
@@ -109,11 +109,11 @@ class Aggregator:
 
     def _tally(self, split: int, values: Floats) -> None:
         block = self._block
-        asked = self._dataset.paired(block.y[block.asked(split)], values, self._job.thresholds)
+        asked = self._dataset.paired(block.asked(split), values, self._job.thresholds)
         fit = Fit(block.splits[split], asked, None)
         if block.all_rows:
-            part = asked.on_rows(fit.split.held_out(len(block.y)))
-            part = self._dataset.paired(part.truth, part.values, part.threshold)
+            rows = fit.split.held_out(len(block.y))
+            part = self._dataset.paired(rows, values[:, rows], asked.threshold)
             fit = Fit(fit.split, part, asked)
             if not self._outputs.overlapping:
                 self._keep(range(split, split + 1), fit.held_out.values)

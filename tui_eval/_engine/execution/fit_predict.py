@@ -47,6 +47,10 @@ def _fit_splits(
     block = Block(dataset, splits, job.seeds, all_rows=job.outputs.all_rows, encoding=encoding)
     aggregator = Aggregator(dataset, block, job)
     for run, values in predict_block(block, job, on_fit):
+        # Listing the rows of thousands of splits is costly, so it is done only where it matters.
+        if dataset.y_to_fit is not dataset.y:
+            asked = np.concatenate([block.asked(split) for split in run])
+            values = dataset.info.to_target_units(values, asked)
         aggregator.add(run, values)
     return Outcome(
         results=[record or NOT_FINITE for record in aggregator.records()],
@@ -88,7 +92,7 @@ def _fit_all_rows(dataset: Dataset, job: Job, on_fit: Callable[[], None]) -> lis
     rows, preprocessing = prepare(dataset, every_row, job.seeds[0], encoding_for(job.grid))
     on_fit()
     models = fit_models(job.grid, rows, plainly=job.plainly)
-    predicted = _predict_in_chunks(models, rows.x)
+    predicted = dataset.info.to_target_units(_predict_in_chunks(models, rows.x))
     points = dataset.curve_points
     curves = None if points is None else models.predict(preprocessing.apply(points[:, np.newaxis]))
     results: list[Record | Failure] = []

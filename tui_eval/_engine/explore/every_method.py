@@ -65,7 +65,7 @@ def _sharing_fits(name: str, plan: Plan, catalogue: Catalogue) -> Configured[Eva
 def _refuse_if_unsuited(resampling: Resampling, plan: Plan) -> None:
     if plan.keeps_order and not resampling.ordered:
         raise InputError("it would train on the future")
-    if resampling.ordered and not plan.keeps_order and plan.dataset.times is None:
+    if resampling.ordered and not plan.keeps_order and plan.dataset.info.times is None:
         raise InputError("the study has no time column")
     splits = resampling.count(population_of(plan.dataset))
     if splits > _MOST_SPLITS and resampling not in plan.resamplings.values():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import numpy as np
 
 from tui_eval._core.results.result import Confusion, FinalEstimate, Selected
 from tui_eval._core.scores.estimate import Estimate
@@ -62,11 +62,13 @@ def _on_test(selection: Selection) -> PredictionSet:
     assert plan.test is not None
     fitted = refit(plan, selection.winning_row)
     with captured() as call:
-        predictions = replace(fitted.predict(plan.test.x), truth=plan.test.y)
+        predicted = fitted.predict(plan.test.x)
     if call.error is not None:
         reason = describe(call.error)
         raise NoAnswer(f"{fitted.label} failed on the test file: {reason}") from call.error
-    positions = plan.test.positions
+    values = plan.test.info.to_target_units(predicted.values)
+    predictions = plan.test.paired(np.s_[:], values, predicted.threshold)
+    positions = plan.test.info.positions
     return whole_test_file(plan).prediction_set(predictions, fitted.output, positions, "test")
 
 
@@ -76,7 +78,7 @@ def _on_rows_set_aside(
     plan, winner = selection.benchmark.plan, selection.fittable_winner
     whole = RowSubset(plan.dataset, plan.study.seed)
     predictions = predict_held_out(scheduler, whole, winner, selection.winning_row.threshold, aside)
-    return aside.prediction_set(predictions, winner.traits.output, plan.dataset.positions)
+    return aside.prediction_set(predictions, winner.traits.output, plan.dataset.info.positions)
 
 
 def _on_own_folds(selection: Selection, scheduler: Scheduler) -> PredictionSet | None:
@@ -95,7 +97,7 @@ def _on_own_folds(selection: Selection, scheduler: Scheduler) -> PredictionSet |
             return None
     if not folds.repeats:
         return None
-    return folds.prediction_set(predictions, winner.traits.output, subset.dataset.positions)
+    return folds.prediction_set(predictions, winner.traits.output, subset.dataset.info.positions)
 
 
 def _confusion(held_out: PredictionSet | None, plan: Plan) -> Confusion | None:

@@ -12,6 +12,7 @@ from tui_eval._core.kinds.metric import Metric, require_output
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Output, Predictions
+from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.errors import InputError, NoAnswer, NotApplicable
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.final.refit import predict_held_out
@@ -47,19 +48,22 @@ def nested(
     estimates, held_out = {}, {}
     for name, metric in plan.metrics.items():
         try:
-            predictions = _pool(parts, outputs, metric.instance)
+            values = _pool(parts, outputs, metric.instance)
         except NotApplicable as reason:
             estimates[name] = Estimate(None, note=str(reason))
             continue
-        held_out[name] = outer.prediction_set(predictions, outputs[0], subset.dataset.positions)
+        predictions = subset.dataset.paired(outer.tested_rows, values, None)
+        held_out[name] = outer.prediction_set(
+            predictions, outputs[0], subset.dataset.info.positions
+        )
         estimates[name] = estimate_metric(
             held_out[name], name, plan, scheduler.notices, CROSS_VALIDATION_INFLATION
         )
     return estimates, held_out.get(plan.metric_name)
 
 
-def _pool(parts: Sequence[Predictions], outputs: Sequence[Output], metric: Metric) -> Predictions:
-    """As one model's, though each fold may have its own winner and threshold."""
+def _pool(parts: Sequence[Predictions], outputs: Sequence[Output], metric: Metric) -> Floats:
+    """The folds' predictions as if from one model, though each has its own winner and threshold."""
     first = parts[0]
     for output in outputs:
         require_output(output, metric, first.classes)
@@ -69,5 +73,4 @@ def _pool(parts: Sequence[Predictions], outputs: Sequence[Output], metric: Metri
         raise NotApplicable("the outer folds' winners give scores on different scales")
     else:
         values = [part.values for part in parts]
-    truth = np.concatenate([part.truth for part in parts])
-    return replace(first, truth=truth, values=np.concatenate(values), threshold=None)
+    return np.concatenate(values)

@@ -36,7 +36,7 @@ def _picked_by_hand(plan: Plan) -> Iterator[Notice]:
 
 
 def _time_ignored(plan: Plan) -> Iterator[Notice]:
-    if plan.dataset.times is not None and not plan.keeps_order:
+    if plan.dataset.info.times is not None and not plan.keeps_order:
         yield Notice(
             "time-ignored",
             f"The rows have a time, but {plan.select_by} shuffles them and so trains on the "
@@ -45,7 +45,7 @@ def _time_ignored(plan: Plan) -> Iterator[Notice]:
 
 
 def _groups_overlap_in_time(plan: Plan) -> Iterator[Notice]:
-    groups, times = plan.dataset.groups, plan.dataset.times
+    groups, times = plan.dataset.info.groups, plan.dataset.info.times
     if groups is None or not any(resampling.ordered for resampling in plan.resamplings.values()):
         return
     in_time = groups if times is None else groups[times.argsort(kind="stable")]
@@ -58,10 +58,10 @@ def _groups_overlap_in_time(plan: Plan) -> Iterator[Notice]:
 
 
 def _test_rows_not_later(plan: Plan) -> Iterator[Notice]:
-    times, test = plan.dataset.times, plan.test
-    if times is None or test is None or test.times is None or not plan.keeps_order:
+    times, test = plan.dataset.info.times, plan.test
+    if times is None or test is None or test.info.times is None or not plan.keeps_order:
         return
-    if early := np.count_nonzero(test.times <= times.max()):
+    if early := np.count_nonzero(test.info.times <= times.max()):
         yield Notice(
             "time-ignored",
             f"{early:,} of the {len(test):,} test rows are not after the data's last time, so the "

@@ -13,7 +13,6 @@ from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
 from tui_eval._core.results.result import ReferenceResult, Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.prediction_set import PredictionSet
-from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.splitting.splits import Split
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._core.support.notice import Notice
@@ -48,16 +47,11 @@ class _Scorer:
     def __init__(self, reference: Reference, benchmark: Benchmark) -> None:
         self._reference, self._benchmark, self._plan = reference, benchmark, benchmark.plan
         dataset, column = benchmark.subset.dataset, reference.on_data
-        self._predictions = Predictions(
-            truth=dataset.y,
-            values=column.values[dataset.positions],
-            classes=len(dataset.classes),
-            positive=dataset.positive,
-        )
+        self._predictions = dataset.paired(np.s_[:], column.values[dataset.info.positions], None)
         self._threshold = self._plan.threshold.fixed_for(column.output)
         sensitivity = self._plan.threshold.sensitivity
         if sensitivity is not None and column.output != "labels":
-            known = self._predictions.on_rows(column.known[dataset.positions])
+            known = self._predictions.on_rows(column.known[dataset.info.positions])
             self._threshold = float(tune(known.at(np.newaxis), sensitivity)[0])
 
     def result(self, result: Result, winner: PredictionSet | None) -> ReferenceResult:
@@ -88,7 +82,7 @@ class _Scorer:
         elif len(rows := np.unique(split_set.tested_rows)) > split_set.repeats[0].stop:
             split_set = SplitSet(subset.population, [Split(test=rows)], EveryRow(), split_set.seed)
         predictions = self._predictions.on_rows(split_set.tested_rows)
-        return split_set.prediction_set(predictions, "labels", subset.dataset.positions)
+        return split_set.prediction_set(predictions, "labels", subset.dataset.info.positions)
 
     def _on(self, column: PredictionColumn, rows: PredictionSet) -> PredictionSet:
         """The column's predictions for those of these rows that it has."""

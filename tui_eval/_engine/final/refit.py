@@ -80,8 +80,8 @@ def predict_held_out(
     scheduler.complete(split_tasks(subset, [candidate], split_set, Outputs(), {}), collector)
     if collector.failures:
         raise NoAnswer(f"{candidate.family.label} failed: {min(collector.failures)[1]}")
-    truth, values = subset.dataset.y[split_set.tested_rows], collector.store[PREDICTIONS]
-    return subset.dataset.paired(truth, values, None if threshold is None else np.array(threshold))
+    rows, values = split_set.tested_rows, collector.store[PREDICTIONS]
+    return subset.dataset.paired(rows, values, None if threshold is None else np.array(threshold))
 
 
 @dataclass

@@ -24,7 +24,7 @@ def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
     it makes the cheaper of the two calls.
     """
     keeps_order, costs = plan.keeps_order, plan.costs
-    of_all_rows = _Constant.of(dataset.y, len(dataset.classes))
+    of_all_rows = _Constant.of(dataset.y_to_fit, len(dataset.classes))
     baseline: Family = _Refitted() if keeps_order else _Fixed(of_all_rows)
     if keeps_order:
         says = f"the past's {'commonest class' if dataset.classes else 'mean'}"

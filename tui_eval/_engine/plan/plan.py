@@ -108,7 +108,9 @@ class Plan:
             return False
         if self.select_by in self.resamplings:
             return self.resamplings[self.select_by].ordered
-        return self.dataset.times is not None or any(r.ordered for r in self.resamplings.values())
+        return self.dataset.info.times is not None or any(
+            r.ordered for r in self.resamplings.values()
+        )
 
     @property
     def gap(self) -> int:
@@ -150,13 +152,14 @@ class Plan:
 
 
 def data_shape(dataset: Dataset) -> DataShape:
+    y = dataset.y_to_fit
     spans = np.fmax.reduce(dataset.x, axis=0) - np.fmin.reduce(dataset.x, axis=0)
-    deviation = Scaling.of(dataset.y[:, None].astype(float), np.ones(len(dataset))).scale[0]
+    deviation = Scaling.of(y[:, None].astype(float), np.ones(len(y))).scale[0]
     return DataShape(
         rows=len(dataset),
         columns=int(np.count_nonzero(~dataset.columns.has_many_levels)),
         classes=len(dataset.classes),
         ranges=np.nan_to_num(spans[dataset.columns.is_number]),
         target_deviation=float(np.nan_to_num(deviation, posinf=0)),
-        target=read_only(dataset.y),
+        target=read_only(y),
     )

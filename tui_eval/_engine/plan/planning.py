@@ -81,7 +81,7 @@ def make_plan(
             study.diagnostics, [defaults.BY_DIAGNOSTIC] if study.by else [], dataset.task, catalogue
         ),
     )
-    if plan.keeps_order and dataset.times is None:
+    if plan.keeps_order and dataset.info.times is None:
         plan = replace(plan, dataset=replace(dataset, in_file_order=True))
     if test is None:
         plan = replace(plan, final=_final(plan))

@@ -89,7 +89,7 @@ def _times_in_gap(plan: Plan) -> int:
     dataset, gap = plan.dataset, plan.gap
     if not gap or dataset.history is None:
         return gap
-    population, series = population_of(dataset), dataset.history.series[dataset.positions]
+    population, series = population_of(dataset), dataset.history.series[dataset.info.positions]
     places = np.linspace(0, population.unit_count - 1, _CUTS_SAMPLED, dtype=int)
     gaps = (population.order[cut - gap : cut] for cut in map(population.cut, places) if cut >= gap)
     spans = [int(np.bincount(series[population.rows_of(units)]).max()) for units in gaps]

@@ -87,7 +87,7 @@ def column_candidates(dataset: Dataset) -> tuple[Candidate, ...]:
 
 
 def column_evaluators(dataset: Dataset) -> dict[str, Configured[Evaluator]]:
-    return {TEST: Configured(TEST, _TestRows(dataset.times is not None), {})}
+    return {TEST: Configured(TEST, _TestRows(dataset.info.times is not None), {})}
 
 
 def column_metrics(dataset: Dataset) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def draw_split_sets(subset: RowSubset, plan: Plan) -> dict[Resampling, SplitSet]
     for key, resampling in plan.resamplings.items():
         if plan.given_splits is not None and not split_sets:
             with as_input_error("splits", "In the splits file"):
-                given = to_rows(plan.given_splits, subset.dataset.positions)
+                given = to_rows(plan.given_splits, subset.dataset.info.positions)
                 seed = derive_seed(subset.key, "", repr(resampling))
                 splits = checked(given, subset.population)
                 split_sets[resampling] = SplitSet(subset.population, splits, resampling, seed)

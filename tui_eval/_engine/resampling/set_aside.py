@@ -50,7 +50,7 @@ def first_splits(plan: Plan) -> list[Split]:
         splits = (
             split_set.splits if subset.rows is None else in_full(split_set.splits, len(subset.rows))
         )
-        return to_positions(splits, subset.dataset.positions)
+        return to_positions(splits, subset.dataset.info.positions)
     raise InputError("There are no splits to save: no evaluator resamples.", "evaluators")
 
 

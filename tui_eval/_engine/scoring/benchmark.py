@@ -14,7 +14,7 @@ from tui_eval._core.kinds.evaluator import Evaluator, has_tally
 from tui_eval._core.kinds.metric import require_output, suffices
 from tui_eval._core.results.journal import Record
 from tui_eval._core.scores.predictions import Predictions
-from tui_eval._core.support.arrays import Floats, Targets, chunks
+from tui_eval._core.support.arrays import Floats, Ints, chunks
 from tui_eval._engine.execution.batching import Task, fit_groups, full_fit_tasks, split_tasks
 from tui_eval._engine.execution.full_fit import FullFit, score_full_fit
 from tui_eval._engine.execution.job import PREDICTIONS, Failure, Outputs, entry_name
@@ -119,7 +119,7 @@ class Benchmark:
             self._failures[candidate] = min(failure, self._failures.get(candidate, failure))
         elif task.split_set is None:
             values = result[PREDICTIONS][np.newaxis]
-            predictions = self._predictions([candidate], self.subset.dataset.y, values).at(0)
+            predictions = self._predictions([candidate], np.s_[:], values).at(0)
             self.full_fits[candidate] = score_full_fit(
                 result, candidate, predictions, self.plan, self.notices
             )
@@ -219,8 +219,7 @@ class Benchmark:
     ) -> Predictions:
         rows = None if splits is None else split_set.offsets[splits]
         values = np.stack([self._stores[each, split_set][PREDICTIONS][:rows] for each in batch])
-        truth = self.subset.dataset.y[split_set.tested_rows[: values.shape[1]]]
-        return self._predictions(batch, truth, values)
+        return self._predictions(batch, split_set.tested_rows[: values.shape[1]], values)
 
     def entry(
         self,
@@ -237,11 +236,11 @@ class Benchmark:
         return np.stack([self._stores[each, split_set][entry_name(named, what)] for each in batch])
 
     def _predictions(
-        self, batch: Sequence[Candidate], truth: Targets, values: Floats
+        self, batch: Sequence[Candidate], rows: Ints | slice, values: Floats
     ) -> Predictions:
         thresholds = [self.thresholds[candidate] for candidate in batch]
         threshold = None if thresholds[0] is None else np.array(thresholds)
-        return self.subset.dataset.paired(truth, values, threshold)
+        return self.subset.dataset.paired(rows, values, threshold)
 
     def _remember(self, keys: Sequence[Hashable], compute: Callable[[], Floats]) -> Floats:
         if not all(key in self._resampled for key in keys):

@@ -52,7 +52,7 @@ def select(
     else:
         benchmark = Benchmark(plan, subset, [baseline, *plan.candidates], scheduler.notices)
     for index, column in enumerate(plan.dataset.predictions if plan.study.score_only else ()):
-        values = column.values[subset.dataset.positions]
+        values = column.values[subset.dataset.info.positions]
         benchmark.add_predictions(plan.candidates[index], benchmark.selecting, values)
     with scheduler.progress.showing(lambda: [] if inner else changed_rows(benchmark)):
         fit_rounds(benchmark, scheduler, None if inner else plan.study.time_limit)

@@ -62,7 +62,7 @@ def heaviest_rows(
     average = weights.mean()
     return [
         HeavyRow(
-            position=int(dataset.positions[row]),
+            position=int(dataset.info.positions[row]),
             target=dataset.classes[dataset.y[row]] if dataset.classes else float(dataset.y[row]),
             times_average=float(weights[row] / average),
         )

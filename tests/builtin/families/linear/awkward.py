@@ -1,10 +1,8 @@
 """Datasets with the faults of real files, and the plain refit that routes are held to."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from tests.samples import dataset_of
+from tests.samples import dataset_of, with_info
 from tui_eval._core.data.dataset import Feature
 from tui_eval._core.models.fitting import fit_models
 
@@ -48,7 +46,7 @@ def awkward(fault, classes=0, seed=0, rows=36):
         y = np.searchsorted(np.quantile(y, np.arange(1, classes) / classes), y)
     dataset = dataset_of(x, y, classes, tuple(features))
     if fault == "repeated":
-        return replace(dataset.take(np.arange(rows) // 2), positions=np.arange(rows))
+        return with_info(dataset.take(np.arange(rows) // 2), positions=np.arange(rows))
     return dataset
 
 

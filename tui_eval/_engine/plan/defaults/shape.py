@@ -38,7 +38,7 @@ class TableShape:
             has_gaps=bool(len(dataset.gappy_columns)),
             has_dates=bool(dataset.columns.is_date.any()),
             classes=len(dataset.classes),
-            is_skewed=not dataset.classes and _is_skewed(dataset.y),
+            is_skewed=not dataset.classes and _is_skewed(dataset.y_to_fit),
         )
 
     @property

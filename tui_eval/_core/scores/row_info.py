@@ -1,0 +1,44 @@
+"""What belongs to each row besides its features and its target."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tui_eval._core.support.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowInfo:
+    """Each array has one entry for each row, and `take` keeps them all in step."""
+
+    positions: Ints
+    """Each row's 0-based position among the file's data rows. A dataset's ascend."""
+    groups: Ints | None = None
+    times: Floats | None = None
+    offsets: Floats | None = None
+    """With `scales`, for a target that is best learnt in each row's own units, as a count over
+    an exposure is. Models learn (target − offset) / scale, and are scored on the target itself.
+    """
+    scales: Floats | None = None
+    columns: Mapping[str, Floats] = field(default_factory=dict)
+    """By name, other values that a metric or an evaluator reads."""
+
+    def take(self, rows: Ints | Bools | slice) -> RowInfo:
+        def taken(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {name: own[rows] for name, own in value.items()}
+            return None if value is None else value[rows]
+
+        return RowInfo(**{name: taken(value) for name, value in vars(self).items()})
+
+    def to_model_units(self, y: Floats) -> Floats:
+        """The target as models learn it."""
+        y = y if self.offsets is None else y - self.offsets
+        return y if self.scales is None else y / self.scales
+
+    def to_target_units(self, predicted: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """Models' (..., rows) predictions for these rows, as predictions of the target."""
+        predicted = predicted if self.scales is None else predicted * self.scales[rows]
+        return predicted if self.offsets is None else predicted + self.offsets[rows]
