@@ -1,0 +1,18 @@
+"""The reading rules that each release lacked, as its studies and models get for `read_without`."""
+
+LACKING_IN_0_2 = (
+    "extra-rows",
+    "stored-formats",
+    "local-times",
+    "placeholder-dates",
+    "codes-and-counts",
+    "merged-labels",
+    "class-in-name",
+)
+LACKING_IN_0_1 = (
+    *LACKING_IN_0_2,
+    "single-quotes",
+    "declared-types",
+    "near-labels",
+    "training-units",
+)
