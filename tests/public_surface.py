@@ -15,10 +15,10 @@ from tui_eval._core.study.study import OPTIONS
 MODULES = ("tui_eval", "tui_eval.api", "tui_eval.testing")
 GIVEN = {
     *("CriterionContext", "DataShape", "Fit", "FitSummary", "FittedModel", "LossSummary"),
-    *("Population", "PredictionSet", "Spread", "Standings", "Variable"),
+    *("Population", "PredictionSet", "SplitsUsed", "Spread", "Standings", "Variable"),
 }
 """Dataclasses that only tui-eval builds. Their constructors are free to change."""
-HOST_ONLY = {"Estimate": {"note", "is_worse"}, "Predictions": {"confusion"}}
+HOST_ONLY = {"Estimate": {"note", "inflation", "is_worse"}, "Predictions": {"confusion"}}
 LISTING = Path(__file__).with_suffix(".txt")
 
 

@@ -9,11 +9,13 @@ from tui_eval._core.kinds.criterion import Criterion, CriterionContext, FitSumma
 from tui_eval._core.kinds.diagnostic import Diagnostic, DiagnosticContext
 from tui_eval._core.kinds.evaluator import (
     CROSS_VALIDATION_INFLATION,
+    Description,
     Estimates,
     Evaluator,
     Evidence,
     Fit,
     SimpleEvaluator,
+    SplitsUsed,
 )
 from tui_eval._core.kinds.family import (
     DataShape,
@@ -59,6 +61,7 @@ __all__ = [
     "Criterion",
     "CriterionContext",
     "DataShape",
+    "Description",
     "Diagnostic",
     "DiagnosticContext",
     "Downstream",
@@ -100,6 +103,7 @@ __all__ = [
     "Search",
     "SimpleEvaluator",
     "Split",
+    "SplitsUsed",
     "Spread",
     "Standings",
     "Statistic",

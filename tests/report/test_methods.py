@@ -85,8 +85,8 @@ def test_a_default_run_states_its_effort_race_blend_and_costs():
     result = run(plan, Compute(jobs=1))
     for fact in (
         "at quick effort",
-        f"dropped, which happened to {len(result.dropped) or 'none'} of them",
-        "One candidate was a blend (rounds = 20; Caruana",
+        f"after a split were dropped. It dropped {len(result.dropped) or 'none'} of them",
+        "One candidate, blend (rounds = 20; Caruana",
         f"a weighted mean of {'those that were not dropped' if result.dropped else 'the others'}",
         "In models with the step calibrate",
         "stratified by class.",
@@ -99,7 +99,7 @@ def test_a_default_run_states_its_effort_race_blend_and_costs():
 
 def test_named_models_claim_no_effort_race_or_blend():
     text = said(plan_of(generated(), "linear"))
-    assert not any(word in text for word in ("effort", "raced", "blend", "bias correction"))
+    assert not any(word in text for word in ("effort", "race", "blend", "bias correction"))
 
 
 @pytest.mark.parametrize(

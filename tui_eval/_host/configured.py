@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from tui_eval._core.kinds.step import Step
 from tui_eval._core.study.options import Option, Value, spell
@@ -13,6 +16,7 @@ from tui_eval._host.spec_syntax import Spec
 BASE = "base"
 """The option of an ensemble that names the family of its members."""
 
+_SOURCE = re.compile(r"^Source:(.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 _T = TypeVar("_T")
 
 
@@ -54,3 +58,18 @@ class Configured(Generic[_T]):
             elif key in self.named:
                 words.append(f"{key}={spell(value, 4)}")
         return " | ".join([*(step.label for step in self.steps), " ".join(words)])
+
+    @property
+    def source(self) -> str:
+        """The publication that the "Source:" paragraph of its docstring names, if it has one."""
+        found = _SOURCE.search(inspect.cleandoc(type(self.instance).__doc__ or ""))
+        return " ".join(found[1].split()) if found else ""
+
+    @property
+    def description(self) -> str:
+        """What its `describe()` returns. A fault there costs the report only those words."""
+        component: Any = self.instance
+        with contextlib.suppress(Exception):
+            if isinstance(words := component.describe(), str):
+                return words
+        return ""

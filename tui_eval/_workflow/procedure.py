@@ -1,12 +1,12 @@
 """What a report needs to know of a plan."""
 
 import contextlib
-import inspect
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from tui_eval._core.kinds.evaluator import Description, SplitsUsed
 from tui_eval._core.study.options import Value
 from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import Nested
@@ -19,8 +19,6 @@ from tui_eval._host.versions import numerical_libraries
 from tui_eval._report.document.procedure import Method, Procedure
 from tui_eval._store.model_file import library_versions
 
-_SOURCE = re.compile(r"^Source:(.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
-
 
 def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
     subset, _ = set_aside(plan)
@@ -30,8 +28,12 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
     is_default = plan.study.rounds and not plan.asked.models
     return Procedure(
         selector=_method(plan.evaluators.get(plan.select_by) or plan.criteria[plan.select_by]),
+        describe_evaluator=partial(_describe_evaluator, plan),
+        resampling=plan.resamplings.get(plan.select_by),
+        metrics={key: _method(metric) for key, metric in plan.metrics.items()},
         rule=_method(plan.rule),
         interval=_method(plan.intervals[plan.metric_name]),
+        interval_uses_inflation=plan.intervals[plan.metric_name].instance.uses_inflation,
         final=_final(plan, subset),
         group=plan.study.group,
         time=plan.study.time,
@@ -43,15 +45,23 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
         versions=library_versions()
         | {name: v for name, v in numerical_libraries().items() if name in families},
         steps=_steps(plan),
-        race=_method(plan.search) if plan.races else None,
-        blend=next(combiners, None),
+        search=_method(plan.search) if plan.races else None,
+        combiner=next(combiners, None),
         effort=(plan.asked.effort or defaults.EFFORT) if is_default else None,
         was_cut_short=was_cut_short,
         costs=(plan.costs.miss, plan.costs.false_alarm) if plan.costs else None,
-        diagnostics={each.key: _method(each.method) for each in plan.diagnostics},
         picked_by_hand=plan.study.picked_by_hand,
         uses_codes=any(each.traits.codes or each.traits.gaps for each in plan.candidates),
     )
+
+
+def _describe_evaluator(plan: Plan, splits: SplitsUsed) -> Description:
+    """A fault in a plugin's `describe` costs the report only those words."""
+    with contextlib.suppress(Exception):
+        words = plan.evaluators[plan.select_by].instance.describe(splits)
+        if isinstance(words, Description):
+            return words
+    return Description()
 
 
 def _final(plan: Plan, subset: RowSubset) -> Method:
@@ -69,12 +79,12 @@ def _steps(plan: Plan) -> tuple[Method, ...]:
     steps = [step for candidate in plan.candidates for step in candidate.family.steps]
     described: dict[tuple[str, str], list[Configured[Any]]] = {}
     for step in steps:
-        described.setdefault((step.name, step.instance.describe()), []).append(step)
+        described.setdefault((step.name, step.description), []).append(step)
     methods = []
-    for (name, description), alike in described.items():
+    for (name, _), alike in described.items():
         of_all = _shared_options([step for step in steps if step.name == name])
         own = {key: value for key, value in _shared_options(alike).items() if key not in of_all}
-        methods.append(replace(_method(alike[0]), params=own, description=description))
+        methods.append(replace(_method(alike[0]), params=own))
     return tuple(methods)
 
 
@@ -84,5 +94,4 @@ def _shared_options(steps: Sequence[Configured[Any]]) -> dict[str, Value]:
 
 
 def _method(configured: Configured[Any]) -> Method:
-    found = _SOURCE.search(inspect.cleandoc(type(configured.instance).__doc__ or ""))
-    return Method(configured.name, configured.params, " ".join(found[1].split()) if found else "")
+    return Method(configured.name, configured.params, configured.source, configured.description)

@@ -41,3 +41,6 @@ class GreedyBlend(Combiner):
         # The earliest of equal rounds, or rounding would add members that change nothing.
         best = int(np.argmax(np.array(losses) <= min(losses) + 1e-12 * abs(min(losses))))
         return np.bincount(picks[: best + 1], minlength=len(values)).astype(np.float64)
+
+    def describe(self) -> str:
+        return "Its members were added one at a time, each time the one that most lowered the loss."

@@ -20,3 +20,6 @@ class Aic(Criterion):
 
     def score(self, fit: FitSummary, context: CriterionContext) -> float:
         return deviance(fit) + 2 * likelihood_parameters(fit)
+
+    def describe(self) -> str:
+        return "Akaike's information criterion"

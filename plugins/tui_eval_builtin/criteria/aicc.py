@@ -21,3 +21,6 @@ class CorrectedAic(Aic):
         aic, k = super().score(fit, context), likelihood_parameters(fit)
         require_spare_rows(fit, k + 1)
         return aic + 2 * k * (k + 1) / (fit.rows - k - 1)
+
+    def describe(self) -> str:
+        return "Akaike's information criterion, corrected for small samples"

@@ -20,3 +20,6 @@ class Bic(Criterion):
 
     def score(self, fit: FitSummary, context: CriterionContext) -> float:
         return deviance(fit) + likelihood_parameters(fit) * math.log(fit.rows)
+
+    def describe(self) -> str:
+        return "the Bayesian information criterion"

@@ -22,3 +22,6 @@ class BicOnSquaredError(NoiseCriterion):
     def score(self, fit: FitSummary, context: CriterionContext) -> float:
         error = mean_squared_residual(fit)
         return error + math.log(fit.rows) * parameters(fit) * self.variance() / fit.rows
+
+    def describe(self) -> str:
+        return "the Bayesian information criterion on the scale of the mean squared error"

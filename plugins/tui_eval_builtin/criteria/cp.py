@@ -21,3 +21,6 @@ class MallowsCp(NoiseCriterion):
 
     def score(self, fit: FitSummary, context: CriterionContext) -> float:
         return mean_squared_residual(fit) + 2 * parameters(fit) * self.variance() / fit.rows
+
+    def describe(self) -> str:
+        return "Mallows's Cp"

@@ -21,3 +21,6 @@ class GeneralisedCrossValidation(Criterion):
         error, w = mean_squared_residual(fit), parameters(fit)
         require_spare_rows(fit, w)
         return error / (1 - w / fit.rows) ** 2
+
+    def describe(self) -> str:
+        return "generalised cross-validation"

@@ -41,3 +41,6 @@ class VapnikChervonenkis(Criterion):
         if bound >= 1:
             context.warn("vacuous-bound", _VACUOUS)
         return bound
+
+    def describe(self) -> str:
+        return "the Vapnik-Chervonenkis bound"

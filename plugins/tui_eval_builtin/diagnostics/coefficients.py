@@ -41,6 +41,8 @@ class Coefficients(Diagnostic):
 
     most: int = option(25_000, minimum=1, help="The most coefficients to list")
 
+    topic = "equation"
+
     def diagnose(self, context: DiagnosticContext) -> Finding:
         equation = context.equation()
         others, used, values = _against_the_first(equation, context)

@@ -54,6 +54,9 @@ class LearningCurve(Diagnostic):
             ),
         )
 
+    def describe(self) -> str:
+        return "The learning curve instead used folds of its own."
+
 
 def _summary(metric: str, scores: dict[float, float | None]) -> str:
     most = max(scores)

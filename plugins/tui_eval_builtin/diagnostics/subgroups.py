@@ -34,6 +34,8 @@ class Subgroups(Diagnostic):
     min_rows: int = option(10, minimum=1, help="A level with fewer rows is not scored")
     levels: int = option(200, minimum=1, help="The most levels of a column to list")
 
+    topic = "subgroups"
+
     def diagnose(self, context: DiagnosticContext) -> Finding:
         if not context.by:
             raise NotApplicable("Name a column to split the rows by, with --by.")

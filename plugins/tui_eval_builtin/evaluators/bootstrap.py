@@ -1,6 +1,7 @@
 """What the bootstrap evaluators share: their samples, and the rule for their intervals."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from tui_eval.api import (
     CROSS_VALIDATION_INFLATION,
     Bootstrap,
     Bounds,
+    Description,
     Evaluator,
     Evidence,
     Floats,
+    SplitsUsed,
     option,
     weighted_mean,
 )
@@ -18,10 +21,16 @@ from tui_eval.api import (
 
 @dataclass(frozen=True, kw_only=True)
 class BootstrapEvaluator(Evaluator):
+    prose_name: ClassVar[str]
+
     samples: int = option(200, minimum=1, help="Bootstrap samples to draw")
 
     def resampling(self) -> Bootstrap:
         return Bootstrap(self.samples)
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        joined = "around both the estimate and the out-of-bag score, joined"
+        return Description(self.prose_name, intervals=joined)
 
 
 def mean_over_samples(scores: Floats) -> Floats:

@@ -23,6 +23,7 @@ class Bootstrap632(BootstrapEvaluator):
     French: bootstrap .632.
     """
 
+    prose_name = "the .632 bootstrap"
     optimistic = True
 
     apparent: Literal["full", "replicate"] = option(

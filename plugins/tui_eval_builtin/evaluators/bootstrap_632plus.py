@@ -22,6 +22,8 @@ class Bootstrap632Plus(BootstrapEvaluator):
     French: bootstrap .632+.
     """
 
+    prose_name = "the .632+ bootstrap"
+
     def estimate(self, evidence: Evidence) -> Estimates:
         estimate = estimate_632plus(evidence)
         return Estimates(estimate, joined_bounds(evidence, estimate))

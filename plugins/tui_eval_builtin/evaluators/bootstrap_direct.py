@@ -21,6 +21,7 @@ class DirectBootstrap(BootstrapEvaluator):
     French: bootstrap naïf, estimation directe.
     """
 
+    prose_name = "the simple bootstrap"
     optimistic = True
 
     def estimate(self, evidence: Evidence) -> Estimates:

@@ -23,6 +23,8 @@ class OutOfBagBootstrap(BootstrapEvaluator):
     French: bootstrap « hors du sac », leave-one-out bootstrap.
     """
 
+    prose_name = "the out-of-bag bootstrap"
+
     def estimate(self, evidence: Evidence) -> Estimates:
         estimate = mean_over_samples(evidence.split_scores("held-out"))
         try:

@@ -21,6 +21,7 @@ class OptimismBootstrap(BootstrapEvaluator):
     French: bootstrap avec correction du biais (de l'optimisme).
     """
 
+    prose_name = "the optimism-corrected bootstrap"
     optimistic = True
 
     def estimate(self, evidence: Evidence) -> Estimates:

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from tui_eval.api import Estimates, Evaluator, Evidence, Holdout, option
+from tui_eval.api import Description, Estimates, Evaluator, Evidence, Holdout, SplitsUsed, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,3 +27,6 @@ class HoldoutValidation(Evaluator):
 
     def estimate(self, evidence: Evidence) -> Estimates:
         return Estimates(evidence.held_out_scores(), evidence.bounds())
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        return Description("a holdout" if splits.from_file else "a random holdout")

@@ -1,8 +1,9 @@
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Ints, KFold, Population, Resampling, Split, option
+from tui_eval.api import Description, Ints, KFold, Population, Resampling, Split, SplitsUsed, option
 from tui_eval_builtin.evaluators.folds import FoldEvaluator
 
 _ENOUGH_OF_EACH_CLASS = 200
@@ -32,6 +33,22 @@ class CrossValidation(FoldEvaluator):
     def resampling(self) -> Resampling:
         folds = KFold(self.folds, self.repeats)
         return folds if self.enough is None else FirstFolds(folds, self.enough)
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        if splits.from_file:
+            return Description("cross-validation")
+        scored = math.ceil(splits.count / self.repeats)
+        folds = min(self.folds, splits.units) if self.enough else scored
+        repeated = f", repeated {self.repeats} times" if self.repeats > 1 else ""
+        strata = "class" if splits.classes else "quintile of the target"
+        as_far = "" if splits.group is None else " as far as the groups allowed"
+        details = f"The folds were drawn at random, stratified by {strata}{as_far}."
+        if scored < folds:
+            details += (
+                f" Only {scored} of the {folds} folds {'was' if scored == 1 else 'were'} scored, "
+                f"which held {splits.rows_scored:,} observations."
+            )
+        return Description(f"{folds}-fold cross-validation{repeated}", {}, details)
 
 
 @dataclass(frozen=True)

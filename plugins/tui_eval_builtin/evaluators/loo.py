@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from tui_eval.api import LeaveOneOut
+from tui_eval.api import Description, LeaveOneOut, SplitsUsed
 from tui_eval_builtin.evaluators.folds import FoldEvaluator
 
 
@@ -20,3 +20,7 @@ class LeaveOneOutValidation(FoldEvaluator):
 
     def resampling(self) -> LeaveOneOut:
         return LeaveOneOut()
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        unit = "one" if splits.group is None or splits.from_file else "one-group"
+        return Description(f"leave-{unit}-out cross-validation")

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from tui_eval.api import Estimates, Evaluator, Evidence
+from tui_eval.api import Description, Estimates, Evaluator, Evidence, SplitsUsed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,3 +26,6 @@ class Resubstitution(Evaluator):
 
     def estimate(self, evidence: Evidence) -> Estimates:
         return Estimates(evidence.training_scores())
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        return Description("resubstitution")

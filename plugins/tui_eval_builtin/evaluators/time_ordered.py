@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from tui_eval.api import TimeOrdered, option
+from tui_eval.api import Description, SplitsUsed, TimeOrdered, option
 from tui_eval_builtin.evaluators.folds import FoldEvaluator
 
 
@@ -23,3 +23,8 @@ class TimeOrderedValidation(FoldEvaluator):
 
     def resampling(self) -> TimeOrdered:
         return TimeOrdered(self.folds, self.gap)
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        by = f' by "{splits.time}"' if splits.time and not splits.from_file else ""
+        options = {"folds": splits.count, "gap": self.gap}
+        return Description(f"forward validation on blocks in time order{by}", options)

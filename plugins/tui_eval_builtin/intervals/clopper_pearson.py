@@ -21,6 +21,8 @@ class ClopperPearson(Interval):
     French: intervalle exact de Clopper-Pearson.
     """
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         from scipy.special import betaincinv
 
@@ -29,3 +31,6 @@ class ClopperPearson(Interval):
         low = np.where(rate == 0, 0.0, betaincinv(k, n - k + 1, tail))
         high = np.where(rate == 1, 1.0, betaincinv(k + 1, n - k, 1 - tail))
         return spread.metric.from_loss(low), spread.metric.from_loss(high)
+
+    def describe(self) -> str:
+        return "Clopper-Pearson"

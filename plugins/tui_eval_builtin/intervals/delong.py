@@ -23,6 +23,8 @@ class DeLong(Interval):
     French: intervalle de DeLong.
     """
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         from scipy.special import expit, logit
 
@@ -38,3 +40,6 @@ class DeLong(Interval):
         as_a_rate = score_interval(area, units / spread.inflation**2, spread.confidence)
         low, high = np.where((area == 0) | (area == 1), as_a_rate, ends)
         return low, high
+
+    def describe(self) -> str:
+        return "DeLong"

@@ -26,6 +26,8 @@ class Hall(Interval):
     French: intervalle de Student corrigé de l'asymétrie.
     """
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         losses = spread.losses()
         t = student_quantile(spread.confidence, losses.units - 1)
@@ -37,6 +39,9 @@ class Hall(Interval):
         scale = inflation * losses.standard_error
         low, high = losses.mean - _g(t, a) * scale, losses.mean - _g(-t, a) * scale
         return spread.with_unseen((spread.metric.from_loss(low), spread.metric.from_loss(high)))
+
+    def describe(self) -> str:
+        return "Hall"
 
 
 def _g(x: Floats, a: Floats) -> Floats:

@@ -22,6 +22,8 @@ class Hoeffding(Interval):
         None, above=0, help="Highest less lowest loss that a row can have (squared, for rmse)"
     )
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         losses = spread.losses()
         loss_range = 1.0 if spread.metric.rate else self.range
@@ -35,3 +37,6 @@ class Hoeffding(Interval):
         margin = spread.inflation * loss_range * hoeffding_margin(losses.units, spread.confidence)
         low, high = losses.mean - margin, losses.mean + margin
         return spread.metric.from_loss(low), spread.metric.from_loss(high)
+
+    def describe(self) -> str:
+        return "Hoeffding"

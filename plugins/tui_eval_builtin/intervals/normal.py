@@ -18,6 +18,8 @@ class Normal(Interval):
     French: intervalle asymptotique, approximation normale.
     """
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         losses = spread.losses()
         margin = spread.inflation * normal_quantile(spread.confidence) * losses.standard_error

@@ -25,6 +25,8 @@ class Percentile(Interval):
     French: intervalle des percentiles bootstrap.
     """
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         resampled = spread.resampled_scores()
         tail = (1 - spread.confidence) / 2

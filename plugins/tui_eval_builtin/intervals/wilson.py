@@ -22,9 +22,14 @@ class Wilson(Interval):
     French: intervalle de Wilson, intervalle du score.
     """
 
+    uses_inflation = True
+
     def bounds(self, spread: Spread) -> Bounds:
         low, high = score_interval(*rate_and_rows(spread), spread.confidence)
         return spread.metric.from_loss(low), spread.metric.from_loss(high)
+
+    def describe(self) -> str:
+        return "Wilson"
 
 
 def score_interval(p: Floats, n: Floats | float, confidence: float) -> Bounds:

@@ -23,3 +23,6 @@ class Accuracy(ErrorRate):
 
     def to_loss(self, scores: Floats) -> Floats:
         return 1 - scores
+
+    def describe(self) -> str:
+        return "accuracy"

@@ -50,6 +50,9 @@ class AreaUnderCurve(Metric):
                 )
         return right, pairs
 
+    def describe(self) -> str:
+        return "area under the ROC curve"
+
 
 def _placements(scores: Floats, actual: Bools, strata: Ints, sizes: Ints) -> Floats:
     """How many negatives of its stratum each positive is above, and positives each negative below.

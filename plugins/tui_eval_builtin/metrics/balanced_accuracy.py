@@ -25,3 +25,6 @@ class BalancedAccuracy(OutcomeMetric):
         if predictions.classes > 2:
             return Sensitivity().scores(predictions, weights)
         return super().scores(predictions, weights)
+
+    def describe(self) -> str:
+        return "balanced accuracy"

@@ -31,3 +31,6 @@ class Brier(Metric):
             return np.asarray(np.square(predictions.values[..., positive] - (truth == positive)))
         misses = predictions.values - (truth[:, np.newaxis] == np.arange(predictions.classes))
         return np.asarray(np.einsum("...k,...k->...", misses, misses))
+
+    def describe(self) -> str:
+        return "Brier score"

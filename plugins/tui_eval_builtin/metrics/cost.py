@@ -29,3 +29,6 @@ class Cost(Metric):
     def losses(self, predictions: Predictions) -> Floats:
         stakes = np.where(predictions.truth == predictions.positive, self.miss, self.false_alarm)
         return np.where(predictions.labels == predictions.truth, 0.0, stakes)
+
+    def describe(self) -> str:
+        return "mean cost"

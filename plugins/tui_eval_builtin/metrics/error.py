@@ -23,3 +23,6 @@ class ErrorRate(Metric):
 
     def losses(self, predictions: Predictions) -> Floats:
         return np.not_equal(predictions.labels, predictions.truth).astype(np.float64)
+
+    def describe(self) -> str:
+        return "error rate"

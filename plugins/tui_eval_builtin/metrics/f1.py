@@ -19,3 +19,6 @@ class F1(OutcomeMetric):
     def of_class(self, outcomes: Outcomes) -> Floats:
         called = outcomes.true_positives + outcomes.false_positives
         return 2 * outcomes.true_positives / (called + outcomes.positives)
+
+    def describe(self) -> str:
+        return "F1 score"

@@ -21,3 +21,6 @@ class HarmonicMean(OutcomeMetric):
 
     def of_class(self, outcomes: Outcomes) -> Floats:
         return 2 * np.reciprocal(1 / outcomes.sensitivity + 1 / outcomes.specificity)
+
+    def describe(self) -> str:
+        return "harmonic mean of sensitivity and specificity"

@@ -27,3 +27,6 @@ class LogLoss(Metric):
         truth = predictions.truth
         of_true_class = predictions.values[..., np.arange(len(truth)), truth]
         return np.asarray(-np.log(np.clip(of_true_class, _SMALLEST, 1 - _SMALLEST)))
+
+    def describe(self) -> str:
+        return "log loss"

@@ -31,3 +31,6 @@ class MeanAbsoluteError(Metric):
         sum_below = np.concatenate([[0.0], np.cumsum(truth)])[below]
         distances = (2 * below - len(truth)) * predicted - 2 * sum_below
         return np.asarray(distances.mean(axis=-1) / len(truth))
+
+    def describe(self) -> str:
+        return "mean absolute error"

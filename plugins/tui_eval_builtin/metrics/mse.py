@@ -27,3 +27,6 @@ class MeanSquaredError(Metric):
         # Over all pairs, y and ŷ are independent, so the cross term vanishes.
         truth = predictions.truth
         return np.asarray(truth.var() + np.square(predictions.values - truth.mean()).mean(axis=-1))
+
+    def describe(self) -> str:
+        return "mean squared error"

@@ -44,6 +44,9 @@ class AveragePrecision(Metric):
 
         return over_classes(predictions, of_class)
 
+    def describe(self) -> str:
+        return "average precision"
+
 
 def _area(scores: Floats, actual: Bools, weights: Floats) -> Floats:
     """The mean, over positives, of the precision among the rows that score as high."""

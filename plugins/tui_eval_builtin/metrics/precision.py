@@ -23,3 +23,6 @@ class Precision(OutcomeMetric):
         called = outcomes.true_positives + outcomes.false_positives
         never_named = (called == 0) & (outcomes.positives > 0)
         return np.where(never_named, 0.0, outcomes.true_positives / called)
+
+    def describe(self) -> str:
+        return "precision"

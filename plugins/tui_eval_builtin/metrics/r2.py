@@ -39,3 +39,6 @@ class RSquared(Metric):
         variance = mean_square - np.square(weighted_mean(truth, weights))
         variance = np.where(variance > _ROUNDING * mean_square, variance, np.nan)
         return np.asarray(1 - MeanSquaredError().scores(predictions, weights) / variance)
+
+    def describe(self) -> str:
+        return "coefficient of determination"

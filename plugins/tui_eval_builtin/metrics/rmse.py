@@ -24,3 +24,6 @@ class RootMeanSquaredError(MeanSquaredError):
 
     def to_loss(self, scores: Floats) -> Floats:
         return np.square(scores)
+
+    def describe(self) -> str:
+        return "root mean squared error"

@@ -23,3 +23,6 @@ class Sensitivity(ClassRate):
 
     def of_class(self, outcomes: Outcomes) -> Floats:
         return outcomes.sensitivity
+
+    def describe(self) -> str:
+        return "sensitivity"

@@ -23,3 +23,6 @@ class Specificity(ClassRate):
 
     def of_class(self, outcomes: Outcomes) -> Floats:
         return outcomes.specificity
+
+    def describe(self) -> str:
+        return "specificity"

@@ -18,3 +18,6 @@ class Best(Rule):
 
     def choose(self, standings: Standings) -> int:
         return standings.best()
+
+    def describe(self) -> str:
+        return "the candidate with the best score"

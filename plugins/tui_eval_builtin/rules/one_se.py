@@ -22,3 +22,6 @@ class OneStandardError(Rule):
     def choose(self, standings: Standings) -> int:
         margin = standings.standard_error(standings.best())
         return standings.simplest(standings.within(margin if math.isfinite(margin) else 0.0))
+
+    def describe(self) -> str:
+        return "the simplest candidate within one standard error of the best"

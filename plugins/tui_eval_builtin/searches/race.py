@@ -56,6 +56,9 @@ class Race(Search):
             abs(own.sum()) > _FEWEST_EFFECTIVE_LOSSES**0.5 * np.hypot.reduce(own)
         )
 
+    def describe(self) -> str:
+        return "Those clearly behind after a split were dropped."
+
 
 def _leader(losses: Floats) -> int:
     return int(losses.mean(axis=1).argmin())

@@ -11,6 +11,8 @@ from tui_eval._core.study.options import Value
 
 Cell: TypeAlias = Value | Mapping[str, Estimate]
 """One value, or several named estimates, each of which is shown as a column of its own."""
+Topic: TypeAlias = Literal["equation", "subgroups"]
+"""What a reporting checklist asks for: the fitted model in full, or its scores by subgroup."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,3 +61,7 @@ class DiagnosticResult:
     """The study named it, so it did not merely run by default."""
     finding: Finding | None = None
     reason: str | None = None
+    # Only the report uses these three, so a stored result lacks them.
+    source: str = field(default="", compare=False)
+    description: str = field(default="", compare=False)
+    topic: Topic | None = field(default=None, compare=False)

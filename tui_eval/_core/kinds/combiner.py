@@ -25,3 +25,7 @@ class Combiner(ABC):
     @abstractmethod
     def weights(self, members: Members) -> Floats:
         """One for each member, none negative. The host scales them to sum to 1."""
+
+    def describe(self) -> str:
+        """How it finds the weights, as a sentence for the report."""
+        return ""

@@ -37,3 +37,7 @@ class Criterion(ABC):
     @abstractmethod
     def score(self, fit: FitSummary, context: CriterionContext) -> float:
         """Raise `NotApplicable`, with the reason, where it has no meaning for this fit."""
+
+    def describe(self) -> str:
+        """Its name in the report's prose, after "Candidates were scored by"."""
+        return ""

@@ -9,7 +9,7 @@ from typing import ClassVar
 from tui_eval._core.data.rows import Rows
 from tui_eval._core.data.variable import Variable
 from tui_eval._core.explanations.equation import Equation
-from tui_eval._core.explanations.finding import Finding
+from tui_eval._core.explanations.finding import Finding, Topic
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.prediction_set import PredictionSet
@@ -108,7 +108,13 @@ class Diagnostic(ABC):
     """What a classifier must predict for it to apply."""
     by_default: ClassVar[bool] = False
     """It runs without being named. That suits only one that is quick on any table."""
+    topic: ClassVar[Topic | None] = None
+    """The item of the report's checklist that it answers, if any."""
 
     @abstractmethod
     def diagnose(self, context: DiagnosticContext) -> Finding:
         """Raise `NotApplicable`, with the reason, for a winner of which it has nothing to say."""
+
+    def describe(self) -> str:
+        """A sentence for the report's methods, where its title and source do not say enough."""
+        return ""

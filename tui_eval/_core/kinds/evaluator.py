@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
@@ -14,6 +14,7 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.study.options import Value
 from tui_eval._core.support.arrays import Floats
 
 Part: TypeAlias = Literal["held-out", "training", "all"]
@@ -103,6 +104,39 @@ class Evidence(ABC):
         """Adds a warning to the result. Say what to do about it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class SplitsUsed:
+    """The splits that a finished run scored, which may be fewer than the options ask for."""
+
+    count: int
+    rows_scored: int
+    """How many rows they held out."""
+    units: int
+    """How many groups there were to split, or else how many rows."""
+    classes: int
+    """0 for regression."""
+    from_file: bool
+    """A file supplied them, so the evaluator drew none."""
+    group: str | None
+    """The name of the column whose groups stayed whole."""
+    time: str | None
+    """The name of the column that put the rows in order."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the report's methods say of an evaluator."""
+
+    name: str = ""
+    """What follows "was estimated by", such as "10-fold cross-validation"."""
+    options: Mapping[str, Value] | None = None
+    """Those to state after the name. By default, all that the evaluator has."""
+    details: str = ""
+    """Whole sentences that come next."""
+    intervals: str = ""
+    """What it does with the study's intervals, if more than to put one around its estimate."""
+
+
 class Evaluator(ABC):
     """The general form, which serves many candidates at once."""
 
@@ -124,6 +158,10 @@ class Evaluator(ABC):
     @abstractmethod
     def estimate(self, evidence: Evidence) -> Estimates:
         """Raise `NotApplicable`, with the reason, for a metric that it cannot estimate."""
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        """Its words in the report, which otherwise calls it by its name and options."""
+        return Description()
 
 
 class SimpleEvaluator(Evaluator):

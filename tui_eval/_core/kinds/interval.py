@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.scores.losses import LossSummary
@@ -47,6 +47,13 @@ class Spread:
 
 
 class Interval(ABC):
+    uses_inflation: ClassVar[bool] = False
+    """It widens by `Spread.inflation`, and the report then states the factor."""
+
     @abstractmethod
     def bounds(self, spread: Spread) -> Bounds:
         """Both ends, on the metric's scale. The host orders them and keeps them in its range."""
+
+    def describe(self) -> str:
+        """Its name in the report's prose, before the word "intervals", such as "Wilson"."""
+        return ""

@@ -89,6 +89,10 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
         by_class = [self.losses(relabelled).mean(axis=-1) for relabelled in as_if_all]
         return np.asarray(np.average(by_class, axis=0, weights=sizes)) if by_class else None
 
+    def describe(self) -> str:
+        """Its name in the report's prose, such as "mean squared error"; "" leaves its own name."""
+        return ""
+
 
 def suffices(output: Output, metric: Metric) -> bool:
     return get_args(Output).index(output) >= get_args(Output).index(metric.needs)

@@ -39,3 +39,7 @@ class Rule(ABC):
     @abstractmethod
     def choose(self, standings: Standings) -> int:
         """The winner's index."""
+
+    def describe(self) -> str:
+        """What it chooses, to come before "was selected" in the report."""
+        return ""

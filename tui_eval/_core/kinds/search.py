@@ -35,3 +35,7 @@ class Search(ABC):
     @abstractmethod
     def survivors(self, interim: Interim) -> Bools:
         """Those that go on: at least one."""
+
+    def describe(self) -> str:
+        """How it drops candidates, as a sentence for the report."""
+        return ""

@@ -1,7 +1,7 @@
 """A value with its interval. Imports nothing heavy."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,8 @@ class Estimate:
     high: float | None = None
     note: str | None = None
     """Why the value or the interval is missing, or else how the value was computed."""
+    inflation: float | None = field(default=None, compare=False, repr=False)
+    """The widening that an evaluator asked of the study's interval; `None` if it used its own."""
 
     def is_worse(self, *, higher_is_better: bool) -> bool:
         """For a difference: whether its interval lies wholly on the worse side of 0."""

@@ -58,8 +58,15 @@ def _diagnose(
 ) -> DiagnosticResult:
     if planned.asked:
         scheduler.eta.stage = planned.title
-    blank = DiagnosticResult(title=planned.title, question=planned.question, asked=planned.asked)
     diagnostic, context.asked = planned.method.instance, planned.asked
+    blank = DiagnosticResult(
+        title=planned.title,
+        question=planned.question,
+        asked=planned.asked,
+        source=planned.method.source,
+        description=planned.method.description,
+        topic=diagnostic.topic,
+    )
     try:
         with scheduler.notices.guard(planned.method):
             if context.task not in diagnostic.tasks:

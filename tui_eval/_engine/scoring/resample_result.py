@@ -41,6 +41,7 @@ class ResampleResult(Evidence):
     tallies: Callable[[], Floats] = _unknown
     gives_intervals: bool = True
     interval_note: str | None = field(default=None, init=False)
+    _inflation: float | None = field(default=None, init=False)
 
     def held_out_scores(self) -> Floats:
         return self._scores.copy()
@@ -52,6 +53,7 @@ class ResampleResult(Evidence):
         self.notices.warn(code, message)
 
     def bounds(self, *, inflation: float = 1.0, around: Floats | None = None) -> Bounds:
+        self._inflation = max(inflation, self._inflation or 0.0)
         scores = self._scores if around is None else around
         if self.complete and self.gives_intervals:
             try:
@@ -74,7 +76,13 @@ class ResampleResult(Evidence):
         is_explained = self.complete and self.gives_intervals and "_scores" in vars(self)
         notes = (self._resampled.notes() if is_explained else None) or [""] * candidates
         return [
-            Estimate(value, finite(low), finite(high), self.interval_note or note or None)
+            Estimate(
+                value,
+                finite(low),
+                finite(high),
+                self.interval_note or note or None,
+                self._inflation,
+            )
             if math.isfinite(value)
             else Estimate(None, note="undefined on these rows" if self.complete else None)
             for value, low, high, note in zip(values.tolist(), *bounds.tolist(), notes, strict=True)

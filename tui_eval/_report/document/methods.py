@@ -1,10 +1,10 @@
-"""The methods: what was done, as a paper would say it."""
+"""The methods: what was done, as a paper would say it. Each component supplies its own words."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.kinds.evaluator import Description, SplitsUsed
 from tui_eval._core.results.result import Result
 from tui_eval._core.study.options import spell
 from tui_eval._core.support.text import counted
@@ -17,39 +17,6 @@ from tui_eval._report.document.procedure import Method, Procedure
 from tui_eval._report.numbers import difference_text, level
 from tui_eval._report.sentences import confusion_source, is_final_apart, value_and_ends
 
-# Prose for the names that have some. Any other method is called by its name and its options.
-_EVALUATORS = {
-    "resubstitution": "resubstitution",
-    "holdout": "a random holdout",
-    "kfold": "k-fold cross-validation",
-    "loo": "leave-one-out cross-validation",
-    "time-ordered": "forward validation on blocks in time order",
-    "bootstrap-direct": "the simple bootstrap",
-    "bootstrap-optimism": "the optimism-corrected bootstrap",
-    "bootstrap-oob": "the out-of-bag bootstrap",
-    "bootstrap-632": "the .632 bootstrap",
-    "bootstrap-632plus": "the .632+ bootstrap",
-}
-_BOOTSTRAPS = tuple(name for name in _EVALUATORS if name.startswith("bootstrap"))
-_SHARING_ROWS = ("kfold", "loo", "time-ordered", *_BOOTSTRAPS)
-_WIDENED = ("wilson", "clopper-pearson", "hall", "normal", "percentile", "hoeffding", "delong")
-"""The intervals that widen under the evaluators whose fits share rows."""
-_METRICS = {
-    "mse": "mean squared error",
-    "rmse": "root mean squared error",
-    "mae": "mean absolute error",
-    "r2": "coefficient of determination",
-    "error": "error rate",
-    "auc": "area under the ROC curve",
-    "pr-auc": "average precision",
-    "brier": "Brier score",
-    "log-loss": "log loss",
-    "cost": "mean cost",
-}
-_RULES = {
-    "best": "The candidate with the best score was selected",
-    "one-se": "The simplest candidate within one standard error of the best was selected",
-}
 _FINALS = {
     "bias-corrected": "by bootstrap bias correction of the held-out predictions",
     "nested": "by repeating the whole selection inside outer folds",
@@ -78,8 +45,8 @@ def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
         ],
         [
             *_on_final_estimate(result, procedure),
-            *_on_references(result),
-            *_on_diagnostics(result, procedure),
+            *_on_references(result, procedure),
+            *_on_diagnostics(result),
             f"The analysis used {versions}, with seed {result.seed}.",
         ],
     ]
@@ -91,12 +58,12 @@ def sources(result: Result, procedure: Procedure, *more: str) -> list[str]:
     methods = (
         *procedure.steps,
         procedure.selector,
-        procedure.race,
-        procedure.blend,
+        procedure.search,
+        procedure.combiner,
         procedure.interval,
         procedure.rule if len(result.candidates) > 1 else None,
         procedure.final if is_final_apart(result) else None,
-        *(method for _, method in _diagnostics(result, procedure)),
+        *_diagnostics(result),
     )
     cited = sorted([*more, *(each.source for each in methods if each and each.source)], key=len)
     works = {found[0] if (found := _CITATION.match(source)) else source: source for source in cited}
@@ -161,7 +128,7 @@ def _on_rows_set_aside(result: Result, procedure: Procedure) -> Iterator[str]:
     if final and final.method == "holdout" and held_out:
         rows = len(held_out.positions)
         which = f"{counted(rows, 'observation')} {'was' if rows == 1 else 'were'} set aside"
-        if procedure.selector.name == "time-ordered":
+        if _is_in_time_order(procedure):
             # A gap may leave some of the others unused.
             yield f"The latest {which}, and the selection used earlier ones."
         else:
@@ -170,9 +137,10 @@ def _on_rows_set_aside(result: Result, procedure: Procedure) -> Iterator[str]:
 
 def _on_resampling(result: Result, procedure: Procedure) -> Iterator[str]:
     selector = procedure.selector
-    subject = f"The {_metric(result)}{' of each' * (len(result.candidates) > 1)}"
+    subject = f"The {_metric(result, procedure)}{' of each' * (len(result.candidates) > 1)}"
     if result.select_by in result.criteria:
-        yield f"Candidates were scored by the criterion {selector.name}{_aside(selector)}."
+        name = selector.description or f"the criterion {selector.name}"
+        yield f"Candidates were scored by {name}{_aside(selector)}."
     elif result.is_score_only:
         yield f"{subject} was computed on all these observations."
     else:
@@ -186,54 +154,47 @@ def _on_resampling(result: Result, procedure: Procedure) -> Iterator[str]:
     found = [estimates for row in result.candidates for estimates in row.estimates.values()]
     found += [result.selected.final.metrics] if result.selected and result.selected.final else []
     known = {name for each in found for name, e in each.items() if e.value is not None}
-    if others := [_METRICS.get(m.name, m.name) for m in result.metrics[1:] if m.name in known]:
+    if others := [_name(procedure.metrics[m.name]) for m in result.metrics[1:] if m.name in known]:
         yield f"We also computed the {_listed(others)}."
 
 
 def _on_evaluator(subject: str, result: Result, procedure: Procedure) -> Iterator[str]:
-    """With the folds that there were, which few groups or times make fewer than were asked for."""
-    selector, splits = procedure.selector, result.splits_scored or 0
-    how = _EVALUATORS.get(selector.name, f"the method {selector.name}")
-    params, folds, scored = dict(selector.params), 0, 0
+    selector, words = procedure.selector, _evaluator_words(result, procedure)
+    how = words.name or f"the method {selector.name}"
+    options = selector.params if words.options is None else words.options
     if procedure.given_splits:
-        params = {}
-        how = "cross-validation" if selector.name == "kfold" else how
-        how += f" on {counted(splits, 'split')} that a file supplied"
-    elif selector.name == "kfold":
-        repeats, enough = int(params["repeats"] or 1), params["enough"]
-        scored = -(-splits // repeats)
-        folds = min(int(params["folds"] or 0), procedure.units) if enough else scored
-        how = f"{folds}-fold cross-validation{f', repeated {repeats} times' * (repeats > 1)}"
-        params = {}
-    elif selector.name == "time-ordered":
-        params["folds"] = splits
-        how += f' by "{procedure.time}"' if procedure.time else ""
-    elif selector.name == "loo" and procedure.group is not None:
-        how = "leave-one-group-out cross-validation"
-    yield f"{subject} was estimated by {how}{_aside(replace(selector, params=params))}."
-    if folds:
-        strata = "class" if result.data.classes else "quintile of the target"
-        as_far = " as far as the groups allowed" * (procedure.group is not None)
-        yield f"The folds were drawn at random, stratified by {strata}{as_far}."
-    if scored < folds:
-        yield (
-            f"Only {scored} of the {folds} folds {'was' if scored == 1 else 'were'} scored, which "
-            f"held {result.rows_scored:,} observations."
-        )
+        how += f" on {counted(result.splits_scored or 0, 'split')} that a file supplied"
+        options = {}
+    yield f"{subject} was estimated by {how}{_aside(replace(selector, params=options))}."
+    if words.details:
+        yield words.details
+
+
+def _evaluator_words(result: Result, procedure: Procedure) -> Description:
+    splits = SplitsUsed(
+        count=result.splits_scored or 0,
+        rows_scored=result.rows_scored or 0,
+        units=procedure.units,
+        classes=len(result.data.classes),
+        from_file=procedure.given_splits,
+        group=procedure.group,
+        time=procedure.time,
+    )
+    return procedure.describe_evaluator(splits)
 
 
 def _on_search(result: Result, procedure: Procedure) -> Iterator[str]:
-    if race := procedure.race:
-        yield (
-            f"The candidates were raced{_aside(race)}: those clearly behind after a split were "
-            f"dropped, which happened to {len(result.dropped) or 'none'} of them."
-        )
-    if blend := procedure.blend:
+    if search := procedure.search:
+        yield f"The candidates went through the search {search.name}{_aside(search)}."
+        yield from filter(None, [search.description])
+        yield f"It dropped {len(result.dropped) or 'none'} of them."
+    if combiner := procedure.combiner:
         others = "those that were not dropped" if result.dropped else "the others"
         yield (
-            f"One candidate was a blend{_aside(blend)}: a weighted mean of {others}, scored on "
-            "observations that its weights were not learnt from."
+            f"One candidate, {combiner.name}{_aside(combiner)}, was a weighted mean of {others}, "
+            "scored on observations that its weights were not learnt from."
         )
+        yield from filter(None, [combiner.description])
 
 
 def _on_output(result: Result, procedure: Procedure) -> Iterator[str]:
@@ -255,11 +216,13 @@ def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
     assert result.winner is not None
     if len(result.candidates) > 1:
         rule = procedure.rule
-        chosen = _RULES.get(rule.name, f"The rule {rule.name} made the selection")
+        chosen = f"The rule {rule.name} made the selection"
+        if words := rule.description:
+            chosen = f"{words[0].upper()}{words[1:]} was selected"
         yield f"{chosen}{_aside(rule)}: {result.winner.label}."
     if any(row.difference for row in result.candidates):
         finished = " that finished" * any(row.status != "ok" for row in result.candidates)
-        out_of_bag = " out-of-bag" * (procedure.selector.name in _BOOTSTRAPS)
+        out_of_bag = " out-of-bag" * bool(procedure.resampling and procedure.resampling.overlapping)
         yield (
             f"Each other candidate{finished} was compared with it on the same{out_of_bag} "
             "observations, by a paired interval with Bonferroni's correction."
@@ -268,24 +231,25 @@ def _on_selection(result: Result, procedure: Procedure) -> Iterator[str]:
 
 def _on_intervals(result: Result, procedure: Procedure) -> Iterator[str]:
     assert result.winner is not None
-    selector = procedure.selector.name
-    if result.winner.estimate(result.select_by, result.metric.name).low is not None:
-        interval = procedure.interval
-        as_cited = re.search(rf"\b(?=[A-Z])(?i:{re.escape(interval.name)})\b", interval.source)
-        name = as_cited[0] if as_cited else interval.name
-        how = f"{name} intervals{_aside(interval)}"
-        if selector in _BOOTSTRAPS:
-            how += " around both the estimate and the out-of-bag score, joined"
-        if selector in _SHARING_ROWS and interval.name in _WIDENED:
+    estimate = result.winner.estimate(result.select_by, result.metric.name)
+    subject, interval = f"Intervals for the {_metric(result, procedure)}", procedure.interval
+    if estimate.low is not None and estimate.inflation is None:
+        yield f"{subject} were those that the method {procedure.selector.name} gives itself."
+    elif estimate.low is not None:
+        how = f"{_name(interval)} intervals{_aside(interval)}"
+        if use := _evaluator_words(result, procedure).intervals:
+            how += f" {use}"
+        if procedure.interval_uses_inflation and estimate.inflation != 1:
             how += (
-                f", widened by a factor of {CROSS_VALIDATION_INFLATION} as the fits share "
+                f", widened by a factor of {spell(estimate.inflation, 3)} as the fits share "
                 "training observations"
             )
-        yield f"Intervals for the {_metric(result)} were {how}."
-        if selector == "time-ordered" and procedure.group is None:
+        yield f"{subject} were {how}."
+        if _is_in_time_order(procedure) and procedure.group is None:
             yield "Intervals counted blocks of time as their units."
-    if note := (estimate := result.winner.estimate(result.select_by, "auc")).low and estimate.note:
-        yield f"The {_METRICS['auc']} counted {note}."
+    for name, each in result.winner.estimates.get(result.select_by, {}).items():
+        if each.low is not None and each.note:
+            yield f"The {_name(procedure.metrics[name])} counted {each.note}."
 
 
 def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
@@ -299,8 +263,8 @@ def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
         rows = counted(len(held_out.positions) if held_out else 0, "observation")
         how = f", estimated {_FINALS[final.method].format(rows)}{_aside(procedure.final)},"
         yield (
-            f"The winner's {_metric(result)} on new data{how * is_final_apart(result)} was "
-            f"{value}{interval}."
+            f"The winner's {_metric(result, procedure)} on new data"
+            f"{how * is_final_apart(result)} was {value}{interval}."
         )
         if ends and final.method == "bias-corrected" and is_final_apart(result):
             yield (
@@ -313,36 +277,39 @@ def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
         yield f"The model for use was fitted on all {counted(result.data.rows, 'observation')}."
 
 
-def _on_references(result: Result) -> Iterator[str]:
+def _on_references(result: Result, procedure: Procedure) -> Iterator[str]:
     for reference in result.references:
         if reference.difference:
             yield (
-                f"On {counted(reference.rows, 'observation')}, the {_metric(result)} of the "
-                f'reference "{reference.name}" differed from the winner\'s by '
+                f"On {counted(reference.rows, 'observation')}, the {_metric(result, procedure)} "
+                f'of the reference "{reference.name}" differed from the winner\'s by '
                 f"{difference_text(reference.difference)}."
             )
 
 
-def _on_diagnostics(result: Result, procedure: Procedure) -> Iterator[str]:
+def _on_diagnostics(result: Result) -> Iterator[str]:
+    methods = list(_diagnostics(result))
     names = [
-        (title if title[:2].isupper() else title[:1].lower() + title[1:])
-        + _aside(replace(method, params={}))
-        for title, method in _diagnostics(result, procedure)
+        (name if (name := each.name)[:2].isupper() else name[:1].lower() + name[1:]) + _aside(each)
+        for each in methods
     ]
     if names:
         yield (
             f"These diagnostics describe the winner, on the {confusion_source(result)} where they "
             f"use predictions: {_listed(names)}."
         )
-    if any(method.name == "learning-curve" for _, method in _diagnostics(result, procedure)):
-        yield "The learning curve instead used folds of its own."
+    yield from dict.fromkeys(each.description for each in methods if each.description)
 
 
-def _diagnostics(result: Result, procedure: Procedure) -> Iterator[tuple[str, Method]]:
-    """Those that found something. One that was run later, in the app, is not in the plan."""
-    for key, each in result.selected.diagnostics.items() if result.selected else ():
+def _diagnostics(result: Result) -> Iterator[Method]:
+    """Those that found something, named by their titles."""
+    for each in result.selected.diagnostics.values() if result.selected else ():
         if each.finding:
-            yield each.title, procedure.diagnostics.get(key, Method(key, {}))
+            yield Method(each.title, {}, each.source, each.description)
+
+
+def _is_in_time_order(procedure: Procedure) -> bool:
+    return procedure.resampling is not None and procedure.resampling.ordered
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -350,8 +317,12 @@ def _listed(names: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def _metric(result: Result) -> str:
-    return _METRICS.get(result.metric.name, result.metric.name)
+def _name(method: Method) -> str:
+    return method.description or method.name
+
+
+def _metric(result: Result, procedure: Procedure) -> str:
+    return _name(procedure.metrics[result.metric.name])
 
 
 def _aside(method: Method) -> str:

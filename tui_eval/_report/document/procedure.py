@@ -1,8 +1,10 @@
 """What a report says of a run that its result does not hold."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from tui_eval._core.kinds.evaluator import Description, SplitsUsed
+from tui_eval._core.splitting.splits import Resampling
 from tui_eval._core.study.options import Value
 
 
@@ -13,14 +15,21 @@ class Method:
     source: str = ""
     """The publication that its documentation names."""
     description: str = ""
-    """A step's own sentence on what it does."""
+    """What its `describe()` returns."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Procedure:
     selector: Method
+    """The evaluator or criterion whose scores chose the winner."""
+    describe_evaluator: Callable[[SplitsUsed], Description]
+    """The selector's words, where it is an evaluator."""
+    resampling: Resampling | None
+    """The selector's."""
+    metrics: Mapping[str, Method]
     rule: Method
     interval: Method
+    interval_uses_inflation: bool
     final: Method
     group: str | None
     time: str | None
@@ -33,15 +42,15 @@ class Procedure:
     test_rows: int | None = None
     steps: tuple[Method, ...] = ()
     """Each step that some candidate has, once for each way in which it describes itself."""
-    race: Method | None = None
-    blend: Method | None = None
+    search: Method | None = None
+    """Only one that may drop candidates."""
+    combiner: Method | None = None
     effort: str | None = None
     """Of a default run."""
     was_cut_short: bool = False
     """The time limit ended the search."""
     costs: tuple[float, float] | None = None
     """Of a miss and of a false alarm."""
-    diagnostics: Mapping[str, Method]
     uses_codes: bool = False
     """Some candidate takes categories as codes, or gaps as they are."""
     picked_by_hand: bool = False

@@ -64,20 +64,21 @@ def _analysis(result: Result, procedure: Procedure) -> Iterator[_Item]:
 
 def _findings(result: Result, procedure: Procedure) -> Iterator[_Item]:
     assert result.selected is not None and result.winner is not None
-    found = {key for key, each in result.selected.diagnostics.items() if each.finding}
+    found = [each for each in result.selected.diagnostics.values() if each.finding]
     yield "20a, 20b", "The participants", "Data", "Those excluded before this file; follow-up"
     events = "The events in each part" * bool(result.data.classes and not result.is_score_only)
     yield "21", "Numbers in each analysis", "Data; Methods", events
     if result.is_score_only:
         yield "22", "The full model", "", "Cite it"
     else:
-        where = "Coefficients; winner.model" if "coefficients" in found else "winner.model"
+        where = "; ".join([*(e.title for e in found if e.topic == "equation"), "winner.model"])
         yield "22", "The full model", where, "How others may obtain it"
     scores = (each for own in result.winner.estimates.values() for each in own.values())
     places = ["Comparison"] * any(each.low is not None for each in scores)
     places += ["Final estimate"] * (result.selected.final is not None)
     places += ["Diagnostics"] * bool(found)
-    subgroups = "" if "subgroups" in found else "Key subgroups, which --by adds"
+    has_subgroups = any(each.topic == "subgroups" for each in found)
+    subgroups = "" if has_subgroups else "Key subgroups, which --by adds"
     yield "23a", "Performance, with intervals", "; ".join(places), subgroups
     yield (
         "25–27",
