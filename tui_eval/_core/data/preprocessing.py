@@ -11,6 +11,7 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.data.rows import Columns, Rows
 from tui_eval._core.support.arrays import Bools, Floats, Ints, chunks, read_only
+from tui_eval._core.support.saved_names import saved_as
 
 _CELLS_AT_ONCE = 1_000_000
 
@@ -27,6 +28,7 @@ MATRIX = Encoding()
 """Categories as 0/1 columns, and gaps filled."""
 
 
+@saved_as("recoding")
 @dataclass(frozen=True, eq=False)
 class Recoding:
     """One category, from 0/1 columns or codes to either, over the levels that training has."""
@@ -58,6 +60,7 @@ class Recoding:
         return replace(made, is_level=~is_code, is_code=is_code, levels=np.fromiter(each, object))
 
 
+@saved_as("preprocessing")
 @dataclass(frozen=True, eq=False)
 class Preprocessing:
     fills: Floats

@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets
+from tui_eval._core.support.saved_names import saved_as
 
 _BLANK: Any = None
 """The default of a field of `Columns`. It becomes False, "" or () for every column."""
 
 
+@saved_as("columns")
 @dataclass(frozen=True, eq=False)
 class Columns:
     """What each column of a feature matrix is. Every field has one entry for each column."""
@@ -92,6 +94,7 @@ class Columns:
         return keep
 
 
+@saved_as("rows")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rows:
     """One training part, encoded as the family's traits ask. The arrays are read-only."""
@@ -157,6 +160,7 @@ def _check_lengths(arrays: Mapping[str, Any], remedy: str, noun: str) -> None:
             )
 
 
+@saved_as("scaling")
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """Standardises columns by a training part's means and population deviations."""

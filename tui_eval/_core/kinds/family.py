@@ -15,6 +15,7 @@ from tui_eval._core.splitting.block import Block
 from tui_eval._core.study.options import Value, options_of
 from tui_eval._core.study.study import Task
 from tui_eval._core.support.arrays import Floats, Ints, Targets
+from tui_eval._core.support.saved_names import saved_as
 
 _OUTPUTS = get_args(Output)
 _TASKS = frozenset(get_args(Task))
@@ -56,6 +57,7 @@ class Traits:
             raise ValueError(f"output is one of {_OUTPUTS}, not {self.output!r}")
 
 
+@saved_as("facts")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Facts:
     """What is known of a fitted model. Asked only of the fit on all rows."""

@@ -8,6 +8,7 @@ from tui_eval._core.data.rows import Rows
 from tui_eval._core.kinds.family import Family, Model, Traits
 from tui_eval._core.models.fitting import FittedModel, encoding_for, fit_model
 from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.saved_names import saved_as
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Blend(Family):
         return BlendModel(tuple(fit_model(member, rows) for member in self.members), self.weights)
 
 
+@saved_as("blend")
 @dataclass(frozen=True, eq=False)
 class BlendModel(Model):
     members: tuple[FittedModel, ...]

@@ -13,8 +13,10 @@ from tui_eval._core.data.rows import Columns, Rows
 from tui_eval._core.kinds.family import Facts, Family, GridModel, Model, has_route
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.saved_names import saved_as
 
 
+@saved_as("fitted-model")
 @dataclass(frozen=True, eq=False)
 class FittedModel(Model):
     """A model whose classifications are always (rows, classes)."""
@@ -29,6 +31,7 @@ class FittedModel(Model):
         return self.model.facts()
 
 
+@saved_as("fitted-grid")
 @dataclass(frozen=True, eq=False)
 class FittedGrid(GridModel):
     """Models whose classifications are always (candidates, rows, classes)."""
@@ -47,6 +50,7 @@ class FittedGrid(GridModel):
         return self.models.facts(candidate)
 
 
+@saved_as("preprocessed")
 @dataclass(frozen=True, eq=False)
 class Preprocessed(Model):
     """A model that takes its columns in another encoding than the step or ensemble around it."""
@@ -142,6 +146,7 @@ def _has_one_class(rows: Rows) -> bool:
     return bool(rows.classes) and bool((rows.y == rows.y[0]).all())
 
 
+@saved_as("one-class")
 @dataclass(frozen=True)
 class _OneClass(Model):
     code: int
@@ -150,6 +155,7 @@ class _OneClass(Model):
         return np.full(len(x), self.code)
 
 
+@saved_as("separate-fits")
 @dataclass(frozen=True, eq=False)
 class SeparateFits(GridModel):
     """A grid whose candidates were fitted one by one."""

@@ -22,10 +22,12 @@ from tui_eval._core.models.fitting import (
 )
 from tui_eval._core.splitting.inner_splits import inner_folds
 from tui_eval._core.support.arrays import Floats, Ints, chunks, read_only
+from tui_eval._core.support.saved_names import saved_as
 
 _T = TypeVar("_T")
 
 
+@saved_as("unfitted-pipeline")
 @dataclass(frozen=True)
 class Pipeline(Family):
     step: Step
@@ -67,6 +69,7 @@ class Pipeline(Family):
         return _PipelineGrid(branches, [each.step.traits().supervised for each in grid])
 
 
+@saved_as("pipeline")
 @dataclass(frozen=True, eq=False)
 class PipelineModel(Model):
     """A fitted step, and the fitted model or pipeline behind it."""

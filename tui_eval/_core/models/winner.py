@@ -12,8 +12,10 @@ from tui_eval._core.models.fitting import FittedModel
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.predictions import Output, Predictions
 from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.saved_names import saved_as
 
 
+@saved_as("winner")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FittedWinner:
     label: str

@@ -15,6 +15,7 @@ import numpy as np
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.saved_names import saved_as
 
 _BINS = 10
 _ROWS_IN_A_BIN = 30
@@ -24,6 +25,7 @@ _LEAST_SPREAD = 0.01
 _MOST_RATIOS = 10_000
 
 
+@saved_as("prediction-intervals")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PredictionIntervals:
     centres: Floats

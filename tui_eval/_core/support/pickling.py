@@ -38,7 +38,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if is_generic and not _can_be_imported(value):
             return _dispatching, (dict(value.registry),)
         reduced = super().reducer_override(value)
-        if reduced is NotImplemented and _is_of_a_plugin_file(kind):
+        if reduced is NotImplemented and is_of_a_plugin_file(kind):
             reduced = value.__reduce_ex__(5)
             if isinstance(reduced, str):
                 raise pickle.PicklingError(
@@ -58,12 +58,12 @@ def _dispatching(registry: dict[type, Callable[..., Any]]) -> Any:
     return function
 
 
-def _is_of_a_plugin_file(value: Any) -> bool:
+def is_of_a_plugin_file(value: Any) -> bool:
     return str(value.__module__).startswith(PLUGIN_FILE_PREFIX)
 
 
 def _can_be_imported(function: Any) -> bool:
-    if _is_of_a_plugin_file(function) or function.__module__ == "__main__":
+    if is_of_a_plugin_file(function) or function.__module__ == "__main__":
         return False
     found: object = sys.modules.get(function.__module__)
     for name in function.__qualname__.split("."):

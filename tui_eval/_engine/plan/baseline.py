@@ -13,6 +13,7 @@ from tui_eval._core.data.rows import Rows
 from tui_eval._core.kinds.family import Facts, Family, Model, Traits
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.support.arrays import Floats, Targets, chunks
+from tui_eval._core.support.saved_names import saved_as
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._host.configured import Configured
 
@@ -39,6 +40,7 @@ def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
     return Candidate(-1, -1, Configured(f"baseline ({says})", baseline, {}), baseline.traits())
 
 
+@saved_as("constant")
 @dataclass(frozen=True)
 class _Constant(Model):
     answer: float | tuple[float, ...]
