@@ -7,6 +7,7 @@ from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
+from tui_eval._store.model_file import SavedModel
 from tui_eval._workflow.predicting import read_new_rows
 
 
@@ -59,7 +60,7 @@ def read_values(folder, content, **options):
 
 def new_matrix(folder, features, content, **options):
     """The rows that `predict` hands to a model with these features, or the refusal."""
-    model = SimpleNamespace(missing=(), winner=SimpleNamespace(features=features))
+    model = SavedModel(SimpleNamespace(features=features), "a test")
 
     def encode():
         table = read_new_rows(model, saved(folder, content), Study(**options))

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from tui_eval._core.data.dataset import Feature, Notation, Truth
+from tui_eval._core.study.reading_rules import ReadingRules
 from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._core.support.notice import Notice
@@ -41,6 +42,7 @@ class CellFormat:
     missing: tuple[str, ...] = ()
     """The user's own spellings of a gap."""
     date_order: str | None = None
+    rules: ReadingRules = field(default_factory=ReadingRules)
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,6 @@ class Expected:
     @cached_property
     def by_name(self) -> dict[str, Feature]:
         return {loose(feature.name): feature for feature in self.features}
-
-    @cached_property
-    def as_in_0_1(self) -> bool:
-        """Release 0.1 saved the model, which must get the values that its readers gave."""
-        return any(feature.notation is None for feature in self.features)
 
 
 TRAINING = Expected()

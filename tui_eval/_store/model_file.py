@@ -15,7 +15,7 @@ from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.formats import check_format
 from tui_eval._core.support.pickling import dumps
-from tui_eval._store.migrations.model_1 import unpickle
+from tui_eval._store.migrations.model_1 import unpickle, with_reading_rules
 
 FORMAT = 1
 _PYTHON = "{}.{}".format(*sys.version_info)
@@ -37,6 +37,8 @@ class SavedModel:
     """The plugin that its family comes from."""
     missing: tuple[str, ...] = ()
     """The study's own spellings of a gap, which hold for new rows too."""
+    read_without: tuple[str, ...] = ()
+    """The reading rules that its study turned off, which are off for new rows too."""
 
 
 def model_bytes(model: SavedModel) -> bytes:
@@ -49,6 +51,7 @@ def model_bytes(model: SavedModel) -> bytes:
         "label": model.winner.label,
         "origin": model.origin,
         "missing": model.missing,
+        "read_without": model.read_without,
         "python": _PYTHON,
         # What cannot be imported is stored as bytecode, which suits one version of Python only.
         "holds_code": b"cloudpickle" in payload,
@@ -88,7 +91,8 @@ def read_model(path: Path, tell: Callable[[str], None]) -> SavedModel:
         ) from error
     if complaints and header["libraries"] != library_versions():
         tell(f"{subject} was saved with {saved_with}, and may predict differently now. {_REMEDY}")
-    return SavedModel(winner, header["origin"], tuple(header["missing"]))
+    winner, read_without = with_reading_rules(winner, header)
+    return SavedModel(winner, header["origin"], tuple(header["missing"]), read_without)
 
 
 def _checked_parts(path: Path, subject: str) -> tuple[dict[str, Any], bytes]:

@@ -50,7 +50,9 @@ def fit_winner(plan: Plan, result: Result) -> SavedModel:
     held_out = result.selected and result.selected.held_out
     if held_out and not winner.classes:
         winner = replace(winner, intervals=PredictionIntervals.of(held_out.predictions))
-    return SavedModel(winner, _origins(plan, result.winner), plan.study.missing)
+    return SavedModel(
+        winner, _origins(plan, result.winner), plan.study.missing, plan.study.read_without
+    )
 
 
 def _origins(plan: Plan, row: CandidateResult) -> str:
@@ -81,8 +83,18 @@ def training_files(directory: str) -> list[str]:
 def read_new_rows(
     model: SavedModel, source: str, reading: Study = _DETECTED, on_reading: OnProgress = unwatched
 ) -> Table:
-    reading = replace(reading, missing=(*model.missing, *reading.missing))
-    return read_table(source, reading, Expected(model.winner.features), on_reading)
+    return read_table(
+        source, reading_for(model, reading), Expected(model.winner.features), on_reading
+    )
+
+
+def reading_for(model: SavedModel, reading: Study = _DETECTED) -> Study:
+    """The user's reading options, with those that the model was fitted under."""
+    return replace(
+        reading,
+        missing=(*model.missing, *reading.missing),
+        read_without=(*model.read_without, *reading.read_without),
+    )
 
 
 def predict_table(

@@ -15,7 +15,6 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Compute, Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.typed_formats import table_from_frame
-from tui_eval._data.table import Expected
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.loading import load_plugins
 from tui_eval._report.result_json import to_document
@@ -161,8 +160,7 @@ class Winner:
 
     def _predict(self, data: pd.DataFrame | _Path, coverage: float | None = None) -> pd.DataFrame:
         if isinstance(data, pd.DataFrame):
-            reading, features = Study(missing=self._model.missing), self._model.winner.features
-            table, index = table_from_frame(data, reading, Expected(features)), data.index
+            table, index = table_from_frame(data, predicting.reading_for(self._model)), data.index
         else:
             table, index = predicting.read_new_rows(self._model, fspath(data)), None
         predicted = predicting.predict_table(self._model, table, coverage=coverage)

@@ -10,6 +10,7 @@ from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features, numeric_columns
 from tui_eval._host.loading import load_plugins
+from tui_eval._store.migrations.reading_rules import LACKING_IN_0_1
 from tui_eval._workflow.prepare import prepare
 
 TRAINING = """area,town,zone,day,y
@@ -253,16 +254,18 @@ def test_new_rows_get_no_advice_about_the_roles_of_columns(predict):
     assert re.findall("--[a-z]+", predict(BARE, "a\n1\n2\nn.d.\n")) == ["--missing"]
 
 
-def test_a_model_of_release_0_1_keeps_its_way_of_reading(tmp_path):
-    """Its features have no notation. The values are those that release 0.1 gives."""
+def test_the_rules_of_release_0_1_keep_its_way_of_reading(tmp_path):
+    """The values are those that release 0.1 gives."""
+    old = {"read_without": LACKING_IN_0_1}
     features = (Feature("'q'", ("'a'", "a")), Feature("t", ("08:30", "High", "high")), Feature("w"))
     content = "'q',t,w\n'a',08:30,5 lb\na,HIGH,6 lb\n'a',high.,7 lb\n"
     expected = [[1, 0, 1, 0, 0, 5], [0, 1, 0, 1, 0, 6], [1, 0, 0, 0, 0, 7]]
-    assert new_matrix(tmp_path, features, content) == expected
+    assert new_matrix(tmp_path, features, content, **old) == expected
     arff = "@relation r\n@attribute w integer\n@data\n1.7\n"
-    assert new_matrix(tmp_path, features[2:], arff) == [[1]]
+    assert new_matrix(tmp_path, features[2:], arff, **old) == [[1]]
     parquet = pd.DataFrame({"w": np.float32([-99.9])}).to_parquet()
-    assert new_matrix(tmp_path, features[2:], parquet, missing=("-99.9",)) == [[np.float32(-99.9)]]
+    x = new_matrix(tmp_path, features[2:], parquet, missing=("-99.9",), **old)
+    assert x == [[np.float32(-99.9)]]
 
 
 @pytest.mark.slow

@@ -45,8 +45,7 @@ class Feature:
     """For dates, which count days since 1970: "ymd", "dmy" or "mdy", as the file had them."""
     coded: bool = field(default=False, repr=False)
     """A category of many levels takes one column of level numbers, with -1 for an unknown one."""
-    notation: Notation | None = field(default=None, repr=False, compare=False, kw_only=True)
-    """None in the models that release 0.1 saved."""
+    notation: Notation = field(default=Notation(), repr=False, compare=False, kw_only=True)
 
     @property
     def width(self) -> int:

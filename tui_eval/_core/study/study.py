@@ -6,6 +6,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from tui_eval._core.study.reading_rules import RULES, ReadingRules
 from tui_eval._core.study.study_option import Group, declare, declared_options
 
 Task: TypeAlias = Literal["regression", "classification"]
@@ -52,6 +53,9 @@ class Study:
     missing: tuple[str, ...] = declare(
         (), Group.READING, "TEXT", "Another spelling of a missing value.", "empty, NA, ?"
     )
+    read_without: tuple[str, ...] = declare(
+        (), Group.READING, "RULE", "Turns off a rule of reading, such as extra-rows.", choices=RULES
+    )
 
     target: str | None = declare(None, Group.COLUMNS, "COL", "The column to predict.", also=_SCORE)
     features: tuple[str, ...] = declare(
@@ -59,7 +63,7 @@ class Study:
     )
     drop: tuple[str, ...] = declare((), Group.COLUMNS, "A,B", "Columns to leave out.")
     categorical: tuple[str, ...] = declare(
-        (), Group.COLUMNS, "A,B", "Numeric columns that are really codes."
+        (), Group.COLUMNS, "A,B", "Columns of codes, whose labels are kept as typed."
     )
     numeric: tuple[str, ...] = declare(
         (), Group.COLUMNS, "A,B", "Columns that are quantities, though they look like codes."
@@ -278,6 +282,10 @@ class Study:
         kinds=("diagnostic",),
         also=_SCORE,
     )
+
+    @property
+    def reading_rules(self) -> ReadingRules:
+        return ReadingRules.without(self.read_without)
 
 
 OPTIONS = declared_options(Study)

@@ -93,7 +93,7 @@ def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:
 def _find(table: Table, features: Sequence[Feature]) -> list[Column]:
     """Each feature's column. Its name's case counts only where the training data had both."""
     exact = namesakes(feature.name for feature in features)
-    exact |= {f.name for f in features if f.notation and f.notation.has_namesake}
+    exact |= {f.name for f in features if f.notation.has_namesake}
     lacking = exact.difference(table.names)
     if absent := [f.name for f in features if f.name in lacking or not table.find(f.name)]:
         raise InputError(
@@ -122,9 +122,8 @@ def encode_features(
                     notices.append(Notice("date-order", message))
             continue
         labels = spelled_labels(table, column).with_gap_level()
-        codes = np.array(match_labels(labels.names, feature.levels, feature.notation is None))[
-            labels.codes
-        ]
+        near = table.cell_format.rules.near_labels
+        codes = np.array(match_labels(labels.names, feature.levels, near=near))[labels.codes]
         values.append(codes)
         if len(unseen := rows[codes[rows] < 0]):
             message = (
@@ -151,7 +150,8 @@ def _as_numbers(table: Table, column: Column) -> Column:
 
 def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
     """A column that has to hold what a feature did: dates, times, or numbers in one unit."""
-    trained, unit = feature.notation or Notation(), column.notation.unit
+    trained, unit = feature.notation, column.notation.unit
+    checks_unit = table.cell_format.rules.training_units
     has_row_of_units = trained.unit_under_name or column.notation.unit_under_name
     if has_row_of_units and not {unit, trained.unit} & {*CLOCK_UNITS, PERIODS}:
         if units := differing_units(column.notation, trained):
@@ -162,7 +162,7 @@ def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
         fits = column.date_order == feature.date_order and not column.problem
     elif column.kind not in ("number", "boolean"):
         fits = False
-    elif feature.notation is None:  # Release 0.1 kept no unit, and read no time from text.
+    elif not checks_unit:
         fits = unit not in CLOCK_UNITS or not pa.types.is_large_string(column.cells.type)
     elif pa.types.is_floating(column.cells.type) and unit in CLOCK_UNITS:
         fits = trained.unit in (*CLOCK_UNITS, "s")
@@ -170,7 +170,8 @@ def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
         is_bare = not unit and trained.unit not in ("%", *CLOCK_UNITS)
         fits = (unit == trained.unit or is_bare) and not column.problem
     if not fits:
-        column = column_as_trained(feature, table.cells(column), table.cell_format)
+        needed = feature.notation.unit if checks_unit else None
+        column = column_as_trained(feature, table.cells(column), table.cell_format, needed)
     if column.problem or not (problem := _other_marks(table, column, trained)):
         return column
     return replace(column, problem=problem)

@@ -52,10 +52,8 @@ class _DistinctCells:
     """Each row's position in `levels`, or -1 for a gap."""
     trained: Feature | None = None
     """What the column was in training. Text of any other kind is then a slip."""
-
-    @property
-    def trained_unit(self) -> str | None:
-        return self.trained.notation.unit if self.trained and self.trained.notation else None
+    trained_unit: str | None = None
+    """The unit that its numbers must have, or None for any."""
 
     def per_row(self, per_level: Floats) -> Floats:
         return np.append(per_level, np.nan)[self.codes]
@@ -150,11 +148,13 @@ def typed_column(name: str, cells: pa.Array, cell_format: CellFormat) -> Column:
     return _labels(texts)
 
 
-def column_as_trained(feature: Feature, cells: pa.Array, cell_format: CellFormat) -> Column:
+def column_as_trained(
+    feature: Feature, cells: pa.Array, cell_format: CellFormat, unit: str | None = None
+) -> Column:
     """The cells as the numbers, dates or times that a feature was, whatever they look like."""
-    texts = replace(_distinct(feature.name, cells, cell_format.missing), trained=feature)
-    is_time = texts.trained_unit in CLOCK_UNITS
-    read = _dates if feature.date_order else _durations if is_time else _numbers
+    texts = _distinct(feature.name, cells, cell_format.missing)
+    texts = replace(texts, trained=feature, trained_unit=unit)
+    read = _dates if feature.date_order else _durations if unit in CLOCK_UNITS else _numbers
     column = read(texts, cell_format)
     assert column is not None
     return column

@@ -20,7 +20,7 @@ _SAMPLE_CELLS = 20_000
 
 def cell_format_of(study: Study, texts: Iterable[str], custom: str | None) -> CellFormat:
     """With the user's decimal mark, else the one that `texts` show, else the `custom` one."""
-    options = CellFormat(custom, "custom", study.missing, study.date_order)
+    options = CellFormat(custom, "custom", study.missing, study.date_order, study.reading_rules)
     if not study.decimal:
         shown = _detect(texts)
         return replace(options, decimal=shown, decimal_from="cells") if shown else options

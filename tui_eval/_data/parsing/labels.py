@@ -93,18 +93,18 @@ def _truth(label: str) -> float | str:
 
 
 def match_labels(
-    labels: tuple[str, ...], known: tuple[str, ...], as_in_0_1: bool = False
+    labels: tuple[str, ...], known: tuple[str, ...], *, near: bool = True
 ) -> list[int]:
     """Each label's position in `known`, or -1: as spelled, else the only one that means the same.
 
-    Release 0.1 ignored only case and the spelling of numbers, and took the first of several.
+    Without `near`, only case and the spelling of numbers are ignored, and the first match is taken.
     """
     exact = {label: position for position, label in enumerate(known)}
     if "" in exact and all(as_number(label) is not None for label in known if label):
         exact |= {label: exact[""] for label in labels if loose(label) in GAP_WORDS}
     positions = [exact.get(label, -1) for label in labels]
     meanings: list[Callable[[str], float | str]] = [_meaning]
-    if not as_in_0_1:
+    if near:
         meanings.append(bare_meaning)
         if {_truth(label) for label in known if label} == {0, 1}:
             meanings.append(_truth)
@@ -114,6 +114,6 @@ def match_labels(
             alike[meaning(label) if label else None].append(position)
         for index, label in enumerate(labels):
             found = alike[meaning(label)] if positions[index] < 0 else []
-            if len(found) == 1 or (found and as_in_0_1):
+            if len(found) == 1 or (found and not near):
                 positions[index] = found[0]
     return positions

@@ -56,7 +56,7 @@ def read_csv(source: Source, study: Study, expected: Expected, on_progress: OnPr
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else "", re.IGNORECASE):
         head[0] = "\n"  # A line for Excel, which names the separator.
     separator = choose_separator(head, study, declared[1] if declared else None, expected)
-    dialect = dialect_of("".join(head), separator, expected)
+    dialect = dialect_of("".join(head), separator, study.reading_rules)
     single, others, _ = split_rows("".join(head) + "\n", 1, dialect, 1)
     records = sorted(records_of(single) + others, key=lambda record: record.line)
     layout = find_layout(records, study, expected)

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from tui_eval._core.study.reading_rules import ReadingRules
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.layout.records import Record
 from tui_eval._data.readers.text_cells import NumberColumns, records_of
-from tui_eval._data.table import Expected
 
 _ROW_LINES = 2_000
 """A row that runs over more lines is taken for a stray quote, which would swallow rows."""
@@ -44,10 +44,10 @@ class ParsedRows(NamedTuple):
     """The number of the line after the text."""
 
 
-def dialect_of(head: str, separator: str, expected: Expected) -> Dialect:
+def dialect_of(head: str, separator: str, rules: ReadingRules) -> Dialect:
     """Single quotes count if nearly all that open a cell also close it, unlike that of '90s."""
     dialect = Dialect(separator, has_single_quotes=True)
-    if "'" not in head or expected.as_in_0_1:
+    if "'" not in head or not rules.single_quotes:
         return Dialect(separator)
     groups = [cell.lastindex for cell in dialect.cell_start.finditer(head)]
     return dialect if groups.count(3) > 9 * groups.count(4) else Dialect(separator)

@@ -53,9 +53,9 @@ def _read(source: Source, study: Study, expected: Expected, on_progress: OnProgr
     if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
         raise InputError("The file is a tar archive. Unpack it, and name one file.", "data")
     if start.startswith(b"PAR1\x15"):
-        return read_parquet(source, study, expected)
+        return read_parquet(source, study)
     if found := statistics_format(start):
         return read_statistics_file(source, *found, study, expected)
     if _ARFF_START.match(start):
-        return read_arff(source, choose_encoding(source, study), study, expected)
+        return read_arff(source, choose_encoding(source, study), study)
     return read_csv(source, study, expected, on_progress)

@@ -72,7 +72,7 @@ def read_statistics_file(
         OverflowError,
     ) as error:
         raise damaged(program, error) from None
-    table = table_from_frame(frame, study, expected, program)
+    table = table_from_frame(frame, study, program)
     columns = (
         _labelled(table, column, labels.get(name, {}), expected)
         for name, column in zip(frame.columns, table.columns, strict=True)

@@ -19,7 +19,7 @@ from tui_eval._data.parsing.durations import HOURS_FIRST
 from tui_eval._data.parsing.numbers import without_missing
 from tui_eval._data.readers.column_names import ROW_NAMES, check_width, unique_names
 from tui_eval._data.readers.source import Source, damaged
-from tui_eval._data.table import TRAINING, CellFormat, Column, Expected, Table
+from tui_eval._data.table import CellFormat, Column, Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ _ARFF_TYPE = re.compile(
 _ARFF_WEIGHT = re.compile(r",\s*\{[\d.]+\}\s*$", re.MULTILINE)
 
 
-def read_parquet(source: Source, study: Study, expected: Expected) -> Table:
+def read_parquet(source: Source, study: Study) -> Table:
     import pyarrow.parquet
 
     try:
@@ -42,13 +42,13 @@ def read_parquet(source: Source, study: Study, expected: Expected) -> Table:
     except (pa.ArrowException, OSError) as error:
         raise damaged("Parquet", error) from None
     names = [ROW_NAMES if name == "__index_level_0__" else name for name in table.column_names]
-    return table_from_arrays(names, table.columns, study, "Parquet", expected)
+    return table_from_arrays(names, table.columns, study, "Parquet")
 
 
-def read_arff(source: Source, encoding: str, study: Study, expected: Expected) -> Table:
+def read_arff(source: Source, encoding: str, study: Study) -> Table:
     import arff
 
-    orders = {}
+    orders, follows_types = {}, study.reading_rules.declared_types
 
     def declaration(match: re.Match[str]) -> str:
         """The library knows no dates, tabs or ranges here, and truncates an integer's values."""
@@ -57,7 +57,7 @@ def read_arff(source: Source, encoding: str, study: Study, expected: Expected) -
             orders[name.strip("'\"")] = "".join(
                 dict.fromkeys(re.findall("[dMy]", match[3]))
             ).lower()
-        read_as = {"date": "string", "integer": "integer" if expected.as_in_0_1 else "numeric"}
+        read_as = {"date": "string", "integer": "numeric" if follows_types else "integer"}
         return f"@attribute {name} {read_as.get(kind, kind)}"
 
     with source.text(encoding) as stream:
@@ -74,17 +74,15 @@ def read_arff(source: Source, encoding: str, study: Study, expected: Expected) -
     for position, (_, kind) in enumerate(content["attributes"]):
         array = pa.array([row[position] for row in content["data"]])
         arrays.append(array.dictionary_encode() if isinstance(kind, list) else array)
-    if len(declared := set(orders.values()) & {"dmy", "mdy"}) == 1 and not expected.as_in_0_1:
+    if len(declared := set(orders.values()) & {"dmy", "mdy"}) == 1 and follows_types:
         study = replace(study, date_order=study.date_order or declared.pop())
     return table_from_arrays([name for name, _ in content["attributes"]], arrays, study, "ARFF")
 
 
-def table_from_frame(
-    frame: pd.DataFrame, study: Study, expected: Expected = TRAINING, origin: str = "data frame"
-) -> Table:
+def table_from_frame(frame: pd.DataFrame, study: Study, origin: str = "data frame") -> Table:
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
     arrays = [_array(series) for _, series in frame.items()]
-    return table_from_arrays(names, arrays, study, origin, expected)
+    return table_from_arrays(names, arrays, study, origin)
 
 
 def _array(series: pd.Series[Any]) -> pa.Array:
@@ -102,11 +100,7 @@ def _array(series: pd.Series[Any]) -> pa.Array:
 
 
 def table_from_arrays(
-    header: list[str],
-    arrays: Sequence[pa.Array],
-    study: Study,
-    origin: str,
-    expected: Expected = TRAINING,
+    header: list[str], arrays: Sequence[pa.Array], study: Study, origin: str
 ) -> Table:
     check_width(len(header))
     if not arrays or not len(arrays[0]):
@@ -115,7 +109,7 @@ def table_from_arrays(
     cell_format = cell_format_of(study, (), ".")
     return Table(
         columns=tuple(
-            _column(n, array, cell_format, expected) for n, array in zip(names, arrays, strict=True)
+            _column(n, array, cell_format) for n, array in zip(names, arrays, strict=True)
         ),
         lines=np.arange(1, len(arrays[0]) + 1),
         line_word="row",
@@ -124,13 +118,13 @@ def table_from_arrays(
     )
 
 
-def _column(name: str, array: pa.Array, cell_format: CellFormat, expected: Expected) -> Column:
+def _column(name: str, array: pa.Array, cell_format: CellFormat) -> Column:
     if isinstance(array, pa.ChunkedArray):
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
     kind, types = array.type, pa.types
     if types.is_duration(kind):
         seconds = np.asarray(array) / np.timedelta64(1, "s")
-        column = _column(name, pa.array(seconds, from_pandas=True), cell_format, expected)
+        column = _column(name, pa.array(seconds, from_pandas=True), cell_format)
         return replace(column, notation=Notation(HOURS_FIRST), notes=("durations are in seconds",))
     if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind):
         values = np.asarray(array.cast(pa.float64(), safe=False), dtype=np.float64)
@@ -141,7 +135,7 @@ def _column(name: str, array: pa.Array, cell_format: CellFormat, expected: Expec
             problem = not_a("number", row, str(values[row])) if unexcused[row] else None
             values = np.where(infinite, np.nan, values)
         # A float32's -99.9 is not a float64's.
-        is_short = types.is_floating(kind) and not expected.as_in_0_1
+        is_short = types.is_floating(kind) and cell_format.rules.declared_types
         stored_as = kind.to_pandas_dtype() if is_short else float
         with np.errstate(over="ignore"):
             values = without_missing(values, cell_format.missing, stored_as)

@@ -3,7 +3,12 @@
 
 import io
 import pickle
+from dataclasses import replace
 from typing import Any
+
+from tui_eval._core.data.dataset import Notation
+from tui_eval._core.models.winner import FittedWinner
+from tui_eval._store.migrations.reading_rules import LACKING_IN_0_1, LACKING_IN_0_2
 
 _MOVED = {
     "tui_eval._core.arrays": "tui_eval._core.support.arrays",
@@ -71,6 +76,16 @@ _RENAMED = {
 
 def unpickle(payload: bytes) -> Any:
     return _Unpickler(io.BytesIO(payload)).load()
+
+
+def with_reading_rules(
+    winner: FittedWinner, header: dict[str, Any]
+) -> tuple[FittedWinner, tuple[str, ...]]:
+    """The winner, and the reading rules that it was fitted without."""
+    if all(vars(feature).get("notation") for feature in winner.features):
+        return winner, tuple(header.get("read_without", LACKING_IN_0_2))
+    features = tuple(replace(feature, notation=Notation()) for feature in winner.features)
+    return replace(winner, features=features), LACKING_IN_0_1
 
 
 class _Unpickler(pickle.Unpickler):

@@ -187,7 +187,8 @@ def _layout_under(
         labels = [row.cells[0] for row in rows]
         if len(set(labels)) == len(labels):  # R writes no name above its row names.
             names = ["", *names]
-    declared = () if expected.as_in_0_1 else orange_rows(header, rows, max(len(names), shape.width))
+    width = max(len(names), shape.width)
+    declared = orange_rows(header, rows, width) if study.reading_rules.declared_types else ()
     units = None
     if declared:
         notes.append(f"types and roles on {line_word}s {header.line + 1} and {header.line + 2}")
