@@ -45,7 +45,10 @@ def bootstrap_statistic(
     confidence: float = 0.95,
     splits: Sequence[Split] | None = None,
 ) -> StatisticResult:
-    """`values` is (rows, columns), without gaps. Given splits, their training parts are used."""
+    """Bootstraps a statistic of `values`, which is (rows, columns) and has no gaps.
+
+    Where `splits` are given, their training parts are the samples.
+    """
     check_confidence(confidence)
     _check_input(values, statistic, samples if splits is None else len(splits))
     rows = len(values)

@@ -9,7 +9,7 @@ from tui_eval._core.results.events import Progress
 
 class Eta:
     def __init__(self, planned: Counter[int], *, resamples: bool) -> None:
-        """`planned` counts fits by grid."""
+        """`planned` holds how many fits each `--model` needs."""
         self.stage = "Fitting"
         self._left = planned.copy()
         self._total = planned.total()

@@ -23,7 +23,7 @@ class ProgressReporter:
 
     @contextlib.contextmanager
     def showing(self, changed_rows: Callable[[], Sequence[CandidateResult]]) -> Iterator[None]:
-        """Inside, a live run also sends these rows."""
+        """While this context is open, a live run's progress also carries the changed rows."""
         self._changed_rows = changed_rows
         yield
         self._changed_rows = list

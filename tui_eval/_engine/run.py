@@ -31,7 +31,10 @@ def run(
     live: bool = False,
     cancel: Callable[[], bool] = lambda: False,
 ) -> Result:
-    """`live` adds `Scored` events. Raises `InputError`, `RunFailed` or `Cancelled`."""
+    """Runs a plan. With `live`, partial scores are sent as `Scored` events while it fits.
+
+    Raises `InputError`, `RunFailed` or `Cancelled`.
+    """
     subset, aside = set_aside(plan)
     result = blank_result(plan, subset)
     on_event(Started(result))

@@ -1,4 +1,4 @@
-"""Checking what a diagnostic returned, so that no front can trip over it."""
+"""Checking what a diagnostic returned, so that the terminal, app and report can all show it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ from tui_eval._core.study.options import Value
 
 
 def checked_finding(finding: object) -> Finding:
-    """In Python's own types, with `None` for what is not finite. Raises for anything else."""
+    """The finding in plain Python types, with `None` for NaN and infinity.
+
+    Raises `ValueError` where a part has the wrong type or names a missing column.
+    """
     if not isinstance(finding, Finding):
         raise ValueError(f"diagnose returned {type(finding).__name__}, not a Finding")
     rows = tuple({str(key): _cell(cell) for key, cell in row.items()} for row in finding.rows)

@@ -1,4 +1,4 @@
-"""Running diagnostics, so that one that fails costs nothing else."""
+"""Running diagnostics. One that fails is reported as such, and the run goes on."""
 
 from __future__ import annotations
 

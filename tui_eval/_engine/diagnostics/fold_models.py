@@ -1,4 +1,4 @@
-"""The models that predicted the held-out rows, fitted again so that they can be asked more."""
+"""The models that predicted the held-out rows, refitted for diagnostics to predict with."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.resampling.subset import RowSubset
 
 _MOST_FOLDS = 30
-"""More, as under leave-one-out, are merged into ten."""
+"""With more folds than this, as under leave-one-out, they are merged into ten."""
 
 
 class FoldModels:
-    """Each is fitted when it is first needed, and then kept."""
+    """The winner as fitted for each fold. Each is fitted when first needed, and then kept."""
 
     def __init__(self, plan: Plan, row: CandidateResult, held_out: PredictionSet) -> None:
         self._plan, self._row = plan, row
@@ -57,7 +57,7 @@ class FoldModels:
 
 
 def _held_out_splits(plan: Plan) -> tuple[RowSubset, SplitSet]:
-    """Those from which the final estimate took the winner's predictions, drawn again."""
+    """Draws again the splits that gave the winner's held-out predictions."""
     subset, aside = set_aside(plan)
     if aside is not None:
         return RowSubset(plan.dataset, plan.study.seed), aside

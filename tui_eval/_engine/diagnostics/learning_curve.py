@@ -94,7 +94,7 @@ def thinned_splits(subset: RowSubset, resampling: Resampling, share: float) -> l
         whole = draw_splits(subset, resampling).splits
     except ValueError as error:
         raise NotApplicable(f"Its folds cannot be drawn: {error}") from error
-    # A forecast that has fewer rows keeps the latest.
+    # In time order, a smaller training part keeps the latest rows.
     preferred = subset.population.order[::-1]
     if not resampling.ordered:
         preferred = derive_rng(subset.key, "learning curve").permutation(preferred)
@@ -102,7 +102,7 @@ def thinned_splits(subset: RowSubset, resampling: Resampling, share: float) -> l
 
 
 def _thinned(split: Split, share: float, preferred: Ints, population: Population) -> Split:
-    """Keeps groups whole."""
+    """The split with only a share of its training rows or groups, taken in `preferred` order."""
     trains = np.zeros(population.unit_count, dtype=bool)
     trains[population.units[split.counts(len(population)) > 0]] = True
     units = preferred[trains[preferred]]

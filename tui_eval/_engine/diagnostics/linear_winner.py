@@ -29,7 +29,10 @@ def has_standard_errors(family: Family) -> bool:
 
 
 def unpacked_winner(plan: Plan, result: Result) -> Unpacked:
-    """Raises `NotApplicable`, naming the best that has coefficients, where the winner has none."""
+    """The refitted winner, taken apart into its steps and its linear model.
+
+    Where it has no coefficients, raises `NotApplicable` and names the best candidate that has.
+    """
     assert result.winner is not None
     family, dataset = plan.candidates[result.winner.index].family.instance, plan.dataset
     if not has_coefficients(family):
@@ -60,7 +63,7 @@ def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
     assert result.winner is not None
     equation = explained(unpacked)
     dataset, fills = plan.dataset, refit(plan, result.winner).preprocessing.fills
-    # Where a step takes the gaps, the medians fill them after it.
+    # Gaps that reach a step unfilled get their medians after it, so those are computed here.
     later = np.flatnonzero(np.isnan(fills) & dataset.columns.is_number)
     fills = np.where(
         np.isnan(fills), medians(dataset.x, np.ones(len(dataset), np.intp), later), fills
@@ -78,7 +81,10 @@ def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
 
 
 def _traits(family: Family) -> list[Traits | StepTraits]:
-    """Of each step and then of the model. An ensemble may have copied its base's."""
+    """The traits of each step, then those of the model.
+
+    An ensemble counts as having none, as it may have copied its base's.
+    """
     if isinstance(family, Pipeline):
         return [family.step.traits(), *_traits(family.family)]
     return [Traits() if isinstance(family, Ensemble) else family.traits()]

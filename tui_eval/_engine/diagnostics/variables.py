@@ -1,4 +1,4 @@
-"""Between a dataset's matrix and the file's own columns."""
+"""Converting between a dataset's encoded matrix and the file's own columns."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Cutting a study into jobs whose bounds depend on nothing but the study."""
+"""Cutting a study into jobs, in the same way however many workers there are."""
 
 from __future__ import annotations
 
@@ -33,7 +33,10 @@ class Task:
     block: range
     outputs: Outputs
     thresholds: Mapping[Candidate, float | None]
-    """Empty where the outputs do not depend on them. A candidate that failed may have none."""
+    """Each candidate's decision threshold.
+
+    It is empty where no output depends on one, and may lack a candidate that failed.
+    """
     plainly: bool = False
 
     @property
@@ -113,7 +116,11 @@ def split_tasks(
 
 
 def _blocks(splits: range, candidate: Candidate) -> list[range]:
-    """Large where a route shares work between splits; else small, to keep the table live."""
+    """Cuts the splits into blocks, one for each job.
+
+    Blocks are large for a family that shares work between splits. Otherwise they are small, so that
+    the live table moves often.
+    """
     size = math.ceil(len(splits) / 50)
     gains = size > 1 or not candidate.traits.many_splits_only
     if gains and has_route(type(candidate.family.instance), "predict_splits"):

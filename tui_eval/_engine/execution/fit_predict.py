@@ -62,7 +62,7 @@ def _fit_splits(
 def predict_block(
     block: Block, job: Job, on_fit: Callable[[], None]
 ) -> Iterator[tuple[range, Floats]]:
-    """Runs of splits, each with its predictions."""
+    """Yields ranges of consecutive splits, each with its predictions."""
     family = type(job.grid[0])
     if job.plainly or not has_route(family, "predict_splits"):
         for split in range(len(block)):

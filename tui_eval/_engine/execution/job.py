@@ -42,7 +42,7 @@ class Outputs:
         return self.overlapping or any(e.instance.uses_training_rows for e in self.tallying)
 
     def names(self) -> set[str]:
-        """Those that a record must hold to be reused."""
+        """The names of the arrays that a journal record must hold to be reused."""
         parts = get_args(Part) if self.overlapping else ()
         scored = {entry_name(m, what) for m in self.metrics for what in (*parts, *self.tallying)}
         return scored if self.overlapping else scored | {PREDICTIONS}
@@ -74,8 +74,8 @@ class Outcome:
     """One for each candidate, or one failure for the job as a whole."""
     seconds: float = 0.0
     printed: str = ""
-    """By the family."""
+    """What the family printed."""
     printed_by_method: Mapping[str, str] = field(default_factory=dict)
-    """By the name of a metric or an evaluator."""
+    """What each metric or evaluator printed, by its name."""
     faults: Mapping[str, Failure] = field(default_factory=dict)
-    """By entry name: a metric or an evaluator that raised. The fits themselves are sound."""
+    """The errors that metrics and evaluators raised, by `entry_name`. The fits still count."""

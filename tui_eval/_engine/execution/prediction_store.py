@@ -50,7 +50,10 @@ def _mapped(cells: int) -> Floats:
 
 
 class PredictionStore:
-    """Blocks may arrive in any order. Only those with none missing before them count."""
+    """One candidate's results, block by block.
+
+    Blocks may arrive in any order. Each is held back until all earlier ones have arrived.
+    """
 
     def __init__(self, buffer: SpillBuffer) -> None:
         self.splits_done = 0

@@ -49,7 +49,10 @@ class Scheduler:
     progress: ProgressReporter
 
     def complete(self, tasks: Iterable[Task], recipient: Recipient) -> None:
-        """The grid that has had the least time goes next, so cheap grids finish first."""
+        """Runs the tasks that the journal lacks, and hands every result to `recipient`.
+
+        The grid that has had the least time goes next, so cheap grids finish first.
+        """
         queues: dict[int, deque[Task]] = {}
         for task in tasks:
             self.check_cancelled()
@@ -91,7 +94,7 @@ class Scheduler:
         return replace(task, candidates=missing) if missing else None
 
     def _settle(self, task: Task, outcome: Outcome, recipient: Recipient) -> list[Task]:
-        """Files the outcome, or returns the smaller tasks that will find the culprit."""
+        """Records the outcome. If the job failed, returns smaller tasks that isolate the cause."""
         self.notices.printed(task.candidates[0].family, outcome.printed)
         for method in task.outputs.methods:
             self.notices.printed(method, outcome.printed_by_method.get(method.name, ""))
@@ -124,7 +127,7 @@ def open_scheduler(
     live: bool,
     cancel: Callable[[], bool],
 ) -> Iterator[Scheduler]:
-    """With its workers, and this process held to one thread."""
+    """Opens a scheduler and its workers, and limits this process to one thread meanwhile."""
     eta = Eta(fits_by_grid(plan), resamples=bool(plan.resamplings))
     progress = ProgressReporter(on_event, eta, live=live)
     with (

@@ -1,1 +1,1 @@
-"""Further questions about a finished study. Those that need fits put them to `run` as new plans."""
+"""Follow-up analyses of a finished study. Those that need fits run a variant of its plan."""

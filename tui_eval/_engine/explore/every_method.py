@@ -37,7 +37,7 @@ def with_every_method(plan: Plan, catalogue: Catalogue, run: Runner) -> Widened:
 def suitable_evaluators(
     plan: Plan, catalogue: Catalogue
 ) -> tuple[list[Configured[Evaluator]], dict[str, str]]:
-    """The registered ones that suit the study and, by name, why each of the others does not."""
+    """The registered evaluators that suit the study, and why each of the others does not."""
     suitable, objections = [], {}
     for name in (component.name for component in catalogue.of_kind("evaluator")):
         try:
@@ -52,7 +52,10 @@ def suitable_evaluators(
 
 
 def _sharing_fits(name: str, plan: Plan, catalogue: Catalogue) -> Configured[Evaluator]:
-    """With the options of one in the study that resamples alike, so that its fits serve both."""
+    """Builds the evaluator with the options of one that the study has and that resamples alike.
+
+    The two then share their splits and fits.
+    """
     evaluator = build_method(name, "evaluator", catalogue)
     for key, resampling in plan.resamplings.items():
         if type(resampling) is type(evaluator.instance.resampling()):
@@ -75,7 +78,7 @@ def _refuse_if_unsuited(resampling: Resampling, plan: Plan) -> None:
 def _other_criteria(
     plan: Plan, catalogue: Catalogue, run: Runner
 ) -> tuple[list[str], dict[str, str]]:
-    """Of those not in the study: the ones that score a candidate, and why each other does not."""
+    """The criteria that could be added to the study, and why each of the others cannot."""
     own = {criterion.name for criterion in plan.criteria.values()}
     others, reasons = {}, {}
     for name in (c.name for c in catalogue.of_kind("criterion") if c.name not in own):

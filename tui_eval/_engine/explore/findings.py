@@ -29,7 +29,7 @@ class Wins:
 class SplitCountPoint:
     evaluator: str
     count: int
-    """Of folds or of samples."""
+    """The number of folds or of bootstrap samples."""
     winner: int
     estimate: Estimate
 
@@ -37,6 +37,6 @@ class SplitCountPoint:
 @dataclass(frozen=True)
 class Widened:
     study: Study
-    """With the added methods. The same one still selects."""
+    """The study with the methods added. The one that selects is unchanged."""
     left_out: Mapping[str, str]
     """Each method that was not added, with the reason."""

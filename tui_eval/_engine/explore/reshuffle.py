@@ -22,7 +22,7 @@ _ROUNDS = 20
 
 
 def reshuffle(plan: Plan, run: Runner) -> Iterator[Wins]:
-    """The tally after each round. Raises `InputError` where no split is random."""
+    """Yields the count of wins after each round. Raises `InputError` if no split is random."""
     plan = without_final(plan).for_selection_only()
     if not plan.resamplings or _splits_under(plan, 0) == _splits_under(plan, 1):
         raise InputError(

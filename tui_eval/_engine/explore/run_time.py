@@ -15,7 +15,7 @@ from tui_eval._engine.run import ANY_CORES, run
 def estimate_seconds(
     plan: Plan, compute: Compute = ANY_CORES, *, cancel: Callable[[], bool] = lambda: False
 ) -> float:
-    """From timing the first fits of each grid."""
+    """Estimates the whole run's time by timing the first fits of each grid."""
     started = time.perf_counter()
     left: list[float] = []
 

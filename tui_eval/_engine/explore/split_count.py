@@ -58,7 +58,11 @@ def vary_split_count(
 
 
 def _spec_with(option: CountOption, plan: Plan, catalogue: Catalogue) -> Spec:
-    """The one that selects, or else the first that is not optimistic, the study's own first."""
+    """The spec of an evaluator that has this option.
+
+    That is the one that selects, or else the first that is not optimistic. The study's own
+    evaluators are tried before the other registered ones.
+    """
     selecting = plan.evaluators.get(plan.select_by)
     suitable, _ = suitable_evaluators(plan, catalogue)
     for evaluator in (selecting, *plan.evaluators.values(), *suitable):

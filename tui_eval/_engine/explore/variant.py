@@ -17,7 +17,7 @@ Runner: TypeAlias = Callable[[Plan], Result]
 
 
 def without_final(plan: Plan) -> Plan:
-    """Rows that the final estimate set aside stay unseen."""
+    """The plan with no final estimate or diagnostics, and without any rows set aside for them."""
     subset, _ = set_aside(plan)
     plan = replace(plan, dataset=subset.dataset, test=None, diagnostics=())
     return replace(plan, final=Configured("none", NoFinal(), {}))

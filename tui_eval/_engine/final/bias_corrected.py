@@ -1,16 +1,18 @@
 """Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018).
 
-Resample the held-out rows, select on the resample, and score that pick on the rows left out.
+Resample the held-out rows, select on each resample, and score that pick on the rows left out.
 
-The mean of those scores wavers with the resamples drawn, by more than the bias where the choice is
-easy. So the same resamples score the actual winner too, and their error on it is taken off.
+The mean of those scores depends on which resamples were drawn. Where the choice is easy, that noise
+is larger than the bias. So the actual winner is scored on the same left-out rows, and only the mean
+gap between the picks and the winner is added to its score.
 
 The percentiles of those scores cannot reach past the losses that were seen, so they cover too
-little when errors are few or losses skewed. The winner's own interval, moved to the corrected
-estimate, is therefore joined to them.
+little when errors are few or losses skewed. The interval therefore also spans the winner's own
+interval, moved to the corrected estimate.
 
-By a metric that does not select, the picks may differ widely from the winner. It gets only their
-optimism: a pick's left-out score, less the average of its in-resample and all-rows scores.
+On a metric that does not select, the picks may differ widely from the winner. Such a metric is
+corrected only by the picks' optimism: a pick's left-out score, less the average of its in-resample
+and all-rows scores.
 """
 
 from __future__ import annotations
@@ -94,7 +96,7 @@ def _selects(selection: Selection, own: HeldOut, metric: str) -> bool:
 
 
 def _left_out(benchmark: Benchmark, pick: Candidate, metric: str, drawn: Floats) -> Floats:
-    """Its score on the rows that each resample lacks."""
+    """The pick's score on the rows that each resample leaves out."""
     held_out = benchmark.held_out([pick], benchmark.selecting, metric)
     sensitivity = benchmark.plan.threshold.tuned_for(pick.traits.output)
     scores: Floats = scores_under(held_out, drawn, _unseen(drawn), sensitivity)[0]

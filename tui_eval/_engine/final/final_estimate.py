@@ -27,7 +27,11 @@ from tui_eval._engine.selection.select import Selection
 def final_estimate(
     selection: Selection, aside: SplitSet | None, scheduler: Scheduler, *, contenders: int
 ) -> tuple[Selected, PredictionSet | None]:
-    """With the predictions to set references against: under `nested`, those of the outer folds."""
+    """Estimates the winner's error on new rows by the plan's final method.
+
+    It also returns the predictions to compare references with. Under `nested`, these come from the
+    outer folds.
+    """
     plan, outer = selection.benchmark.plan, None
     scheduler.eta.stage = "Final estimate"
     metrics: dict[str, Estimate] | None
@@ -82,7 +86,10 @@ def _on_rows_set_aside(
 
 
 def _on_own_folds(selection: Selection, scheduler: Scheduler) -> PredictionSet | None:
-    """From the first repeat of the selecting evaluator, of another, or of folds drawn for this."""
+    """The winner's held-out predictions, from the first repeat of an evaluator that keeps them.
+
+    The one that selects is tried first. Where none keeps any, new folds are drawn and fitted.
+    """
     benchmark, winner = selection.benchmark, selection.winner
     plan, subset, threshold = benchmark.plan, benchmark.subset, selection.winning_row.threshold
     drawn = (benchmark.split_sets.get(key) for key in (plan.select_by, *plan.evaluators))

@@ -27,7 +27,7 @@ from tui_eval._engine.selection.select import select
 def nested(
     plan: Plan, subset: RowSubset, folds: int, scheduler: Scheduler
 ) -> tuple[dict[str, Estimate], PredictionSet | None]:
-    """Each metric's estimate, and the outer predictions as the metric that selects takes them."""
+    """Each metric's estimate, and the outer folds' predictions for the metric that selects."""
     resampling, inner_plan = plan.folds(folds), plan.for_selection_only()
     parts: list[Predictions] = []
     outputs: list[Output] = []

@@ -74,7 +74,7 @@ def _test_rows_in_data(plan: Plan) -> Iterator[Notice]:
         return
     known = Counter(_row_hashes(plan.dataset))
     copies = sum(row in known for row in _row_hashes(plan.test))
-    # Columns of few values make equal rows by chance, and as often within the data.
+    # Columns with few values give equal rows by chance. Copies within the data show how often.
     by_chance = sum(count for count in known.values() if count > 1) / len(plan.dataset)
     if copies >= _FEWEST_COPIES + (2 * by_chance + _HARMLESS_SHARE) * len(plan.test):
         yield Notice(

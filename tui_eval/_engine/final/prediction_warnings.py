@@ -52,7 +52,7 @@ def _one_class_predicted(result: Result) -> Iterator[Notice]:
 
 
 def _remedies(result: Result) -> str:
-    """For heavy tails: those that the study does not use already."""
+    """Advice on heavy tails, leaving out what the study already does."""
     remedies = ["Check those rows"]
     if result.metric.name != defaults.METRIC_FOR_HEAVY_TAILS:
         remedies.append(f"judge by --metric {defaults.METRIC_FOR_HEAVY_TAILS}")
@@ -65,7 +65,7 @@ def _remedies(result: Result) -> str:
 
 
 def _relative_losses(predictions: Predictions) -> Floats:
-    """Squared errors over the largest, which keeps their squares finite."""
+    """Squared errors divided by the largest, so that squaring them again cannot overflow."""
     misses = np.abs(predictions.values - predictions.truth).ravel()
     return np.square(misses / misses.max()) if 0 < misses.max() < np.inf else np.ones(len(misses))
 
@@ -83,13 +83,13 @@ def _has_heavy_tails(held_out: PredictionSet, benchmark: Benchmark, result: Resu
     only_winner_was_tested = isinstance(benchmark.plan.final.instance, SetAside | TestFile)
     if kurtosis > _EXTREME_KURTOSIS or only_winner_was_tested:
         return True
-    # Mild tails that an equally good family lacks are the winner's misfit, not the table's noise.
+    # If an equally good family has no such tails, they come from the model and not from the data.
     rival = _predictions_of_rival(benchmark, result)
     return rival is None or _kurtosis(rival) > _HEAVY_KURTOSIS
 
 
 def _predictions_of_rival(benchmark: Benchmark, result: Result) -> Predictions | None:
-    """Of the best candidate of another family that is tied with the winner."""
+    """The held-out predictions of the best tied candidate from another family, if there is one."""
     assert result.selected is not None
     plan, family = benchmark.plan, result.candidates[result.selected.index].family
     rivals = [row for row in result.candidates if row.tied and row.family != family]

@@ -31,7 +31,7 @@ _NO_ROWS = Estimate(None, note="it predicts none of these rows")
 
 
 def with_references(result: Result, benchmark: Benchmark, winner: PredictionSet | None) -> Result:
-    """`winner` holds the predictions to compare with."""
+    """Adds each reference's scores to the result, and its difference from `winner`."""
     scored, warnings = [], list(result.warnings)
     for reference in references_of(benchmark.plan):
         if isinstance(reference, Notice):
@@ -75,7 +75,10 @@ class _Scorer:
         )
 
     def _rows_of(self, evaluator: str) -> PredictionSet:
-        """Those that it tests, or all. Nothing is fitted, so a row tested again adds nothing."""
+        """The rows that the evaluator tests, each once, or all rows if it keeps no test parts.
+
+        A reference is never refitted, so testing a row again would add nothing.
+        """
         subset, split_set = self._benchmark.subset, self._benchmark.split_sets.get(evaluator)
         if split_set is None or split_set.overlapping:
             split_set = draw_splits(subset, EveryRow())
@@ -130,13 +133,14 @@ class _Scorer:
 
 
 def _correction(result: Result, winner: PredictionSet, plan: Plan) -> float:
-    """By how much the rows that chose the winner flatter it: what the final estimate takes off."""
+    """What the bias correction added to the winner's score. The differences must include it."""
     assert result.selected is not None and result.winner is not None
     if result.selected.final is None or not isinstance(plan.final.instance, BiasCorrected):
         return 0.0
     final = result.selected.final.metrics[plan.metric_name].value
     if len(winner.positions) < (result.rows_scored or 0):
-        # As under repeated holdouts. Their score would bring in the luck of which rows these are.
+        # `winner` holds only the first of several repeats. Its score would add the luck of which
+        # rows those are, so the score over all repeats is used.
         own = result.winner.estimate(plan.select_by, plan.metric_name).value
     else:
         own = float(pooled(winner, plan.metric).scores()[0])

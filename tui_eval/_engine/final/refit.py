@@ -75,7 +75,7 @@ def predict_held_out(
     threshold: float | None,
     split_set: SplitSet,
 ) -> Predictions:
-    """Laid out as `split_set.tested_rows`. Raises `NoAnswer` where a fit fails."""
+    """Predictions in the order of `split_set.tested_rows`. Raises `NoAnswer` if a fit fails."""
     collector = _Collector()
     scheduler.complete(split_tasks(subset, [candidate], split_set, Outputs(), {}), collector)
     if collector.failures:

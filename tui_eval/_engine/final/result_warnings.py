@@ -20,7 +20,7 @@ from tui_eval._engine.selection.ties import is_no_worse
 
 
 def result_warnings(selection: Selection, result: Result) -> tuple[Notice, ...]:
-    """Those about the data, then those about the result, then those of plugins."""
+    """All warnings: those about the data, then about the result, then from plugins."""
     benchmark, winner, baseline = selection.benchmark, selection.winner, selection.baseline
     return (
         *result.warnings,
@@ -67,7 +67,8 @@ def _no_better_than_baseline(
     is_moved = plan.threshold != Threshold() and plan.metric_name != defaults.COST
     if method is None or (is_moved and plan.metric.needs == "labels"):
         return
-    # The winner is the best of many. A grid's candidates are too alike to count one by one.
+    # The test allows for the winner being the best of many. A grid's candidates are so alike that
+    # each grid counts as one comparison.
     grids = len({candidate.grid for candidate in benchmark.plan.candidates})
     is_close = is_no_worse(benchmark, method, baseline, winner, comparisons=grids)
     if is_close or _final_is_no_better(result, method):

@@ -19,10 +19,11 @@ from tui_eval._host.configured import Configured
 
 
 def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
-    """It knows all rows: refitted, it would be wrong on every left-out row of a balanced file.
+    """The baseline, as a candidate.
 
-    In time order it is refitted all the same, as it must not know the future. Under costs
-    it makes the cheaper of the two calls.
+    It is computed once from all rows. If it were refitted without each test part, leave-one-out on
+    balanced classes would make it wrong on every row. In time order it is refitted, as it must not
+    know the future. Under costs it predicts the class that costs less.
     """
     keeps_order, costs = plan.keeps_order, plan.costs
     of_all_rows = _Constant.of(dataset.y_to_fit, len(dataset.classes))

@@ -21,7 +21,10 @@ def blend_candidate(index: int, grid: int, combiner: Configured[Combiner]) -> Ca
 
 
 def blendable(candidates: Iterable[Candidate], plan: Plan) -> list[Candidate]:
-    """Those that a blend may use: for classes, with probabilities, as scores share no scale."""
+    """The candidates that a blend may use.
+
+    Classifiers must give probabilities, as the scores of different models share no scale.
+    """
     return [
         each
         for each in candidates

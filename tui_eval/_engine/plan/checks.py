@@ -33,7 +33,7 @@ def check_conflicts(plan: Plan) -> None:
 
 
 def why_no_correction(plan: Plan, *, asked_for: bool = False) -> str | None:
-    """Why the held-out rows could not replay the selection."""
+    """Why the bias correction cannot repeat the selection on held-out rows; `None` if it can."""
     resampling = plan.resamplings.get(plan.select_by)
     if resampling is None:
         return f"{plan.select_by} holds no rows out"

@@ -56,7 +56,7 @@ def with_costs(specs: Sequence[str], study: Study, catalogue: Catalogue) -> list
 
 
 def costs_among(metrics: Iterable[Configured[Metric]]) -> Costs | None:
-    """Those of the built-in metric, where the study has it."""
+    """The costs that the built-in `cost` metric was given, if the study has that metric."""
     for metric in metrics:
         if (metric.name, metric.origin) == (defaults.COST, OWN_ORIGIN):
             miss, false_alarm = (float(str(cost)) for cost in metric.params.values())

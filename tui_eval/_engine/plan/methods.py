@@ -17,7 +17,7 @@ from tui_eval._host.specs import build_method
 def build_methods(
     specs: Sequence[str], kind: Kind, catalogue: Catalogue
 ) -> dict[str, Configured[Any]]:
-    """Keyed by name; a second of the same name, by its whole spec."""
+    """The components, keyed by name. A second one of the same name is keyed by its whole spec."""
     methods: dict[str, Configured[Any]] = {}
     for spec in specs:
         method = build_method(spec, kind, catalogue)
@@ -62,7 +62,10 @@ def why_not_pooled(
     evaluators: Mapping[str, Configured[Evaluator]],
     resamplings: Mapping[str, Resampling],
 ) -> str | None:
-    """Why a method's scores do not follow from kept predictions, as races and blends need."""
+    """Why a method cannot serve a race or a blend; `None` if it can.
+
+    Both need its scores to be computed from the held-out predictions that were kept.
+    """
     resampling = resamplings.get(method)
     if resampling is None:
         return f"{method} holds no rows out"

@@ -1,4 +1,4 @@
-"""Turning a study's words into a plan."""
+"""Turning a study's options and specs into a plan."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ class Reference:
     on_data: PredictionColumn
     on_test: PredictionColumn | None
     lag: int | None = None
-    """Of a naive forecast."""
+    """For a naive forecast, how many times back it looks."""
 
 
 def check_references(plan: Plan) -> None:
@@ -85,7 +85,10 @@ def references_of(plan: Plan) -> Iterator[Reference | Notice]:
 
 
 def _times_in_gap(plan: Plan) -> int:
-    """A gap counts rows or groups, and a lag a series' times: the most that a typical gap holds."""
+    """The plan's gap, converted from rows or groups to the times that a naive lag counts.
+
+    It is the median, over sampled cuts, of the most times that one series has inside the gap.
+    """
     dataset, gap = plan.dataset, plan.gap
     if not gap or dataset.history is None:
         return gap

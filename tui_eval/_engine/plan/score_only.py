@@ -91,7 +91,7 @@ def column_evaluators(dataset: Dataset) -> dict[str, Configured[Evaluator]]:
 
 
 def column_metrics(dataset: Dataset) -> tuple[str, ...]:
-    """The default ones, which suit every column."""
+    """The default metrics: those by which every column of predictions can be scored."""
     if not dataset.classes:
         return (defaults.METRIC[dataset.task],)
     outputs = {column.output for column in dataset.predictions}

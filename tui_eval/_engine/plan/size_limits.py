@@ -45,7 +45,7 @@ def check_size(plan: Plan) -> None:
 
 
 def _split_counts(plan: Plan) -> dict[str, int]:
-    """By the first evaluator of each distinct resampling."""
+    """The number of splits of each distinct resampling, keyed by its first evaluator."""
     population = population_of(plan.dataset)
     counts: dict[str, int] = {}
     for key, resampling in plan.resamplings.items():
@@ -58,7 +58,7 @@ def _split_counts(plan: Plan) -> dict[str, int]:
 
 
 def _bytes_needed(plan: Plan, splits: dict[str, int]) -> int:
-    """Of what must be in memory. Held-out predictions go to disk when they are large."""
+    """The memory that the run needs. Held-out predictions do not count, as they can go to disk."""
     rows, series = len(plan.dataset), len(plan.candidates) * len(plan.metrics)
     needed = _WORKING_COPIES * plan.dataset.x.nbytes
     for key, count in splits.items():

@@ -65,7 +65,7 @@ def _default_run(
     under_costs = named.metrics[0] == catalogue.own(defaults.COST, "metric")
     rounds = Portfolio(TableShape.of(dataset), effort, not warnings, under_costs).rounds()
     if pools:
-        # First, so that a run that is cut short is the start of the same list.
+        # The blend goes first, so that a run that the time limit cuts short still has it.
         rounds[0].insert(0, defaults.BLEND)
     search = catalogue.own(defaults.RACE if pools else defaults.SEARCH, "search")
     named = replace(
@@ -103,7 +103,10 @@ def _metrics(study: Study, dataset: Dataset, catalogue: Catalogue) -> tuple[str,
 
 
 def _needs_a_rate(study: Study, catalogue: Catalogue) -> bool:
-    """The intervals for rates and the bootstrap estimators were made for the error rate."""
+    """Whether the study names a method that was made for the error rate.
+
+    Those are the intervals for rates, and the bootstrap estimators.
+    """
     resamplings = resamplings_of(build_methods(study.evaluators, "evaluator", catalogue))
     interval = build_methods([study.interval] if study.interval else [], "interval", catalogue)
     return any(name in defaults.INTERVALS_OF_RATES for name in interval) or any(

@@ -40,7 +40,7 @@ class Threshold:
 
 
 def threshold_of(dataset: Dataset, study: Study, break_even: float | None = None) -> Threshold:
-    """The one that the study gives, or else the one at which its costs break even."""
+    """The study's threshold, or else the probability at which its costs break even."""
     if study.threshold is None:
         return Threshold() if break_even is None else Threshold(break_even)
     with as_input_error("threshold"):

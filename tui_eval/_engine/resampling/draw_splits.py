@@ -38,7 +38,7 @@ def draw_split_sets(subset: RowSubset, plan: Plan) -> dict[Resampling, SplitSet]
                 split_sets[resampling] = draw_splits(subset, resampling)
     selecting = plan.resamplings.get(plan.select_by)
     if plan.races and selecting is not None and selecting.ordered:
-        # The earliest block trains on too few rows to drop a candidate by.
+        # A race starts with the latest block. The earliest trains on too few rows to judge by.
         drawn, rows = split_sets[selecting], len(subset.population)
         latest_first = sorted(drawn.splits, key=lambda split: -split.counts(rows).sum())
         split_sets[selecting] = SplitSet(subset.population, latest_first, selecting, drawn.seed)

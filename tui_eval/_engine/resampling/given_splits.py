@@ -29,7 +29,7 @@ def to_positions(splits: Sequence[Split], positions: Ints) -> list[Split]:
 
 
 def in_full(splits: Sequence[Split], rows: int) -> list[Split]:
-    """With both parts named."""
+    """The splits with both their training and test rows listed, and neither left as `None`."""
     every = np.arange(rows)
     return [
         Split(train=every.repeat(s.counts(rows)), test=s.held_out(rows), repeat=s.repeat)

@@ -43,10 +43,10 @@ def set_aside(plan: Plan) -> tuple[RowSubset, SplitSet | None]:
 
 
 def first_splits(plan: Plan) -> list[Split]:
-    """Those of the first evaluator that resamples, as positions in the file."""
+    """The splits of the first evaluator that resamples, as positions in the file."""
     subset, _ = set_aside(plan)
     for split_set in draw_split_sets(subset, plan).values():
-        # A part left unsaid would take in the rows that were set aside.
+        # A part left as `None` means all other rows, which would include those set aside.
         splits = (
             split_set.splits if subset.rows is None else in_full(split_set.splits, len(subset.rows))
         )

@@ -25,7 +25,7 @@ class RowSubset:
 
     @cached_property
     def key(self) -> str:
-        """Tells parts of one dataset apart."""
+        """A fingerprint that differs between subsets of one dataset, and between seeds."""
         return fingerprint(self.seed, self.rows)
 
     @cached_property

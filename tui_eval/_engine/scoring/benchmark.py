@@ -39,7 +39,7 @@ class Benchmark:
         self.plan, self.subset, self.candidates, self.notices = plan, subset, candidates, notices
         shared = draw_split_sets(subset, plan)
         self.split_sets = {key: shared[resampling] for key, resampling in plan.resamplings.items()}
-        """By evaluator."""
+        """Each evaluator's splits, by its key."""
         self.full_fits: dict[Candidate, FullFit] = {}
         self.thresholds = {candidate: self._fixed_threshold(candidate) for candidate in candidates}
         self.dropped: set[Candidate] = set()
@@ -69,11 +69,12 @@ class Benchmark:
         self.full_fits = {each: fit for each, fit in self.full_fits.items() if each.index < count}
 
     def fit(self, scheduler: Scheduler, number: int = 0) -> None:
-        """Whatever the candidates of a round that were not dropped still lack."""
+        """Runs every fit that this round's remaining candidates still lack."""
         entrants = (c for c in self.candidates if c.round == number and c.combiner is None)
         standing = [each for each in entrants if each not in self.dropped]
         if self.plan.threshold.sensitivity is not None:
-            # Whatever is scored as it is fitted must wait for the tuned thresholds.
+            # Workers score some evaluators as they fit, and need the tuned thresholds for that. So
+            # the splits that tune them are fitted first.
             self.fit_splits(scheduler, standing, range(len(self.selecting)))
             self.tune_thresholds(standing)
             for candidate in standing if self._tallying(self.selecting) else ():
@@ -83,7 +84,7 @@ class Benchmark:
     def fit_splits(
         self, scheduler: Scheduler, candidates: Sequence[Candidate], splits: range
     ) -> None:
-        """The held-out predictions under some of the splits that select."""
+        """Fits the candidates on some splits of the evaluator that selects."""
         lacking = (c for c in candidates if self.splits_done(c, self.selecting) < splits.stop)
         tasks = (
             task
@@ -100,7 +101,7 @@ class Benchmark:
                 self.thresholds.update(zip(batch, thresholds.tolist(), strict=True))
 
     def add_predictions(self, candidate: Candidate, split_set: SplitSet, values: Floats) -> None:
-        """Of a blend or a column, which no fit gives."""
+        """Stores the held-out predictions of a blend or a scored column, which need no fit."""
         self._stores[candidate, split_set].add(range(len(split_set)), {PREDICTIONS: values})
 
     def fail(self, candidate: Candidate, reason: str) -> None:
@@ -130,7 +131,11 @@ class Benchmark:
         self._faults[entry] = min(failure.reason, self._faults.get(entry, failure.reason))
 
     def still_needs(self, task: Task) -> bool:
-        """The earliest failure is the one reported, whichever came to light first."""
+        """Whether the task could still change a result.
+
+        A failed candidate still needs its earlier splits: the earliest failure is the one reported,
+        whichever worker finishes first.
+        """
         failures = (self._failures.get(candidate) for candidate in task.candidates)
         return any(failure is None or self._place(task) < failure[0] for failure in failures)
 
@@ -158,7 +163,7 @@ class Benchmark:
     def batches(
         self, candidates: Iterable[Candidate], split_set: SplitSet | None
     ) -> Iterator[list[Candidate]]:
-        """The sound ones, in groups that are alike and few enough to be scored at once."""
+        """The candidates that neither failed nor were dropped, in batches to score at once."""
         alike: dict[tuple[Any, ...], list[Candidate]] = defaultdict(list)
         for each in candidates:
             if not self.has_failed(each) and each not in self.dropped:
@@ -186,7 +191,10 @@ class Benchmark:
         metric_name: str,
         splits: int | None = None,
     ) -> HeldOut:
-        """Under the first so many splits, or all. Raises `NotApplicable` for an unsuited metric."""
+        """The batch's held-out results under its first `splits` splits, or under all so far.
+
+        Raises `NotApplicable` where the metric needs more than these models predict.
+        """
         metric, dataset = self.plan.metrics[metric_name].instance, self.subset.dataset
         require_output(batch[0].traits.output, metric, len(dataset.classes))
         common: dict[str, Any] = {
@@ -228,7 +236,7 @@ class Benchmark:
         metric: str,
         what: str | Configured[Evaluator],
     ) -> Floats:
-        """An array that was scored as the splits were fitted."""
+        """An array of scores or tallies that the workers computed as they fitted."""
         named = self.plan.metrics[metric]
         watched, culprit = ("held-out", named) if isinstance(what, str) else (what, what)
         if reason := self._faults.get(entry_name(named, watched)):

@@ -18,20 +18,21 @@ class Concordance:
 
     metric: Metric
     predictions: Predictions
-    """(candidates, rows)."""
+    """The predictions, as (candidates, rows)."""
     strata: Ints
     units: Ints | None
-    """`None` where each row is one."""
+    """Each row's unit, or `None` where every row is a unit of its own."""
 
     def scores(self) -> Floats:
         return _mean_share(self._shares)
 
     def influences(self) -> Floats:
-        """(candidates, rows): terms whose squares sum to the variance. A unit's first row has its.
+        """(candidates, rows): one term for each unit, stored at its first row.
 
-        Of P pairs, let a unit be in p, and let r of those be right. Its term is
-        (r − score·p)/√(P(P − p)): the jackknife's. Where units are rows, the sum is exactly the
-        variance of DeLong, DeLong and Clarke-Pearson (1988), for a difference of scores too.
+        The squares of the terms sum to the score's variance. Of P pairs, let a unit be in p, and
+        let r of those be right. Its term is the jackknife's: (r − score·p)/√(P(P − p)). Where units
+        are rows, the sum is exactly the variance of DeLong, DeLong and Clarke-Pearson (1988), for a
+        difference of scores too.
         """
         right, pairs = self._by_unit
         scale = np.sqrt(self._total * (self._total - pairs))
@@ -59,7 +60,11 @@ class Concordance:
 
     @cached_property
     def _by_row(self) -> tuple[Floats, Floats, Ints]:
-        """The counts for the shares that are defined, and which those are."""
+        """Each row's right pairs and all its pairs, and the shares that have any pair.
+
+        A metric may average several shares, such as one for each class. Those with no pair are left
+        out.
+        """
         right, pairs = self.metric.ranked_pairs(self.predictions, self.strata)
         defined = np.flatnonzero(pairs.any(axis=-1))
         return right if len(defined) == len(pairs) else right[:, defined], pairs[defined], defined

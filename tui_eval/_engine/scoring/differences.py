@@ -46,7 +46,7 @@ def paired_differences(
 
 
 def _standard_errors(others: HeldOut, winner: HeldOut) -> tuple[Floats, float]:
-    """Of the differences, and the degrees of freedom."""
+    """The standard errors of the differences, and their degrees of freedom."""
     if winner.has_losses:
         losses, rows = others.row_losses()
         summary = others.summarise(losses - winner.row_losses()[0], rows)

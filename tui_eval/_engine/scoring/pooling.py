@@ -12,9 +12,10 @@ def folds_of(split_set: SplitSet) -> Ints:
 
 
 def has_uneven_folds(split_set: SplitSet) -> bool:
-    """Groups and time keep folds from being stratified, so their fits differ in scale.
+    """Whether groups or time order kept the folds from being stratified.
 
-    A fold rich in positives is predicted from rows poor in them, and gets low scores.
+    Their scores then differ in scale: a fold rich in positives is predicted from rows poor in them,
+    and gets low scores.
     """
     return split_set.units is not None and len(split_set) > len(split_set.repeats)
 

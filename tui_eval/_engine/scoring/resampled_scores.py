@@ -41,7 +41,10 @@ def in_bag_scores(
 def scores_under(
     held_out: HeldOut, drawn: Floats, scored: Floats, sensitivity: float | None
 ) -> Floats:
-    """Under the weights `scored`, with a threshold tuned to `sensitivity` under those `drawn`."""
+    """The scores with rows weighted by `scored`, one for each resample.
+
+    With a `sensitivity`, each resample first tunes its threshold on the rows weighted by `drawn`.
+    """
     if sensitivity is None or held_out.metric.needs != "labels":
         return held_out.weighted_scores(scored)
     assert isinstance(held_out, Pooled)

@@ -1,7 +1,8 @@
 """How far a classifier's score may be off, given that rare mistakes may not have been seen.
 
-Resampling, like a sample's deviation, knows nothing of a mistake that was never made. A count does:
-0 is in keeping with a mean of up to z², here called the reach.
+Resampling cannot produce a mistake that was never made, and nor can a standard deviation. An
+interval for a count can: a count of 0 is consistent with a true mean of up to z², where z is the
+normal quantile. That upper limit is called the reach here.
 """
 
 from __future__ import annotations
@@ -23,7 +24,7 @@ def unseen_margins(held_out: HeldOut, scores: Floats, reach: float) -> Floats:
     lowest, highest = metric.limits(len(sizes))
     if not np.isfinite(highest - lowest):
         return np.zeros((2, len(scores)))
-    # With nothing to count, so many more rows score the worst there is, or the best.
+    # With no confusion matrix, suppose that `reach` more rows got the worst score, or the best.
     if held_out.has_losses or metric.needs == "probabilities":
         share = reach / (sizes.sum() + reach)
     else:

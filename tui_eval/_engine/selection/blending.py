@@ -20,7 +20,7 @@ from tui_eval._engine.scoring.benchmark import Benchmark
 
 _MOST_PARTS = 10
 _PARTS_OF_ONE_SPLIT = 5
-# A few weights are settled long before this many predictions.
+# A blend has few weights, so a sample of this many predictions is enough to learn them.
 _MOST_ROWS = 20_000
 
 
@@ -49,7 +49,7 @@ class Blender:
         self._metric = _smooth(benchmark.plan.metric, self._held_out.classes)
 
     def weights(self, counts: Floats | None = None) -> Floats:
-        """They sum to 1. `counts` says how often each prediction counts, if not once."""
+        """Each member's weight, summing to 1. `counts` weights the predictions learnt from."""
         counts = np.ones(len(self._held_out.truth)) if counts is None else counts
         rows = np.flatnonzero(counts)
         if len(rows) > _MOST_ROWS:
@@ -91,7 +91,10 @@ class Blender:
 
 
 def add_blend(benchmark: Benchmark, blend: Candidate) -> None:
-    """Gives it weights from all held-out rows, and predictions that are fair to score."""
+    """Learns the blend's weights, and stores its held-out predictions.
+
+    Each of those uses weights learnt without its own row, so that the blend is scored fairly.
+    """
     plan = benchmark.plan
     keys = (plan.select_by, *benchmark.split_sets)
     pooled = dict.fromkeys(benchmark.split_sets[k] for k in keys if not plan.why_not_pooled(k))
@@ -112,7 +115,10 @@ def add_blend(benchmark: Benchmark, blend: Candidate) -> None:
 
 
 def _parts(split_set: SplitSet) -> Ints:
-    """A part for each held-out prediction. A row or a group has one, however often it is tested."""
+    """The cross-fitting part of each held-out prediction.
+
+    All predictions of one row or group are in the same part.
+    """
     population, tested = split_set.population, split_set.tested_rows
     units = population.units[tested]
     split = np.repeat(np.arange(len(split_set)), np.diff(split_set.offsets))
@@ -142,6 +148,9 @@ class _SquaredError(Metric):
 
 
 def _smooth(metric: Metric, classes: int) -> Metric:
-    """Counts of mistakes and ranks move in steps, which weights would overfit."""
+    """The loss that a blend's weights minimise: the metric if it is smooth, or else squared error.
+
+    Error rates and ranks change in jumps, which the weights would overfit.
+    """
     is_smooth = metric.has_losses(classes) and (not classes or metric.needs == "probabilities")
     return metric if is_smooth else _SquaredError()

@@ -33,7 +33,7 @@ def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
         if stage.stop == len(splits) or all(each.round < number for each in standing):
             break
         for loser in _losers(benchmark, standing, stage.stop):
-            # One that has finished keeps its place in the table, at no further cost.
+            # A loser from an earlier round has all its fits already, so it stays in the table.
             if loser.round == number:
                 standing.remove(loser)
                 benchmark.dropped.add(loser)

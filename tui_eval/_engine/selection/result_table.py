@@ -66,7 +66,7 @@ def with_selection(result: Result, selection: Selection) -> Result:
 
 
 def _set_options(evaluator: Configured[Evaluator]) -> Configured[Evaluator]:
-    """An option that a later release adds, and that is left unset, must not change a result."""
+    """The evaluator without its unset options, so that adding one changes no printed spec."""
     params = evaluator.params.items()
     return replace(
         evaluator, params={k: v for k, v in params if v is not None or k in evaluator.named}

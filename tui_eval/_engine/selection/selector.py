@@ -40,7 +40,7 @@ class Selector:
         return self.choose_each(self.scores[np.newaxis])[0]
 
     def choose_each(self, scores: Floats) -> list[int | None]:
-        """The choice by each row of (tables, candidates) scores."""
+        """The rule's choice for each row of `scores`, which is (tables, candidates)."""
         try:
             with self._benchmark.notices.guard(self._benchmark.plan.rule):
                 return [self._apply_rule(self.standings(table)) for table in scores]
@@ -81,9 +81,10 @@ class Selector:
 def _simplest_among(
     candidates: Sequence[Candidate], dofs: Sequence[float | None]
 ) -> Callable[[Bools], int]:
-    """Within a family by its declared order; between them by dof, or else the first named.
+    """A function that picks the simplest of some marked candidates.
 
-    A blend is less simple than any single candidate.
+    Within a family, the options' `simpler` order decides. Between families, fewer degrees of
+    freedom win, or else the one named first. A blend is less simple than any single candidate.
     """
     kinds = [
         (c.family.name, *c.family.simpler, *(s.name for s in c.family.steps)) for c in candidates

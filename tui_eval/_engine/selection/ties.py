@@ -35,7 +35,8 @@ def compared_rows(selection: Selection) -> list[CandidateResult]:
         others = [candidate for candidate in rivals if candidate is not anchor]
         if split_set is None or not others:
             return {}
-        # With no inflation, nothing else allows for the data having chosen the winner.
+        # On one test set, intervals are not widened. So the correction covers all pairs of
+        # candidates there, to allow for the data having chosen the winner.
         tails = (count if _is_one_test_set(split_set) else 2) * (count - 1)
         return _differences(benchmark, split_set, anchor, others, tails)
 
@@ -74,7 +75,11 @@ def _differences(
     others: Sequence[Candidate],
     tails: int,
 ) -> dict[int, Estimate]:
-    """By index. The study's risk of error is shared among so many tails."""
+    """Each of `others` minus `anchor`, by candidate index.
+
+    Each end of an interval leaves out 1 − confidence divided by `tails`, which is Bonferroni's
+    correction.
+    """
     plan = benchmark.plan
     found: dict[int, Estimate] = {}
     with (

@@ -19,7 +19,7 @@ class Workers(ABC):
 
     @abstractmethod
     def outcome(self, finished: Future[Outcome]) -> Outcome:
-        """A worker's death is a failure like any other."""
+        """The outcome of a finished job. If its worker died, that is returned as a failure."""
 
     @abstractmethod
     def close(self) -> None:
@@ -33,7 +33,7 @@ def completed(outcome: Outcome) -> Future[Outcome]:
 
 
 def send_pickled(job: Job, send: Callable[[bytes], Future[Outcome]]) -> Future[Outcome]:
-    """As bytes, a job passes through processes that cannot import its plugin."""
+    """Pickles the job first, so that it can pass through processes that lack its plugin."""
     try:
         pickled = dumps(job)
     except Exception as error:

@@ -10,7 +10,8 @@ from tui_eval._engine.plan.plan import Plan
 
 # A worker takes a few seconds to start and import its libraries.
 _SECONDS_THAT_REPAY_WORKERS = 6.0
-# Its libraries; and the data, a training part, and that part as a family prepares it.
+# A worker's memory: its libraries, and three copies of the data (the dataset, a training part, and
+# that part as the family prepares it).
 _BYTES_OF_A_WORKER, _COPIES_OF_THE_DATA = 250 * 2**20, 3
 
 

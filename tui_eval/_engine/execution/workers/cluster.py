@@ -42,8 +42,8 @@ class _SharedDataset(distributed.WorkerPlugin):
         self._held.enter_context(one_thread())
         self._processes: LocalWorkers | None = None
         if (threads := worker.state.nthreads) > 1:
-            # Threads share warnings and output, so each hands its jobs to a process.
-            # Those end with this one, which is all that the ban on a daemon's children is for.
+            # Threads share warnings and output, so each hands its jobs to a process. Python forbids
+            # a daemon to have children in case they outlive it; these end with their parent.
             multiprocessing.current_process().daemon = False
             self._processes = LocalWorkers(self.dataset, threads, None, lambda: True, _IDLE_SECONDS)
             self._held.callback(self._processes.close)
@@ -71,7 +71,7 @@ def _work(name: str, pickled_job: bytes) -> Outcome:
 
 class ClusterWorkers(Workers):
     def __init__(self, dataset: Dataset, address: str) -> None:
-        # Each has a level of its own, and logs tracebacks when the scheduler is lost.
+        # Both loggers must be silenced, or they print tracebacks when the scheduler is lost.
         for logger in ("distributed", "distributed.client"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._name = f"tui-eval-{uuid.uuid4().hex}"

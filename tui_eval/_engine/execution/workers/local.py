@@ -1,4 +1,4 @@
-"""This process at first, and worker processes once the work repays starting them."""
+"""Running jobs in this process, then in worker processes once there is enough work for them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from tui_eval._engine.execution.workers.threads import ONE_THREAD, environment
 
 
 class LocalWorkers(Workers):
-    """Each worker is a pool of one, so that a crash names its job and spares the others."""
+    """Each worker is a pool of one process, so a crash points to its job and stops no other."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""One thread for linear algebra everywhere, so that the place of a fit changes no digit."""
+"""Limiting linear algebra to one thread, so that a fit gives the same digits wherever it runs."""
 
 import contextlib
 import os
@@ -36,5 +36,5 @@ def environment(variables: Mapping[str, str]) -> Iterator[None]:
 
 @lru_cache(maxsize=1)
 def _controller(modules_loaded: int) -> ThreadpoolController:
-    """Finding the libraries is slow, and only an import can add one."""
+    """Cached by the number of loaded modules, as the search is slow and only imports change it."""
     return ThreadpoolController()

@@ -17,8 +17,11 @@ from tui_eval._engine.execution.fit_predict import fit_predict
 from tui_eval._engine.execution.job import Outcome
 
 AT_START = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore"}
-"""Else workers and loky's helpers import a user's own random.py from the current folder, and warn
-of what a killed run left behind."""
+"""The environment in which workers start.
+
+Without it, they and loky's helpers would import a user's own random.py from the current folder, and
+print warnings about what a killed run left behind.
+"""
 TIMED_OUT = 1
 """The exit code that faulthandler uses."""
 _PR_SET_PDEATHSIG = 1

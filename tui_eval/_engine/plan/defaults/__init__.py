@@ -1,4 +1,4 @@
-"""What holds where a study does not say: the only place where the engine names a method."""
+"""A study's defaults. This folder is the only place where the engine names a method."""
 
 from tui_eval._core.study.study import Task
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from tui_eval._engine.plan.defaults.shape import TableShape
 
 SMALL, MEDIUM, LARGE = 1_000, 5_000, 100_000
-"""Numbers of rows."""
+"""The numbers of rows at which the choice of models changes."""
 
 _MANY_FEATURES = 100
 _MOST_LEVELS_AS_COLUMNS = 100
 _MOST_LEVELS_TO_SPLIT = 255
-"""Beyond, LightGBM's own splits of a category overfit."""
+"""With more levels than this, LightGBM's own splits of a category overfit."""
 _MOST_TREES = 4_000
-"""Of one boosted model, which grows a tree for each class in each round."""
+"""The most trees in one boosted model. It grows a tree for each class in each round."""
 _SPLINE_BASIS, _MOST_SPLINE_TERMS, _MOST_SPLINE_CELLS = 8, 1_000, 20_000_000
 
 
@@ -95,7 +95,10 @@ class ModelSpecs:
         return " | ".join([*steps, f"lightgbm {' '.join(options)}"])
 
     def on_matrix(self, model: str, *, clip: bool = True) -> str:
-        """Behind the steps that give a family of 0/1 columns all that the table holds."""
+        """The spec with the steps that a model needs if it takes only filled, numeric columns.
+
+        They bring it the dates, gaps and many-level categories that it would otherwise lose.
+        """
         shape = self.shape
         steps = {
             "calendar": shape.has_dates,
@@ -112,7 +115,7 @@ class ModelSpecs:
         return f"log-target{'' if self.is_of_trees(spec) else ' cap=true'} | {spec}"
 
     def _share(self, columns: float) -> float:
-        """Of the features, for a tree to try: all of a few, and about 3√p of very many."""
+        """The share of the features that a tree tries: all of a few, and about 3√p of many."""
         features = self.shape.features
         if features > _MANY_FEATURES:
             return min(columns, float(f"{3 / math.sqrt(features):.1g}"))

@@ -18,7 +18,7 @@ class TableShape:
     numbers: int
     """How many features are numbers or dates."""
     levels: tuple[int, ...] = ()
-    """How many each category has."""
+    """The number of levels of each category."""
     has_codes: bool = False
     """Some category has too many levels for 0/1 columns."""
     has_gaps: bool = False
