@@ -42,7 +42,14 @@ from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Predictions, weighted_mean
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.splitting.inner_splits import inner_folds
-from tui_eval._core.splitting.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._core.splitting.resamplings import (
+    Bootstrap,
+    Holdout,
+    KFold,
+    LeaveOneOut,
+    Periods,
+    TimeOrdered,
+)
 from tui_eval._core.splitting.splits import Population, Resampling, Split
 from tui_eval._core.study.options import Value, option
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets, chunks
@@ -92,6 +99,7 @@ __all__ = [
     "Metric",
     "Model",
     "NotApplicable",
+    "Periods",
     "Population",
     "PredictionSet",
     "Predictions",

@@ -26,6 +26,8 @@ class PredictionSet:
     """Which fit predicted each row, from 0."""
     groups: Ints | None
     """Each row's group or block of time, from 0. `None` where the rows are independent."""
+    _periods: Ints | None = None
+    """In time order, each row's period."""
     _seed: int = 0
     """Of the resamples that intervals draw."""
     _test_to_train: float = math.nan
@@ -42,4 +44,5 @@ class PredictionSet:
             positions=self.positions[rows],
             folds=renumbered(self.folds),
             groups=None if self.groups is None else renumbered(self.groups),
+            _periods=None if self._periods is None else renumbered(self._periods),
         )

@@ -109,6 +109,43 @@ class TimeOrdered(Resampling):
         return splits_in_time(population, even_starts, self.gap)
 
 
+@dataclass(frozen=True)
+class Periods(TimeOrdered):
+    """Tests each of the last `folds` periods on all that was known before it.
+
+    A period holds `length` distinct times. Without that, the periods share the later half of the
+    times, so that five are a tenth each. A group is tested in the period in which it starts.
+    """
+
+    length: int | None = None
+
+    def count(self, population: Population) -> int:
+        return len(self._starts(population))
+
+    def draw(self, population: Population, rng: np.random.Generator) -> list[Split]:
+        _require_units(population, self.gap + 2)
+        splits = splits_in_time(population, self._starts(population), self.gap)
+        return [known_before_the_test(split, population) for split in splits]
+
+    def _starts(self, population: Population) -> list[int]:
+        """Places in the order. At least a period's length is left to train on."""
+        times = population.times
+        firsts = np.arange(population.unit_count)
+        if times is not None:
+            firsts = np.unique(times, return_index=True)[1]
+        length = self.length or max(round(len(firsts) / (2 * self.folds)), 1)
+        latest_first = range(len(firsts) - length, length - 1, -length)
+        return [int(firsts[at]) for at in latest_first[: self.folds]]
+
+
+def known_before_the_test(split: Split, population: Population) -> Split:
+    """Without the training rows that an earlier group has from the test's first time on."""
+    times, train = population.row_times, split.train
+    if times is None or train is None:
+        return split
+    return Split(train=train[times[train] < times[split.test].min()], test=split.test)
+
+
 def splits_in_time(population: Population, starts: Iterable[int], gap: int) -> list[Split]:
     """Tests from each of these places in the order up to the next, and trains on the past."""
     order = population.order

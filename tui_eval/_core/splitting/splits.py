@@ -55,6 +55,8 @@ class Population:
     """The units from earliest to latest."""
     times: Floats | None = None
     """When each unit in `order` starts, where the study names a time."""
+    row_times: Floats | None = None
+    """Each row's own time, which in a group may be later than the group's start."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -62,6 +64,14 @@ class Population:
     @property
     def unit_count(self) -> int:
         return len(self.order)
+
+    @property
+    def places_in_time(self) -> Ints:
+        """For each row, how many distinct times come before its unit's start."""
+        places = np.empty(self.unit_count, dtype=np.intp)
+        starts = np.arange(self.unit_count) if self.times is None else self.times
+        places[self.order] = np.unique(starts, return_inverse=True)[1]
+        return places[self.units]
 
     def cut(self, place: int) -> int:
         """The last place in `order`, up to this one, that parts no units of one time."""
@@ -108,4 +118,5 @@ def population_from(
         units=read_only(units),
         order=read_only(units[rows]),
         times=None if times is None else read_only(times[rows]),
+        row_times=None if times is None else read_only(times),
     )

@@ -97,7 +97,8 @@ class WinnerContext(DiagnosticContext):
 
     def estimates(self, rows: Ints) -> dict[str, Estimate]:
         self._keep_going()
-        some, notices = self.held_out.on_rows(rows), self._scheduler.notices
+        # A diagnostic compares the rows that were tested, and says nothing of the next period.
+        some, notices = replace(self.held_out.on_rows(rows), _periods=None), self._scheduler.notices
         inflation = CROSS_VALIDATION_INFLATION if self.held_out.folds.any() else 1.0
         is_one_group = self._dataset.info.groups is not None and not np.any(some.groups)
         if is_one_group:

@@ -120,7 +120,10 @@ class Plan:
 
     def folds(self, count: int) -> Resampling:
         """Folds to test the study's choice on, in time order where it keeps that."""
-        return TimeOrdered(count, self.gap) if self.keeps_order else KFold(count)
+        if not self.keeps_order:
+            return KFold(count)
+        own = (r for r in self.resamplings.values() if isinstance(r, TimeOrdered))
+        return replace(next(own, TimeOrdered()), folds=count, gap=self.gap)
 
     def cut_to(self, count: int) -> Plan:
         """What ran within the time limit: the first candidates, which make up whole rounds."""

@@ -18,6 +18,8 @@ from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.seeds import derive_rng, fingerprint
 
 RESAMPLES = 500
+FEWEST_PERIODS = 3
+PARTS_OF_A_TEST = 5
 # Independent units pooled at random are independent too, and far cheaper to resample.
 _MOST_BINS = 2000
 
@@ -47,6 +49,8 @@ class SplitSet:
         tests = [Split(test=rows) for rows in rows_by(folds)]
         split_set = cls(population, tests, KFold(), held_out._seed)
         split_set.test_to_train = held_out._test_to_train
+        if held_out._periods is not None:
+            split_set.periods = held_out._periods[split_set.tested_rows]
         return split_set
 
     def prediction_set(
@@ -66,6 +70,7 @@ class SplitSet:
             positions=positions[rows],
             folds=np.unique(self.offsets.searchsorted(places, "right"), return_inverse=True)[1],
             groups=None if units is None else np.unique(units[rows], return_inverse=True)[1],
+            _periods=None if self.periods is None else self.periods[places],
             _seed=self.seed,
             _test_to_train=self.test_to_train,
         )
@@ -129,6 +134,21 @@ class SplitSet:
         blocks = np.zeros(len(population), dtype=np.intp)
         blocks[tested] = np.arange(len(tested)) * math.ceil(len(tested) ** 0.5) // len(tested)
         return blocks
+
+    @cached_property
+    def periods(self) -> Ints | None:
+        """In time order, the period of each of `tested_rows`.
+
+        Each split is one. Where they are too few to compare, the tested times are cut evenly.
+        """
+        if not self.ordered or self.overlapping:
+            return None
+        if len(self) >= FEWEST_PERIODS:
+            return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+        times, places = np.unique(
+            self.population.places_in_time[self.tested_rows], return_inverse=True
+        )
+        return places * min(PARTS_OF_A_TEST, len(times)) // len(times)
 
     @cached_property
     def bins(self) -> Ints:

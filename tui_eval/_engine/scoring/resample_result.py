@@ -18,7 +18,8 @@ from tui_eval._core.scores.losses import LossSummary
 from tui_eval._core.support.arrays import Floats, read_only
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.notices import Notices
-from tui_eval._engine.scoring.held_out import HeldOut, mean_of_defined
+from tui_eval._engine.scoring.held_out import HeldOut, Pooled, mean_of_defined
+from tui_eval._engine.scoring.next_period import next_period_bounds, period_scores
 from tui_eval._engine.scoring.unseen_mistakes import unseen_margins
 from tui_eval._host.configured import Configured
 
@@ -40,6 +41,8 @@ class ResampleResult(Evidence):
     no_information_losses: Callable[[], Floats] = _unknown
     tallies: Callable[[], Floats] = _unknown
     gives_intervals: bool = True
+    for_next_period: bool = False
+    """In time order, the interval is widened to hold the score of the next period."""
     interval_note: str | None = field(default=None, init=False)
     _inflation: float | None = field(default=None, init=False)
 
@@ -59,7 +62,9 @@ class ResampleResult(Evidence):
             try:
                 with self.notices.guard(self.interval):
                     one, other = self.interval.instance.bounds(self._spread(scores, inflation))
-                return np.minimum(one, other), np.maximum(one, other)
+                return self._with_next_period(
+                    np.minimum(one, other), np.maximum(one, other), scores
+                )
             except NotApplicable as reason:
                 self.interval_note = f"no {self.interval.name} interval: {reason}"
         return np.full_like(scores, np.nan), np.full_like(scores, np.nan)
@@ -87,6 +92,21 @@ class ResampleResult(Evidence):
             else Estimate(None, note="undefined on these rows" if self.complete else None)
             for value, low, high, note in zip(values.tolist(), *bounds.tolist(), notes, strict=True)
         ]
+
+    def _with_next_period(self, low: Floats, high: Floats, scores: Floats) -> Bounds:
+        held_out = self._resampled
+        periods = held_out.split_set.periods if self.for_next_period else None
+        if periods is None or not isinstance(held_out, Pooled):
+            return low, high
+        below, above = next_period_bounds(
+            period_scores(held_out, periods),
+            scores - held_out.scores(),
+            self.metric.limits(self.classes),
+            self.confidence,
+        )
+        if np.isnan(below).all():
+            self.interval_note = "too few periods have a score to tell how the next may differ"
+        return np.fmin(low, below), np.fmax(high, above)
 
     def _spread(self, scores: Floats, inflation: float) -> Spread:
         def resampled_scores() -> Floats:
