@@ -85,7 +85,7 @@ def _usage_message(error: click.ClickException) -> str:
 
 
 def _discard_output() -> None:
-    """Else Python, as it exits, tries the same write again and prints a traceback."""
+    """Drops unwritten output, or Python would retry the write as it exits and print a traceback."""
     with contextlib.suppress(OSError, ValueError):
         try:
             sys.stdout.flush()

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 _SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 stop_requested = threading.Event()
-"""Outlives the exception, which a library may swallow or turn into another."""
+"""Whether a signal asked to stop. A library may swallow the exception, but not this flag."""
 
 
 class Interrupted(BaseException):

@@ -17,7 +17,7 @@ def prepare_stdout() -> None:
     """Makes any character printable, and any write that fails an error."""
     stdout: object = sys.stdout
     if stdout is None:
-        # It is closed. Each write to a descriptor that is open for reading fails.
+        # Standard output is closed. A read-only descriptor stands in, so that every write fails.
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     elif stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.RawIOBase):
         # Unbuffered, Python drops without a word the part of a write that the system did not take.

@@ -72,12 +72,16 @@ def write_plugin(name: str, kind: Kind, parent: Path, catalogue: Catalogue) -> P
 
 
 def trial_command(name: str, kind: Kind) -> str:
-    """One that puts the new component to work."""
+    """A command that tries out the new component."""
     return "tui-eval " + _TRIALS[kind].format(f"{name}.example")
 
 
 def install_command(name: str) -> str:
-    """Names this Python: the pip on the path may serve another, and uv's environments have none."""
+    """The command that installs the plugin into this Python.
+
+    It names the interpreter, as the pip on the path may serve another, and uv's environments have
+    none.
+    """
     python = shlex.quote(sys.executable)
     has_pip = util.find_spec("pip") is not None
     installer = f"{python} -m pip install" if has_pip else f"uv pip install --python {python}"

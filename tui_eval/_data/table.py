@@ -153,7 +153,10 @@ class Table:
         return InputError(f"{place}: {problem.complaint}{more}", problem.field)
 
     def checked(self, column: Column, advice: str = "") -> Floats:
-        """A column's values. A problem in a column matters only now that it is used."""
+        """A column's values.
+
+        Raises for a faulty cell, which matters only once the column is used.
+        """
         if column.problem:
             raise self.error(column, column.problem, advice)
         return column.values

@@ -111,7 +111,7 @@ class Catalogue:
         return " | ".join(map(str, parts))
 
     def named(self, name: str) -> list[Component]:
-        """Of any kind: a metric and a statistic, say, may have the same name."""
+        """All components of that name, of any kind: a metric and a statistic may share one."""
         return self._named(name, self.components, "component")
 
     def _named(self, name: str, among: list[Component], noun: str) -> list[Component]:

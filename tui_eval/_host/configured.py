@@ -37,20 +37,20 @@ class Configured(Generic[_T]):
     simpler: Mapping[str, Option] = field(default_factory=dict)
     """The options that make up `complexity`."""
     steps: tuple[Configured[Step], ...] = ()
-    """Those before a model. `instance`, `version` and `complexity` then cover them too."""
+    """The steps before a model. `instance`, `version` and `complexity` then cover them too."""
     spec_name: str = ""
     """Its name in a spec, if a plugin has taken `name`."""
 
     @property
     def spec(self) -> str:
-        """In full, and exact."""
+        """Its spec, with every option at its exact value."""
         options = {key: spell(value) for key, value in self.params.items()}
         own = Spec(self.spec_name or self.name, options)
         return " | ".join([*(step.spec for step in self.steps), str(own)])
 
     @property
     def label(self) -> str:
-        """Short, for tables."""
+        """Its name and the options that the spec set, rounded for tables."""
         words = [self.name]
         for key, value in self.params.items():
             if key == BASE:

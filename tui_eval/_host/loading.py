@@ -1,4 +1,4 @@
-"""Finding plugins and loading each so that its faults cost nothing else."""
+"""Finding plugins and loading each, so that one that fails does not stop the others."""
 
 import importlib.util
 import sys
@@ -59,7 +59,7 @@ def add_plugin(
 
 
 def module_name(path: Path) -> str:
-    """One that any process can repeat, so that a plugin file's classes pickle."""
+    """A module name for a plugin file that is the same in every process, so its classes pickle."""
     return f"{PLUGIN_FILE_PREFIX}{path.stem.replace('.', '_')}"
 
 

@@ -45,7 +45,10 @@ def parse_pipeline(text: str, catalogue: Catalogue) -> list[Spec]:
 
 
 def shape_after(settings: Sequence[Configured[Step]], data: DataShape) -> DataShape:
-    """The widest that a step makes. It is refused only where none of its settings suits."""
+    """The data's shape after the step's widest setting.
+
+    Raises only if no setting suits the data.
+    """
     task = "classification" if data.classes else "regression"
     shapes, refusals = [], []
     for step in settings:

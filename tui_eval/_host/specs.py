@@ -25,7 +25,7 @@ _OPTION_OF_KIND = {kind: name for name, option in OPTIONS.items() for kind in op
 
 
 def build_method(text: str, kind: Kind, catalogue: Catalogue) -> Configured[Any]:
-    """One that is no model or step, such as an evaluator, a metric or a final estimate."""
+    """Builds a component that is no model or step, such as an evaluator or a metric."""
     with as_input_error(_OPTION_OF_KIND.get(kind), f'In "{text}"'):
         spec = parse_spec(text)
         method, *others = _expand(catalogue.find(spec.name, kind), spec, catalogue)

@@ -33,7 +33,7 @@ def numerical_libraries() -> dict[str, str]:
 
 @cache
 def code_digest(top: ModuleType | None) -> str:
-    """An editable install changes its code without changing its version."""
+    """A digest of the code itself, as an editable install changes without a new version."""
     digest = hashlib.sha256()
     for path in _source_files(top):
         digest.update(path.read_bytes())

@@ -15,7 +15,7 @@ from tui_eval._report.text_table import TextTable, estimate_values
 _Row: TypeAlias = dict[str, Value | Estimate]
 _MOST_SERIES, _MOST_PANELS, _MOST_NAMES = 10, 12, 25
 _MOST_POINTS = 20
-"""Of a curve, in a table."""
+"""The most points of a curve that a table lists."""
 
 
 def tables_of(finding: Finding, most_rows: int, *, brief: bool = False) -> list[TextTable]:
@@ -41,7 +41,7 @@ def rows_table(finding: Finding, most_rows: int) -> TextTable | None:
     if _is_a_curve(finding):
         step = math.ceil(len(rows) / min(most_rows, _MOST_POINTS))
         shown = rows[step - 1 :: step]
-    # With no figure, the numbers are there to be used, as those of an equation are.
+    # A table with no figure, such as an equation's, gets more digits, as readers compute with it.
     table = _table(list(map(_with_intervals, shown)), len(rows), is_fine=finding.chart is None)
     return replace(table, values=exact)
 
@@ -66,7 +66,7 @@ def figures_of(finding: Finding) -> list[Figure]:
 
 
 def _extremes_table(finding: Finding, most_rows: int) -> TextTable | None:
-    """Of panels of plain curves, a line for each curve: where it is lowest and where highest."""
+    """For panels of plain curves, a table of where each curve is lowest and where highest."""
     chart = finding.chart
     if not chart or not chart.panels or len(chart.y) > 1 or len(finding.rows) <= _MOST_POINTS:
         return None
@@ -157,7 +157,10 @@ def _table(
 
 
 def _in_a_common_unit(cells: list[Value | Estimate]) -> tuple[list[Value | Estimate], str]:
-    """Large estimates in millions or more, or some would have a power of ten and others none."""
+    """Puts a column of large estimates in one unit, such as millions, and returns that unit.
+
+    Otherwise some would be written with a power of ten and others without.
+    """
     sizes = sorted(abs(c.value) for c in cells if isinstance(c, Estimate) and c.value is not None)
     if len(sizes) < 2 or sizes[-1] < 1e7 or sizes[len(sizes) // 2] < max(1e5, sizes[-1] / 1e5):
         return cells, ""

@@ -30,7 +30,10 @@ def without_middle(text: str, width: int, mark: str = "~") -> str:
 
 
 class _Label:
-    """Its words, each as the place of its part, and its place within that part."""
+    """A label split into words.
+
+    Each word's place is the number of its part, and its index there.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = _CLASS_PATH.sub("", text)
@@ -59,7 +62,7 @@ class _Label:
         return without_middle(text.removesuffix(f" {mark}"), width, mark)
 
     def _telling(self, others: Sequence["_Label"]) -> Iterator[tuple[int, int]]:
-        """Few words, such that each other label of the family lacks one of them."""
+        """The places of a few words that together tell this label from the others of its family."""
         rivals = [other.places for other in others if other.family == self.family]
         while True:
             lacking = {word: sum(word not in rival for rival in rivals) for word in self.places}

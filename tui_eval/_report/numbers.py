@@ -33,7 +33,7 @@ def value_text(estimate: Estimate) -> str:
     usual = _last_place(value, _usual_digits(value))
     of_ends = _place_of_ends(estimate.low, estimate.high)
     if estimate.low <= 0 <= estimate.high:
-        # What may be zero is known no better than its ends, however many zeros it starts with.
+        # A value whose interval holds 0 gets no more decimals than its ends, however small it is.
         usual = max(usual, of_ends - 1) if value else of_ends
     return _to_place(value, min(usual, of_ends))
 

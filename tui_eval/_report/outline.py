@@ -14,7 +14,7 @@ from tui_eval._report.text_table import TextTable
 
 _MOST_NAMES = 8
 _MOST_FOUND = 100
-"""Rows of a diagnostic's table."""
+"""The most rows of a diagnostic's table to print."""
 _GRAVE = (
     "leakage",
     "reversed-prediction",
@@ -34,11 +34,11 @@ class Item:
     content: str | TextTable
     """A paragraph or a table."""
     spare: int = 0
-    """On a full screen the highest go first, and those of 0 never do."""
+    """Its turn to be left out on a full screen: the highest goes first, and 0 always stays."""
     is_asked: bool = False
     """An option added it, so it may run beyond the screen and displaces nothing."""
     code: str = ""
-    """Of a warning. It is named even where its message has no room."""
+    """A warning's code, which is printed even where its message has no room."""
 
 
 def outline(result: Result) -> list[list[Item]]:

@@ -95,7 +95,7 @@ def other_metrics_sentence(result: Result) -> str:
 
 
 def outcomes_sentence(result: Result) -> str:
-    """Of two classes, the sensitivity and the specificity, unless a final estimate has them."""
+    """For two classes, the sensitivity and specificity in words, unless they are metrics."""
     confusion, positive = result.selected and result.selected.confusion, result.data.positive
     if not confusion or positive is None or not all(map(sum, confusion.counts)):
         return ""
@@ -107,7 +107,7 @@ def outcomes_sentence(result: Result) -> str:
 
 
 def scale_sentence(result: Result) -> str:
-    """A squared error means little until it is back in the target's units."""
+    """The mean squared error as a typical miss, in the target's own units."""
     final = result.selected.final if result.selected else None
     mse = final and result.metric.name == "mse" and final.metrics.get("mse")
     if not mse or not mse.value:
@@ -212,7 +212,7 @@ def ties_sentence(result: Result) -> str:
 
 
 def members_sentence(result: Result) -> str:
-    """By family, as their options would fill lines."""
+    """A blend's members and weights, summed by family, as their options would fill lines."""
     weights: dict[str, float] = {}
     for index, weight in result.winner.members if result.winner else ():
         family = result.candidates[index].family

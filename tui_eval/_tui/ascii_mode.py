@@ -48,7 +48,7 @@ class AsciiFilter(LineFilter):
 
 @lru_cache(4096)
 def _to_ascii(char: str) -> str:
-    """As many cells wide as `char`."""
+    """An ASCII stand-in for `char` that is just as many cells wide."""
     if char.isascii():
         return char
     if char in _BY_GLYPH:

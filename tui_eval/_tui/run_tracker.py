@@ -34,7 +34,7 @@ class RunTracker:
                 self._state.announce("progress")
 
     def end(self, phase: Phase, result: Result | None = None, failure: str | None = None) -> None:
-        """Only the first ending counts: a stopped run must not disturb the next."""
+        """Ends the run. Later calls do nothing, so that a stopped run cannot disturb the next."""
         if self.has_ended:
             return
         self._show_waiting()

@@ -37,7 +37,7 @@ class Session:
         self._tracker: RunTracker | None = None
 
     async def load_plugins(self, files: Sequence[str] = ()) -> None:
-        """Those installed, those of the setup, and these. Raises what a job does."""
+        """Loads the installed plugins, the setup's plugin files and these. Raises as `ask` does."""
         setup = self.setup
         if more := [file for file in files if file not in setup.plugin_files]:
             setup = replace(setup, plugin_files=(*setup.plugin_files, *more))

@@ -23,7 +23,7 @@ Phase: TypeAlias = Literal["idle", "running", "stopped", "failed", "done"]
 @dataclass
 class State:
     study: Study
-    """As it is being edited."""
+    """The study as it is being edited."""
     inventory: Inventory = field(default_factory=Inventory)
     is_reading: bool = False
     data: DataView | None = None
@@ -37,7 +37,7 @@ class State:
     """The study that `result` is of."""
     ran_data: DataView | None = None
     fingerprint: object = None
-    """Of the data that `finished` is of. The files may have changed since."""
+    """The fingerprint of the data that the finished run used. The files may have changed since."""
     result: Result | None = None
     progress: Progress | None = None
     failure: str | None = None

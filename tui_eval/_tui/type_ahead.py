@@ -12,7 +12,8 @@ from typing import Any
 from textual.app import App
 from textual.events import Key
 
-# One for the key to reach its binding, and more for the messages that its action sends.
+# How many round trips to wait for: one for the key to reach its binding, and more for the messages
+# that its action sends.
 _PASSES = 3
 # A widget that is being removed never answers.
 _TIMEOUT_SECONDS = 0.25

@@ -1,4 +1,4 @@
-"""From a study's words to a plan: reading its data, its test file and its splits."""
+"""From a study to a plan: reading its data, its test file and its splits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,7 +47,7 @@ def plan_dataset(
 ) -> Plan:
     """As `prepare`, for a dataset that is already built."""
     splits = read_splits(Path(study.splits).expanduser(), file_rows) if study.splits else None
-    # Before the test file is read, as it need not have a column that no candidate uses.
+    # Unused features go before the test file is read, so that it need not have their columns.
     dataset = with_usable_features(dataset, study, catalogue)
     if (test_set := _test_set(study, dataset, test)) is not None:
         skipped = (f"in the test file, {n}" for n in test_set.reading if n.startswith("skipped"))

@@ -75,7 +75,10 @@ def _final(plan: Plan, subset: RowSubset) -> Method:
 
 
 def _steps(plan: Plan) -> tuple[Method, ...]:
-    """One for each description, with only the options that set it apart from its namesakes."""
+    """The candidates' steps, once for each way in which they describe themselves.
+
+    Each lists only the options that set it apart from other steps of the same name.
+    """
     steps = [step for candidate in plan.candidates for step in candidate.family.steps]
     described: dict[tuple[str, str], list[Configured[Any]]] = {}
     for step in steps:

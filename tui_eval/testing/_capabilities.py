@@ -104,7 +104,8 @@ def _honours_weights(fit: PlainFit) -> None:
         raise
     by_copies = predicted(weighted.repeated())
     if not agree(by_weight, by_copies, SOLVER_TOLERANCE):
-        # A family that draws rows at random draws copies otherwise, but must heed the weights.
+        # A family that samples rows at random need not match the fit on repeated rows exactly. The
+        # weights must still change its fit.
         if agree(by_weight, predicted(replace(weighted, weights=np.ones(len(weighted))))):
             raise Fault("it declares weights, but ignores them")
         if agree(by_weight, predicted(replace(weighted, seed=rows.seed + 1))):
@@ -162,7 +163,7 @@ def _equation_predicts(fit: PlainFit) -> None:
     places = {(term.name, term.level): i for i, term in enumerate(Term.of(rows.columns))}
     terms = [(term.name, term.level) for term in equation.terms]
     if equation.notes or not set(terms) <= set(places):
-        # Only a reader can follow notes, or work out a new column from its name.
+        # An equation with notes or new columns cannot be evaluated here, so it is not checked.
         return
     x = rows.x[~np.isnan(rows.x).any(axis=1)]
     limits = np.reshape([term.limits or (-np.inf, np.inf) for term in equation.terms], (-1, 2))

@@ -55,7 +55,7 @@ class Check:
     fix: str
     look: Look
     blocking: bool
-    """If it fails, those after it would only fail for the same cause."""
+    """A failure skips the later checks, which would only fail for the same cause."""
 
 
 def check(name: str, promise: str, *, fix: str, blocking: bool = False) -> Callable[[Look], Check]:

@@ -47,7 +47,7 @@ _RESAMPLINGS = (
     (Bootstrap(3), True),
     (TimeOrdered(5, 2), False),
 )
-"""Each with whether every row is asked about."""
+"""The resamplings to try, each with whether every row is predicted or only the held-out ones."""
 _SPLITS_COMPARED = 6
 
 
@@ -101,7 +101,11 @@ def _family_class(subject: Subject) -> type[Family]:
 
 
 def _ignores_held_out_rows(together: list[PlainFit]) -> None:
-    """Spoils the first test part but for one row's features, whose predictions must stay."""
+    """Checks that a fast route does not learn from held-out rows.
+
+    It changes the first test part, except for one row's features. That row's predictions must stay
+    the same.
+    """
     grid, dataset = [fit.family for fit in together], together[0].sample.dataset
     for resampling in (KFold(6), LeaveOneOut()):
         splits = splits_of(grid, together[0].sample, resampling)[:_SPLITS_COMPARED]
@@ -171,7 +175,7 @@ def splits_route(subject: Subject) -> None:
 
 
 def common_checks(shapes: str) -> tuple[Check, ...]:
-    """Those that a step takes too. `shapes` says what its answers must be."""
+    """The checks for both families and steps. `shapes` says what shape the answers must have."""
     return (
         _every_kind.options,
         _every_kind.keeps_input(exercise),

@@ -37,7 +37,7 @@ class PlainFit:
 
     @cached_property
     def parts(self) -> tuple[Rows, Floats]:
-        """The sample's, as the family takes them."""
+        """The sample's training rows and test features, encoded as the family takes them."""
         return self.sample.encoded_parts(encoding_for([self.family]))
 
 
@@ -71,7 +71,10 @@ def attempt_fits(subject: Subject) -> Attempts:
 
 
 def is_refusal(error: ValueError) -> bool:
-    """Arrays that do not broadcast raise `ValueError` too, but not from a `raise` statement."""
+    """Whether the family raised this `ValueError` on purpose, with a `raise` statement.
+
+    NumPy raises the same type for arrays that do not broadcast, which is a fault.
+    """
     line = traceback.extract_tb(error.__traceback__)[-1].line or ""
     return type(error) is ValueError and line.startswith("raise")
 
@@ -81,7 +84,7 @@ def plain_fits(subject: Subject) -> list[PlainFit]:
 
 
 def grids(fits: Sequence[PlainFit]) -> Iterator[list[PlainFit]]:
-    """Those that a study would fit together."""
+    """The fits, in the groups that a study would fit together."""
     together: dict[object, list[PlainFit]] = {}
     for fit in fits:
         key = (fit.sample, fit.family.traits().output, encoding_for([fit.family]))

@@ -21,7 +21,7 @@ from tui_eval.testing._settings import methods
 
 _ROWS = 60
 _NOISE = np.array([0.1, 1.0, 5.0])
-"""Of three models, from nearly perfect to poor."""
+"""The noise in the predictions of three made-up models, from nearly perfect to poor."""
 _SHAPES = (
     "Predictions may have leading axes, over candidates and splits. Index from the end, as in "
     "values[..., code], and reduce with axis=-1. Set tasks to those that it serves."

@@ -18,13 +18,13 @@ from tui_eval.testing._samples import Sample, samples_for_families, samples_for_
 _T = TypeVar("_T")
 _FROM_DEFAULT_GRID = 3
 _FROM_GIVEN_GRID = 12
-# One for each task alone, and one that takes no weights.
+# Bases to try an ensemble with: one for each task alone, and one that takes no weights.
 _BASES = ("ridge", "logistic", "knn")
 _BEHIND = {"regression": "ridge alpha=1,10", "classification": "logistic c=0.1"}
 
 
 def methods(subject: Subject) -> list[Configured[Any]]:
-    """For any kind but a family, an ensemble or a step."""
+    """The settings to try, for any kind of component but a family, an ensemble or a step."""
     variants = (Spec(subject.spec, variant) for variant in _variants(subject))
     specs = [subject.spec, *map(str, variants)]
     return [build_method(spec, subject.component.kind, subject.catalogue) for spec in specs]

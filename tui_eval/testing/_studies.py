@@ -50,7 +50,7 @@ def in_studies(subject: Subject, answer: Callable[[str, Dataset], Floats]) -> di
 
 
 def table(subject: Subject, dataset: Dataset, **options: Any) -> Sequence[CandidateResult]:
-    """The training error selects, as it always can."""
+    """Runs a small study. It selects by the training error, which every candidate has."""
     options = {"models": GRIDS[dataset.task][:1], "metrics": _METRICS[dataset.task], **options}
     evaluators = ("resubstitution", *options.pop("evaluators", ()))
     return result_of(

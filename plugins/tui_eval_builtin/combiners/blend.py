@@ -38,7 +38,7 @@ class GreedyBlend(Combiner):
             total += values[pick]
             if has_several_grids:
                 open_to = open_to[(grids[open_to] != grids[pick]) | (open_to == pick)]
-        # The earliest of equal rounds, or rounding would add members that change nothing.
+        # Take the earliest of the rounds that tie, or rounding error would add needless members.
         best = int(np.argmax(np.array(losses) <= min(losses) + 1e-12 * abs(min(losses))))
         return np.bincount(picks[: best + 1], minlength=len(values)).astype(np.float64)
 

@@ -119,7 +119,7 @@ def _of_class(context: DiagnosticContext, code: int, folds: Ints, notes: list[st
 def _tenths(
     context: DiagnosticContext, truth: Targets, predicted: Floats
 ) -> Iterator[dict[str, Cell]]:
-    """Equal predictions stay together, so there may be fewer than ten."""
+    """Predicted against observed, by tenths. Equal predictions share a bin, so some may merge."""
     tenth = np.quantile(predicted, np.arange(1, 10) / 10).searchsorted(predicted)
     estimate = means.rate if context.classes else means.mean
     for number in np.flatnonzero(np.bincount(tenth)):

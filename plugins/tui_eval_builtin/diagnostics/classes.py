@@ -46,7 +46,7 @@ class Classes(Diagnostic):
 
 
 def _only_ranks(context: DiagnosticContext) -> bool:
-    """A model's scores have a boundary of their own. A column's have none unless one was tuned."""
+    """Whether the scores call no row positive, as those of a column with no tuned threshold."""
     if not context.from_elsewhere or context.held_out.predictions.threshold is not None:
         return False
     try:

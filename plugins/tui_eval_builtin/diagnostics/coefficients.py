@@ -68,7 +68,10 @@ class Coefficients(Diagnostic):
 def _against_the_first(
     equation: Equation, context: DiagnosticContext
 ) -> tuple[Ints, Bools, Floats]:
-    """The classes and terms that remain, and their (sums, intercept + terms) coefficients."""
+    """The coefficients relative to a reference class, and to each category's reference level.
+
+    Returns the classes and the terms that remain, and their (sums, intercept + terms) coefficients.
+    """
     values = np.column_stack([equation.intercepts, equation.slopes])
     others = np.arange(len(values))
     if context.classes:
@@ -81,7 +84,8 @@ def _against_the_first(
             levels.setdefault(term.name, []).append(place)
     used = np.ones(values.shape[1], dtype=bool)
     for places in levels.values():
-        # Gaps sort first, but are often few, and nobody asks how a level differs from them.
+        # The reference is the first level that is not empty, as a difference from gaps means
+        # little.
         first = next((place for place in places if equation.terms[place - 1].level), places[0])
         values[:, 0] += values[:, first]
         values[:, places] -= values[:, [first]]

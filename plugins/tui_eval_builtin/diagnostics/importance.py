@@ -81,7 +81,7 @@ def ranked_columns(
     kept = _jackknife_weights(context, rows, rng)
     # All columns share the shuffles, so that a column's result does not depend on its place.
     orders = [rng.permutation(len(rows)) for _ in range(shuffles)]
-    # A row that is left out no longer lends its value to another either.
+    # When the jackknife leaves a row out, the row that got its shuffled value is left out too.
     weights = [kept * kept[:, order] for order in orders]
     unchanged = context.predict(rows, {})
 

@@ -36,7 +36,7 @@ def logistic_slope(
 ) -> Estimate:
     """By maximum likelihood, with an intercept for each fold."""
     shares = np.bincount(folds, events) / np.bincount(folds)
-    # The intercept alone fits a fold of one class, which so says nothing of the slope.
+    # A fold of one class is fitted perfectly by its intercept, so it says nothing of the slope.
     is_mixed = (shares > 0) & (shares < 1)
     used = is_mixed[folds]
     if not used.any():

@@ -16,7 +16,7 @@ from tui_eval.api import (
 from tui_eval_builtin.diagnostics.choices import classes_to_show
 
 _POINTS = 40
-"""For the positive rows and for the others, each."""
+"""How many thresholds are taken from the positive rows' scores, and again from the others'."""
 
 
 @dataclass(frozen=True, kw_only=True)

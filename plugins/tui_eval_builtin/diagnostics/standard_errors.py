@@ -10,7 +10,11 @@ from tui_eval_builtin.intervals.quantiles import normal_quantile, student_quanti
 _ROUNDING = 1e-12
 """An eigenvalue below this share of the largest stands for a direction that the rows lack."""
 _STILL_MOVING = 1e-3
-"""Of a Newton step: on standardised columns, and as a share of a coefficient."""
+"""A fit has not converged if one more Newton step would be longer than this.
+
+It bounds the whole step on standardised columns, and each coefficient's change as a share of its
+size.
+"""
 
 
 def margins(

@@ -58,7 +58,7 @@ class Subgroups(Diagnostic):
                     f"Only the {self.levels:,} commonest levels of {variable.name} are listed, "
                     f"which leaves out {rest:,} rows. The option levels sets how many."
                 )
-        # After a semicolon come one level's own numbers.
+        # A note's text after a semicolon holds one level's own numbers, so it is cut off.
         ways = dict.fromkeys(each.note.partition(";")[0] for each in scored.values() if each.note)
         notes += [f"About {metric}, for some levels: {way}." for way in ways]
         return Finding(

@@ -7,7 +7,7 @@ from tui_eval.api import DataShape, FittedStep, Rows, Step, option
 
 @dataclass(frozen=True, kw_only=True)
 class FewerColumns(Step):
-    """Needs `fit_grid`, as the sizes are prefixes of one ordering."""
+    """A step that ranks columns and keeps the first `size`. Subclasses define `fit_grid`."""
 
     size: int = option(10, minimum=1, simpler="lower", help="Columns to keep")
 

@@ -30,7 +30,8 @@ def lagged_targets(files: Sequence[History], lag: int) -> list[Floats]:
         raise NotApplicable(f"times repeat{' within a series' if len(codes) > 1 else ''}")
     lag = min(lag, len(y))
     earlier = _earlier(series, np.arange(len(rows)), lag)
-    # Series that share a calendar stay in step with it across a missing row. Others keep their own.
+    # Where series share their times, a lag counts those times, even across a missing row. Otherwise
+    # it counts each series' own rows.
     on_calendar = _earlier(series, steps, lag)
     if clocks and 2 * np.count_nonzero(on_calendar >= 0) >= np.count_nonzero(earlier >= 0):
         earlier = on_calendar

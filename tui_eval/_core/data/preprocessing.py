@@ -35,7 +35,7 @@ class Recoding:
 
     source: slice
     seen: Bools
-    """For each level of the source."""
+    """Whether the training part has each level."""
     from_codes: bool
     to_codes: bool
 
@@ -45,7 +45,7 @@ class Recoding:
             level = np.fmax(given[:, 0], -1).astype(np.intp) + 1
         else:
             level = (given @ np.arange(1.0, given.shape[1] + 1)).astype(np.intp)
-        # Levels count from 1 here, which leaves both ends of the table to unknown ones.
+        # The table has NaN at both ends, so a level below or above the known ones becomes NaN.
         numbers = np.where(self.seen, self.seen.cumsum() - 1, np.nan)
         codes: Floats = np.r_[np.nan, numbers, np.nan].take(level, mode="clip")[:, np.newaxis]
         return codes if self.to_codes else (codes == np.arange(self.seen.sum())).astype(np.float64)
@@ -143,7 +143,7 @@ def prepare(
 
 
 def reencode(rows: Rows, encoding: Encoding) -> tuple[Rows, Preprocessing | None]:
-    """Rows that were encoded for an ensemble or a step, as the next in line takes them."""
+    """Converts rows from the encoding of an ensemble or a step to that of the model behind it."""
     given = rows.columns
     other_form = given.is_level if encoding.codes else given.is_code
     if not other_form.any() and (encoding.gaps or not given.has_gaps.any()):

@@ -25,13 +25,13 @@ class DiagnosticContext(ABC):
     """
 
     label: str
-    """The winner's."""
+    """The winner's label."""
     target: str
     classes: tuple[str, ...]
     """Sorted labels; empty for regression."""
     positive: int | None
     metrics: Mapping[str, Metric]
-    """The study's. The first one selects."""
+    """The study's metrics. The first one selects."""
     confidence: float
     seed: int
     """The only source of randomness that a diagnostic may use."""
@@ -80,11 +80,11 @@ class DiagnosticContext(ABC):
 
     @abstractmethod
     def equation(self) -> Equation:
-        """That of the fit on all rows, where the winner is linear."""
+        """The equation of the winner's fit on all rows, where it is linear."""
 
     @abstractmethod
     def training_rows(self) -> Rows:
-        """With a column for each term of `equation`, where that has standard errors."""
+        """The winner's training rows, with a column for each term, where it has standard errors."""
 
     @abstractmethod
     def cross_validate(self, share: float) -> tuple[float, Estimate, float | None]:

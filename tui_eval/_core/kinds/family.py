@@ -67,7 +67,7 @@ class Facts:
     vc_dimension: int | None = None
     converged: bool = True
     log_likelihood: float | None = None
-    """Of the target as the file has it. Needed only where its residuals do not tell."""
+    """The log-likelihood of the untransformed target, where the residuals do not give it."""
     extras: Mapping[str, Floats] = field(default_factory=dict)
     """Anything else worth showing, by title: one number, or a series."""
 
@@ -182,5 +182,5 @@ class Ensemble(Family):
 
 
 def has_route(family: type[Family], route: Literal["fit_grid", "predict_splits"]) -> bool:
-    """A family declares a route by overriding it."""
+    """Whether the family overrides this method, and so has that fast route."""
     return getattr(family, route).__func__ is not getattr(Family, route).__func__

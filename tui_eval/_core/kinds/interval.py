@@ -34,11 +34,11 @@ class Spread:
     split_scores: Callable[[], Floats]
     """(candidates, splits): the score of each test part."""
     standard_errors: Callable[[], Floats]
-    """Of each score, were the rows independent test rows."""
+    """The standard error that each score would have on independent test rows."""
     units: Callable[[], float]
     """How many independent rows, groups or blocks of time one repeat tests.
 
-    For a metric of pairs, only those that hold the rarer class.
+    For a metric that ranks pairs of rows, such as AUC, only units with the rarer class count.
     """
     test_to_train: float
     """The size of a test part over that of a training part."""

@@ -17,7 +17,7 @@ class Standings:
     losses: Floats
     """Each candidate's score, turned so that lower is better. Infinite where it has none."""
     standard_error: Callable[[int], float]
-    """That of one candidate's entry in `losses`."""
+    """Gives the standard error of one candidate's entry in `losses`."""
     simplest: Callable[[Bools], int]
     """The simplest of the candidates marked."""
 

@@ -19,7 +19,7 @@ class Interim:
     grids: Ints
     """Which `--model` each comes from."""
     rows: int
-    """How many have been predicted."""
+    """How many rows have been predicted so far."""
     groups: int | None
     """How many groups or blocks of time those are, where rows are not independent."""
     row_losses: Callable[[int], Floats | None]
@@ -34,7 +34,7 @@ class Search(ABC):
 
     @abstractmethod
     def survivors(self, interim: Interim) -> Bools:
-        """Those that go on: at least one."""
+        """Marks the candidates that go on to the next splits: at least one."""
 
     def describe(self) -> str:
         """How it drops candidates, as a sentence for the report."""

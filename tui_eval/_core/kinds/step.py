@@ -29,7 +29,7 @@ class StepTraits:
     weights: bool = False
     """It honours `Rows.weights`. Otherwise a row that counts twice is given to it twice."""
     supervised: bool = True
-    """It fits the target in ways that the model's degrees of freedom miss, so criteria are out."""
+    """It learns from the target, which degrees of freedom miss, so criteria do not apply."""
     coefficients: bool = False
     """A linear model behind it keeps its equation: see `FittedStep.explain`."""
     standard_errors: bool = False
@@ -44,15 +44,15 @@ class Downstream(ABC):
 
     @abstractmethod
     def family(self) -> Family:
-        """The last part of the spec."""
+        """The family at the end of the spec, after any later steps."""
 
     @abstractmethod
     def traits(self) -> Traits:
-        """Those of the family with any later steps before it."""
+        """The traits of that family together with any later steps."""
 
     @abstractmethod
     def facts(self) -> Facts:
-        """Of its fit, with any later steps."""
+        """The facts of its fit, together with any later steps."""
 
     @abstractmethod
     def fitted(self) -> Floats:
@@ -90,7 +90,10 @@ class FittedStep:
         return replace(rows, x=x, columns=columns)
 
     def tuned(self, rows: Rows, model: Downstream) -> FittedStep:
-        """Itself, with what `correct` must learn of one model. `rows` are those given to `fit`."""
+        """A copy that holds what `correct` needs for this model.
+
+        `rows` are those given to `fit`.
+        """
         return self
 
     def correct(self, predicted: Floats) -> Floats:

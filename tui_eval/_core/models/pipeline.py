@@ -59,7 +59,7 @@ class Pipeline(Family):
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
-        """Each setting of the step once, and behind it the family's own route."""
+        """Fits each setting of the step once, and the families behind it as one grid."""
         branches = []
         for places, fitted in _fit_steps([candidate.step for candidate in grid], rows):
             changed = _training_rows(fitted, rows)
@@ -90,17 +90,17 @@ class Unpacked:
     """A fitted model, taken apart to be explained."""
 
     steps: tuple[FittedStep, ...]
-    """In the order of the spec. None for a model without steps."""
+    """Its fitted steps, in the order of the spec. Empty for a model without steps."""
     given: tuple[Columns, ...]
     """The columns that each step was given."""
     model: Model
-    """The family's own."""
+    """The model that the family itself returned."""
     rows: Rows
     """The training part, as the family got it."""
 
 
 def unpack(model: Model, rows: Rows) -> Unpacked:
-    """`rows` are those that `model` was fitted on."""
+    """Takes a fitted model apart. `rows` are those that it was fitted on."""
     steps, given = [], []
     while isinstance(model, FittedModel | Preprocessed | PipelineModel):
         if isinstance(model, PipelineModel):
@@ -153,7 +153,7 @@ class _Branch:
 
     places: list[int]
     tuned: list[FittedStep]
-    """For each candidate. They differ only in how they correct predictions."""
+    """The fitted step for each candidate. They differ only in how they correct predictions."""
     models: FittedGrid
 
     def predict(self, x: Floats) -> Iterator[Floats]:

@@ -36,7 +36,10 @@ class Progress:
     """Those of `fits_done` that came from the journal."""
     seconds_left: float | None
     share_done: float
-    """Of the time, as fits differ a thousandfold in cost. It never falls."""
+    """The share of the run's time that has passed, as fits vary too much to count.
+
+    It never falls.
+    """
 
 
 Event: TypeAlias = Started | Scored | Chosen | Progress

@@ -13,7 +13,10 @@ from tui_eval._core.support.arrays import Floats, Ints
 
 
 def one_row_of_each(cells: Ints, classes: int, positive: int | None) -> Predictions:
-    """Of these cells of a flat confusion matrix. Weighted by the counts, they score as its rows."""
+    """Made-up predictions, with one row for each of these cells of a flattened confusion matrix.
+
+    Weighted by the cells' counts, they get the same score as the real rows.
+    """
     truth, called = np.divmod(cells, classes)
     return Predictions(
         truth=truth, values=np.eye(classes)[called], classes=classes, positive=positive
@@ -31,7 +34,7 @@ def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Float
 
 
 def score_outcomes(outcomes: Ints, metric: Metric) -> Floats:
-    """(...): for a metric that needs only labels."""
+    """The score of each set of outcomes, by a metric that needs only labels."""
     weights = outcomes.reshape(*outcomes.shape[:-2], 4).astype(np.float64)
     return metric.scores(one_row_of_each(np.arange(4), 2, 1), weights)
 

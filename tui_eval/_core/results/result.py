@@ -65,7 +65,7 @@ class CandidateResult:
     """By metric: the score of the fit on all rows, on those rows."""
     threshold: float | None = None
     members: tuple[tuple[int, float], ...] = ()
-    """Of a blend: each one's index and weight, in the order of the indices."""
+    """For a blend, each member's index and weight, in the order of the indices."""
     true_error: float | None = None
     """Its mean squared error on new rows, where the data is generated."""
     curve: Floats | None = field(default=None, compare=False, repr=False)
@@ -170,7 +170,7 @@ class Result:
 
     @property
     def contenders(self) -> int:
-        """How many candidates chance could have chosen. Of columns, only those that are tied."""
+        """How many candidates could have won by luck: all with a score, or the tied columns."""
         if self.is_score_only:
             return sum(row.tied for row in self.candidates)
         scores = (row.estimate(self.select_by, self.metric.name) for row in self.candidates)
@@ -178,7 +178,7 @@ class Result:
 
     @property
     def dropped(self) -> list[CandidateResult]:
-        """Those that the search gave up, each after its `splits_done`."""
+        """The candidates that the search dropped. `splits_done` says when."""
         return [row for row in self.candidates if row.status == "dropped"]
 
     def without_dropped(self) -> Result:

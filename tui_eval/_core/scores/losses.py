@@ -49,7 +49,7 @@ def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> 
             starts = np.flatnonzero(np.diff(units[order], prepend=-1))
             residuals = np.add.reduceat(residuals[:, order], starts, axis=-1) * len(starts) / rows
         count = residuals.shape[-1]
-        # The mean alone may be 0, as that of differences can be.
+        # The residuals count towards the scale too, as a mean of differences may be 0.
         scale = ordinary_unit(np.abs(mean) + np.abs(residuals[:, :_SAMPLE]).sum(axis=-1))
         if (scale != 1).any():
             residuals /= scale[:, np.newaxis]

@@ -19,9 +19,10 @@ from tui_eval._core.support.saved_names import saved_as
 
 _BINS = 10
 _ROWS_IN_A_BIN = 30
-"""A spread from fewer follows the very residuals that it divides, and the intervals miss."""
+"""With fewer rows, a bin's spread overfits its own residuals, and the intervals cover too little.
+"""
 _LEAST_SPREAD = 0.01
-"""As a share of the mean, so that a bin without errors does not blow up its neighbours' ratios."""
+"""The least spread, as a share of the mean, so that a bin with no errors gives no huge ratios."""
 _MOST_RATIOS = 10_000
 
 
@@ -32,7 +33,7 @@ class PredictionIntervals:
     """The mean prediction of each bin, ascending."""
     spreads: Floats
     ratios: Floats
-    """Ascending. Of very many rows, those at evenly spaced ranks."""
+    """Each residual over its spread, ascending. With very many rows, an evenly spaced sample."""
     rows: int
 
     @classmethod

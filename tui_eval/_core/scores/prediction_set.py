@@ -29,11 +29,11 @@ class PredictionSet:
     _periods: Ints | None = None
     """In time order, each row's period."""
     _seed: int = 0
-    """Of the resamples that intervals draw."""
+    """The seed of the resamples that intervals draw."""
     _test_to_train: float = math.nan
 
     def on_rows(self, rows: Bools | Ints) -> PredictionSet:
-        """Their folds and groups are numbered again from 0."""
+        """Only these rows, with their folds and groups numbered again from 0."""
 
         def renumbered(codes: Ints) -> Ints:
             return np.unique(codes[rows], return_inverse=True)[1]

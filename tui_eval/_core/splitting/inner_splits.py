@@ -1,4 +1,4 @@
-"""Folds within a training part, for whatever must be learnt from predictions or targets unseen."""
+"""Folds within a training part, for steps that must not learn from a row's own target."""
 
 import numpy as np
 
@@ -31,5 +31,5 @@ def inner_folds(rows: Rows, folds: int) -> list[tuple[Ints, Ints]]:
 def _in_time(population: Population, folds: int) -> list[Split]:
     units = population.unit_count
     starts = [units * block // folds for block in range(1, folds)]
-    # Where most rows share the first time, every even cut falls back to the start.
+    # Where most rows share the first time, evenly spaced cuts would all land at the start.
     return splits_in_time(population, starts if population.cut(starts[-1]) else [units - 1], gap=0)

@@ -180,7 +180,8 @@ def _shuffled_within_strata(population: Population, rng: np.random.Generator) ->
     elif population.classes:
         sizes = np.zeros((population.unit_count, population.classes))
         np.add.at(sizes, (units, population.y), 1)
-        # By the class that a group holds the largest share of, so that a rare one is spread out.
+        # A group's stratum is the class of which it holds the largest share. That spreads a rare
+        # class over the parts.
         strata = (sizes / np.maximum(sizes.sum(axis=0), 1)).argmax(axis=1).astype(np.int16)
     else:
         level = np.bincount(units, population.y) / np.bincount(units)

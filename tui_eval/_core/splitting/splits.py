@@ -74,7 +74,7 @@ class Population:
         return places[self.units]
 
     def cut(self, place: int) -> int:
-        """The last place in `order`, up to this one, that parts no units of one time."""
+        """Moves a cut in `order` back until it does not separate units that share a time."""
         return place if self.times is None else int(self.times.searchsorted(self.times[place]))
 
     def rows_of(self, units: Ints) -> Ints:

@@ -79,7 +79,7 @@ class Option:
 
     @property
     def limits(self) -> dict[str, float]:
-        """Those that are set, by the words that state them."""
+        """The limits that are set, keyed by the words that state them, such as "at least"."""
         every = zip(_HOLDS, (self.minimum, self.above, self.maximum, self.below), strict=True)
         return {words: bound for words, bound in every if bound is not None}
 

@@ -20,7 +20,10 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def ordinary_unit(size: Floats | float) -> Floats:
-    """A power of two in which this size can be cubed. It is 1 from about 1e-38 to 1e38."""
+    """A power of two to divide by, so that cubing a number of this size cannot overflow or vanish.
+
+    It is 1 for sizes from about 1e-38 to 1e38.
+    """
     return np.asarray(np.ldexp(1.0, np.fix(np.frexp(size)[1] / 128).astype(int).clip(-7, 7) * 128))
 
 

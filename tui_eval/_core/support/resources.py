@@ -15,7 +15,7 @@ _MEMORY_FILES = (
     ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 )
 _NO_LIMIT = (OSError, ValueError)
-"""A file is absent, or holds "max"."""
+"""What reading a limit raises where there is none: the file is absent, or holds "max"."""
 
 
 def available_cores() -> int:
@@ -44,7 +44,7 @@ def available_memory() -> int:
 
 
 def _file_cache(folder: Path, prefix: str) -> int:
-    """It counts as used, but gives way when memory is needed."""
+    """The group's file cache, which counts as used memory but is freed on demand."""
     counts = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
     return sum(int(counts.get(f"{prefix}{name}_file", 0)) for name in ("active", "inactive"))
 

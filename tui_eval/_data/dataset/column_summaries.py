@@ -48,7 +48,7 @@ def _of_labels(labels: Labels) -> dict[str, Any]:
 
 
 def _of_numbers(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[dict[str, Any]]:
-    """Many short columns at a time, as a wide table has tens of thousands."""
+    """Summarises numeric columns, many at a time, as a wide table has tens of thousands."""
     for part in chunks(len(columns), len(rows), budget=500_000):
         block = np.array([column.values for column in columns[part]])
         block = block if len(rows) == len(table) else block[:, rows]

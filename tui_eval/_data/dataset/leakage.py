@@ -21,7 +21,11 @@ _TIME_SHARE = 0.5
 
 @dataclass(frozen=True, eq=False)
 class _TargetSample:
-    """Some rows' classes, or their targets' ranks. Disorder is how much neighbours' differ."""
+    """The classes, or the ranks of the targets, of a sample of rows.
+
+    The disorder of some order of the rows is how much the targets of neighbouring rows differ. A
+    column that gives the target away leaves almost none when the rows are sorted by it.
+    """
 
     y: Ints
     rows: Ints
@@ -29,7 +33,8 @@ class _TargetSample:
 
     @classmethod
     def of(cls, target: Target) -> Self:
-        # A shuffle keeps a file that is sorted by its target from lending that order to ties.
+        # Shuffled, so that tied values do not keep the order of a file that is sorted by its
+        # target.
         sample = np.random.default_rng(0).permutation(len(target.y))[:_SAMPLE_ROWS]
         y = target.y[sample]
         codes = y.astype(np.int64) if target.classes else np.searchsorted(np.sort(y), y)
@@ -43,7 +48,7 @@ class _TargetSample:
 
     @property
     def room(self) -> float:
-        """How much more rows in random order have. 0 if that is too little to judge by."""
+        """How much more disorder a random order has than `least`; 0 if too little to judge."""
         y = self.y
         if self.has_classes:
             chance = len(y) * (1 - np.square(np.bincount(y) / len(y)).sum())
@@ -85,7 +90,10 @@ def leaking_features(features: Sequence[Column], target: Target) -> Iterator[Not
 
 
 def time_order(columns: Sequence[Column], target: Target) -> Iterator[Notice]:
-    """Shuffled folds predict a row from its neighbours in time, which no forecast can."""
+    """Warns of a target that follows time.
+
+    Shuffled folds then predict a row from its neighbours in time, which no forecast can.
+    """
     sample = _TargetSample.of(target)
     for column in filter(is_time, columns):
         steps, _ = sample.steps_along(column)

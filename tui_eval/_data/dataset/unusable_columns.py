@@ -58,7 +58,10 @@ def is_time(column: Column) -> bool:
 
 
 def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
-    """Being distinct or sorted is not enough for a number: years and measurements are too."""
+    """Whether the column only names its rows.
+
+    Distinct or sorted numbers are not enough, as years and measurements are those too.
+    """
     if column.kind in ("date", "boolean") or column.notation.unit:
         return False
     words, values = _words(column.name), column.values

@@ -77,7 +77,7 @@ class _DistinctCells:
         return bool(rows[good].sum() > rows[bad].sum() and not are_codes)
 
     def are_labels(self, parsed: Floats) -> bool:
-        """A few texts, not all of which parse, as in 1:20, 1:40, 1:80 or in Jan-15, later."""
+        """Whether these are a few labels, only some of which parse, as in 1:20, 1:40, 1:80."""
         is_few = len(parsed) <= _FEW_LABELS and not self.trained
         return not self.is_mostly(parsed) or (is_few and bool(self.strays(parsed).any()))
 

@@ -45,7 +45,7 @@ def _with_label_columns(expected: Expected, study: Study) -> Expected:
 
 
 def _read(source: Source, study: Study, expected: Expected, on_progress: OnProgress) -> Table:
-    """The content tells the format, as a pipe has no name and exports often have a wrong one."""
+    """Reads by the format that the content shows, as a pipe has no name and names can mislead."""
     with source.binary() as stream:
         start = stream.read(2**18)
     if start.startswith(_WORKBOOK_SIGNATURES):

@@ -152,7 +152,7 @@ class WinnerContext(DiagnosticContext):
 
     @property
     def _dataset(self) -> Dataset:
-        """The one that the held-out rows are in."""
+        """The dataset that the held-out rows come from: the test file if there is one."""
         return self._plan.dataset if self._plan.test is None else self._plan.test
 
     @cached_property
@@ -188,7 +188,7 @@ _CHOSEN = ", on which the winner was also chosen, so that it looks a little bett
 
 @contextlib.contextmanager
 def _fitting() -> Iterator[None]:
-    """A fit that fails is not the diagnostic's fault."""
+    """Reports a failed fit as `NotApplicable`, so that the diagnostic is not blamed for it."""
     try:
         yield
     except NoAnswer as error:

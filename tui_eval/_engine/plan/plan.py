@@ -49,9 +49,9 @@ class Candidate:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Plan:
     study: Study
-    """With its defaults spelt out."""
+    """The study with its defaults spelt out."""
     asked: Study
-    """As it was given."""
+    """The study as the user gave it."""
     dataset: Dataset
     candidates: tuple[Candidate, ...]
     evaluators: Mapping[str, Configured[Evaluator]]
@@ -69,7 +69,10 @@ class Plan:
     final: Configured[FinalMethod]
     test: Dataset | None
     given_splits: Sequence[Split] | None
-    """In file positions. They stand in for the draws of the first resampling."""
+    """The splits of a splits file, as positions in the data file.
+
+    They replace the splits that the first resampling would draw.
+    """
     plugin_files: tuple[str, ...]
     warnings: tuple[Notice, ...] = ()
     diagnostics: tuple[PlannedDiagnostic, ...] = ()
@@ -80,7 +83,7 @@ class Plan:
 
     @property
     def metric(self) -> Metric:
-        """The one that selects."""
+        """The metric that selects."""
         return self.metrics[self.metric_name].instance
 
     @property
@@ -139,7 +142,7 @@ class Plan:
         return replace(self, study=study, candidates=candidates)
 
     def for_selection_only(self) -> Plan:
-        """The same choice, to make again on other rows with splits drawn afresh."""
+        """The plan cut down to what selects the winner, for repeating that on other rows."""
 
         def selecting(methods: Mapping[str, Any]) -> dict[str, Any]:
             return {key: method for key, method in methods.items() if key == self.select_by}

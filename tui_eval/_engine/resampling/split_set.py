@@ -20,7 +20,8 @@ from tui_eval._core.support.seeds import derive_rng, fingerprint
 RESAMPLES = 500
 FEWEST_PERIODS = 3
 PARTS_OF_A_TEST = 5
-# Independent units pooled at random are independent too, and far cheaper to resample.
+# With more units than this, they are dealt at random into this many bins, and the bins are
+# resampled. Those are independent too, and far cheaper.
 _MOST_BINS = 2000
 
 
@@ -96,7 +97,10 @@ class SplitSet:
 
     @cached_property
     def repeats(self) -> list[slice]:
-        """Runs of `tested_rows` to pool. A row tested again starts a new one, labelled or not."""
+        """The slice of `tested_rows` that each repeat covers.
+
+        A split that tests a row again starts a new repeat, even if its `repeat` number is the same.
+        """
         last_tested_in = np.full(len(self.population), -1)
         starts: list[int] = []
         repeat = None
@@ -152,7 +156,7 @@ class SplitSet:
 
     @cached_property
     def bins(self) -> Ints:
-        """For each row, the column of `resamples` that it follows."""
+        """Each row's bin: the column of `resamples` that says how often the row is drawn."""
         tested = self.times_tested(len(self)) > 0
         units = np.flatnonzero(tested) if self.units is None else self.units[tested]
         distinct, numbered = np.unique(units, return_inverse=True)
@@ -162,7 +166,7 @@ class SplitSet:
 
     @cached_property
     def resamples(self) -> Floats:
-        """(resamples, bins): how often each is drawn. All candidates share them."""
+        """(resamples, bins): how often each bin is drawn. All candidates share these draws."""
         count = int(self.bins.max()) + 1
         drawn = derive_rng(self.seed, "resamples").integers(count, size=(RESAMPLES, count))
         drawn += np.arange(RESAMPLES)[:, np.newaxis] * count

@@ -27,7 +27,7 @@ _MOST_ROWS_TO_RANK_AGAIN = 2000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HeldOut(ABC):
-    """Under one metric. Arrays run over the candidates first."""
+    """Some candidates' held-out results under one metric. Arrays run over candidates first."""
 
     split_set: SplitSet
     splits_done: int
@@ -45,9 +45,10 @@ class HeldOut(ABC):
 
     @abstractmethod
     def calls(self) -> tuple[Ints, Ints, Floats]:
-        """The rows tested and, as (candidates, rows), any wrong class given to each and how often.
+        """The mistakes made on the tested rows, for building a confusion matrix.
 
-        A row is listed once for each repeat that tests it.
+        Returns the rows, then two (candidates, rows) arrays: the class predicted, and the share of
+        the row's tests in which that was wrong. A row is listed once for each repeat that tests it.
         """
 
     def repeat_count(self) -> int:
@@ -79,14 +80,18 @@ class HeldOut(ABC):
         return summarise_losses(losses, None if units is None else units[rows], self._share())
 
     def unit_count(self) -> float:
-        """The units that one repeat tests. Pairs rest on those that hold the rarer class."""
+        """How many independent units (rows, groups or blocks of time) one repeat tests.
+
+        A metric that ranks pairs of rows, such as AUC, is only as precise as its rarer class
+        allows. For such a metric, only the units that have a row of that class are counted.
+        """
         tested, units = self.split_set.times_tested(self.splits_done) > 0, self.split_set.units
         population = self.split_set.population
         parts = [tested]
         if self.metric.has_pairs() and population.classes:
             parts = [tested & (population.y == code) for code in range(population.classes)]
         counts = [rows.sum() if units is None else len(np.unique(units[rows])) for rows in parts]
-        # Of many classes the second commonest, so that a tiny one does not void the interval.
+        # With many classes, take the second commonest: a tiny class would leave no interval.
         return self._share() * int(min(sorted(counts)[-2:]))
 
     def class_sizes(self) -> Floats:
@@ -111,7 +116,7 @@ class HeldOut(ABC):
         """(candidates, resamples): how the score varies with the rows tested."""
 
     def standard_errors(self) -> Floats:
-        """On the metric's scale."""
+        """The standard error of each candidate's score, on the metric's scale."""
         if not self.has_losses:
             return np.asarray(np.nanstd(self.resampled_scores(), axis=-1, ddof=1))
         summary, from_loss = self.summarise(*self.row_losses()), self.metric.from_loss
@@ -128,7 +133,7 @@ class Pooled(HeldOut):
     predictions: Predictions
     """(candidates, rows), laid out as `SplitSet.tested_rows`."""
     remember: Callable[[Callable[[], Floats]], Floats] = lambda compute: compute()
-    """Intervals, ties and the final estimate all need the resampled scores, which are costly."""
+    """Caches the resampled scores, which intervals, ties and the final estimate all need."""
 
     def resampled_scores(self) -> Floats:
         return self.remember(lambda: self.weighted_scores(self.split_set.resamples))

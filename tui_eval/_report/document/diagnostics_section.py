@@ -15,7 +15,7 @@ _MOST_ROWS_BESIDE_A_FIGURE = 25
 
 
 def diagnostic_sections(result: Result) -> Iterator[Section]:
-    """One that ran by default and does not apply comes last."""
+    """A section for each diagnostic. One that ran by default and does not apply comes last."""
     found = result.selected.diagnostics.items() if result.selected else ()
     for key, each in sorted(found, key=lambda item: not (item[1].asked or item[1].finding)):
         if each.finding is None:
@@ -63,7 +63,7 @@ def _cuts_intervals(figure: Figure) -> bool:
 
 
 def _on_one_scale(figures: Sequence[Figure]) -> Sequence[Figure]:
-    """On a scale of its own, a panel's slight effect would look as large as any."""
+    """Gives the panels one scale. On its own scale, a slight effect would look as large as any."""
     ends = [
         value
         for figure in figures

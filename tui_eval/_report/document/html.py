@@ -83,7 +83,7 @@ class Html:
 
 
 def _heading_class(cell: str, is_name: bool) -> str:
-    """Unbroken, the names of many classes would push the last columns off the paper."""
+    """Lets long headings wrap, or the names of many classes would push columns off the paper."""
     if is_name:
         return _cell_class(cell, is_name)
     is_long = any(len(word) > _LONGEST_IN_A_HEADING for word in re.split(r"[ -]", cell))

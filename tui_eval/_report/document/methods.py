@@ -54,7 +54,7 @@ def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
 
 
 def sources(result: Result, procedure: Procedure, *more: str) -> list[str]:
-    """Of the methods that the paragraphs name. Of several spellings, the fullest is kept."""
+    """The sources of the methods that the paragraphs name, each in its fullest spelling."""
     methods = (
         *procedure.steps,
         procedure.selector,

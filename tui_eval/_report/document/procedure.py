@@ -25,7 +25,7 @@ class Procedure:
     describe_evaluator: Callable[[SplitsUsed], Description]
     """The selector's words, where it is an evaluator."""
     resampling: Resampling | None
-    """The selector's."""
+    """The selector's resampling, if it has one."""
     metrics: Mapping[str, Method]
     rule: Method
     interval: Method
@@ -43,14 +43,14 @@ class Procedure:
     steps: tuple[Method, ...] = ()
     """Each step that some candidate has, once for each way in which it describes itself."""
     search: Method | None = None
-    """Only one that may drop candidates."""
+    """The search, if it is one that may drop candidates."""
     combiner: Method | None = None
     effort: str | None = None
-    """Of a default run."""
+    """The effort, where the models were the default ones."""
     was_cut_short: bool = False
     """The time limit ended the search."""
     costs: tuple[float, float] | None = None
-    """Of a miss and of a false alarm."""
+    """The costs of a miss and of a false alarm."""
     uses_codes: bool = False
     """Some candidate takes categories as codes, or gaps as they are."""
     picked_by_hand: bool = False

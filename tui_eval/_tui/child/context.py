@@ -38,7 +38,7 @@ class ChildContext:
         self.emit = emit
         """Sends a value to the job's `on_event` in the app."""
         self.cancelled: Callable[[], bool] = lambda: False
-        """A job that heeds this spares the child from being killed."""
+        """Whether the app asked the job to stop. A job that ignores it gets the child killed."""
         self._file_version: object = None
         self._tables: dict[object, Table] = {}
         self._datasets: dict[object, tuple[Dataset, int]] = {}
@@ -50,7 +50,10 @@ class ChildContext:
         return load_plugins(self.setup.plugin_files)
 
     def check_file(self, study: Study) -> None:
-        """Notices a file that has changed. Questions about a finished run must not."""
+        """Notes the data file's size and time, so that a changed file is read again.
+
+        Jobs about a finished run do not call this, as they need the rows that it ran on.
+        """
         self._file_version = None
         with contextlib.suppress(OSError, ValueError, RuntimeError):
             status = Path(study.data or "").expanduser().stat()
@@ -61,7 +64,7 @@ class ChildContext:
         return self._file_key(study), _roles_of(study)
 
     def table(self, study: Study) -> Table:
-        """Keeps it for next time, which doubles the memory that the data takes."""
+        """The study's table. It is cached for later jobs, which doubles the data's memory."""
         cache_key = self._file_key(study)
         if cache_key not in self._tables:
             self._tables.clear()
@@ -77,7 +80,7 @@ class ChildContext:
         return plan_dataset(*self._dataset_and_file_rows(study), study, self.catalogue)
 
     def plan_of_run(self, study: Study, fingerprint: object) -> Plan:
-        """The plan of a finished run, whose result would be wrong about any other rows."""
+        """The plan of a finished run. Raises `InputError` if the data has changed since."""
         plan = self.plan(study)
         if fingerprint_of(plan) != fingerprint:
             raise InputError("The data has changed since this run. Run it again first.")
@@ -98,7 +101,7 @@ class ChildContext:
 
 
 def fingerprint_of(plan: Plan) -> object:
-    """Changes whenever the rows that it trains or tests on do."""
+    """A fingerprint of the plan's training and test rows."""
     return plan.dataset.fingerprint, None if plan.test is None else plan.test.fingerprint
 
 

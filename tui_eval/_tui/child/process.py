@@ -14,7 +14,8 @@ from tui_eval._tui.child.kill import kill_tree
 from tui_eval._tui.child.protocol import CANCEL, HEADER_BYTES, Reply, Request, pack
 
 _SECONDS_TO_STOP = 0.25
-# A job that is merely no longer wanted gets longer, as a new child would import everything again.
+# A job that the app cancelled, and not the user, gets longer to stop before its child is killed,
+# as a new child would import everything again.
 _SECONDS_TO_CANCEL = 3.0
 _LARGE_EVENT_BYTES, _SECONDS_OF_REST = 10_000, 0.015
 _DIED = (
@@ -98,7 +99,8 @@ class Child:
                 if reply.kind != "event":
                     return reply
                 relay(reply.value)
-                # A key needs many turns of the loop, and a backlog would take a slice of each.
+                # Handling one key takes many turns of the event loop. Without a pause here, a
+                # backlog of messages would slow every one of them.
                 await asyncio.sleep(_SECONDS_OF_REST if size > _LARGE_EVENT_BYTES else 0)
         await self._reap()
         return Reply("raised", RunFailed(_DIED))

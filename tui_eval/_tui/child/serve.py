@@ -38,7 +38,7 @@ def serve() -> None:
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Moves them off the standard streams, where a plugin might read or print."""
+    """Moves the app's pipes off the standard streams, where a plugin might read or print."""
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)

@@ -57,7 +57,7 @@ class Dialog(ModalScreen[_T | None]):
 class Field(Input):
     def __init__(self, value: str = "", placeholder: str = "", *, name: str | None = None) -> None:
         super().__init__(printable(value), printable(placeholder), name=name, compact=True)
-        # Blinking would keep an idle app sending.
+        # A blinking cursor would keep an idle app writing to the terminal.
         self.cursor_blink = False
 
     def replace(self, text: str, start: int, end: int) -> None:

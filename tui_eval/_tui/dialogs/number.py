@@ -25,7 +25,7 @@ def ask_number(
 
 
 def read_share(text: str) -> float:
-    """Of "90%", "90" or "0.9"."""
+    """Reads a share that is typed as "90%", "90" or "0.9"."""
     value = read_number(text)
     return value / 100 if value > 1 and "%" not in text else value
 

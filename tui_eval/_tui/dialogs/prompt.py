@@ -23,7 +23,7 @@ class CheckedDialog(Dialog[str]):
 
     def __init__(self, title: str) -> None:
         super().__init__(title)
-        # Held, not looked up: a check can end after the dialog has closed.
+        # The widgets are kept as attributes, as a check can end after the dialog has closed.
         self.status = Static()
         self._is_accepting = False
 

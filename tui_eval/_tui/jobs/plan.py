@@ -46,7 +46,7 @@ class PlanSummary:
     methods: tuple[str, ...]
     """The keys of the evaluators and criteria."""
     settled: Mapping[str, str]
-    """What the default comes to, by field of the study."""
+    """The value that each default resolved to, by field of the study."""
 
 
 def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _ROWS_PREVIEWED = 200
 _last_fitted: dict[object, SavedModel] = {}
-"""So that a preview, another file and the CSV cost one fit between them."""
+"""The winner that was last refitted, which serves the preview, other files and the CSV."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,7 @@ class PredictionPreview:
     rows: int
     file_columns: tuple[str, ...]
     columns: Sequence[tuple[str, Sequence[object]]]
-    """Those of the CSV, each with its first values."""
+    """The CSV's columns, each with its first values."""
     warnings: tuple[Notice, ...]
 
 

@@ -32,7 +32,7 @@ class Review:
     study: Study
     """With a target, and with its columns spelled as the file spells them."""
     of_data: DataReview | None
-    """`None` where the one that the app has still holds."""
+    """The review of the data, or `None` where the app's last one still holds."""
     plan: PlanSummary | None = None
     error: InputError | None = None
 

@@ -21,7 +21,7 @@ def warm_up(context: ChildContext) -> None:
 
 
 def run_study(context: ChildContext, study: Study) -> tuple[Result, object]:
-    """With the fingerprint of its data."""
+    """Runs the study, and returns its result with the fingerprint of its data."""
     from tui_eval._workflow.remembered import run_remembered
 
     def relay(event: Event) -> None:

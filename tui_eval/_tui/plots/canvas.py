@@ -49,7 +49,7 @@ class Canvas:
         return round(point[0] * (2 * self.width - 1)), round((1 - point[1]) * (4 * self.height - 1))
 
     def _between(self, start: tuple[int, int], end: tuple[int, int]) -> Iterator[tuple[int, int]]:
-        """The dots on the way, without the last, and without those far off the canvas."""
+        """The dots along a line, without its last one and those far off the canvas."""
         across, down = end[0] - start[0], end[1] - start[1]
         steps = max(abs(across), abs(down))
         reach = 2 * self.width + 4 * self.height

@@ -22,7 +22,10 @@ def value_axis(label: str, values: Numbers) -> Axis:
 
 
 def fit_figure(result: Result, row: CandidateResult, scatter: Scatter) -> Figure:
-    """The axes follow the rows, so that they keep still from one candidate to the next."""
+    """A candidate's fitted curve over the data.
+
+    The axes follow the data alone, so they keep still from one candidate to the next.
+    """
     low, high = float(scatter.y.min()), float(scatter.y.max())
     margin = (high - low) / 20
     series = [

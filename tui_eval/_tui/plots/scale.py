@@ -16,7 +16,7 @@ _LARGEST = 1e300
 class Scale:
     axis: Axis
     start: float
-    """Like `end`, a logarithm on a log axis."""
+    """The axis's low end. On a log axis, both ends are logarithms."""
     end: float
 
     @classmethod

@@ -30,7 +30,9 @@ class Tab(Container, can_focus=True):
         raise NotImplementedError
 
     def allow_focus(self) -> bool:
-        """Only while nothing in it can, so that the keys that move between panels pass it by."""
+        """The tab takes the focus only while nothing inside it can, so that moving between panels
+        skips it.
+        """
         return not _shows_focusable(self)
 
     def text_to_copy(self) -> str | None:

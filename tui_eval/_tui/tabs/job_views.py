@@ -39,7 +39,7 @@ def start_fitting(
             if widget.app.is_running:
                 say("Stopped.")
 
-    # Workers of one group exclude each other only on one node.
+    # Textual's `exclusive` only cancels workers of the same widget.
     return widget.app.run_worker(watched, group=_FITTING, exclusive=True)
 
 
@@ -84,7 +84,7 @@ class SlowView(View, Generic[_T]):
         raise NotImplementedError
 
     def paint(self, findings: list[_T]) -> str:
-        """Shows them, and returns what they come to."""
+        """Shows the findings so far, and returns a sentence that sums them up."""
         raise NotImplementedError
 
     def applies(self) -> bool:

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 
 class Footer(Widget):
-    """Textual's own mounts a widget for each key whenever the focus moves, which delays keys."""
+    """A line of keys. Textual's footer mounts widgets whenever the focus moves, which is slow."""
 
     COMPONENT_CLASSES = {"footer--key"}  # noqa: RUF012
     ALLOW_SELECT = False

@@ -44,7 +44,7 @@ class TableWidget(Lines):
     _rows: Sequence[Sequence[str]] = ((),)
     _sides = ""
     _widths: tuple[int, list[int]] | None = None
-    """With the room that they were found for."""
+    """The cached widths of the columns, with the room that they were computed for."""
 
     def show_rows(self, header: Sequence[str], sides: str, rows: Sequence[Sequence[str]]) -> None:
         """With no rows, not even the header shows."""

@@ -61,7 +61,10 @@ class Logistic(GridFamily):
 
     @classmethod
     def predict_splits(cls, grid: Sequence[Self], block: Block) -> Iterator[Floats]:
-        """Splits start from an early one's fits and Hessians. The minimum is unique: none leaks."""
+        """Starts each split from an earlier split's solution and Hessians, which saves steps.
+
+        The loss has one minimum, so the start cannot leak held-out rows into a fit.
+        """
         cs = np.array([candidate.c for candidate in grid])
         near = None
         for split in range(len(block)):

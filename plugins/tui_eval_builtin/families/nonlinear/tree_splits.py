@@ -54,7 +54,10 @@ class SortedRows:
 
     @property
     def distinct_targets(self) -> Floats:
-        """Of two classes, one column says all."""
+        """The target columns to split on.
+
+        With two classes, one of the two 0/1 columns is enough.
+        """
         return self.targets[1:] if len(self.targets) == 2 else self.targets
 
 
@@ -145,7 +148,7 @@ def write_gains(left: Floats, targets: Sequence[Floats], total: float, gains: Fl
 
 
 def along(lines: Ints, by_row: NDArray[_Term]) -> NDArray[_Term]:
-    # No row is out of range, and `take` is twice as fast when it need not say so.
+    # No index is out of range, and `take` is twice as fast when it does not check for one.
     return by_row.take(lines, mode="clip")
 
 

@@ -42,7 +42,7 @@ def subtitle(view: ViewOptions, listing: Listing, scores: Scores, *, briefly: bo
 
 
 def verdict(state: State, result: Result, best_first: Sequence[CandidateResult]) -> Text:
-    """Two lines."""
+    """The two lines under the leaderboard, on the winner and what to expect of it."""
     winner = result.winner
     if winner is not None and state.before_pick and state.ran and state.ran.picked_by_hand:
         first = plain(f"★ {winner.label}, picked by hand. ", "bold") + Text("u goes back.", "dim")

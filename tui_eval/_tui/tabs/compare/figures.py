@@ -48,7 +48,7 @@ def _axis(name: str, values: Sequence[Value]) -> Axis:
 
 
 def _limits(scores: Scores, values: Sequence[float | None]) -> tuple[float | None, float | None]:
-    """Cut off somewhat past the baseline, where only wild candidates go."""
+    """The limits of the score's axis. Scores far worse than the baseline's are cut off."""
     known = [value for value in values if value is not None]
     baseline = scores.estimate(scores.result.baseline).value
     if baseline is None or not known:

@@ -15,7 +15,7 @@ from tui_eval._tui.tabs.compare.grid import CandidateGrid
 
 ORDERS = ("best first", "plan order", "simplest first", "true error")
 FamilyKey: TypeAlias = tuple[str, object]
-"""Its name, and an ensemble's base."""
+"""What groups rows into a family: its name and, for an ensemble, its base."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ class Scores:
 
     @cached_property
     def has_differences(self) -> bool:
-        """They are known only by the method and the metric that select."""
+        """Whether differences can be shown. They exist only for the selecting method and metric."""
         result = self.result
         selects = self.method == result.select_by and self.metric == result.metric
         return selects and any(row.difference for row in result.candidates)
@@ -95,7 +95,7 @@ class Listing:
     """How many more each family has: 0 for one that is open."""
 
     def place_of(self, wanted: CandidateResult) -> int:
-        """Of its row, or else of the row that stands for its family."""
+        """The place of the candidate's row or, if it is hidden, of its family's row."""
         places = {row.index: place for place, row in enumerate(self.rows)}
         head = self.heads.get(family_of(wanted), wanted)
         return places.get(wanted.index, places.get(head.index, 0))
@@ -114,7 +114,7 @@ def arrange(
         return Listing(_in_order(rows, view.order))
     heads = {family: members[0] for family, members in families.items()}
     if winner is not None:
-        # It need not be its family's best, as under one-se, and must never be hidden.
+        # The winner must never be hidden, though under one-se it may not be its family's best.
         heads[family_of(winner)] = winner
     shown, hidden = [], {}
     for head in _in_order(list(heads.values()), view.order):

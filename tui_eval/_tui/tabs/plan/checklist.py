@@ -75,7 +75,7 @@ class Checklist(Entries):
         self.show_entries(entries, self._place_of(current))
 
     def _place_of(self, wanted: _Item | None) -> int | None:
-        """Of that item or its component, as rows come and go above it."""
+        """The row of that item, or else of its component. Rows above it may have come or gone."""
         items = list(enumerate(self._items))
         if wanted is None:
             # A ticked plugin may stand below the fold, where a list opened at the top hides it.
@@ -188,7 +188,10 @@ class Checklist(Entries):
         self.redraw()
 
     def _changes(self, specs: tuple[str, ...], *, afresh: bool) -> dict[str, Any]:
-        """`afresh` is for specs that replace the list, and are no edit of it."""
+        """The changes to the study that these specs make.
+
+        `afresh` says that they replace the list.
+        """
         return {self._field: specs}
 
 
@@ -208,7 +211,7 @@ class ModelChecklist(Checklist):
             set_titles(self, "Models, chosen for this table")
 
     def action_move(self, steps: int) -> None:
-        """The effort stands above, as if in the same list."""
+        """Moves the cursor. From the top row it goes on to the effort setting above."""
         if steps == -1 and self.cursor == 0:
             self.screen.focus_previous()
         else:
@@ -220,7 +223,8 @@ class ModelChecklist(Checklist):
         if specs:
             changes |= {"effort": None, "time_limit": None}
         if plan and not study.models and not afresh:
-            # Named models have other defaults, which one tick should not bring in.
+            # A study with named models has other defaults. Ticking one model should not switch to
+            # those, so the present ones are spelt out.
             changes |= {
                 key: getattr(plan.study, key) for key in ("evaluators", "metrics", "search")
             }

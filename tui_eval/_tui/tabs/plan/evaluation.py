@@ -95,7 +95,7 @@ class EffortSettings(PlanSettings):
     ]
 
     def action_move(self, steps: int) -> None:
-        """The models stand below, as if in the same list."""
+        """Moves the cursor. From the last row it goes on to the list of models below."""
         if steps == 1 and self.place == len(self.fields) - 1:
             self.screen.focus_next()
         else:

@@ -56,7 +56,7 @@ class WinnerTab(ViewsTab):
         super().redraw()
 
     def offered(self) -> list[View]:
-        """Those with something to show, then those to be run, then those that do not apply."""
+        """The views with a finding, then those yet to run, then those that do not apply."""
 
         def rank(view: View) -> int:
             if not isinstance(view, DiagnosticView):

@@ -14,7 +14,7 @@ from tui_eval._tui.text import shorten
 
 
 def _confusion(result: Result | None) -> Confusion | None:
-    """`None` too where the threshold's view shows it."""
+    """The confusion matrix, or `None` if there is none or the threshold's view shows it."""
     held_out = held_out_of(result)
     if result is None or result.selected is None or held_out is None or has_threshold(held_out):
         return None

@@ -44,7 +44,7 @@ class ExtrasView(View):
         return self.result is not None and bool(self._extras())
 
     def _extras(self) -> list[tuple[str, Floats]]:
-        """Series first."""
+        """The winner's extras, with the series before the single numbers."""
         extras = self.winner.extras.items()
         shown = [(title, v.ravel()) for title, v in extras if title != _ROW_WEIGHTS and v.size]
         return sorted(shown, key=lambda extra: len(extra[1]) == 1)

@@ -67,7 +67,7 @@ class ThresholdView(QuickView[ByThreshold]):
         Binding("t", "target", "Target a sensitivity", show=False),
     ]
     _moved = 0
-    """Stops from the study's threshold."""
+    """How many stops the user has moved from the study's threshold."""
 
     def contents(self) -> ComposeResult:
         yield Horizontal(Static(id="outcomes"), Plot())
@@ -148,7 +148,11 @@ class ThresholdView(QuickView[ByThreshold]):
         prompt.open(lambda text: self._run_with(_sensitivity(text)))
 
     def _changes(self, threshold: str) -> dict[str, Any]:
-        """The two rates join the metrics, so that each gets a final estimate and an interval."""
+        """The changes that give the study this threshold.
+
+        Sensitivity and specificity join its metrics, so that each gets a final estimate and an
+        interval.
+        """
         study = self.state.study
         metrics = study.metrics or ((self.result.metric.name,) if self.result else ())
         cost = "tui-eval.cost" if self.state.inventory.find("tui-eval.cost", "metric") else "cost"

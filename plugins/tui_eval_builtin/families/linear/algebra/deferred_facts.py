@@ -15,7 +15,11 @@ class FactsByCandidate(Protocol):
 
 
 def deferred(facts: Callable[[int], Facts], count: int) -> FactsByCandidate:
-    """`facts` holds the training rows, so a lone model, which an ensemble may keep, lets it go."""
+    """Each candidate's facts, computed when first read.
+
+    `facts` keeps the training rows alive. A single model may be kept for long, as in an ensemble,
+    so its facts are computed at once.
+    """
     return [facts(0)] if count == 1 else _Deferred(facts, count)
 
 

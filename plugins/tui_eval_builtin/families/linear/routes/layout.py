@@ -17,7 +17,11 @@ its last argument, (splits, candidates, rows)."""
 def lay_out(
     grid: Sequence[Family], block: Block, splits: Ints, predict: Predict, width: int, sound: Bools
 ) -> Iterator[Floats]:
-    """`predict` works on `width` cells a row. A split that is not `sound` is refitted instead."""
+    """Yields the predictions of these splits, laid out as `predict_splits` must.
+
+    `width` is how many cells `predict` needs for each row. A split that is not `sound` is refitted
+    instead.
+    """
     asked = [block.asked(split) for split in splits.tolist()]
     for count, alike in groupby(range(len(asked)), lambda part: len(asked[part])):
         parts = list(alike)

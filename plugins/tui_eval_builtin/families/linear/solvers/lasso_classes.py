@@ -20,7 +20,7 @@ _RIDGE = 1e-9
 _ROUNDING = 1e-13
 """A gradient must pass α by this much for its coefficient to enter."""
 _TOLERANCE = 1e-5
-"""A Newton step this short leaves about its square."""
+"""Stop at a Newton step this short. The error left is about its square."""
 _FEWEST_ENTERING = 20
 _MOST_STEPS = 200
 _MOST_HALVINGS = 40

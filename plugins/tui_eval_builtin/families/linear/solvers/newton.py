@@ -20,7 +20,11 @@ USUAL_CURVATURE = 0.15
 """p(1 − p) on an ordinary row."""
 _TOLERANCE = 5e-9
 _EXACT_TOLERANCE = 1e-6
-"""An exact step leaves about its square, and on a flat loss rounding allows none shorter."""
+"""The step at which exact Newton stops.
+
+The error left is about its square, and on a flat loss rounding error keeps steps from getting any
+shorter.
+"""
 _LOOSE_TOLERANCE = 1e-4
 _MOST_STEPS = 2_000
 _MOST_HALVINGS = 60
@@ -93,7 +97,11 @@ def minimise_loosely(
 
 
 def inverse_diagonal(loss: LogLossObjective, penalties: Floats, point: Floats) -> Floats:
-    """Of one candidate's Hessian. Times a penalty, it is the degrees of freedom that that takes."""
+    """The diagonal of the inverse of one candidate's Hessian.
+
+    Multiplied by the penalties, it gives the degrees of freedom that they take from each
+    coefficient.
+    """
     return np.diag(inverse_hessians(loss, penalties[None], point[None])[0])
 
 
@@ -141,7 +149,7 @@ class _Curvature:
     )
     """Moves, the changes of gradient that they caused, and 1 over their products."""
     contrasts: Floats | None = None
-    """The loss's, once `inverses` holds a block for each class."""
+    """The loss's contrasts between classes. Set only once `inverses` holds a block for each."""
 
     def measure(self, loss: LogLossObjective, point: Floats) -> None:
         self.inverses = inverse_hessians(loss, self.penalties, point)
