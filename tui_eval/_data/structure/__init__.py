@@ -1,0 +1,1 @@
+"""Finding what a table's rows depend on: subjects, time, series, copies and row numbers."""
