@@ -24,6 +24,7 @@ _NEARLY_ALL = 0.9
 _ENOUGH_SIGNS = 2
 _PAIRS_COMPARED = 3_000
 _LARGEST_CLUSTER = 50
+_SPARSE = 10
 
 
 def find_group(survey: Survey, features: Collection[Column] = ()) -> Column | None:
@@ -96,7 +97,7 @@ class _Candidate:
         """A "family" that is its size, or a "student" that numbers those of each school anew."""
         if says(names.CLUSTER, self.column.name):
             return bool(self._sizes.max(initial=0) > _LARGEST_CLUSTER)
-        counts_up = np.mean(np.diff(self.column.values) > 0) >= _NEARLY_ALL
+        counts_up = np.mean(np.diff(self.column.values) == 1) >= _NEARLY_ALL
         return bool(counts_up and not self.survey.likeness(self.column.values[self.survey.sample]))
 
     @property
@@ -107,7 +108,11 @@ class _Candidate:
             return False
         if not (self._named_signs or self._lies_in_runs or self._visits) or not len(self._pairs[0]):
             return False
-        return self.signs >= _ENOUGH_SIGNS
+        if self.signs < _ENOUGH_SIGNS:
+            return False
+        # Numbers that lie far apart measure something of the group, and are of use as a feature.
+        is_sparse = np.ptp(self.column.distinct) > _SPARSE * self.count
+        return bool(self._named_signs or self._has_visits or not is_sparse)
 
     @cached_property
     def _sizes(self) -> Ints:

@@ -27,7 +27,7 @@ SUBJECT = re.compile(rf"u?({_SUBJECTS}){_NUMBER}|.* ({_SUBJECTS}) ?id|id ?({_SUB
 """A person or an animal."""
 CLUSTER = re.compile(rf"({_CLUSTERS}){_NUMBER}")
 """A few subjects who belong together."""
-UNIT = re.compile(rf"({_UNITS}){_NUMBER}")
+UNIT = re.compile(rf"({_UNITS}){_NUMBER}|.{{3,}}(id|code|num|nr)|.* (no|key|number)")
 """What is a subject in some tables, and a category in others."""
 IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*|(.* )?id(num|number|no|nr|code)"
@@ -36,8 +36,8 @@ IDENTIFIER = re.compile(
 CATEGORY = re.compile(rf"(.* )?({_CATEGORIES}){_NUMBER}|id ({_CATEGORIES})")
 """A kind or a place, which new rows will share with the old."""
 QUANTITY = re.compile(
-    r".*(income|inc|salary|sal|price|cost|population|weight|height|size|area|count|total)"
-    r"|(.* )?(x|y|row|col|column|coord|lat|latitude|long?|longitude|pop|dose|temp|n)"
+    r".*(income|inc|salary|sal|price|cost|pop|population|weight|height|size|area|count|total)"
+    r"|(.* )?(x|y|row|col|column|coord|lat|latitude|long?|longitude|dose|temp|n)"
 )
 """A number that is a measurement, however it lies in the file."""
 

@@ -55,7 +55,8 @@ def find_series(survey: Survey, time: Column) -> tuple[Column, ...] | None:
     codes = {
         column: np.unique_inverse(np.fmin(column.values[rows], np.inf)).inverse_indices
         for column in survey.columns
-        if holds_labels(column) and not (column is time or column.problem or says(names.TIME, column.name))
+        if holds_labels(column)
+        and not (column is time or column.problem or says(names.TIME, column.name))
     }
     while key.cells < (1 - _SLIPS) * len(rows):
         longer = (_with(key, column, own, times) for column, own in codes.items())

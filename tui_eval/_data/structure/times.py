@@ -95,7 +95,7 @@ class Timeline:
     @property
     def _has_even_rows(self) -> bool:
         counts = np.unique_counts(self.time.values[self.survey.sample]).counts
-        return bool(counts.mean() >= 5 and counts.std() <= counts.mean() / 2)
+        return bool(counts.mean() >= 5 and counts.std() <= 0.7 * counts.mean())
 
     @cached_property
     def _has_even_steps(self) -> bool:
