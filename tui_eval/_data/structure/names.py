@@ -33,7 +33,7 @@ IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|guid|identifier|identifiant)|id .*|(.* )?id(num|number|no|nr|code)"
     rf"|[psu]id|({_UNITS}|case|session|order)id"
 )
-CATEGORY = re.compile(rf"(.* )?({_CATEGORIES}){_NUMBER}|id ({_CATEGORIES})")
+CATEGORY = re.compile(rf"(.* )?({_CATEGORIES})( ?fips)?{_NUMBER}|id ({_CATEGORIES})")
 """A kind or a place, which new rows will share with the old."""
 QUANTITY = re.compile(
     r".*(income|inc|salary|sal|price|cost|pop|population|weight|height|size|area|count|total)"
@@ -50,7 +50,8 @@ CLOCK = re.compile(rf"({_SPANS}|{_MOMENTS}|t)( ?(no|nr|num|number|index|idx|id|s
 DATE = re.compile(r"(.* )?(date|datetime|timestamp)")
 VISIT = re.compile(
     rf"(.* )?({_SPANS}|{_MOMENTS}|age|visit|wave|occasion|session|trial|round|cycle|season"
-    r"|rep|replicate|repeat|obs|measurement|follow ?up|start|tstart|enum|dose|conc)s?( .*|\d)?|t|.*year"
+    r"|rep|replicate|repeat|obs|measurement|follow ?up|start|tstart|enum|dose|conc)s?( .*|\d)?"
+    r"|t|.*year"
 )
 """What tells one of a subject's rows from the next."""
 ORIGIN = re.compile(
