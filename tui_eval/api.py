@@ -54,6 +54,7 @@ from tui_eval._core.splitting.splits import Population, Resampling, Split
 from tui_eval._core.study.options import Value, option
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets, chunks
 from tui_eval._core.support.errors import NotApplicable, suggest
+from tui_eval._core.support.saved_names import saved_as
 
 __all__ = [
     "CROSS_VALIDATION_INFLATION",
@@ -131,6 +132,7 @@ __all__ = [
     "member_fitter",
     "option",
     "refit",
+    "saved_as",
     "suggest",
     "vc_margin",
     "weighted_mean",

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tui_eval.api import Facts, Family, Floats, GridModel, LinearModel, Model, Rows
+from tui_eval.api import Facts, Family, Floats, GridModel, LinearModel, Model, Rows, saved_as
 
 _Candidate = TypeVar("_Candidate")
 
@@ -39,6 +39,7 @@ def fit_groups(
     return fits[0] if len(fits) == 1 else _Groups(groups, fits)
 
 
+@saved_as("grid-groups")
 @dataclass(frozen=True, eq=False)
 class _Groups(GridModel):
     """The fits of several groups of candidates, joined in the grid's order."""
@@ -58,6 +59,7 @@ class _Groups(GridModel):
         )
 
 
+@saved_as("alone")
 @dataclass(frozen=True, eq=False)
 class Alone(Model):
     """The model of a grid of one candidate."""
@@ -77,6 +79,7 @@ class LinearGrid(GridModel):
         """As `LinearModel.coefficients`."""
 
 
+@saved_as("linear-alone")
 @dataclass(frozen=True, eq=False)
 class LinearAlone(Alone, LinearModel):
     grid: LinearGrid

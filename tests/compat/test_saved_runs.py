@@ -48,7 +48,13 @@ def saved_result(run):
 
 
 def predict(run, *options):
-    return command("predict", run, new_rows_of(run), *options)
+    return command("predict", run, new_rows_of(run), *options, *["--trust"] * runs_code(run))
+
+
+def runs_code(run):
+    """Whether its winner is a plugin's or holds a `sklearn:` step. The rest need no --trust."""
+    header = json.loads((run / "winner.model").read_bytes().partition(b"\n")[0])
+    return header["origin"] != "tui-eval" or "sklearn:" in header["label"]
 
 
 def saved_predictions(run):
@@ -103,7 +109,7 @@ def test_a_study_that_left_models_or_metric_to_the_defaults_keeps_those_of_its_r
 
 @runs("plugin-*", "three-classes-l*")
 def test_a_study_finds_what_it_did_with_the_plugins_of_its_release(run):
-    again = command("run", run / "study.toml", "--jobs", "1", "--json")
+    again = command("run", run / "study.toml", "--jobs", "1", "--json", "--trust")
     assert "did not load" not in again.err
     assert_same_findings(again.json, saved_result(run))
 

@@ -56,7 +56,7 @@ def test_a_run_predicts_as_it_did(old):
 @pytest.mark.slow
 def test_each_saved_model_predicts_as_it_did(old):
     for name, expected in json.loads((old / "models.json").read_text()).items():
-        model = read_model(old / "models" / f"{name}.model", print)
+        model = read_model(old / "models" / f"{name}.model", print, trust="sklearn" in name)
         assert predictions_of(model, old / "new.csv") == pytest.approx(expected), name
 
 

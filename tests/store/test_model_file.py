@@ -87,8 +87,8 @@ def test_a_winner_ignores_later_edits_to_its_plugin_file(flats_csv, tmp_path, fo
     assert command("run", flats_csv, *FEATURES, *options).status == 0
     plugin.write_text(source.replace("7", "8"))
     forget()
-    assert predictions(command("predict", out, flats_csv)) == {7}
-    assert predictions(command("predict", out, flats_csv, "--plugin", plugin)) == {7}
+    assert predictions(command("predict", out, flats_csv, "--trust")) == {7}
+    assert predictions(command("predict", out, flats_csv, "--trust", "--plugin", plugin)) == {7}
 
 
 @pytest.mark.slow
@@ -101,7 +101,7 @@ def test_a_winner_holds_its_code_when_saved_where_nothing_ran(flats_csv, tmp_pat
         plans.append(prepare(study, load_plugins([str(plugin)])))
     save_run(tmp_path / "run", plans[1], run(plans[0], Compute(jobs=1)))
     plugin.unlink()
-    assert predictions(fresh_command("predict", tmp_path / "run", flats_csv)) == {7}
+    assert predictions(fresh_command("predict", tmp_path / "run", flats_csv, "--trust")) == {7}
 
 
 def test_a_winner_that_could_only_name_its_code_is_not_saved(flats_csv, tmp_path, forget):
@@ -128,8 +128,10 @@ def test_the_file_of_an_imported_estimator_serves_as_its_plugin(
         models = "sklearn:mymod.Estimator"
         tui_eval.run(flats_csv, target="price", models=models, jobs=1, out=tmp_path / "run")
     forget()
-    assert command("predict", tmp_path / "run", flats_csv).is_refusal('"mymod"', "--plugin")
-    done = command("predict", tmp_path / "run", flats_csv, "--plugin", file)
+    assert command("predict", tmp_path / "run", flats_csv, "--trust").is_refusal(
+        '"mymod"', "--plugin"
+    )
+    done = command("predict", tmp_path / "run", flats_csv, "--plugin", file, "--trust")
     assert predictions(done) == {7}
     assert "did not load" not in done.err
 
@@ -149,7 +151,7 @@ def test_an_estimator_from_a_plugin_file_is_saved_whole_and_refitted_once_edited
     assert errors == pytest.approx([sum((p - c) ** 2 for p in prices) / 40 for c in (7, 200)])
     file.unlink()
     forget()
-    assert predictions(command("predict", out, flats_csv)) == {200}
+    assert predictions(command("predict", out, flats_csv, "--trust")) == {200}
 
 
 def test_any_damage_to_the_first_line_gets_a_plain_message(flats_csv, tmp_path):
@@ -157,7 +159,7 @@ def test_any_damage_to_the_first_line_gets_a_plain_message(flats_csv, tmp_path):
     model = tmp_path / "run/winner.model"
     line, _, payload = model.read_bytes().partition(b"\n")
     header = json.loads(line)
-    keys = header.keys() - {"label"}
+    keys = header.keys() - {"label", "needs_trust"}
     damaged = [
         *({k: v for k, v in header.items() if k != key} for key in keys),
         *({**header, key: wrong} for key in keys for wrong in (None, [3])),

@@ -16,6 +16,7 @@ from tui_eval._cli.options import (
     plugin_option,
     study_from,
     study_options,
+    trust_option,
 )
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError
@@ -38,6 +39,7 @@ Commands, each with its own --help:
 @jobs_option
 @cluster_option
 @plugin_option
+@trust_option
 @debug_option
 @click.option("--json", "--out", "--save-splits", "is_headless", is_flag=True, hidden=True)
 @click.version_option(package_name="tui-eval", message="tui-eval %(version)s")
@@ -46,12 +48,13 @@ def app(
     jobs: int | None,
     cluster: str | None,
     plugin_files: tuple[str, ...],
+    trust: bool,
     debug: bool,
     is_headless: bool,
     **options: Any,
 ) -> None:
     source = _only_source(sources, is_headless)
-    saved = study_from(source, options, plugin_files)
+    saved = study_from(source, options, plugin_files, trust=trust)
     if saved.study.data == "-":
         raise InputError('The app needs the keyboard. To read a pipe, use "tui-eval run -".')
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
@@ -62,7 +65,12 @@ def app(
 
     from tui_eval._tui.launch import launch
 
-    launch(saved.study, Compute(jobs=jobs, cluster=cluster, debug=debug), saved.plugin_files)
+    launch(
+        saved.study,
+        Compute(jobs=jobs, cluster=cluster, debug=debug),
+        saved.plugin_files,
+        trust=trust,
+    )
 
 
 def _only_source(sources: tuple[str, ...], is_headless: bool) -> str | None:

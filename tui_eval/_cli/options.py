@@ -7,7 +7,7 @@ import click
 
 from tui_eval._core.study.study import OPTIONS
 from tui_eval._core.study.study_option import Group, StudyOption
-from tui_eval._store.study_file import StudyFile, open_study, with_options
+from tui_eval._store.study_file import StudyFile, open_study
 from tui_eval._workflow.command_line import split_names
 
 _Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -20,6 +20,9 @@ plugin_option = click.option(
     metavar="FILE.py",
     multiple=True,
     help="Load a Python file as a plugin. Repeats.",
+)
+trust_option = click.option(
+    "--trust", is_flag=True, help="Allow a saved model or a study file to run code."
 )
 jobs_option = click.option(
     "--jobs",
@@ -82,13 +85,16 @@ def study_options(command: str) -> _Decorator:
 
 
 def study_from(
-    source: str | None, options: Mapping[str, Any], plugin_files: Sequence[str] = ()
+    source: str | None,
+    options: Mapping[str, Any],
+    plugin_files: Sequence[str] = (),
+    *,
+    trust: bool = False,
 ) -> StudyFile:
     """The study of a data file or of a study file, whose values the options replace."""
-    saved = open_study(source)
     given = {
         name: split_names(value) if OPTIONS[name].is_column_list else value
         for name, value in options.items()
         if value != ()
     }
-    return StudyFile(with_options(saved.study, given), (*saved.plugin_files, *plugin_files))
+    return open_study(source, given, plugin_files, trust=trust)

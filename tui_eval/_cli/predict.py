@@ -6,7 +6,13 @@ from typing import Any
 import click
 
 from tui_eval._cli.catalogue import load_catalogue
-from tui_eval._cli.options import debug_option, plugin_option, study_from, study_options
+from tui_eval._cli.options import (
+    debug_option,
+    plugin_option,
+    study_from,
+    study_options,
+    trust_option,
+)
 from tui_eval._cli.output import say, warn
 from tui_eval._cli.progress import reading_bar
 from tui_eval._report.sentences import reading_sentence, warning_sentence
@@ -29,6 +35,7 @@ from tui_eval._workflow.prepare import whole_names
 )
 @study_options("predict")
 @plugin_option
+@trust_option
 @debug_option
 def predict(
     directory: str,
@@ -37,16 +44,14 @@ def predict(
     output: str,
     coverage: float | None,
     plugin_files: tuple[str, ...],
+    trust: bool,
     debug: bool,
     **reading: Any,
 ) -> None:
-    """Apply the winner saved in DIR to the rows of DATA, and write CSV.
-
-    The saved model is a pickle, and loading one can run any code: use only folders that you trust.
-    """
+    """Apply the winner saved in DIR to the rows of DATA, and write CSV."""
     if plugin_files:
         load_catalogue(plugin_files, debug=debug)
-    model = predicting.load_winner(directory, warn)
+    model = predicting.load_winner(directory, warn, trust=trust)
     with reading_bar() as on_reading:
         table = predicting.read_new_rows(model, data, study_from(None, reading).study, on_reading)
     kept = whole_names(split_names(keep), table)

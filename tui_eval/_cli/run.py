@@ -18,12 +18,14 @@ from tui_eval._cli.options import (
     plugin_option,
     study_from,
     study_options,
+    trust_option,
 )
 from tui_eval._cli.output import print_result, say
 from tui_eval._cli.progress import progress_bar, reading_bar
 from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import Cancelled
+from tui_eval._store.model_file import needs_trust
 from tui_eval._store.run_folder import MODEL
 from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_splits
@@ -38,6 +40,7 @@ from tui_eval._workflow.saving import open_run, save_splits
 @jobs_option
 @cluster_option
 @plugin_option
+@trust_option
 @debug_option
 def run(
     source: str,
@@ -47,6 +50,7 @@ def run(
     jobs: int | None,
     cluster: str | None,
     plugin_files: tuple[str, ...],
+    trust: bool,
     debug: bool,
     **options: Any,
 ) -> None:
@@ -55,7 +59,7 @@ def run(
     DATA is a CSV, text, Excel, Parquet, ARFF, Stata, SPSS or SAS file, - for standard input, or a
     demo such as demo:breast-cancer. Options given beside a study file replace its own.
     """
-    saved = study_from(source, options, plugin_files)
+    saved = study_from(source, options, plugin_files, trust=trust)
     catalogue = load_catalogue(saved.plugin_files, debug=debug)
     with reading_bar() as on_reading:
         plan = prepare(saved.study, catalogue, on_reading=on_reading)
@@ -87,7 +91,8 @@ def _about_saving(result: Result, out: str | None) -> str:
     if out is None:
         return f"Add --out DIR to save a report{'' if result.is_score_only else ' and the model'}."
     report = f"Saved. Read {Path(out, 'report.html')}"
-    if not Path(out, MODEL).expanduser().exists():
+    if not (model := Path(out, MODEL).expanduser()).exists():
         return report
+    trust = " --trust" if needs_trust(model) else ""
     coverage = "" if result.data.classes else " --coverage 0.9"
-    return f"{report}, or: tui-eval predict {shlex.quote(out)} NEW.csv{coverage}"
+    return f"{report}, or: tui-eval predict {shlex.quote(out)} NEW.csv{coverage}{trust}"

@@ -10,6 +10,7 @@ from tui_eval._cli.options import (
     json_option,
     plugin_option,
     study_options,
+    trust_option,
 )
 from tui_eval._cli.run import run
 
@@ -20,6 +21,7 @@ from tui_eval._cli.run import run
 @click.option("--out", metavar="DIR", help="Save the result, its report and its study.")
 @study_options("score")
 @plugin_option
+@trust_option
 @debug_option
 @click.pass_context
 def score(context: click.Context, /, **options: Any) -> None:

@@ -16,7 +16,7 @@ import platformdirs
 
 from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._store.lock import try_lock
-from tui_eval._store.study_file import StudyFile, read_study, write_study
+from tui_eval._store.study_file import StudyFile, open_study, write_study
 
 _KEPT_DATASETS = 20
 _KEPT_BYTES = 2 * 2**30
@@ -62,7 +62,7 @@ def unfinished_runs(folder: Path | None = None) -> list[UnfinishedRun]:
     found = []
     for mark in _runs_folder(folder).glob("*.toml"):
         with contextlib.suppress(*_TROUBLES), try_lock(mark.with_suffix(".lock")) as is_idle:
-            saved = read_study(mark)
+            saved = open_study(str(mark), trust=True)  # The user's own app wrote it.
             data = saved.study.data
             if is_idle and data and (data.startswith("demo:") or Path(data).exists()):
                 started = datetime.fromtimestamp(mark.stat().st_mtime)

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from pathlib import Path
@@ -16,8 +16,10 @@ from tui_eval._core.study.study_option import StudyOption
 from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._core.support.formats import check_format
 from tui_eval._store.files import read_text, write_file
+from tui_eval._store.migrations import study_2
+from tui_eval._store.trust import code_in_spec, refusal
 
-FORMAT = 2
+FORMAT = 3
 _PATH_FIELDS = ("data", *(name for name, option in OPTIONS.items() if option.metavar == "FILE"))
 
 
@@ -31,14 +33,50 @@ def is_study_file(name: str) -> bool:
     return name.lower().endswith(".toml")
 
 
-def open_study(source: str | None) -> StudyFile:
-    """A study file's study, or the default study of any other source."""
-    return read_study(source) if source and is_study_file(source) else StudyFile(Study(data=source))
+def open_study(
+    source: str | None,
+    options: Mapping[str, object] | None = None,
+    plugin_files: Sequence[str] = (),
+    *,
+    trust: bool = False,
+) -> StudyFile:
+    """A study file's study, or the default study of any other source, with what the user gave.
+
+    Without `trust`, it refuses a file that would run any code besides what the user gave.
+    """
+    if not (source and is_study_file(source)):
+        return StudyFile(with_options(Study(data=source), options or {}), tuple(plugin_files))
+    saved, has_old_defaults = _read(Path(source).expanduser())
+    study = with_options(saved.study, options or {})
+    if not trust and (code := list(_code_in(saved, options or {}, plugin_files))):
+        raise refusal(f'The study file "{source}"', code)
+    if has_old_defaults:
+        study = study_2.with_old_defaults(study)
+    return StudyFile(study, (*saved.plugin_files, *plugin_files))
 
 
 def read_study(path: str | Path) -> StudyFile:
-    """Relative paths in it start from the file's own folder."""
-    path = Path(path).expanduser()
+    """What the file says, to look at. To run it, use `open_study`."""
+    return _read(Path(path).expanduser())[0]
+
+
+def _code_in(
+    saved: StudyFile, given: Mapping[str, object], own_files: Sequence[str]
+) -> Iterator[str]:
+    """What the file would run, less what the user's own options replace or name too."""
+    replaced = {key.replace("-", "_") for key, value in given.items() if value is not None}
+    trusted = {os.path.realpath(Path(file).expanduser()) for file in own_files}
+    for file in saved.plugin_files:
+        if os.path.realpath(file) not in trusted:
+            yield f'the plugin file "{file}"'
+    for name, option in OPTIONS.items():
+        if option.kinds and name not in replaced:
+            for spec in _listed(getattr(saved.study, name) or ()):
+                yield from code_in_spec(str(spec))
+
+
+def _read(path: Path) -> tuple[StudyFile, bool]:
+    """Relative paths start from the file's own folder. Also, whether old defaults are still due."""
     subject = f'The study file "{path}"'
     try:
         options = tomllib.loads(read_text(path, "study file"))
@@ -47,15 +85,17 @@ def read_study(path: str | Path) -> StudyFile:
     # A study with no format was typed, and gets the command line's defaults.
     version = options.pop("format", FORMAT)
     check_format(version, FORMAT, subject)
-    if version == 1:
-        options.setdefault("defaults", "0.1")
+    has_old_defaults = version < FORMAT and study_2.take_defaults_key(options, version)
     try:
         plugin_files = tuple(_text(file, "plugins") for file in _listed(options.pop("plugins", ())))
         saved = StudyFile(with_options(Study(), options), plugin_files)
     except InputError as error:
         raise InputError(f"{subject}: {error}") from None
+    if version < FORMAT:
+        saved = replace(saved, study=study_2.with_old_assumptions(saved.study, version))
     folder = path.resolve().parent
-    return _with_paths(saved, lambda name: os.path.normpath(folder / Path(name).expanduser()))
+    saved = _with_paths(saved, lambda name: os.path.normpath(folder / Path(name).expanduser()))
+    return saved, has_old_defaults
 
 
 def write_study(path: str | Path, saved: StudyFile) -> None:

@@ -75,11 +75,13 @@ class EvalApp(BaseApp):
         *,
         compute: Compute | None = None,
         plugin_files: Sequence[str] = (),
+        trust: bool = False,
         state_folder: Path | None = None,
         ascii_only: bool = False,
     ) -> None:
         super().__init__()
         self.animation_level = "none"
+        self.trust = trust
         self.state = State(study or Study())
         setup = Setup(compute or Compute(), tuple(plugin_files), state_folder)
         self.session = Session(self.state, setup, self._spawn)

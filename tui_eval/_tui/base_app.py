@@ -10,6 +10,8 @@ from tui_eval._tui.state import State
 class BaseApp(App[None]):
     state: State
     session: Session
+    trust: bool
+    """Whether the files that are opened may run code, as `--trust` allows."""
 
     async def action_show_tab(self, name: str) -> None:
         raise NotImplementedError

@@ -9,6 +9,7 @@ from pathlib import Path
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import Cancelled
 from tui_eval._data.readers.demos import DEMOS
+from tui_eval._store import study_file
 from tui_eval._store.outputs import refuse_to_overwrite
 from tui_eval._store.state import UnfinishedRun, unfinished_runs
 from tui_eval._store.study_file import StudyFile, is_study_file, read_study, write_study
@@ -46,12 +47,14 @@ async def open_source(app: BaseApp, source: str | None = None) -> None:
         return
     # Options from the command line still wait for their file, unless one has been read.
     options = Study() if app.state.data else app.state.study
-    try:
-        saved = read_study(source) if is_study_file(source) else None
-    except JOB_ERRORS as error:
-        app.notify_error(str(error))
-        return
-    saved = saved or StudyFile(replace(options, data=source))
+    saved = StudyFile(replace(options, data=source))
+    if is_study_file(source):
+        try:
+            own_files = app.session.setup.plugin_files
+            saved = study_file.open_study(source, None, own_files, trust=app.trust)
+        except JOB_ERRORS as error:
+            app.notify_error(str(error))
+            return
     await open_study(app, saved.study, saved.plugin_files)
 
 

@@ -16,13 +16,15 @@ _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "S
 _INTERRUPTED, _SECONDS_TO_EXIT = 130, 3.0
 
 
-def launch(study: Study, compute: Compute, plugin_files: Sequence[str]) -> None:
+def launch(study: Study, compute: Compute, plugin_files: Sequence[str], *, trust: bool) -> None:
     ascii_only = bool(os.environ.get("TUI_EVAL_ASCII")) or (
         os.name == "posix" and locale.getpreferredencoding().upper() != "UTF-8"
     )
     # At the usual pace, a table of thousands of rows sets off full collections that stall keys.
     gc.set_threshold(50_000, 20)
-    app = EvalApp(study, compute=compute, plugin_files=plugin_files, ascii_only=ascii_only)
+    app = EvalApp(
+        study, compute=compute, plugin_files=plugin_files, trust=trust, ascii_only=ascii_only
+    )
     # Textual draws on this stream, which may be redirected. A crash report still goes to stderr.
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
     asyncio.run(_run_until_signalled(app))

@@ -63,8 +63,12 @@ def _origins(plan: Plan, row: CandidateResult) -> str:
 
 
 def load_winner(
-    directory: str | Path, tell: Callable[[str], None] = lambda message: None
+    directory: str | Path,
+    tell: Callable[[str], None] = lambda message: None,
+    *,
+    trust: bool = False,
 ) -> SavedModel:
+    """Without `trust`, it refuses a model that would run code."""
     path = finished_file(Path(directory).expanduser(), MODEL)
     if not path.exists():
         if load_result(directory).is_score_only:
@@ -73,7 +77,7 @@ def load_winner(
             f'The run in "{directory}" is without its model, {MODEL}. Run its study again, to '
             "fit it anew or to see why it cannot be saved."
         )
-    return read_model(path, tell)
+    return read_model(path, tell, trust=trust)
 
 
 def training_files(directory: str) -> list[str]:
@@ -124,9 +128,8 @@ def why_no_intervals(model: SavedModel) -> str | None:
         )
     if winner.intervals is None:
         return (
-            "This model was saved without the held-out errors that --coverage needs, as those of "
-            'tui-eval 0.1 were. Save it anew with "tui-eval run DIR/study.toml --out DIR", where '
-            "DIR is its folder."
+            "This model was saved without the held-out errors that --coverage needs. Save it anew "
+            'with "tui-eval run DIR/study.toml --out DIR", where DIR is its folder.'
         )
     return None
 

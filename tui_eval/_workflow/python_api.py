@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, overload
 import pandas as pd
 
 from tui_eval._core.results.result import Result
-from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._engine.plan.plan import Plan
@@ -21,7 +21,7 @@ from tui_eval._report.result_json import to_document
 from tui_eval._report.spreadsheet import result_columns
 from tui_eval._report.terminal import result_text
 from tui_eval._store.model_file import SavedModel
-from tui_eval._store.study_file import StudyFile, open_study, with_options
+from tui_eval._store.study_file import open_study
 from tui_eval._workflow import predicting
 from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_run
@@ -37,19 +37,22 @@ def run(
     jobs: int | None = None,
     cluster: str | None = None,
     plugins: _Path | Sequence[_Path] = (),
+    trust: bool = False,
     **options: object,
 ) -> Comparison:
     """Runs a study on a data frame, a data file, a demo or a study file, as `tui-eval run` does.
 
     The options are the command line's, with `_` for `-`, and plural where they repeat:
     `run(frame, target="price", models=["ridge", "knn k=1..20"], evaluators="loo")`.
+    `trust` allows a study file to run the code that it names.
     """
-    saved = StudyFile(Study()) if isinstance(data, pd.DataFrame) else open_study(fspath(data))
-    study = with_options(saved.study, options)
+    files = [plugins] if isinstance(plugins, str | PathLike) else plugins
+    source = None if isinstance(data, pd.DataFrame) else fspath(data)
+    saved = open_study(source, options, [fspath(file) for file in files], trust=trust)
+    study = saved.study
     if test is not None:
         study = replace(study, test=None if isinstance(test, pd.DataFrame) else fspath(test))
-    files = [plugins] if isinstance(plugins, str | PathLike) else plugins
-    catalogue = load_plugins([*saved.plugin_files, *(fspath(file) for file in files)])
+    catalogue = load_plugins(saved.plugin_files)
     for problem in catalogue.failed:
         _warn(f"The plugin {problem.origin} did not load: {problem.reason}")
     tables = [
@@ -68,18 +71,21 @@ def score(
     *,
     out: _Path | None = None,
     plugins: _Path | Sequence[_Path] = (),
+    trust: bool = False,
     **options: Any,
 ) -> Comparison:
     """Judges columns of predictions and fits nothing, as `tui-eval score` does.
 
     `score(frame, target="event", predictions=["new", "old"], metrics="auc")`
     """
-    return run(data, out=out, plugins=plugins, **{"jobs": 1, **options, "score_only": True})
+    return run(
+        data, out=out, plugins=plugins, trust=trust, **{"jobs": 1, **options, "score_only": True}
+    )
 
 
-def load_winner(directory: _Path) -> Winner:
-    """The winner of a saved run. It is a pickle, so load only folders that you trust."""
-    return Winner(predicting.load_winner(fspath(directory), _warn))
+def load_winner(directory: _Path, *, trust: bool = False) -> Winner:
+    """The winner of a saved run. `trust` allows one that is not plain data to run its code."""
+    return Winner(predicting.load_winner(fspath(directory), _warn, trust=trust))
 
 
 class Comparison:

@@ -19,6 +19,7 @@ from tui_eval.api import (
     Traits,
     member_fitter,
     option,
+    saved_as,
     weighted_mean,
 )
 from tui_eval_builtin.ensembles.prefixes import at_sizes, running_means
@@ -84,6 +85,7 @@ class Bagging(GridFamily, Ensemble):
             yield rows.weights * counts[unit_of_row], int(rng.integers(2**31))
 
 
+@saved_as("bagged")
 @dataclass(frozen=True, eq=False)
 class _Bagged(GridModel):
     """Fitted members, with the training rows for the out-of-bag error."""

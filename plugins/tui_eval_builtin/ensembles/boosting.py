@@ -18,6 +18,7 @@ from tui_eval.api import (
     Rows,
     Traits,
     option,
+    saved_as,
     weighted_mean,
 )
 from tui_eval_builtin.ensembles.boosting_rounds import Round, boost, row_weights_after
@@ -66,6 +67,7 @@ class Boosting(GridFamily, Ensemble):
         return "size=10,25,50,100,200" if data.rows <= 20_000 else "size=10,25,50,100"
 
 
+@saved_as("boosted")
 @dataclass(frozen=True, eq=False)
 class _Boosted(GridModel):
     """Fitted rounds of AdaBoost, read at each size under one voting rule."""

@@ -11,13 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Family, Floats, Model, Rows, member_fitter
+from tui_eval.api import Family, Floats, Model, Rows, member_fitter, saved_as
 from tui_eval_builtin.ensembles.votes import ballots, misses
 
 _ROUNDING = 1e-10
 _LEAST_EMPHASIS = 1e-16
 
 
+@saved_as("boosting-round")
 @dataclass(frozen=True, eq=False)
 class Round:
     member: Model

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Columns, FittedStep, Floats, Ints, Rows, Step, StepTraits
+from tui_eval.api import Columns, FittedStep, Floats, Ints, Rows, Step, StepTraits, saved_as
 
 _LEVELS: dict[str, Sequence[str]] = {
     "weekday": ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"),
@@ -50,6 +50,7 @@ class Calendar(Step):
         return DateParts(tuple(parts))
 
 
+@saved_as("date-part")
 @dataclass(frozen=True, eq=False)
 class DatePart:
     column: int
@@ -68,6 +69,7 @@ class DatePart:
         return Columns.category(f"{self.unit} of {given.feature_names[self.column]}", levels)
 
 
+@saved_as("date-parts")
 @dataclass(frozen=True, eq=False)
 class DateParts(FittedStep):
     parts: tuple[DatePart, ...]

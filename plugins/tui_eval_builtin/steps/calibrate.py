@@ -19,6 +19,7 @@ from tui_eval.api import (
     Targets,
     Traits,
     option,
+    saved_as,
 )
 
 _ENOUGH_ROWS = 5_000
@@ -67,6 +68,7 @@ class Calibrate(Step):
         return FittedCalibration(self.folds, min(self.folds, int(np.ceil(share * self.folds))))
 
 
+@saved_as("calibration")
 @dataclass(frozen=True, eq=False)
 class FittedCalibration(FittedStep):
     """softmax(slope × scores), with an intercept on the second of two classes."""

@@ -14,6 +14,7 @@ from tui_eval.api import (
     Step,
     StepTraits,
     option,
+    saved_as,
 )
 
 
@@ -57,6 +58,7 @@ class Clip(Step):
         )
 
 
+@saved_as("limits")
 @dataclass(frozen=True, eq=False)
 class Limits(FittedStep):
     lowest: Floats

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Columns, FittedStep, Floats, Ints, Rows, Step, StepTraits
+from tui_eval.api import Columns, FittedStep, Floats, Ints, Rows, Step, StepTraits, saved_as
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +34,7 @@ class FlagGaps(Step):
         return GapFlags(np.flatnonzero(rows.columns.is_number & np.isnan(rows.x.sum(axis=0))))
 
 
+@saved_as("gap-flags")
 @dataclass(frozen=True, eq=False)
 class GapFlags(FittedStep):
     flagged: Ints

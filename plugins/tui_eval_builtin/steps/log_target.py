@@ -19,6 +19,7 @@ from tui_eval.api import (
     Step,
     StepTraits,
     option,
+    saved_as,
 )
 
 _PARTS = 4
@@ -67,6 +68,7 @@ class LogTarget(Step):
         return LogScale(highest=float(rows.y.max()) if self.cap else math.inf)
 
 
+@saved_as("log-scale")
 @dataclass(frozen=True, eq=False)
 class LogScale(FittedStep):
     factor: float = 1.0

@@ -17,6 +17,7 @@ from tui_eval.api import (
     StepTraits,
     Term,
     chunks,
+    saved_as,
 )
 from tui_eval_builtin.steps.fewer_columns import FewerColumns
 
@@ -51,6 +52,7 @@ class Pca(FewerColumns):
         return [Components(scaling, axes[:, : step.size].copy()) for step in grid]
 
 
+@saved_as("principal-components")
 @dataclass(frozen=True, eq=False)
 class Components(FittedStep):
     scaling: Scaling

@@ -19,6 +19,7 @@ from tui_eval.api import (
     Step,
     StepTraits,
     Value,
+    saved_as,
 )
 from tui_eval_builtin.scikit_estimators import checked_parameters, default_estimator, ready_to_fit
 
@@ -71,6 +72,7 @@ class ScikitTransformer(Step):
         return StepTraits(supervised=get_tags(self._unfitted).target_tags.required)
 
 
+@saved_as("scikit-transformer", as_data=False)
 @dataclass(frozen=True, eq=False)
 class FittedTransformer(FittedStep):
     transformer: Any

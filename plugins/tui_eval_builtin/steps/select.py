@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import FittedStep, Floats, Ints, Rows, Scaling, StepTraits, chunks
+from tui_eval.api import FittedStep, Floats, Ints, Rows, Scaling, StepTraits, chunks, saved_as
 from tui_eval_builtin.steps.fewer_columns import FewerColumns
 
 _DIGITS = 12
@@ -39,6 +39,7 @@ class Select(FewerColumns):
         return [KeptColumns(np.sort(ranking[: step.size])) for step in grid]
 
 
+@saved_as("kept-columns")
 @dataclass(frozen=True, eq=False)
 class KeptColumns(FittedStep):
     kept: Ints

@@ -18,6 +18,7 @@ from tui_eval.api import (
     Term,
     inner_folds,
     option,
+    saved_as,
 )
 
 
@@ -62,6 +63,7 @@ class TargetEncode(Step):
         return TargetMeans(tuple(categories), self.folds)
 
 
+@saved_as("encoded-category")
 @dataclass(frozen=True, eq=False)
 class EncodedCategory:
     column: int
@@ -92,6 +94,7 @@ class EncodedCategory:
         return equation.substituted(list(used), levels, np.zeros(len(used)), np.array(means))
 
 
+@saved_as("target-means")
 @dataclass(frozen=True, eq=False)
 class TargetMeans(FittedStep):
     categories: tuple[EncodedCategory, ...]

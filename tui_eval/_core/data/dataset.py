@@ -16,9 +16,11 @@ from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.study import Task
 from tui_eval._core.support.arrays import Floats, Ints, Targets, read_only
 from tui_eval._core.support.notice import Notice
+from tui_eval._core.support.saved_names import saved_as
 from tui_eval._core.support.seeds import fingerprint
 
 
+@saved_as("notation")
 @dataclass(frozen=True)
 class Notation:
     """How the training file wrote a column, which new rows are checked against."""
@@ -34,6 +36,7 @@ class Notation:
     """What a row of units says of it."""
 
 
+@saved_as("feature")
 @dataclass(frozen=True)
 class Feature:
     """A number takes one column of the matrix; a category takes one 0/1 column per level."""

@@ -47,11 +47,6 @@ class Columns:
                 object.__setattr__(self, each.name, entries)
         _check_lengths(vars(self), "columns.take or Columns.numbers", "columns")
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Models saved by 0.1 hold the first two fields only.
-        vars(self).update(state)
-        self.__post_init__()
-
     @classmethod
     def numbers(cls, names: Sequence[str]) -> Columns:
         """Numeric columns, each a feature of its own."""

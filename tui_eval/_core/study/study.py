@@ -166,14 +166,6 @@ class Study:
         "all at once",
         flag="--round",
     )
-    defaults: str | None = declare(
-        None,
-        Group.MODELS,
-        "RELEASE",
-        "Use the default models, folds and metric of this release, as its study files do.",
-        "today's",
-        choices={"0.1": "A shortlist on a full grid, 10 folds, and the error rate for classes"},
-    )
     evaluators: tuple[str, ...] = declare(
         (),
         Group.EVALUATION,

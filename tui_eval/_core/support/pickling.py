@@ -20,11 +20,11 @@ _CACHED_FUNCTION = type(functools.cache(len))
 
 def dumps(value: object) -> bytes:
     stream = io.BytesIO()
-    _Pickler(stream, protocol=5).dump(value)
+    CodePickler(stream, protocol=5).dump(value)
     return stream.getvalue()
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
     """cloudpickle copies classes and plain functions. This adds the wrappers of `functools`."""
 
     def reducer_override(self, value: Any) -> Any:

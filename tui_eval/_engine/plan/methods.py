@@ -47,8 +47,7 @@ def selecting_key(name: str | None, methods: Mapping[str, Configured[Any]]) -> s
         return next(iter(methods))
     wanted = " ".join(name.casefold().split())
     for key, method in methods.items():
-        spec_of_0_1 = method.spec.removesuffix(" enough=none")
-        if wanted in (key.casefold(), method.spec, spec_of_0_1, method.label):
+        if wanted in (key.casefold(), method.spec, method.label):
             return key
     raise InputError(
         f'Cannot select by "{name}": it is not in the study. {suggest(name, methods)} '

@@ -33,10 +33,7 @@ def spelt_out(
     metrics = study.metrics or _metrics(study, dataset, catalogue)
     if study.score_only:
         return replace(study, metrics=metrics), ()
-    is_old = study.defaults is not None and study.effort is None
     models = study.models or dataset.suggested_models
-    if is_old and not models:
-        models = defaults.MODELS_OF_0_1[dataset.task]
     named = replace(
         study,
         models=models,
@@ -44,7 +41,6 @@ def spelt_out(
         metrics=metrics,
         search=study.search or defaults.SEARCH,
         rule=study.rule or defaults.RULE,
-        defaults=None,
     )
     if models:
         return named, _unused_options(study)
@@ -89,16 +85,15 @@ def _folds(rows: int, effort: str) -> str:
 def _metrics(study: Study, dataset: Dataset, catalogue: Catalogue) -> tuple[str, ...]:
     first = (defaults.METRIC[dataset.task],)
     is_tuned = threshold_of(dataset, study).sensitivity is not None
-    of_0_1 = defaults.METRICS_OF_A_TUNED_THRESHOLD if is_tuned else first
+    plain = defaults.METRICS_OF_A_TUNED_THRESHOLD if is_tuned else first
     if not dataset.classes:
-        return of_0_1
-    is_old = study.defaults is not None
-    if study.cost is not None or (study.threshold is not None and not is_tuned and not is_old):
-        return (catalogue.own(defaults.COST, "metric"), *of_0_1)
+        return plain
+    if study.cost is not None or (study.threshold is not None and not is_tuned):
+        return (catalogue.own(defaults.COST, "metric"), *plain)
     if study.score_only and not is_tuned:
         return score_only.column_metrics(dataset)
-    if is_old or is_tuned or study.models or _needs_a_rate(study, catalogue):
-        return of_0_1
+    if is_tuned or study.models or _needs_a_rate(study, catalogue):
+        return plain
     return defaults.METRICS_OF_PROBABILITIES
 
 

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Facts, Floats, GridModel, Ints, Rows, Traits, option
+from tui_eval.api import DataShape, Facts, Floats, GridModel, Ints, Rows, Traits, option, saved_as
 from tui_eval_builtin.families.linear.algebra.hyperplanes import class_probabilities
 from tui_eval_builtin.families.linear.algebra.moments import target_mean
 from tui_eval_builtin.families.linear.bases.kernel_axes import GaussianKernel, KernelAxes
@@ -86,6 +86,7 @@ def _logistic(axes: KernelAxes, alphas: Floats, rows: Rows) -> _Surfaces:
     return _Surfaces(axes.kernel, weights, intercepts, seen, rows.classes, facts)
 
 
+@saved_as("kernel-surfaces")
 @dataclass(frozen=True, eq=False)
 class _Surfaces(GridModel):
     """Fitted sums of kernels: one for a numeric target, or a score for each class seen."""

@@ -9,7 +9,18 @@ from typing import Literal, Self
 
 import numpy as np
 
-from tui_eval.api import Columns, DataShape, Facts, Floats, GridModel, Rows, Scaling, Traits, option
+from tui_eval.api import (
+    Columns,
+    DataShape,
+    Facts,
+    Floats,
+    GridModel,
+    Rows,
+    Scaling,
+    Traits,
+    option,
+    saved_as,
+)
 from tui_eval_builtin.families.linear.algebra.factors import Axes
 from tui_eval_builtin.families.linear.algebra.hyperplanes import Hyperplanes
 from tui_eval_builtin.families.linear.ridge import shrink
@@ -65,6 +76,7 @@ class Rbf(GridFamily):
         return fit_groups(grid, lambda each: (each.centres, each.placement, each.width), fit)
 
 
+@saved_as("rbf-units")
 @dataclass(frozen=True, eq=False)
 class _Units:
     scaling: Scaling
@@ -76,6 +88,7 @@ class _Units:
         return np.exp(squares / (-2 * self.sigma**2))
 
 
+@saved_as("rbf-networks")
 @dataclass(frozen=True, eq=False)
 class _Networks(GridModel):
     units: _Units

@@ -9,7 +9,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Scaling, Targets, Traits, option
+from tui_eval.api import (
+    DataShape,
+    Floats,
+    GridModel,
+    Ints,
+    Rows,
+    Scaling,
+    Targets,
+    Traits,
+    option,
+    saved_as,
+)
 from tui_eval_builtin.ensembles.prefixes import at_sizes
 from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.scikit_models import TargetUnits, in_all_classes
@@ -81,6 +92,7 @@ class ExtraTrees(GridFamily):
                 yield PlainTree.of_decision_tree(tree.fit(z, y, check_input=False))
 
 
+@saved_as("extra-trees")
 @dataclass(frozen=True, eq=False)
 class _Trees(GridModel):
     """Fitted trees, of which each size averages the first."""

@@ -6,7 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Family, Floats, GridModel, Ints, Model, Rows, Traits, option
+from tui_eval.api import (
+    DataShape,
+    Family,
+    Floats,
+    GridModel,
+    Ints,
+    Model,
+    Rows,
+    Traits,
+    option,
+    saved_as,
+)
 from tui_eval_builtin.ensembles.bagging import Bagging
 from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.ranks import OnRanks
@@ -49,6 +60,7 @@ class Forest(GridFamily):
         return f"size={100 if data.rows <= 5_000 else 50 if data.rows <= 30_000 else 20}"
 
 
+@saved_as("unfitted-forest-tree")
 @dataclass(frozen=True)
 class _RandomTree(Family):
     def traits(self) -> Traits:
@@ -71,6 +83,7 @@ class _RandomTree(Family):
         )
 
 
+@saved_as("forest-tree")
 @dataclass(frozen=True, eq=False)
 class _FittedTree(Model):
     tree: PlainTree

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Traits, option
+from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Traits, option, saved_as
 from tui_eval_builtin.ensembles.prefixes import at_sizes
 from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.ranks import OnRanks
@@ -61,6 +61,7 @@ class GradientBoosting(GridFamily):
         return f"rate=0.3 size={','.join(map(str, sizes))}"
 
 
+@saved_as("boosted-stages")
 @dataclass(frozen=True, eq=False)
 class _Stages(GridModel):
     """Fitted rounds of trees. None depends on later ones, so each size is a prefix."""

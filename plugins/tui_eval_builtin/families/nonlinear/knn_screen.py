@@ -12,13 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_eval.api import Floats, Ints
+from tui_eval.api import Floats, Ints, saved_as
 
 _EPSILON = 2.0**-23
 _UNDERFLOW = 1e-36
 _FARTHEST = 1e15
 
 
+@saved_as("knn-screen")
 @dataclass(frozen=True, eq=False)
 class Screen:
     centre: Floats

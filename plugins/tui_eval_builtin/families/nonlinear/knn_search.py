@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling, chunks
+from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling, chunks, saved_as
 from tui_eval_builtin.families.nonlinear.knn_screen import Screen
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 from tui_eval_builtin.magnitudes import is_extreme
@@ -23,6 +23,7 @@ _CELLS_IN_CACHE = 15_000
 _FEWEST_QUERIES = 32
 
 
+@saved_as("knn-points")
 @dataclass(frozen=True, eq=False)
 class Points:
     """The distinct training rows."""
@@ -90,6 +91,7 @@ def running_means(query: Ints, distances: Floats, counts: Floats, sums: Floats, 
     return np.asarray((totals[0] / ks).T if len(sums) == 1 else (totals.round(9) / ks).T)
 
 
+@saved_as("neighbours")
 @dataclass(frozen=True, eq=False)
 class Neighbours(GridModel):
     scaling: Scaling

@@ -10,7 +10,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Scaling, Traits, option
+from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Scaling, Traits, option, saved_as
 from tui_eval_builtin.families.nonlinear.lightgbm_booster import (
     BinnedRows,
     Booster,
@@ -160,6 +160,7 @@ def _outputs(classes_seen: int) -> int:
     return classes_seen if classes_seen > 2 else 1
 
 
+@saved_as("lightgbm-rounds")
 @dataclass(frozen=True, eq=False)
 class _Rounds(GridModel):
     """One booster, read at several sizes. Each size adds its further rounds to the one before."""

@@ -18,7 +18,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tui_eval.api import Floats
+from tui_eval.api import Floats, saved_as
+from tui_eval_builtin.families.nonlinear.lightgbm_text import checked_text
 
 Parameters: TypeAlias = Mapping[str, object]
 _FLOAT32, _FLOAT64 = 0, 1
@@ -55,8 +56,9 @@ class BinnedRows:
         _call("DatasetSetField", self.handle, b"label", labels.ctypes, len(labels), _FLOAT32)
 
 
+@saved_as("lightgbm-booster")
 class Booster:
-    """A series of trees. It pickles as LightGBM's text form, which its later versions read."""
+    """A series of trees. It is saved as LightGBM's text form, which its later versions read."""
 
     _handle: c_void_p
 
@@ -74,9 +76,8 @@ class Booster:
             text = ctypes.create_string_buffer(length.value)
 
     def __setstate__(self, state: dict[str, bytes]) -> None:
-        self._handle = _create(
-            self, "Booster", "LoadModelFromString", state["text"], byref(c_int())
-        )
+        text = checked_text(state["text"])
+        self._handle = _create(self, "Booster", "LoadModelFromString", text, byref(c_int()))
 
     def train(self, rounds: int) -> int:
         """Boosts for more rounds, and returns how many it holds: one with no split is not kept."""
@@ -89,6 +90,9 @@ class Booster:
     def scores(self, x: Floats, start: int, stop: int, outputs: int) -> Floats:
         """(rows, outputs): the summed raw scores of the rounds from `start` to before `stop`."""
         scores = np.zeros((len(x), outputs))
+        _call("BoosterGetNumClasses", self._handle, byref(own := c_int()))
+        if own.value != outputs:  # The library would write past the end of `scores`.
+            raise ValueError(f"the LightGBM model has {own.value} outputs, not {outputs}")
         if stop > start:
             asked = _RAW_SCORE, start, stop - start, _spell({})
             answer = byref(c_int64()), scores.ctypes
@@ -105,7 +109,8 @@ def _create(owner: object, kind: str, function: str, *arguments: Any) -> c_void_
 
 
 def _matrix(x: Floats) -> tuple[Any, ...]:
-    return np.ascontiguousarray(x, np.float64).ctypes, _FLOAT64, *x.shape, _ROW_MAJOR
+    rows, columns = x.shape
+    return np.ascontiguousarray(x, np.float64).ctypes, _FLOAT64, rows, columns, _ROW_MAJOR
 
 
 def _spell(parameters: Parameters) -> bytes:

@@ -6,7 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from tui_eval.api import DataShape, Facts, Family, Floats, Ints, Model, Rows, Traits, option
+from tui_eval.api import (
+    DataShape,
+    Facts,
+    Family,
+    Floats,
+    Ints,
+    Model,
+    Rows,
+    Traits,
+    option,
+    saved_as,
+)
 from tui_eval_builtin.families.nonlinear.scikit_models import (
     Standardised,
     classes_seen,
@@ -69,6 +80,7 @@ class Mlp(Family):
         return _Network(network.coefs_, network.intercepts_, seen, rows.classes, converged)
 
 
+@saved_as("network")
 @dataclass(frozen=True, eq=False)
 class _Network(Model):
     """A fitted network as plain arrays, so that a saved one needs no scikit-learn."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bools, Family, Floats, Ints, Model, Rows, Scaling, Traits
+from tui_eval.api import Bools, Family, Floats, Ints, Model, Rows, Scaling, Traits, saved_as
 from tui_eval_builtin.families.nonlinear.scikit_models import in_all_classes
 from tui_eval_builtin.families.nonlinear.targets import target_columns
 
@@ -50,6 +50,7 @@ class NaiveBayes(Family):
         )
 
 
+@saved_as("densities")
 @dataclass(frozen=True, eq=False)
 class _Densities(Model):
     seen: Ints

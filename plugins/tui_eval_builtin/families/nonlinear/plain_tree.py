@@ -1,19 +1,18 @@
-"""A scikit-learn tree as plain arrays, as its own objects do not load in its other versions.
-
-`tree_growth.CutTree` is the tree that we grow ourselves, which has a prediction at every depth.
-Saved models hold both classes, so neither can take the other's layout.
-"""
+"""A fitted tree as plain arrays, whether we grew it or scikit-learn did."""
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tui_eval.api import Floats, Ints
+from tui_eval.api import Floats, Ints, saved_as
 
 
+@saved_as("tree")
 @dataclass(frozen=True, eq=False)
 class PlainTree:
     columns: Ints
@@ -48,9 +47,19 @@ class PlainTree:
         return cls(np.maximum(columns, 0), thresholds.copy(), children, values.copy(), int(depth))
 
     def predict(self, x: Floats) -> Floats:
-        cells, row_starts = x.ravel(), np.arange(len(x)) * x.shape[1]
+        (leaves,) = deque(self.descend(x), maxlen=1)
+        return self.values[leaves]
+
+    def descend(self, x: Floats) -> Iterator[Ints]:
+        """The node that each row has reached at each depth, from 0."""
         at = np.zeros(len(x), np.intp)
-        for _ in range(self.depth):
-            goes_right = cells.take(row_starts + self.columns.take(at)) > self.thresholds.take(at)
-            at = self.children.take(2 * at + goes_right)
-        return self.values[at]
+        yield at
+        if self.depth:  # All rows are at the root, which is all that a stump has.
+            at = self.children[0].take(x[:, self.columns[0]] > self.thresholds[0])
+            yield at
+        if self.depth > 1:
+            cells, row_starts = x.ravel(), np.arange(len(x)) * x.shape[1]
+            for _ in range(self.depth - 1):
+                values = cells.take(row_starts + self.columns.take(at))
+                at = self.children.take(2 * at + (values > self.thresholds.take(at)))
+                yield at

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, GridModel, Rows
+from tui_eval.api import Facts, Floats, GridModel, Rows, saved_as
 
 
+@saved_as("on-ranks")
 @dataclass(frozen=True, eq=False)
 class OnRanks(GridModel):
     levels: Sequence[Floats]

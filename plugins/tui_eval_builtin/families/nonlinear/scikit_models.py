@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, Ints, Model, Rows, Scaling, Targets
+from tui_eval.api import Facts, Floats, Ints, Model, Rows, Scaling, Targets, saved_as
 
 _SCORE_OF_ABSENT_CLASS = -1e30
 _DECIMALS = 6
@@ -52,6 +52,7 @@ def probabilities(logits: Floats, seen: Ints, classes: int) -> Floats:
     return in_all_classes(odds / odds.sum(axis=1, keepdims=True), seen, classes)
 
 
+@saved_as("scikit-model", as_data=False)
 @dataclass(frozen=True, eq=False)
 class ScikitModel(Model):
     estimator: Any
@@ -83,6 +84,7 @@ class ScikitModel(Model):
         return Facts(converged=self.converged)
 
 
+@saved_as("target-units")
 @dataclass(frozen=True, eq=False)
 class TargetUnits:
     """Standardises a numeric target, as tolerances and penalties assume. Classes pass through."""
@@ -103,6 +105,7 @@ class TargetUnits:
         return self.centre + self.scale * predicted
 
 
+@saved_as("standardised")
 @dataclass(frozen=True, eq=False)
 class Standardised(Model):
     """A model of standardised columns and target."""

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, Ints, Model, chunks
+from tui_eval.api import Facts, Floats, Ints, Model, chunks, saved_as
 from tui_eval_builtin.families.nonlinear.scikit_models import scores_of_all_classes
 
 
+@saved_as("svm")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Machine(Model):
     """kernel(x, points) @ weights + offsets."""

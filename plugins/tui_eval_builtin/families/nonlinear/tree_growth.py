@@ -13,7 +13,8 @@ from itertools import count
 
 import numpy as np
 
-from tui_eval.api import Bools, Floats, GridModel, Ints
+from tui_eval.api import Bools, Floats, GridModel, Ints, saved_as
+from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.tree_splits import Cuts, Level, SortedRows
 
 
@@ -36,28 +37,24 @@ class Nodes:
             means, np.zeros(size, np.intp), np.full(size, np.inf), np.arange(first, first + size)
         )
 
+    def tree(self, depth: int) -> PlainTree:
+        rights = self.lefts + (self.lefts != np.arange(len(self.lefts)))
+        children = np.column_stack([self.lefts, rights])
+        return PlainTree(self.columns, self.thresholds, children, self.means.T, depth)
 
+
+@saved_as("cut-tree")
 @dataclass(frozen=True, eq=False)
 class CutTree(GridModel):
     """A fitted tree that predicts as if truncated at each of `depths`."""
 
-    nodes: Nodes
+    tree: PlainTree
     depths: Sequence[int]
 
     def predict(self, x: Floats) -> Floats:
-        nodes, cells = self.nodes, x.ravel()
-        row_starts = np.arange(len(x)) * x.shape[1]
-        at = np.zeros(len(x), np.intp)
-        reached = {0: at}
-        for depth in range(1, max(self.depths) + 1):
-            if depth == 1:  # All rows are at the root, which is all that a stump has.
-                at = nodes.lefts[0] + (x[:, nodes.columns[0]] > nodes.thresholds[0])
-            else:
-                values = cells.take(row_starts + nodes.columns.take(at))
-                at = nodes.lefts.take(at) + (values > nodes.thresholds.take(at))
-            if depth in self.depths:
-                reached[depth] = at
-        means = nodes.means.take([reached[depth] for depth in self.depths], axis=1)
+        descent = zip(range(max(self.depths) + 1), self.tree.descend(x), strict=False)
+        reached = {depth: at for depth, at in descent if depth in self.depths}
+        means = self.tree.values.T.take([reached[depth] for depth in self.depths], axis=1)
         return means[0] if len(means) == 1 else means.transpose(1, 2, 0)
 
 
@@ -93,7 +90,7 @@ def grow(
         line = cuts.line[is_cut.repeat(sizes)]
         sizes = np.array([cuts.left_sizes, sizes - cuts.left_sizes]).T[is_cut].ravel()
     fields = zip(*(vars(nodes).values() for nodes in levels), strict=True)
-    tree = Nodes(*(np.concatenate(field, axis=-1) for field in fields))
+    tree = Nodes(*(np.concatenate(field, axis=-1) for field in fields)).tree(depth)
     return CutTree(tree, [min(wanted or depth, depth) for wanted in depths])
 
 

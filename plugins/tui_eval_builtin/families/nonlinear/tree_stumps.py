@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_eval.api import Floats, Ints, chunks
-from tui_eval_builtin.families.nonlinear.tree_growth import CutTree, Nodes, grow, halfway
+from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
+from tui_eval_builtin.families.nonlinear.tree_growth import CutTree, grow, halfway
 from tui_eval_builtin.families.nonlinear.tree_splits import (
     CELLS_IN_CACHE,
     EQUAL_GAINS,
@@ -40,13 +41,14 @@ class Stumps:
         low, high = self._rising[column, last_left : last_left + 2]
         goes_left = table.values[column] <= low
         in_node = np.array([weights, weights * goes_left, weights * ~goes_left])
-        nodes = Nodes(
-            means=table.targets @ in_node.T / in_node.sum(axis=1),
+        tree = PlainTree(
             columns=np.array([column, 0, 0]),
             thresholds=np.array([halfway(low, high), np.inf, np.inf]),
-            lefts=np.array([1, 1, 2]),
+            children=np.array([[1, 2], [1, 1], [2, 2]]),
+            values=(table.targets @ in_node.T / in_node.sum(axis=1)).T,
+            depth=1,
         )
-        return CutTree(nodes, [1])
+        return CutTree(tree, [1])
 
     def _best_cut(self, shares: Floats, seed: int) -> tuple[int, int]:
         order, gains = self._table.order, self._gains

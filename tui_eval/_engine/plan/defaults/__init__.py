@@ -2,10 +2,6 @@
 
 from tui_eval._core.study.study import Task
 
-MODELS_OF_0_1: dict[Task, tuple[str, ...]] = {
-    "regression": ("linear", "ridge", "lasso", "knn", "tree", "forest", "gradient-boosting"),
-    "classification": ("logistic", "lda", "knn", "tree", "forest", "gradient-boosting"),
-}
 METRIC: dict[Task, str] = {"regression": "mse", "classification": "error"}
 METRICS_OF_A_TUNED_THRESHOLD = ("error", "sensitivity", "specificity")
 METRICS_OF_PROBABILITIES = ("log-loss", "error", "auc")

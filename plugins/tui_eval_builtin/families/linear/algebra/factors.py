@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bools, Floats, Rows, Scaling
+from tui_eval.api import Bools, Floats, Rows, Scaling, saved_as
 from tui_eval_builtin.families.linear.algebra.moments import (
     moments_of,
     scaling_of,
@@ -47,6 +47,7 @@ def spectrum(gram: Floats, penalty: float = 0) -> tuple[Floats, Floats, Bools]:
     return values, vectors, np.all((values + penalty) * WORST_CONDITION > largest, axis=-1)
 
 
+@saved_as("axes")
 @dataclass(frozen=True, eq=False)
 class Axes:
     """The principal axes V of the standardised columns Z, less the aliased ones."""

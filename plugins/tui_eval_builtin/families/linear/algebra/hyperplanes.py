@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, Ints, Scaling
+from tui_eval.api import Facts, Floats, Ints, Scaling, saved_as
 from tui_eval_builtin.families.linear.algebra.deferred_facts import FactsByCandidate
 from tui_eval_builtin.families.linear.algebra.moments import row_chunks
 from tui_eval_builtin.shared_fits import LinearGrid
 
 
+@saved_as("hyperplanes")
 @dataclass(frozen=True, eq=False)
 class Hyperplanes(LinearGrid):
     """Regressions that pass through the training part's means."""
@@ -34,6 +35,7 @@ class Hyperplanes(LinearGrid):
         return _in_own_units(self.scaling, np.array([self.mean]), self.slopes[[candidate]])
 
 
+@saved_as("softmaxes")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Softmaxes(LinearGrid):
     """Classifiers whose log odds are linear. A class that training lacked has probability 0."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Bools, Floats, Rows, Scaling, chunks
+from tui_eval.api import Bools, Floats, Rows, Scaling, chunks, saved_as
 from tui_eval_builtin.magnitudes import has_extreme_column
 
 CACHE_CELLS = 250_000
@@ -27,6 +27,7 @@ def times_design(coefficients: Floats, expand: Callable[[Floats], Floats], x: Fl
     return products
 
 
+@saved_as("exact-scaling")
 @dataclass(frozen=True, eq=False)
 class ExactScaling(Scaling):
     """A scaling with the mean in two parts, as one float rounds it under a huge offset."""

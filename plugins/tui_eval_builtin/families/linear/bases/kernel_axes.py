@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Floats, Rows, Scaling
+from tui_eval.api import Floats, Rows, Scaling, saved_as
 from tui_eval_builtin.families.linear.algebra.moments import row_chunks, scaling_of, target_mean
 
 _JITTER = 1e-6
@@ -26,6 +26,7 @@ _LEAST_EXACT, _LEAST_SAMPLED = 1e-13, 1e-10
 _FARTHEST = 1e100
 
 
+@saved_as("gaussian-kernel")
 @dataclass(frozen=True, eq=False)
 class GaussianKernel:
     scaling: Scaling

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Columns, Floats, Ints, Scaling
+from tui_eval.api import Columns, Floats, Ints, Scaling, saved_as
 
 MOST_TERMS = 2_000
 
 
+@saved_as("monomials")
 @dataclass(frozen=True, eq=False)
 class Monomials:
     """Products of each column's own orthonormal polynomials, lowest total degree first.

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tui_eval.api import Bools, Floats, Rows
+from tui_eval.api import Bools, Floats, Rows, saved_as
 from tui_eval_builtin.families.linear.algebra.factors import Axes
 from tui_eval_builtin.families.linear.bases import bsplines
 from tui_eval_builtin.families.linear.bases.bsplines import DERIVATIVE, Penalty
@@ -15,6 +15,7 @@ from tui_eval_builtin.families.linear.bases.bsplines import DERIVATIVE, Penalty
 MOST_COEFFICIENTS = 4_000
 
 
+@saved_as("spline-terms")
 @dataclass(frozen=True, eq=False)
 class SplineTerms:
     """The constant, the other free terms, the shrunk levels, then each feature's B-splines."""

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bools, Facts, Floats, GridModel, Ints, Rows
+from tui_eval.api import Bools, Facts, Floats, GridModel, Ints, Rows, saved_as
 from tui_eval_builtin.families.linear.algebra.factors import ALIASED, triangle
 from tui_eval_builtin.families.linear.algebra.moments import row_chunks, target_mean, times_design
 from tui_eval_builtin.families.linear.bases.monomials import Monomials
 
 
+@saved_as("polynomials")
 @dataclass(frozen=True, eq=False)
 class Polynomials(GridModel):
     usable: Bools

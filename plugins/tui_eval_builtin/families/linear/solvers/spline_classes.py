@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, GridModel, Ints, Rows
+from tui_eval.api import Facts, Floats, GridModel, Ints, Rows, saved_as
 from tui_eval_builtin.families.linear.algebra.deferred_facts import FactsByCandidate, deferred
 from tui_eval_builtin.families.linear.algebra.hyperplanes import class_probabilities
 from tui_eval_builtin.families.linear.algebra.moments import row_chunks, times_design
@@ -69,6 +69,7 @@ def _design(terms: SplineTerms, rows: Rows) -> Floats:
     return design
 
 
+@saved_as("spline-scores")
 @dataclass(frozen=True, eq=False)
 class SplineScores(GridModel):
     """Fitted classifiers whose log odds are additive splines."""

@@ -14,12 +14,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, GridModel, Rows
+from tui_eval.api import Facts, Floats, GridModel, Rows, saved_as
 from tui_eval_builtin.families.linear.algebra.factors import WORST_CONDITION, triangle
 from tui_eval_builtin.families.linear.algebra.moments import row_chunks, target_mean, times_design
 from tui_eval_builtin.families.linear.bases.spline_terms import SplineTerms
 
 
+@saved_as("splines")
 @dataclass(frozen=True, eq=False)
 class Splines(GridModel):
     terms: SplineTerms
