@@ -119,4 +119,4 @@ def test_the_methods_and_the_checklist_name_no_built_in_component():
     folder = Path(document.__file__).parent
     source = "".join((folder / name).read_text("utf-8") for name in ("methods.py", "tripod.py"))
     names = {each.name for each in catalogue().components}
-    assert names & set(re.findall(r'"([\w-]+)"', source)) <= {"subgroups", "holdout"}
+    assert names & set(re.findall(r'"([\w-]+)"', source)) <= {"subgroups"}  # Also a `Topic`.

@@ -14,14 +14,13 @@ from tui_eval._core.scores.bounds import check_confidence
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.splitting.splits import Split
 from tui_eval._core.support import limits
-from tui_eval._core.support.arrays import Floats, Ints, chunks, ordinary_unit
+from tui_eval._core.support.arrays import CACHE_CELLS, Floats, Ints, chunks, ordinary_unit
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.seeds import derive_rng
 
 DEFAULT_SAMPLES = 2000
 _EXACT_JACKKNIFE_ROWS = 2000
 _JACKKNIFE_GROUPS = 200
-_CACHED_CELLS = 250_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,7 +110,7 @@ def _compute(statistic: Statistic, values: Floats, samples: Ints) -> Floats:
 def _on_drawn_samples(statistic: Statistic, values: Floats, samples: int, seed: int) -> Floats:
     rng, rows = derive_rng("statistic", seed), len(values)
     replicates = np.empty(samples)
-    for part in chunks(samples, values.size, _CACHED_CELLS):
+    for part in chunks(samples, values.size, CACHE_CELLS):
         drawn = rng.integers(rows, size=(part.stop - part.start, rows))
         replicates[part] = _compute(statistic, values, drawn)
     return replicates

@@ -22,12 +22,6 @@ from tui_eval._report.numbers import (
 from tui_eval._report.ranking import ranked
 
 _LONGEST_LABEL = 24
-_FINAL_SOURCES = {
-    "bias-corrected": "corrected for having picked the best",
-    "nested": "from repeating the whole selection inside outer folds",
-    "holdout": "from rows set aside before the selection",
-    "test": "from the test file",
-}
 
 
 def verdict(result: Result) -> list[str]:
@@ -173,7 +167,7 @@ def selection_sentence(result: Result) -> str:
         selected = f"It was selected{rule} with {score}{flatters}."
     if final is None:
         return selected
-    return f"That estimate is {_FINAL_SOURCES.get(final.method, final.method)}. {selected}"
+    return f"That estimate is {final.kind.brief}. {selected}"
 
 
 def is_final_apart(result: Result) -> bool:
@@ -182,7 +176,7 @@ def is_final_apart(result: Result) -> bool:
     winner, name = result.winner, result.metric.name
     if final is None or winner is None:
         return False
-    if final.method != "bias-corrected" and not result.is_score_only:
+    if not final.kind.adjusts_own_score and not result.is_score_only:
         return True
     # The correction is skipped where chance had no part in the choice.
     own = winner.estimate(result.select_by, name)
@@ -247,7 +241,7 @@ def warning_sentence(warning: Notice) -> str:
 def confusion_source(result: Result) -> str:
     """The rows that the confusion matrix counts."""
     final = result.selected.final if result.selected else None
-    is_test = result.is_score_only or (final and final.method in ("test", "holdout"))
+    is_test = result.is_score_only or (final and final.kind.on_test_rows)
     return "test rows" if is_test else "held-out rows"
 
 

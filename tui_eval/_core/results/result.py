@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from tui_eval._core.data.summaries import DataSummary
+from tui_eval._core.results.final_kinds import FINAL_KINDS, FinalKind
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.options import Value
 from tui_eval._core.study.study import Task
@@ -95,6 +96,10 @@ class CandidateResult:
 class FinalEstimate:
     method: str
     metrics: Mapping[str, Estimate]
+
+    @property
+    def kind(self) -> FinalKind:
+        return FINAL_KINDS.get(self.method) or FinalKind(brief=self.method, in_full=self.method)
 
 
 @dataclass(frozen=True, kw_only=True)

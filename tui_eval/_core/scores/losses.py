@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.support.arrays import Floats, Ints, chunks, ordinary_unit
+from tui_eval._core.support.arrays import CACHE_CELLS, Floats, Ints, chunks, ordinary_unit
 
-_CACHE_CELLS = 50_000
 _SAMPLE = 64
 
 
@@ -54,7 +53,7 @@ def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> 
         if (scale != 1).any():
             residuals /= scale[:, np.newaxis]
         variance, third_moment = np.empty((2, len(mean)))
-        for some in chunks(len(mean), count, _CACHE_CELLS):
+        for some in chunks(len(mean), count, CACHE_CELLS):
             squares = np.square(residuals[some])
             variance[some] = squares.sum(axis=-1) / count
             third_moment[some] = np.vecdot(squares, residuals[some]) / count

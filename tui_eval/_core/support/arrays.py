@@ -11,6 +11,9 @@ Bools: TypeAlias = NDArray[np.bool_]
 Targets: TypeAlias = NDArray[Any]
 """Numbers for regression; class codes from 0 for classification."""
 
+CACHE_CELLS = 100_000
+"""About as many numbers as stay in the processor's cache from one pass over them to the next."""
+
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     """A view that plugins can share but not change."""

@@ -15,13 +15,11 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.results.journal import Record
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.splitting.block import Block
-from tui_eval._core.support.arrays import Floats, chunks
+from tui_eval._core.support.arrays import CACHE_CELLS, Floats, chunks
 from tui_eval._core.support.capture import captured
 from tui_eval._core.support.errors import describe
 from tui_eval._engine.execution.job import PREDICTIONS, ROW_LOSSES, Failure, Job, entry_name
 from tui_eval._host.configured import Configured
-
-_CACHE_CELLS = 100_000
 
 
 class Aggregator:
@@ -71,7 +69,7 @@ class Aggregator:
     def _score_samples(self, splits: range, values: Floats) -> None:
         rows, thresholds = len(self._dataset), self._job.thresholds
         values = values.reshape(len(values), len(splits), rows, *values.shape[2:])
-        for run in chunks(len(splits), values[:, 0].size, _CACHE_CELLS):
+        for run in chunks(len(splits), values[:, 0].size, CACHE_CELLS):
             predictions = self._dataset.paired(
                 np.s_[:], values[:, run], None if thresholds is None else thresholds[:, None]
             )

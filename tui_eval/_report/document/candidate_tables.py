@@ -1,21 +1,16 @@
 """The report's tables of what was tried: each grid, a blend's members, and what did not finish."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.study.options import Value, spell
 from tui_eval._core.support.text import counted
+from tui_eval._report.grids import rows_by_grid
 from tui_eval._report.numbers import percent
 from tui_eval._report.text_table import TextTable
 
 MOST_GRIDS_IN_A_SENTENCE = 3
 _MOST_VALUES, _MOST_UNFINISHED = 6, 15
-
-
-def grids_of(result: Result) -> list[list[CandidateResult]]:
-    rows = sorted(result.candidates, key=lambda row: row.grid)
-    return [list(own) for _, own in groupby(rows, lambda row: row.grid)]
 
 
 def grid_text(rows: Sequence[CandidateResult]) -> str:
@@ -28,7 +23,7 @@ def grid_text(rows: Sequence[CandidateResult]) -> str:
 
 
 def grids_table(result: Result) -> TextTable | None:
-    grids = grids_of(result)
+    grids = rows_by_grid(result).values()
     if len(grids) <= MOST_GRIDS_IN_A_SENTENCE or result.is_score_only:
         return None
     statuses = [s for s in ("dropped", "failed") if any(r.status == s for r in result.candidates)]

@@ -11,18 +11,12 @@ from tui_eval._core.support.text import counted
 from tui_eval._report.document.candidate_tables import (
     MOST_GRIDS_IN_A_SENTENCE,
     grid_text,
-    grids_of,
 )
 from tui_eval._report.document.procedure import Method, Procedure
+from tui_eval._report.grids import rows_by_grid
 from tui_eval._report.numbers import difference_text, level
 from tui_eval._report.sentences import confusion_source, is_final_apart, value_and_ends
 
-_FINALS = {
-    "bias-corrected": "by bootstrap bias correction of the held-out predictions",
-    "nested": "by repeating the whole selection inside outer folds",
-    "holdout": "on {} set aside before the selection",
-    "test": "on a separate test set of {}, which took no part in the selection",
-}
 _PICKED_BY_HAND = (
     "The model was picked by hand after an earlier comparison on the same data, and no estimate "
     "allows for that choice."
@@ -79,7 +73,7 @@ def has_threshold(result: Result) -> bool:
 
 
 def _on_candidates(result: Result, procedure: Procedure) -> Iterator[str]:
-    data, grids = result.data, grids_of(result)
+    data, grids = result.data, rows_by_grid(result).values()
     classes = f" ({len(data.classes)} classes)" if data.classes else ""
     if data.positive is not None:
         classes = f' (positive class "{data.positive}")'
@@ -125,7 +119,7 @@ def _on_preprocessing(result: Result, procedure: Procedure) -> Iterator[str]:
 def _on_rows_set_aside(result: Result, procedure: Procedure) -> Iterator[str]:
     assert result.selected is not None
     final, held_out = result.selected.final, result.selected.held_out
-    if final and final.method == "holdout" and held_out:
+    if final and final.kind.sets_rows_aside and held_out:
         rows = len(held_out.positions)
         which = f"{counted(rows, 'observation')} {'was' if rows == 1 else 'were'} set aside"
         if _is_in_time_order(procedure):
@@ -261,16 +255,13 @@ def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
         value, ends = value_and_ends(estimate, metric)
         interval = f" ({level(result.confidence)} confidence interval {ends})" if ends else ""
         rows = counted(len(held_out.positions) if held_out else 0, "observation")
-        how = f", estimated {_FINALS[final.method].format(rows)}{_aside(procedure.final)},"
+        how = f", estimated {final.kind.in_full.format(rows=rows)}{_aside(procedure.final)},"
         yield (
             f"The winner's {_metric(result, procedure)} on new data"
             f"{how * is_final_apart(result)} was {value}{interval}."
         )
-        if ends and final.method == "bias-corrected" and is_final_apart(result):
-            yield (
-                "That interval spans both the bootstrap's percentiles and the winner's own "
-                "interval, moved to the corrected estimate."
-            )
+        if ends and final.kind.on_interval and is_final_apart(result):
+            yield final.kind.on_interval
     if procedure.picked_by_hand:
         yield _PICKED_BY_HAND
     if not result.is_score_only:

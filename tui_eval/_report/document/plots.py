@@ -8,6 +8,7 @@ from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.document.parts import ReportPlot
+from tui_eval._report.grids import differing_only_in, estimate_series, rows_by_grid
 from tui_eval._report.numbers import level
 from tui_eval._report.sentences import confusion_source
 
@@ -35,7 +36,7 @@ def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterato
         caption = f"Scores {by}{intervals}."
     winner = next(place for place, row in enumerate(rows) if row is result.winner)
     figure = Figure(
-        series=(_series("", range(len(rows)), estimates, joined=False),),
+        series=(estimate_series("", range(len(rows)), estimates, joined=False),),
         x=Axis(names=tuple(row.label for row in rows)),
         y=Axis(label),
         marks=(Mark(winner, estimates[winner].value),),
@@ -77,13 +78,6 @@ def _scores(result: Result, rows: Sequence[CandidateResult]) -> list[Estimate]:
     return [row.estimate(result.select_by, result.metric.name) for row in rows]
 
 
-def _series(
-    name: str, x: Sequence[float], estimates: Sequence[Estimate], *, joined: bool = True
-) -> Series:
-    y, low, high = zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
-    return Series(name, x, y, low, high, joined)
-
-
 def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | None:
     """The numeric option with most values tried, and the rows that differ from the winner in it."""
     winner = result.winner
@@ -92,10 +86,8 @@ def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | N
     def along(option: str) -> list[CandidateResult]:
         rows = [
             row
-            for row in result.candidates
-            if row.grid == winner.grid
-            and row.status == "ok"
-            and {**row.options, option: None} == {**winner.options, option: None}
+            for row in differing_only_in(rows_by_grid(result)[winner.grid], winner, option)
+            if row.status == "ok"
             and isinstance(value := row.options.get(option), int | float)
             and math.isfinite(value)
         ]
@@ -108,7 +100,7 @@ def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | N
 
 def _curve(result: Result, option: str, rows: Sequence[CandidateResult]) -> Figure:
     x, scores = [float(row.options[option] or 0) for row in rows], _scores(result, rows)
-    series = [_series(result.select_by, x, scores)]
+    series = [estimate_series(result.select_by, x, scores)]
     training = [row.training.get(result.metric.name) for row in rows]
     if result.select_by in result.evaluators and training.count(None) < len(rows) - 1:
         series.append(Series("on the training rows", x, training))

@@ -1,18 +1,10 @@
 """Figures, and parts of them, made from a run's results."""
 
-from collections.abc import Sequence
-
 from tui_eval._core.explanations.figure import Axis, Figure, Numbers, Series
 from tui_eval._core.results.result import CandidateResult, Result
-from tui_eval._core.scores.estimate import Estimate
 from tui_eval._tui.jobs.data import Scatter
 
 _RATIO_FOR_LOG = 30
-
-
-def estimate_series(name: str, x: Numbers, estimates: Sequence[Estimate]) -> Series:
-    low, high = [e.low for e in estimates], [e.high for e in estimates]
-    return Series(name, x, [e.value for e in estimates], low, high)
 
 
 def value_axis(label: str, values: Numbers) -> Axis:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
 from tui_eval._core.results.result import CandidateResult
 from tui_eval._core.study.options import Value, spell
+from tui_eval._report.grids import estimate_series
 from tui_eval._report.numbers import number
 from tui_eval._tui.plots.heat_map import Heat
-from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.tabs.compare.view import Scores
 
 _MOST_POINTS = 120

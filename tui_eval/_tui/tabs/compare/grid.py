@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.study.options import Value
+from tui_eval._report.grids import differing_only_in, rows_by_grid
 from tui_eval._tui.text import shorten
 
 _LETTERS = (40, 12, 8, 3, 1)
@@ -34,10 +35,7 @@ class CandidateGrid:
 
     def through(self, row: CandidateResult, *names: str) -> list[int]:
         """The candidates that differ from this one in those options alone."""
-        members = self.members
-        for held in self.axes.keys() - names:
-            members = [m for m in members if m.options.get(held) == row.options.get(held)]
-        return [member.index for member in members]
+        return [member.index for member in differing_only_in(self.members, row, *names)]
 
     def label(self, row: CandidateResult, cells: int, *, is_nested: bool = False) -> str:
         """Every value that tells it from the others, with names cut alike for the whole grid.
@@ -105,9 +103,7 @@ class CandidateGrid:
 
 
 def grids_of(result: Result) -> dict[int, CandidateGrid]:
-    members: dict[int, list[CandidateResult]] = {}
-    for row in result.candidates:
-        members.setdefault(row.grid, []).append(row)
+    members = rows_by_grid(result)
     kin: dict[str, list[CandidateResult]] = {}
     for rows in members.values():
         kin.setdefault(rows[0].family, []).append(rows[0])

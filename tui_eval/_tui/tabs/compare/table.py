@@ -183,7 +183,7 @@ def _drawn(row: CandidateResult | ReferenceResult, scores: Scores) -> Estimate:
         return Estimate(0)
     final = result.selected.final if result.selected else None
     # A reference's difference is on the rows of the final estimate, which may not be the table's.
-    is_elsewhere = final and final.method in ("test", "holdout") and final.method != scores.method
+    is_elsewhere = final and final.kind.on_test_rows and final.method != scores.method
     if row.difference is None or (isinstance(row, ReferenceResult) and is_elsewhere):
         return Estimate(None)
     return row.difference

@@ -8,9 +8,9 @@ from textual.containers import Container
 from tui_eval._core.explanations.figure import Axis, Figure
 from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import SplitCountPoint
+from tui_eval._report.grids import estimate_series
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._tui.jobs.exploring import trace_split_count
-from tui_eval._tui.plots.model_figures import estimate_series
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import SlowView
 from tui_eval._tui.tabs.methods.picks import marked_label
