@@ -15,6 +15,8 @@ _Candidate = TypeVar("_Candidate")
 class GridFamily(Family):
     """A family that defines only `fit_grid`. Its plain fit is a grid of one candidate."""
 
+    sampling_weights = True
+
     def fit(self, rows: Rows) -> Model:
         grid = self.fit_grid([self], rows)
         return LinearAlone(grid) if isinstance(grid, LinearGrid) else Alone(grid)

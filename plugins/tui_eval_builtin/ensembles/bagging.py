@@ -67,7 +67,11 @@ class Bagging(GridFamily, Ensemble):
         return "size=10,25,50,100" if data.rows <= 20_000 else "size=5,10,20"
 
     def bags(self, rows: Rows) -> Iterator[tuple[Floats, int]]:
-        """Each member's row weights and seed. Rows of one origin are drawn together."""
+        """Each member's row weights and seed. Rows of one origin are drawn together.
+
+        The study's weights set the chances of a bootstrap's draws. Given to the members instead,
+        they would do nothing for a tree that has a leaf for each row.
+        """
         origins, unit_of_row = np.unique(rows.origin, return_inverse=True)
         units = len(origins)
         if self.sampling == "disjoint" and self.size > units:
@@ -77,9 +81,13 @@ class Bagging(GridFamily, Ensemble):
             )
         rng = np.random.default_rng(rows.seed)
         parts = rng.permutation(units) % self.size
+        chances = np.bincount(unit_of_row, rows.weights) / np.bincount(unit_of_row)
+        chances /= chances.sum()
         for member in range(self.size):
             if self.sampling == "disjoint":
                 counts = parts == member
+            elif rows.weighted:
+                counts = rng.multinomial(units, chances) / (units * chances)
             else:
                 counts = np.bincount(rng.integers(units, size=units), minlength=units)
             yield rows.weights * counts[unit_of_row], int(rng.integers(2**31))

@@ -14,7 +14,8 @@ def all_rows(block: Block, fills: Floats) -> Rows:
     return Rows(
         x=filled(block.x, fills),
         y=block.y,
-        weights=np.ones(size),
+        weights=np.ones(size) if block.weights is None else block.weights,
+        weighted=block.weights is not None,
         classes=block.classes,
         columns=block.columns,
         origin=np.arange(size),

@@ -27,6 +27,8 @@ class Calendar(Step):
     French: variables calendaires.
     """
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(
             codes=None,

@@ -43,6 +43,8 @@ class Calibrate(Step):
 
     folds: int = option(5, minimum=2, help="Inner folds. A large table needs only some of them")
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(
             tasks=("classification",), codes=None, gaps=None, weights=True, coefficients=True

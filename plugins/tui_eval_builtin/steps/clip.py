@@ -32,6 +32,8 @@ class Clip(Step):
         0.0, minimum=0, maximum=1e6, help="Share of the range to allow beyond it"
     )
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(
             codes=None,

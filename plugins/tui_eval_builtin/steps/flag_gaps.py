@@ -17,6 +17,8 @@ class FlagGaps(Step):
     French: indicatrices de valeurs manquantes.
     """
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(
             codes=None,

@@ -42,6 +42,8 @@ class LogTarget(Step):
 
     cap: bool = option(False, help="Predict no more than the largest training target")
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(
             tasks=("regression",),

@@ -39,6 +39,8 @@ class Pca(FewerColumns):
     French: analyse en composantes principales.
     """
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(weights=True, supervised=False, coefficients=True)
 

@@ -26,6 +26,8 @@ class Select(FewerColumns):
     French: sélection de variables, filtrage.
     """
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(weights=True, coefficients=True)
 

@@ -43,6 +43,8 @@ class TargetEncode(Step):
     )
     folds: int = option(5, minimum=2, help="Inner folds")
 
+    sampling_weights = True
+
     def traits(self) -> StepTraits:
         return StepTraits(codes=True, gaps=None, weights=True, coefficients=True)
 

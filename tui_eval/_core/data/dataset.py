@@ -151,6 +151,8 @@ class Dataset:
         optional = (info.offsets, info.scales, *info.columns.values())
         rows: tuple[object, ...] = (self.x, self.y, info.groups, self.time_order)
         rows += tuple(each for each in optional if each is not None)
+        if info.fit_weights is not None:
+            rows += ("weighted", info.weights, info.precisions)
         return fingerprint(*rows, self.features, self.classes, self.positive, bool(self.truth))
 
     @cached_property

@@ -128,11 +128,12 @@ def prepare(
     some = None if counts.all() else np.flatnonzero(counts)
     used = slice(None) if some is None else some
     origin = np.arange(len(dataset)) if dataset.info.groups is None else dataset.info.groups
-    times = dataset.time_order
+    times, weights = dataset.time_order, dataset.info.fit_weights
     rows = Rows(
         x=preprocessing.apply(dataset.x, some),
         y=read_only(dataset.y_to_fit[used]),
-        weights=read_only(counts[used].astype(np.float64)),
+        weights=read_only(counts[used] * (1.0 if weights is None else weights[used])),
+        weighted=weights is not None,
         classes=len(dataset.classes),
         columns=columns,
         origin=read_only(origin[used]),
@@ -148,7 +149,8 @@ def reencode(rows: Rows, encoding: Encoding) -> tuple[Rows, Preprocessing | None
     other_form = given.is_level if encoding.codes else given.is_code
     if not other_form.any() and (encoding.gaps or not given.has_gaps.any()):
         return rows, None
-    preprocessing, columns = _learn(rows.x, given, np.ceil(rows.weights).astype(np.intp), encoding)
+    counts = np.ones(len(rows)) if rows.weighted else np.ceil(rows.weights)
+    preprocessing, columns = _learn(rows.x, given, counts.astype(np.intp), encoding)
     return replace(rows, x=preprocessing.apply(rows.x), columns=columns), preprocessing
 
 

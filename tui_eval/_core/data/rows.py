@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets
 from tui_eval._core.support.saved_names import saved_as
+from tui_eval._core.support.seeds import derive_rng
 
 _BLANK: Any = None
 """The default of a field of `Columns`. It becomes False, "" or () for every column."""
@@ -97,7 +98,7 @@ class Rows:
     x: Floats
     y: Targets
     weights: Floats
-    """Positive. A weight of 2 means the row twice. All 1 unless the family declares `weights`."""
+    """Positive. A weight of 2 means the row twice. All 1 unless the family asks for them."""
     classes: int
     """How many the whole dataset has, which can be more than these rows show; 0 for regression."""
     columns: Columns
@@ -107,6 +108,11 @@ class Rows:
     """The only source of randomness that a fit may use."""
     times: Floats | None = None
     """Each row's place in time, where the study keeps an order that inner splits must keep too."""
+    weighted: bool = False
+    """`weights` hold the study's own, so they are any positive numbers and stand for no copies.
+
+    Only a family or a step that sets `sampling_weights` is given such rows.
+    """
 
     def __post_init__(self) -> None:
         names = ("y", "x", "weights", "origin", "times")
@@ -132,6 +138,19 @@ class Rows:
         """These rows under new weights. Rows whose new weight is zero are left out."""
         rows = replace(self, weights=weights.astype(np.float64), seed=seed)
         return rows if weights.all() else rows.take(weights > 0)
+
+    def resampled(self) -> Rows:
+        """A sample drawn by weight, whose whole weights say how often each row was drawn.
+
+        The draw is systematic, so a row comes up as often as its weight says, rounded up or down.
+        """
+        rng = derive_rng(self.seed, "by weight")
+        order = rng.permutation(len(self))
+        reached = self.weights[order].cumsum()
+        size = max(round(reached[-1]), len(self))
+        counts = np.empty(len(self))
+        counts[order] = np.diff(np.floor(reached / reached[-1] * size + rng.random()), prepend=0)
+        return replace(self.reweighted(counts, seed=self.seed), weighted=False)
 
     def repeated(self) -> Rows:
         """Each row repeated as often as its weight says, for a family that takes no weights."""

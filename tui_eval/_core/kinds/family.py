@@ -127,6 +127,13 @@ class Family(ABC):
     Only `fit` is needed. `fit_grid` and `predict_splits` are faster routes to the same answers.
     """
 
+    sampling_weights: ClassVar[bool] = False
+    """It honours the study's weights: in `Rows.weights`, and `Block.weights` in `predict_splits`.
+
+    Otherwise it is fitted on rows drawn by weight. This is not among the `Traits`, which an
+    ensemble may copy from a base that can do more than it can itself.
+    """
+
     def traits(self) -> Traits:
         return Traits()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -117,6 +117,9 @@ class Step(ABC):
 
     Only `fit` is needed. It is called once on each training part, for all the models behind it.
     """
+
+    sampling_weights: ClassVar[bool] = False
+    """It honours the study's weights in `Rows.weights`. Otherwise its rows are drawn by weight."""
 
     def traits(self) -> StepTraits:
         return StepTraits()

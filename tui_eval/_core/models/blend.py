@@ -18,6 +18,8 @@ class Blend(Family):
     members: tuple[Family, ...] = ()
     weights: tuple[float, ...] = ()
 
+    sampling_weights = True
+
     def traits(self) -> Traits:
         encoding = encoding_for(self.members)
         return Traits(

@@ -78,20 +78,22 @@ def encoding_for(grid: Sequence[Family]) -> Encoding:
 def fit_model(family: Family, rows: Rows) -> FittedModel:
     """The plain fit, as an ensemble needs it for its members.
 
-    Whole weights become repeated rows for a family that takes none, categories and gaps are
+    Weights become drawn or repeated rows for a family that takes none, categories and gaps are
     encoded as its traits ask, and rows of one class give a model that always predicts it.
     """
+    rows = _drawn_for(family, rows)
     if _has_one_class(rows):
         return FittedModel(_OneClass(int(rows.y[0])), rows.classes)
     rows, preprocessing = reencode(rows, encoding_for([family]))
-    model = family.fit(rows if family.traits().weights else rows.repeated())
+    model = family.fit(rows if rows.weighted or family.traits().weights else rows.repeated())
     return _fitted(model, rows, preprocessing)
 
 
 def member_fitter(family: Family, rows: Rows) -> Callable[[Floats, int], FittedModel]:
     """`fit_model` on these rows as a function of new weights and a seed, sharing what it can."""
     encoded, preprocessing = reencode(rows, encoding_for([family]))
-    prepared = family.refitter(encoded) if family.traits().weights else None
+    takes_weights = family.traits().weights and (family.sampling_weights or not rows.weighted)
+    prepared = family.refitter(encoded) if takes_weights else None
 
     def fit(weights: Floats, seed: int) -> FittedModel:
         used = rows.y[weights > 0]
@@ -106,12 +108,12 @@ def fit_models(grid: Sequence[Family], rows: Rows, *, plainly: bool = False) -> 
     """Candidates of one family on one training part, through `fit_grid` where it has one."""
     family, traits = type(grid[0]), [candidate.traits() for candidate in grid]
     are_alike = len({(each.codes, each.gaps) for each in traits}) == 1
-    rows, preprocessing = reencode(rows, encoding_for(grid))
+    rows, preprocessing = reencode(_drawn_for(grid[0], rows), encoding_for(grid))
     models: GridModel
     if plainly or not are_alike or not has_route(family, "fit_grid") or _has_one_class(rows):
         models = SeparateFits([fit_model(candidate, rows) for candidate in grid])
     else:
-        takes_weights = all(each.weights for each in traits)
+        takes_weights = rows.weighted or all(each.weights for each in traits)
         models = family.fit_grid(grid, rows if takes_weights else rows.repeated())
     return FittedGrid(models, len(grid), rows.classes, preprocessing)
 
@@ -134,6 +136,10 @@ def conform(answer: ArrayLike, shape: tuple[int, ...], classes: int) -> Floats:
     if not spread.any(axis=-1).all():
         raise ValueError(f"predicted classes must be whole codes from 0 to {classes - 1}")
     return spread
+
+
+def _drawn_for(family: Family, rows: Rows) -> Rows:
+    return rows.resampled() if rows.weighted and not family.sampling_weights else rows
 
 
 def _fitted(model: Model, rows: Rows, preprocessing: Preprocessing | None) -> FittedModel:

@@ -34,6 +34,11 @@ class Pipeline(Family):
     family: Family
     """The model behind the step, or a pipeline of the later steps."""
 
+    @property
+    def sampling_weights(self) -> bool:  # type: ignore[override]
+        """The step's. Where the family behind it takes none, its own rows are drawn by weight."""
+        return self.step.sampling_weights
+
     def traits(self) -> Traits:
         return self._traits
 

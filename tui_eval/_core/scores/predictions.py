@@ -31,6 +31,15 @@ class Predictions:
     info: RowInfo | None = None
     """What else is known of these rows."""
 
+    @property
+    def weights(self) -> Floats | None:
+        """How much each row counts in a score. `None` where they all count alike."""
+        return self.info and self.info.weights
+
+    def weighted(self, counts: Floats) -> Floats:
+        """(..., rows): how much each row counts in a score if it is taken `counts` times."""
+        return counts if self.weights is None else counts * self.weights
+
     @cached_property
     def labels(self) -> Ints:
         """(..., rows): the class that each row is called."""

@@ -17,6 +17,10 @@ class RowInfo:
     """Each row's 0-based position among the file's data rows. A dataset's ascend."""
     groups: Ints | None = None
     times: Floats | None = None
+    weights: Floats | None = None
+    """How much each row counts, in fits and in scores. Positive, with a mean of about 1."""
+    precisions: Floats | None = None
+    """How much more each row counts in fits alone, as a rate does over a longer exposure."""
     offsets: Floats | None = None
     """With `scales`, for a target that is best learnt in each row's own units, as a count over
     an exposure is. Models learn (target − offset) / scale, and are scored on the target itself.
@@ -32,6 +36,13 @@ class RowInfo:
             return None if value is None else value[rows]
 
         return RowInfo(**{name: taken(value) for name, value in vars(self).items()})
+
+    @property
+    def fit_weights(self) -> Floats | None:
+        """How much each row counts in a fit. `None` where they all count alike."""
+        if self.weights is None or self.precisions is None:
+            return self.precisions if self.weights is None else self.weights
+        return self.weights * self.precisions
 
     def to_model_units(self, y: Floats) -> Floats:
         """The target as models learn it."""

@@ -34,6 +34,9 @@ class Block:
         """Whether each split's model is asked about every row, not only those held out."""
         self.y: Targets = read_only(dataset.y_to_fit)
         self.classes: int = len(dataset.classes)
+        weights = dataset.info.fit_weights
+        self.weights: Floats | None = None if weights is None else read_only(weights)
+        """How much each row counts, where the study weights them. It multiplies `counts`."""
 
     def __len__(self) -> int:
         return len(self.splits)
@@ -56,7 +59,7 @@ class Block:
         return self._visible.gappy_columns
 
     def counts(self, split: int) -> Ints:
-        """How often each row is in the split's training part: its weight."""
+        """How often each row is in the split's training part."""
         return self.splits[split].counts(len(self.y))
 
     def asked(self, split: int) -> Ints:

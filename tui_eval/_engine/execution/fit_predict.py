@@ -64,7 +64,8 @@ def predict_block(
 ) -> Iterator[tuple[range, Floats]]:
     """Yields ranges of consecutive splits, each with its predictions."""
     family = type(job.grid[0])
-    if job.plainly or not has_route(family, "predict_splits"):
+    would_ignore_weights = block.weights is not None and not job.grid[0].sampling_weights
+    if job.plainly or would_ignore_weights or not has_route(family, "predict_splits"):
         for split in range(len(block)):
             rows, asked = block.prepared(split)
             if len(asked):

@@ -26,13 +26,15 @@ def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
     know the future. Under costs it predicts the class that costs less.
     """
     keeps_order, costs = plan.keeps_order, plan.costs
-    of_all_rows = _Constant.of(dataset.y_to_fit, len(dataset.classes))
+    of_all_rows = _Constant.of(dataset.y_to_fit, len(dataset.classes), dataset.info.fit_weights)
     baseline: Family = _Refitted() if keeps_order else _Fixed(of_all_rows)
     if keeps_order:
         says = f"the past's {'commonest class' if dataset.classes else 'mean'}"
         says = "the past's cheaper call" if costs else says
     elif costs and (positive := dataset.positive) is not None:
-        calls_all = np.mean(dataset.y == positive) >= costs.break_even
+        calls_all = (
+            np.average(dataset.y == positive, weights=dataset.info.weights) >= costs.break_even
+        )
         says = f"always {dataset.classes[positive if calls_all else 1 - positive]}"
     elif dataset.classes:
         says = f"always {dataset.classes[int(np.argmax(of_all_rows.answer))]}"
@@ -48,10 +50,11 @@ class _Constant(Model):
     """The mean, or each class's share."""
 
     @classmethod
-    def of(cls, y: Targets, classes: int) -> _Constant:
+    def of(cls, y: Targets, classes: int, weights: Floats | None) -> _Constant:
         if not classes:
-            return cls(float(y.mean()))
-        return cls(tuple((np.bincount(y, minlength=classes) / len(y)).tolist()))
+            return cls(float(np.average(y, weights=weights)))
+        sizes = np.bincount(y, weights, classes)
+        return cls(tuple((sizes / sizes.sum()).tolist()))
 
     def repeated(self, rows: int) -> Floats:
         return np.full((rows, *np.shape(self.answer)), self.answer)
@@ -65,11 +68,13 @@ class _Constant(Model):
 
 @dataclass(frozen=True)
 class _Refitted(Family):
+    sampling_weights = True
+
     def traits(self) -> Traits:
         return Traits(output="probabilities", likelihood=True)
 
     def fit(self, rows: Rows) -> Model:
-        return _Constant.of(rows.y, rows.classes)
+        return _Constant.of(rows.y, rows.classes, rows.weights if rows.weighted else None)
 
 
 @dataclass(frozen=True)

@@ -57,4 +57,5 @@ def _axes(rows: Rows) -> Axes:
 def _hat(rows: Rows, x: Floats) -> tuple[Floats, Floats]:
     axes = _axes(rows)
     whitened = axes.scaling.apply(x) @ axes.whitening
-    return shrink(axes, np.zeros(1)).predict(x), 1 / len(rows) + np.vecdot(whitened, whitened)
+    leverages = 1 / rows.weights.sum() + np.vecdot(whitened, whitened)
+    return shrink(axes, np.zeros(1)).predict(x), leverages

@@ -64,7 +64,7 @@ class Rbf(GridFamily):
         def place(count: int, placement: str) -> Floats:
             if placement == "random" or count >= len(distinct):
                 return distinct[np.random.default_rng(rows.seed).permutation(len(distinct))[:count]]
-            return _k_means(z, count, rows.seed)
+            return _k_means(z, count, rows)
 
         def fit(alike: Sequence[Self]) -> GridModel:
             centres = place(alike[0].centres, alike[0].placement)
@@ -101,10 +101,11 @@ class _Networks(GridModel):
         return self.outputs.facts(candidate)
 
 
-def _k_means(z: Floats, count: int, seed: int) -> Floats:
+def _k_means(z: Floats, count: int, rows: Rows) -> Floats:
     from sklearn.cluster import KMeans
 
-    return np.asarray(KMeans(count, n_init=1, random_state=seed).fit(z).cluster_centers_)
+    means = KMeans(count, n_init=1, random_state=rows.seed).fit(z, sample_weight=rows.weights)
+    return np.asarray(means.cluster_centers_)
 
 
 def _spacing(centres: Floats, z: Floats) -> float:

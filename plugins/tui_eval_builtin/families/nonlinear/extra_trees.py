@@ -70,14 +70,14 @@ class ExtraTrees(GridFamily):
 
         def fit(alike: Sequence[Self]) -> GridModel:
             largest = max(alike, key=lambda each: each.size)
-            trees = list(largest._grow(z, y, len(seen), rows.seed))
+            trees = list(largest._grow(z, y, len(seen), rows))
             sizes = [each.size for each in alike]
             return _Trees(scaling, trees, sizes, seen, rows.classes, units)
 
         return fit_groups(grid, lambda each: (each.min_leaf, each.columns), fit)
 
     def _grow(
-        self, z: NDArray[np.float32], y: Targets, classes_seen: int, seed: int
+        self, z: NDArray[np.float32], y: Targets, classes_seen: int, rows: Rows
     ) -> Iterator[PlainTree]:
         import sklearn
         from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
@@ -87,9 +87,21 @@ class ExtraTrees(GridFamily):
             max_features=self.columns or ("sqrt" if classes_seen else 1.0),
             min_samples_leaf=self.min_leaf,
         )
+        seeds = np.random.RandomState(rows.seed).randint(2**31 - 1, size=self.size)
         with sklearn.config_context(skip_parameter_validation=True):
-            for tree.random_state in np.random.RandomState(seed).randint(2**31 - 1, size=self.size):
-                yield PlainTree.of_decision_tree(tree.fit(z, y, check_input=False))
+            for tree.random_state in seeds:
+                weights = _thinned(rows.weights, tree.random_state) if rows.weighted else None
+                yield PlainTree.of_decision_tree(tree.fit(z, y, weights, check_input=False))
+
+
+def _thinned(weights: Floats, seed: int) -> Floats:
+    """One tree's weights, right on average. A light row is left out of most trees.
+
+    In a leaf of its own, a row would otherwise count fully whatever its weight.
+    """
+    relative = weights / weights.mean()
+    is_kept = np.random.default_rng(seed).random(len(weights)) < relative
+    return np.asarray(is_kept * np.maximum(relative, 1))
 
 
 @saved_as("extra-trees")

@@ -63,6 +63,8 @@ class Forest(GridFamily):
 @saved_as("unfitted-forest-tree")
 @dataclass(frozen=True)
 class _RandomTree(Family):
+    sampling_weights = True
+
     def traits(self) -> Traits:
         return Traits(output="probabilities", weights=True)
 

@@ -91,7 +91,7 @@ class _Stages(GridModel):
             early_stopping=False,
             random_state=rows.seed,
         )
-        fit_quietly(booster, rows.x, rows.y)
+        fit_quietly(booster, rows)
         # scikit-learn has no public way to these trees. A test holds them to its predictions.
         start, grown = booster._baseline_prediction, booster._predictors
         rounds = [[PlainTree.of_histogram_nodes(tree.nodes) for tree in each] for each in grown]

@@ -4,7 +4,7 @@ Leaving out row i changes only two things. First, each column's variance: with z
 all N rows, it is multiplied by N/(N − 1)·(1 − zᵢ²/(N − 1)). So that split's distances are those of
 all rows with the columns stretched, and its neighbours lie within (greatest stretch/least stretch)²
 of the unstretched squared reach. Second, the medians that fill gaps. They take few distinct values,
-and splits that agree on them share a search.
+and splits that agree on them share a search. Under weights, N is their sum over that of row i.
 """
 
 from collections.abc import Iterator
@@ -14,8 +14,7 @@ import numpy as np
 from tui_eval.api import Block, Floats, Ints, Rows
 from tui_eval_builtin.families.all_rows import all_rows
 from tui_eval_builtin.families.linear.routes.parts import Folds, equal_fills
-from tui_eval_builtin.families.nonlinear.knn_search import Neighbours, running_means
-from tui_eval_builtin.families.nonlinear.targets import target_columns
+from tui_eval_builtin.families.nonlinear.knn_search import Neighbours, running_means, votes
 
 _LEAST_VARIANCE_LEFT = 0.01
 
@@ -36,7 +35,8 @@ def _search(rows: Rows, lone: Ints, ks: list[int], scale: bool) -> Iterator[tupl
     """Indices into `lone`, in batches, with the predictions for those rows."""
     neighbours = Neighbours.of(rows, ks, scale)
     points, z = neighbours.points, neighbours.scaling.apply(rows.x[lone])
-    variance_left = 1 - np.square(z) / (len(rows) - 1) if scale else np.ones_like(z)
+    others = rows.weights.sum() / rows.weights[lone, None] - 1
+    variance_left = 1 - np.square(z) / others if scale else np.ones_like(z)
     safe = np.flatnonzero(variance_left.min(axis=1) >= _LEAST_VARIANCE_LEFT)
     for batch in points.batches(len(safe)):
         served = safe[batch]
@@ -47,7 +47,7 @@ def _search(rows: Rows, lone: Ints, ks: list[int], scale: bool) -> Iterator[tupl
         counts, sums = points.counts[point], points.sums.take(point, axis=1)
         itself = np.flatnonzero(point == points.of_row[lone[served]][query])
         counts[itself] -= 1
-        sums[:, itself] -= target_columns(rows.take(lone[served]))
+        sums[:, itself] -= votes(rows.take(lone[served]))
         kept = counts > 0
         pairs = query[kept], distances[kept], counts[kept], sums[:, kept]
-        yield served, running_means(*pairs, neighbours.ks)
+        yield served, running_means(*pairs, neighbours.ks, rows.weighted)

@@ -31,7 +31,7 @@ class Points:
     z: Floats
     counts: Floats
     sums: Floats
-    """(targets, points): the sum of the copies' targets, or their count in each class."""
+    """(targets, points): the sum of the copies' `votes`."""
     of_row: Ints
     screen: Screen
 
@@ -66,7 +66,15 @@ class Points:
         return squares
 
 
-def running_means(query: Ints, distances: Floats, counts: Floats, sums: Floats, ks: Ints) -> Floats:
+def votes(rows: Rows) -> Floats:
+    """(targets, rows): what each row adds to a mean. Weighted rows add their weight too, last."""
+    targets = target_columns(rows)
+    return np.vstack([targets * rows.weights, rows.weights]) if rows.weighted else targets
+
+
+def running_means(
+    query: Ints, distances: Floats, counts: Floats, sums: Floats, ks: Ints, weighted: bool
+) -> Floats:
     """(ks, queries) means or (ks, queries, classes) shares, from pairs in order of their query."""
     lengths = np.bincount(query)
     firsts = lengths.cumsum() - lengths
@@ -87,6 +95,9 @@ def running_means(query: Ints, distances: Floats, counts: Floats, sums: Floats, 
     last_place = (starts[tie[firsts]] + most)[query[opens_tie]]
     places = np.maximum(np.minimum(ends, last_place) - starts, 0)
     totals = means.repeat(places, axis=1).reshape(len(sums), -1, most).cumsum(axis=2)[..., ks - 1]
+    if weighted:
+        totals = totals[:-1] / totals[-1]
+        return np.asarray(totals[0].T if len(totals) == 1 else totals.T)
     # Rounding keeps equal votes equal where a tie has shared them out in thirds.
     return np.asarray((totals[0] / ks).T if len(sums) == 1 else (totals.round(9) / ks).T)
 
@@ -97,6 +108,7 @@ class Neighbours(GridModel):
     scaling: Scaling
     points: Points
     ks: Ints
+    weighted: bool = False
 
     @classmethod
     def of(cls, rows: Rows, ks: Sequence[int], scale: bool) -> Neighbours:
@@ -113,7 +125,8 @@ class Neighbours(GridModel):
             scaling = Scaling(
                 scaling.centre, np.where(varies, widest if is_extreme(widest) else 1, np.inf)
             )
-        return cls(scaling, Points.of(scaling.apply(rows.x), target_columns(rows)), np.array(ks))
+        points = Points.of(scaling.apply(rows.x), votes(rows))
+        return cls(scaling, points, np.array(ks), rows.weighted)
 
     def predict(self, x: Floats) -> Floats:
         points, z = self.points, self.scaling.apply(x)
@@ -122,5 +135,5 @@ class Neighbours(GridModel):
             query, point = points.screen.shortlist(z[batch], int(self.ks.max()))
             distances = points.distances(z[batch], query, point)
             counts, sums = points.counts[point], points.sums.take(point, axis=1)
-            answers.append(running_means(query, distances, counts, sums, self.ks))
+            answers.append(running_means(query, distances, counts, sums, self.ks, self.weighted))
         return np.concatenate(answers, axis=1)

@@ -86,10 +86,11 @@ class LightGbm(GridFamily):
         labels, seen = renumbered(rows)
         scaling = _clear_of_zero(rows)
         x = _moved(rows.x, scaling)
+        weights = rows.weights if rows.weighted else None
 
         @cache
         def binned(bins: int, categories: str) -> BinnedRows:
-            return BinnedRows(x, labels, _binning(bins, categories, rows))
+            return BinnedRows(x, labels, _binning(bins, categories, rows), weights)
 
         def fit(alike: Sequence[Self]) -> GridModel:
             first, sizes = alike[0], sorted({each.size for each in alike})

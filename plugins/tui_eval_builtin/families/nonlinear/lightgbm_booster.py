@@ -46,14 +46,18 @@ def library() -> ctypes.CDLL:
 
 
 class BinnedRows:
-    """A LightGBM dataset: a training part's binned columns and its labels."""
+    """A LightGBM dataset: a training part's binned columns, its labels and any weights."""
 
-    def __init__(self, x: Floats, y: Floats, parameters: Parameters) -> None:
+    def __init__(
+        self, x: Floats, y: Floats, parameters: Parameters, weights: Floats | None = None
+    ) -> None:
         self.handle = _create(
             self, "Dataset", "CreateFromMat", *_matrix(x), _spell(parameters), None
         )
-        labels = y.astype(np.float32)
-        _call("DatasetSetField", self.handle, b"label", labels.ctypes, len(labels), _FLOAT32)
+        for field, values in ((b"label", y), (b"weight", weights)):
+            if values is not None:
+                single = values.astype(np.float32)
+                _call("DatasetSetField", self.handle, field, single.ctypes, len(single), _FLOAT32)
 
 
 @saved_as("lightgbm-booster")

@@ -48,6 +48,8 @@ class Mlp(Family):
         "lbfgs", help="Steps on all rows at once, or on batches, which suits over 10,000 rows"
     )
 
+    sampling_weights = True
+
     def traits(self) -> Traits:
         return Traits(output="probabilities")
 
@@ -75,7 +77,7 @@ class Mlp(Family):
             network.set_params(
                 alpha=alpha, batch_size=batch, learning_rate_init=0.005, n_iter_no_change=3
             )
-        converged = fit_quietly(network, rows.x, rows.y)
+        converged = fit_quietly(network, rows)
         seen = classes_seen(network)
         return _Network(network.coefs_, network.intercepts_, seen, rows.classes, converged)
 

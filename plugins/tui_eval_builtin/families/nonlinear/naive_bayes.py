@@ -24,6 +24,8 @@ class NaiveBayes(Family):
     French: classifieur bayésien naïf.
     """
 
+    sampling_weights = True
+
     def traits(self) -> Traits:
         return Traits(tasks=("classification",), output="probabilities", weights=True)
 

@@ -37,12 +37,17 @@ class ScikitLearn(Family):
         estimator = default_estimator(suffix, "model")
         return cls(path=suffix, parameters=checked_parameters(estimator, suffix, options))
 
+    sampling_weights = True
+
     def traits(self) -> Traits:
         return self._traits
 
     def fit(self, rows: Rows) -> Model:
         from sklearn import config_context
+        from sklearn.utils.validation import has_fit_parameter
 
+        if rows.weighted and not has_fit_parameter(self._unfitted, "sample_weight"):
+            rows = rows.resampled().repeated()
         estimator = ready_to_fit(self._unfitted, self._settings, rows)
         # Parameters that one fit accepted need no second check, which is slow beside a small fit.
         with config_context(assume_finite=True, skip_parameter_validation="_checked" in vars(self)):

@@ -9,19 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from tui_eval.api import Facts, Floats, Ints, Model, Rows, Scaling, Targets, saved_as
+from tui_eval.api import Facts, Floats, Ints, Model, Rows, Scaling, saved_as
 
 _SCORE_OF_ABSENT_CLASS = -1e30
 _DECIMALS = 6
 
 
-def fit_quietly(estimator: Any, x: Floats, y: Targets) -> bool:
+def fit_quietly(estimator: Any, rows: Rows) -> bool:
     """Fits in place, lets no warning out, and says whether the solver converged."""
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        estimator.fit(x, y)
+        estimator.fit(rows.x, rows.y, **({"sample_weight": rows.weights} if rows.weighted else {}))
     return not any(issubclass(each.category, ConvergenceWarning) for each in caught)
 
 
@@ -64,7 +64,7 @@ class ScikitModel(Model):
     @classmethod
     def fit(cls, estimator: Any, rows: Rows, method: str) -> ScikitModel:
         """Fits the estimator. A classifier will predict by `method`."""
-        converged = fit_quietly(estimator, rows.x, rows.y)
+        converged = fit_quietly(estimator, rows)
         return cls(estimator, method if rows.classes else "predict", rows.classes, converged)
 
     def predict(self, x: Floats) -> Floats:

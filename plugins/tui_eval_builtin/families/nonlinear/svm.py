@@ -1,6 +1,6 @@
 """Support vector machines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -44,6 +44,8 @@ class Svm(Family):
         None, minimum=1, maximum=10_000, help="Rows that approximate the kernel; none is exact"
     )
 
+    sampling_weights = True
+
     def traits(self) -> Traits:
         return Traits(output="scores")
 
@@ -82,7 +84,7 @@ class Svm(Family):
 
         machine = SVC() if rows.classes else SVR(epsilon=_EPSILON)
         machine.set_params(C=self.c, max_iter=_MOST_STEPS, **kernel)
-        converged = fit_quietly(machine, rows.x, rows.y)
+        converged = fit_quietly(machine, rows)
         by_pairs = len(classes_seen(machine)) > 2
         weights = weights_by_pair(machine) if by_pairs else machine.dual_coef_.T
         return machine, machine.support_vectors_, weights, converged
@@ -98,13 +100,13 @@ class Svm(Family):
         )
         machine.set_params(C=self.c, dual=False, tol=1e-3, random_state=rows.seed)
         if self.kernel == "linear":
-            converged = fit_quietly(machine, rows.x, rows.y)
+            converged = fit_quietly(machine, rows)
             points = np.atleast_2d(machine.coef_)
             weights = np.eye(len(points))
         else:
             centres = min(self.centres or len(rows), len(rows))
             features = Nystroem(n_components=centres, random_state=rows.seed, **kernel)
-            converged = fit_quietly(machine, features.fit_transform(rows.x), rows.y)
+            converged = fit_quietly(machine, replace(rows, x=features.fit_transform(rows.x)))
             points = features.components_
             weights = (np.atleast_2d(machine.coef_) @ features.normalization_).T
         return machine, points, weights, converged

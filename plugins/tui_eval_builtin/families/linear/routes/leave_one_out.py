@@ -16,7 +16,8 @@ from tui_eval_builtin.families.all_rows import all_rows
 from tui_eval_builtin.families.linear.routes.parts import Folds, equal_fills, folds
 
 Hat: TypeAlias = Callable[[Rows, Floats], tuple[Floats, Floats]]
-"""Fits the rows, and gives (candidates, rows) fitted values and leverages for some of them."""
+"""Fits the rows, and gives some of them (candidates, rows) fitted values, and the leverages that
+they would have at a weight of 1."""
 _HIGHEST_LEVERAGE = 0.999
 
 
@@ -43,6 +44,8 @@ def predict_left_out(
     for group in equal_fills(fills):
         rows = all_rows(block, fills[group[0]])
         fitted[:, group], leverages[:, group] = hat(rows, rows.x[left_out[group]])
+    if block.weights is not None:
+        leverages *= block.weights[left_out]
     truth = block.y[left_out]
     predicted = truth - (truth - fitted) / (1 - leverages.clip(max=_HIGHEST_LEVERAGE))
     odd = np.any(leverages > _HIGHEST_LEVERAGE, axis=0)

@@ -159,6 +159,13 @@ def samples(block: Block, start: int, most: int) -> Samples:
     return Samples(np.array(splits), np.array([block.counts(s) for s in splits], dtype=float))
 
 
+def weighted(design: Design, block: Block) -> Design:
+    """The design whose plain sums of products are this one's under the study's weights."""
+    if (weights := block.weights) is None:
+        return design
+    return lambda rows: design(rows) * np.sqrt(weights[rows, None])
+
+
 def equal_fills(fills: Floats) -> list[list[int]]:
     """The parts in groups that fill their gaps alike, and so share a design."""
     return places_by(list(fills), lambda row: row.tobytes())

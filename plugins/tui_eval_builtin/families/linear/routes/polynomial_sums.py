@@ -16,7 +16,7 @@ from tui_eval_builtin.families.all_rows import filled
 from tui_eval_builtin.families.linear.algebra.factors import WORST_CONDITION
 from tui_eval_builtin.families.linear.bases.monomials import Monomials
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
-from tui_eval_builtin.families.linear.routes.parts import Parts, batches, equal_fills
+from tui_eval_builtin.families.linear.routes.parts import Parts, batches, equal_fills, weighted
 from tui_eval_builtin.families.linear.routes.shared_sums import WIDEST, most_parts
 from tui_eval_builtin.families.linear.solvers.polynomial_fit import nested_fits
 
@@ -59,7 +59,8 @@ def _predict(grid: Sequence[Family], degrees: Ints, block: Block, parts: Parts) 
     width = len(basis) + 1
     sums = np.empty((len(parts), width, width))
     for group in equal_fills(fills):
-        sums[group] = parts.take(group).grams(partial(table, fills=fills[group[0]]), width)
+        own = weighted(partial(table, fills=fills[group[0]]), block)
+        sums[group] = parts.take(group).grams(own, width)
     whitening, sound = _orthonormalise(sums[:, :-1, :-1])
     if not np.diagonal(whitening, axis1=1, axis2=2).all():
         sound &= _spans_the_columns(block, parts, usable)

@@ -17,7 +17,7 @@ import numpy as np
 from tui_eval.api import Block, Bools, Family, Floats, Ints
 from tui_eval_builtin.families.linear.algebra.moments import Moments
 from tui_eval_builtin.families.linear.routes.layout import lay_out, refit_each
-from tui_eval_builtin.families.linear.routes.parts import Parts, batches
+from tui_eval_builtin.families.linear.routes.parts import Parts, batches, weighted
 from tui_eval_builtin.magnitudes import has_extreme_column
 
 Solve: TypeAlias = Callable[[Moments], tuple[Floats, Bools]]
@@ -85,7 +85,7 @@ def _predict(
     block, gaps = table.block, table.gaps
     gappy = block.gappy_columns
     fills = (parts.fills(block) - table.shift[:-1])[:, None, gappy]
-    sums = parts.grams(table, table.width)
+    sums = parts.grams(weighted(table, block), table.width)
     for side in (sums, sums.mT):
         side[..., gaps + 1 + gappy] += side[..., :gaps] * fills
     sums = sums[:, gaps:, gaps:]
@@ -93,7 +93,8 @@ def _predict(
     total, linear = sums[:, :1, 0], sums[:, 0, 1:-1]
     squares = np.diagonal(sums, axis1=1, axis2=2)[:, 1:-1]
     precise = np.all(squares - linear**2 / total >= _LEAST_SCATTER * squares, axis=1)
-    present = linear + total * table.shift[:-1] > 0.5
+    lightest = 1 if block.weights is None else block.weights.min()
+    present = linear + total * table.shift[:-1] > lightest / 2
     moments = Moments.from_sums(sums, ~_first_levels(block, present) if drop_first_levels else True)
 
     slopes, sound = solve(moments)

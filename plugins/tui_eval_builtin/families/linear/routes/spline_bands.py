@@ -44,11 +44,12 @@ def _predict(
     positions = bsplines.positions(filled(x, fill), low, high)
     sound = (high > low)[:, 0]
     widths = np.where(sound, (high - low)[:, 0], 1)
+    weights = parts.counts if block.weights is None else parts.counts * block.weights
     coefficients = []
     for basis, penalty, _, nus in shapes:
         strengths = bsplines.strength(nus[:, None], widths, basis, penalty)
         with np.errstate(all="ignore"):  # A singular system is reported by `solved`.
-            solution, solved = _fit(basis, penalty, strengths, positions, block.y, parts.counts)
+            solution, solved = _fit(basis, penalty, strengths, positions, block.y, weights)
         coefficients.append(np.where(solved[:, None, None], solution.T, 0).copy())
         sound &= solved
 
