@@ -34,7 +34,7 @@ class Predictions:
     @property
     def weights(self) -> Floats | None:
         """How much each row counts in a score. `None` where they all count alike."""
-        return self.info and self.info.weights
+        return None if self.info is None else self.info.weights
 
     def weighted(self, counts: Floats) -> Floats:
         """(..., rows): how much each row counts in a score if it is taken `counts` times."""
