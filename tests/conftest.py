@@ -53,4 +53,6 @@ def flats_csv(tmp_path):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Drawing takes most of the time of saving a small run."""
-    monkeypatch.setattr("tui_eval._report.document.drawing.draw", lambda *given, **named: {})
+    monkeypatch.setattr(
+        "tui_eval._report.document.drawing.draw", lambda *given, **named: b"<svg></svg>"
+    )

@@ -51,8 +51,8 @@ def test_a_family_may_have_the_name_of_a_step(catalogue):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["ridge", "bagging", "novel", "tui-eval.novel"])
-def test_a_name_of_the_first_release_or_of_another_plugin_stays_taken(catalogue, name):
+@pytest.mark.parametrize("name", ["novel", "tui-eval.novel"])
+def test_a_name_of_another_plugin_stays_taken(catalogue, name):
     catalogue.merge([("family", "novel", Watcher)], "acme", "")
     with pytest.raises(ValueError, match="is taken"):
         catalogue.merge([("family", name, Watcher)], "other", "")
@@ -60,7 +60,7 @@ def test_a_name_of_the_first_release_or_of_another_plugin_stays_taken(catalogue,
 
 def test_a_plugin_that_fails_to_load_takes_no_name(catalogue):
     with pytest.raises(ValueError, match="is taken"):
-        catalogue.merge([("family", "novel", Watcher), ("family", "ridge", Watcher)], "acme", "")
+        catalogue.merge([("family", "novel", Watcher), ("family", "novel", Watcher)], "acme", "")
     assert catalogue.find("novel", "family").cls is Ours
 
 
@@ -81,3 +81,14 @@ def test_a_plugins_interval_is_used_only_where_the_study_names_it(catalogue, int
     catalogue.merge([("interval", "delong", Wide)], "acme", "")
     study = Study(models=("lda",), metrics=("auc",), interval=interval)
     assert make_plan(generated(classes=2), study, catalogue).intervals["auc"].origin == origin
+
+
+def test_the_defaults_stay_our_own_whatever_names_a_plugin_takes(catalogue):
+    kinds = ("family", "evaluator", "metric", "rule", "search", "interval")
+    copies = [(c.kind, c.name, c.cls) for c in catalogue.of_kind(*kinds) if ":" not in c.name]
+    catalogue.merge(copies, "acme", "")
+    plan = make_plan(generated(), Study(), catalogue)
+    methods = [*plan.evaluators.values(), *plan.metrics.values(), plan.rule, plan.search]
+    assert {each.origin for each in methods} == {"tui-eval"}
+    assert {each.family.origin for each in plan.candidates} == {"tui-eval"}
+    assert "base=tui-eval.tree" in first("bagging", catalogue).spec

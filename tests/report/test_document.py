@@ -79,8 +79,7 @@ def test_users_text_stays_text_and_nothing_is_fetched(tmp_path):
     assert {token.type for token in inline} == {"text", "image", "strong_open", "strong_close"}
     assert sum(token.type == "table_open" for token in tokens) == page.tags["table"]
 
-    for name in ("candidates.png", "grid.png", "roc.png"):
-        assert files[name].startswith(b"\x89PNG")
+    assert {"figure-candidates.svg", "figure-grid.svg", "figure-roc.svg"} <= set(files)
     sheets = [content.decode() for name, content in files.items() if name.endswith(".csv")]
     cells = {cell for sheet in sheets for row in csv.reader(io.StringIO(sheet)) for cell in row}
     assert len(sheets) >= page.tags["table"]
@@ -183,7 +182,7 @@ def test_a_figure_that_cannot_be_drawn_costs_nothing_else(flats_csv):
     result = replace(result, selected=replace(result.selected, diagnostics={"huge": found}))
     files = report_files(result, procedure_of(plan))
     assert b"No figure could be drawn: Huge" in files["report.html"]
-    assert {"table-huge.csv", "predictions.png"} <= set(files)
+    assert {"table-huge.csv", "figure-predictions.svg"} <= set(files)
 
 
 def test_the_same_run_gives_the_same_bytes(flats_csv):

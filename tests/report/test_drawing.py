@@ -12,8 +12,8 @@ LONG = "satisfaction_with_the_service_during_the_most_recent_stay"
 
 def painted(monkeypatch, figure, is_half):
     canvases = []
-    monkeypatch.setattr(drawing, "_saved", lambda canvas, **options: canvases.append(canvas))
-    drawing.draw(figure, "figure.svg", is_half=is_half, png=None)
+    monkeypatch.setattr(drawing, "_saved", lambda canvas: canvases.append(canvas))
+    drawing.draw(figure, "figure.svg", is_half=is_half)
     canvases[0].draw_without_rendering()
     return canvases[0]
 

@@ -1,5 +1,6 @@
 import contextlib
 import sqlite3
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -79,3 +80,12 @@ def test_a_full_disk_is_told_once_and_loses_nothing_written_before(path):
         assert list(journal.read(["key0", "small", "large"])) == ["key0"]
     assert len(told) == 1
     assert "disk is full" in told[0]
+
+
+def test_a_journal_opens_on_a_network_path_of_windows(path, monkeypatch):
+    # As Windows spells \\server\share, with the first folder here standing for the server.
+    as_on_windows = PureWindowsPath(f"/{path.as_posix()}").as_uri()
+    monkeypatch.setattr(type(path), "as_uri", lambda self: as_on_windows)
+    with opened(path) as (journal, told):
+        assert list(journal.read(["key0"])) == ["key0"]
+    assert told == []

@@ -1,3 +1,4 @@
+import contextlib
 import errno
 import itertools
 import os
@@ -6,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from tui_eval._core.support.errors import InputError, RunFailed
-from tui_eval._store.run_folder import MODEL, RESULT, claim, finished_file
+from tui_eval._store.run_folder import MODEL, RESULT, STUDY, claim, finished_file
 
-OLD = {RESULT: b"old", MODEL: b"old", "roc.png": b"old"}
-NEW = {RESULT: b"new", MODEL: b"new", "grid.png": b"new"}
+OLD = {RESULT: b"old", MODEL: b"old", "roc.svg": b"old"}
+NEW = {RESULT: b"new", MODEL: b"new", "grid.svg": b"new"}
 
 
 def save(path, files):
@@ -88,3 +89,32 @@ def test_a_read_only_folder_is_refused_at_once(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "touch", refuse)
     with pytest.raises(InputError, match="Permission denied"), claim(tmp_path):
         pass
+
+
+def test_the_run_after_a_killed_one_points_to_the_whole_earlier_results(tmp_path, monkeypatch):
+    old, new = OLD | {STUDY: b"old"}, NEW | {STUDY: b"new"}
+    for last_step in itertools.count():
+        path, steps = tmp_path / str(last_step), itertools.count()
+        save(path, old)
+
+        def killed(change, steps=steps, last_step=last_step):
+            def change_or_die(*args, **options):
+                if next(steps) >= last_step:
+                    raise KeyboardInterrupt
+                return change(*args, **options)
+
+            return change_or_die
+
+        with monkeypatch.context() as patch, contextlib.suppress(KeyboardInterrupt):
+            for name in ("replace", "rename", "unlink"):
+                patch.setattr(Path, name, killed(getattr(Path, name)))
+            save(path, new)
+            break
+        had_finished = visible(path) == new
+        with claim(path) as folder:
+            folder.begin(new[STUDY])
+            earlier = folder.finish(new, new[STUDY])
+        assert visible(path) == new
+        assert had_finished or visible(earlier) == old
+        assert all(visible(kept) == old for kept in (path / "earlier").iterdir())
+    assert last_step > 2 * len(new)

@@ -22,15 +22,6 @@ _SHARE_NAMES: tuple[tuple[Kind, ...], ...] = (
     ("evaluator", "criterion"),
 )
 _CLASS_METHODS = ("fit_grid", "predict_splits", "default_grid", "from_spec")
-# No plugin could take the names of release 0.1. One may have taken any that was built in later.
-_RESERVED = frozenset(
-    """linear ridge lasso polynomial spline rbf subset logistic lda knn tree forest mlp naive-bayes
-    gradient-boosting svm sklearn: bagging boosting resubstitution holdout kfold loo time-ordered
-    bootstrap-direct bootstrap-optimism bootstrap-oob bootstrap-632 bootstrap-632plus cp bic-mse aic
-    aicc bic gcv vc mse rmse mae r2 error accuracy balanced-accuracy sensitivity specificity f1 auc
-    harmonic-mean precision log-loss brier wilson clopper-pearson hall normal corrected-t percentile
-    hoeffding best one-se mean median variance sd correlation""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -133,7 +124,7 @@ class Catalogue:
             for place, other in enumerate(merged):
                 if other.spec_name != name or other.kind not in rivals:
                     continue
-                if other.origin != OWN_ORIGIN or other.shadowed or name in _RESERVED:
+                if other.origin != OWN_ORIGIN or other.shadowed:
                     raise ValueError(
                         f'the name "{name}" is taken by the {other.kind} from {other.origin}; '
                         f'give yours a prefix, such as "acme.{name}"'

@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from tui_eval._core.kinds import Kind
@@ -15,7 +16,7 @@ from tui_eval._core.kinds.step import Step
 from tui_eval._core.study.options import Option, Value
 from tui_eval._core.study.study import OPTIONS
 from tui_eval._core.support.errors import as_input_error, suggest
-from tui_eval._host.catalogue import Catalogue, Component
+from tui_eval._host.catalogue import OWN_ORIGIN, Catalogue, Component
 from tui_eval._host.configured import BASE, Configured
 from tui_eval._host.pipelines import MODELS, parse_pipeline, put_before, shape_after
 from tui_eval._host.spec_syntax import Spec, check_grid_size, expand_values, parse_spec
@@ -151,6 +152,8 @@ def _expand_ensemble(
 ) -> list[Configured[Any]]:
     given = {_ensemble_key(key): text for key, text in spec.options.items()}
     default = parse_spec(component.cls.default_base)
+    if component.origin == OWN_ORIGIN:
+        default = replace(default, name=catalogue.own(default.name, *MODELS))
     base_names = dict.fromkeys(expand_values(given.pop(BASE, default.name)))
     own = {key: text for key, text in given.items() if "." not in key}
     for_base = {key.partition(".")[2]: text for key, text in given.items() if key not in own}

@@ -41,7 +41,8 @@ def _written(cell: Cell) -> Any:
     if not isinstance(cell, Mapping):
         return cell
     return {
-        name: {key: part for key, part in vars(estimate).items() if key != "note" or part}
+        name: {key: getattr(estimate, key) for key in ("value", "low", "high")}
+        | ({"note": estimate.note} if estimate.note else {})
         for name, estimate in cell.items()
     }
 

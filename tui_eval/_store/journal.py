@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import json
 import math
+import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -40,7 +42,7 @@ class SqliteJournal:
     """A journal only saves time, so its troubles go to `tell`, and never end a run."""
 
     def __init__(self, path: Path, tell: Callable[[str], None]) -> None:
-        """Raises `InputError` for the journal of a newer release."""
+        """Raises `InputError` for a journal of a newer format."""
         self._path, self._tell = path, tell
         self._connection: sqlite3.Connection | None = None
         self._writable = True
@@ -78,7 +80,7 @@ class SqliteJournal:
 
     def _connect(self) -> None:
         if not has_locks(self._path.parent):
-            self._open("?vfs=unix-none", "EXCLUSIVE")
+            self._open(f"?vfs={'win32' if os.name == 'nt' else 'unix'}-none", "EXCLUSIVE")
             return
         try:
             self._open("", "NORMAL")
@@ -90,7 +92,7 @@ class SqliteJournal:
             self._open("", "EXCLUSIVE")
 
     def _open(self, query: str, locking: str) -> None:
-        address = self._path.absolute().as_uri() + query
+        address = _uri(self._path) + query
         self._connection = connection = sqlite3.connect(address, timeout=30, uri=True)
         connection.text_factory = bytes
         connection.execute(f"PRAGMA locking_mode = {locking}")
@@ -144,6 +146,11 @@ class SqliteJournal:
                 f'It was renamed to "{aside.name}".'
             )
             self._connect()
+
+
+def _uri(path: Path) -> str:
+    """SQLite takes the server of a network path only as part of the path: file:////server."""
+    return re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())
 
 
 def _is_damage(error: Exception) -> bool:

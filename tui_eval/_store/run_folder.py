@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._core.support.formats import check_format
 from tui_eval._store.files import DRAFT_SUFFIX, read_text, write_file, writing_to
 from tui_eval._store.lock import has_locks, try_lock
@@ -40,7 +40,9 @@ class RunFolder:
         path = self.path / STUDY
         if not (self.path / RESULT).exists():
             with writing_to(self.path):
-                if path.is_file() and path.read_bytes() != study:
+                kept = _interrupted_move(self.path)
+                is_kept = kept and filecmp.cmpfiles(self.path, kept, [STUDY], shallow=False)[0]
+                if path.is_file() and path.read_bytes() != study and not is_kept:
                     self._keep_earlier({STUDY})
             write_file(path, study)
 
@@ -53,17 +55,23 @@ class RunFolder:
             for name, content in files.items():
                 write_file(draft / name, content, shown_as=self.path / name)
             present = {n for n in (*_listed(self.path), *files) if (self.path / n).is_file()}
-            # Equal models need not pickle to equal bytes.
+            # A model that holds a pickle need not have the same bytes each time.
             compared = present - {MODEL}
             if compared == {STUDY} and (self.path / STUDY).read_bytes() == begun:
                 compared = set()
             same, _, _ = filecmp.cmpfiles(self.path, draft, compared, shallow=False)
-            earlier = self._keep_earlier(present) if compared.difference(same) else None
-            for name in (RESULT, *present.difference(files)):
-                (self.path / name).unlink(missing_ok=True)
-            _write_manifest(self.path, list(files))
+            earlier = _interrupted_move(self.path)
+            if earlier is None and compared.difference(same):
+                earlier = self._keep_earlier(present)
+            _write_manifest(self.path, sorted({*present, *files}), moved_to=earlier)
+            if earlier is not None:
+                (self.path / RESULT).unlink(missing_ok=True)
+            for name in present.difference(files):
+                (self.path / name).unlink()
             for name in sorted(files, key=lambda name: name == RESULT):
                 (draft / name).replace(self.path / name)
+            with contextlib.suppress(RunFailed):  # The results are whole even so.
+                _write_manifest(self.path, list(files))
         return earlier
 
     def _keep_earlier(self, names: set[str]) -> Path:
@@ -98,7 +106,7 @@ def claim(path: Path, tell: Callable[[str], None] = lambda message: None) -> Ite
                 )
             if not has_locks(path):
                 tell(f'The file system of "{path}" has no locks, so run one study at a time there.')
-            _write_manifest(path, _listed(path))
+            _write_manifest(path, _listed(path), moved_to=_interrupted_move(path))
             for leftover in path.glob(f".*{DRAFT_SUFFIX}"):
                 if leftover.is_dir():
                     shutil.rmtree(leftover)
@@ -145,7 +153,7 @@ def _refuse_if_foreign(path: Path) -> None:
 
 
 def _listed(folder: Path) -> list[str]:
-    """The results that a run wrote there. Refuses the folder of a newer release."""
+    """The results that a run wrote there. Refuses a folder of a newer format."""
     path = folder / _MANIFEST
     if not path.exists():
         return []
@@ -159,6 +167,19 @@ def _listed(folder: Path) -> list[str]:
         ) from None
 
 
-def _write_manifest(folder: Path, files: list[str]) -> None:
-    manifest = json.dumps({"format": FORMAT, "files": files})
+def _interrupted_move(folder: Path) -> Path | None:
+    """Where the last whole results are, if a run was killed while it replaced them.
+
+    The results in the folder itself are then a mix of two runs, and not worth keeping.
+    """
+    if (folder / RESULT).exists() or not _listed(folder):
+        return None
+    name = json.loads(read_text(folder / _MANIFEST, "list of files")).get("moved_to")
+    place = folder / EARLIER / Path(str(name)).name
+    return place if place.is_dir() else None
+
+
+def _write_manifest(folder: Path, files: list[str], moved_to: Path | None = None) -> None:
+    move = {"moved_to": moved_to.name} if moved_to else {}
+    manifest = json.dumps({"format": FORMAT, "files": files, **move})
     write_file(folder / _MANIFEST, f"{manifest}\n".encode(), shown_as=folder)

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.kinds.family import Facts, Family, has_route
+from tui_eval._core.kinds.family import Facts, Family, Model, has_route
 from tui_eval._core.models.fitting import fit_models
 from tui_eval._core.models.pipeline import Pipeline
 from tui_eval._core.splitting.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._core.support.pickling import is_of_a_plugin_file
 from tui_eval._host.catalogue import OWN_ORIGIN
+from tui_eval._store.parts.names import PartNames
+from tui_eval._store.parts.payload import Payload, payload_of
+from tui_eval._store.parts.tree import take_apart
 from tui_eval.testing import _capabilities, _every_kind
 from tui_eval.testing._check import (
     Check,
@@ -58,12 +62,15 @@ _SPLITS_COMPARED = 6
     "values in it, not a lambda, a generator or an open file. Keep all that it learnt in the "
     "model itself, not in a global variable.",
 )
-def model_pickles(subject: Subject) -> None:
+def model_pickles(subject: Subject) -> str:
+    names = PartNames.installed()
     for fit in plain_fits(subject):
         asked = fit.parts[1]
         with during(fit.where):
             restored = pickle.loads(pickle.dumps(fit.model)).predict(asked)
             require_agreement(restored, fit.model.predict(asked), "a restored model differs")
+            restored = Payload(b"".join(payload_of(fit.model, names)), names).load().predict(asked)
+            require_agreement(restored, fit.model.predict(asked), "a saved model differs")
     # The tests of tui-eval reload its own models, and a class defined in a test may have no module.
     if subject.component.origin != OWN_ORIGIN and subject.component.version:
         fits = plain_fits(subject)
@@ -72,6 +79,19 @@ def model_pickles(subject: Subject) -> None:
             with during(fit.where):
                 expected = fit.model.predict(fit.parts[1])
                 require_agreement(answer, expected, "a saved model differs in a fresh process")
+    return _how_saved([fit.model for fit in plain_fits(subject)], names)
+
+
+def _how_saved(models: list[Model], names: PartNames) -> str:
+    pickled = {type(part) for model in models for part in take_apart(model, names).pickled}
+    if not pickled:
+        return "They are saved as data, and load without --trust."
+    if any(map(is_of_a_plugin_file, pickled)):
+        cause = "they hold the code of a plugin file. Those of an installed package can be data"
+    else:
+        classes = ", ".join(sorted(kind.__name__ for kind in pickled))
+        cause = f"they hold more than plain dataclasses of arrays: {classes}"
+    return f"They are saved as a pickle, and load only with --trust, as {cause}."
 
 
 @check(

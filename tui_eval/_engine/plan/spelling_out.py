@@ -30,17 +30,19 @@ def spelt_out(
     study: Study, dataset: Dataset, catalogue: Catalogue
 ) -> tuple[Study, tuple[Notice, ...]]:
     """The study with its models, evaluators, metrics, search and rule named, and any warnings."""
-    metrics = study.metrics or _metrics(study, dataset, catalogue)
+    metrics = study.metrics or tuple(
+        catalogue.own(name, "metric") for name in _metrics(study, dataset, catalogue)
+    )
     if study.score_only:
         return replace(study, metrics=metrics), ()
-    models = study.models or dataset.suggested_models
+    models = study.models or tuple(map(catalogue.own_spec, dataset.suggested_models))
     named = replace(
         study,
         models=models,
-        evaluators=study.evaluators or (defaults.EVALUATOR,),
+        evaluators=study.evaluators or (catalogue.own(defaults.EVALUATOR, "evaluator"),),
         metrics=metrics,
-        search=study.search or defaults.SEARCH,
-        rule=study.rule or defaults.RULE,
+        search=study.search or catalogue.own(defaults.SEARCH, "search"),
+        rule=study.rule or catalogue.own(defaults.RULE, "rule"),
     )
     if models:
         return named, _unused_options(study)
@@ -52,7 +54,7 @@ def _default_run(
 ) -> tuple[Study, tuple[Notice, ...]]:
     effort = study.effort or defaults.EFFORT
     if not study.evaluators and study.splits is None:
-        named = replace(named, evaluators=(_folds(len(dataset), effort),))
+        named = replace(named, evaluators=(_folds(named.evaluators[0], len(dataset), effort),))
     evaluators = build_methods(named.evaluators, "evaluator", catalogue)
     criteria = build_methods(study.criteria, "criterion", catalogue)
     select_by = selecting_key(study.select_by, evaluators | criteria)
@@ -74,11 +76,11 @@ def _default_run(
     return named, warnings
 
 
-def _folds(rows: int, effort: str) -> str:
+def _folds(evaluator: str, rows: int, effort: str) -> str:
     enough = _ENOUGH_ROWS[effort]
     if rows < _FEW_ROWS and effort != "quick":
-        return f"{defaults.EVALUATOR} folds=10"
-    folds = f"{defaults.EVALUATOR} folds={min(max(rows // enough, 5), 10)}"
+        return f"{evaluator} folds=10"
+    folds = f"{evaluator} folds={min(max(rows // enough, 5), 10)}"
     return f"{folds} enough={enough}" if rows > enough else folds
 
 
@@ -89,7 +91,7 @@ def _metrics(study: Study, dataset: Dataset, catalogue: Catalogue) -> tuple[str,
     if not dataset.classes:
         return plain
     if study.cost is not None or (study.threshold is not None and not is_tuned):
-        return (catalogue.own(defaults.COST, "metric"), *plain)
+        return (defaults.COST, *plain)
     if study.score_only and not is_tuned:
         return score_only.column_metrics(dataset)
     if is_tuned or study.models or _needs_a_rate(study, catalogue):

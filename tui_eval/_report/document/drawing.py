@@ -38,8 +38,8 @@ _LINE, _LETTER, _KEY = 0.17, 0.065, 0.55
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
-def draw(figure: Figure, name: str, *, is_half: bool, png: str | None) -> dict[str, bytes]:
-    """Its files, by name: the SVG, and any PNG. Two halves fit side by side."""
+def draw(figure: Figure, name: str, *, is_half: bool) -> bytes:
+    """Its SVG file. Two halves fit side by side."""
     # The salt makes the ids the same in every run, and different in every figure.
     style = matplotlib.style.context(["default", _STYLE, {"svg.hashsalt": name}])
     # The font lacks many of the characters that users' names hold.
@@ -49,15 +49,12 @@ def draw(figure: Figure, name: str, *, is_half: bool, png: str | None) -> dict[s
         below = _add_legend(canvas, legend) if len(legend) > 1 else 0
         canvas.tight_layout(pad=0.6, rect=(0, below, 1, 1))
         canvas.set_layout_engine(None)
-        files = {name: _saved(canvas, format="svg", metadata=_NO_METADATA)}
-        if png:
-            files[png] = _saved(canvas, format="png", dpi=150, metadata={"Software": None})
-    return files
+        return _saved(canvas)
 
 
-def _saved(canvas: matplotlib.figure.Figure, **options: Any) -> bytes:
+def _saved(canvas: matplotlib.figure.Figure) -> bytes:
     content = io.BytesIO()
-    canvas.savefig(content, **options)
+    canvas.savefig(content, format="svg", metadata=_NO_METADATA)
     return content.getvalue()
 
 

@@ -73,13 +73,12 @@ class _Writer:
         for panel in plot.panels:
             name = self._free_name("figure", plot.name, "svg")
             try:
-                drawn = drawing.draw(panel, name, is_half=len(plot.panels) > 1, png=plot.png)
+                drawn = drawing.draw(panel, name, is_half=len(plot.panels) > 1)
             except (ValueError, OverflowError):
                 # Such as numbers too large for an axis, which must not cost the run its folder.
                 continue
-            self.files |= drawn
-            if name in drawn:
-                images[name] = drawn[name].decode()
+            self.files[name] = drawn
+            images[name] = drawn.decode()
         if not images:
             return [
                 markup.note(f"No figure could be drawn: {plot.caption}") for markup in self._markups

@@ -38,8 +38,6 @@ class ReportPlot:
     """For its files."""
     caption: str
     panels: Sequence[Figure]
-    png: str | None = None
-    """The file in which release 0.1 drew it, which scripts may still look for."""
 
 
 @dataclass(frozen=True)

@@ -42,13 +42,11 @@ def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterato
         marks=(Mark(winner, estimates[winner].value),),
         guide=guide,
     )
-    yield ReportPlot(
-        "candidates", f"{caption} A star marks the winner.", [figure], "candidates.png"
-    )
+    yield ReportPlot("candidates", f"{caption} A star marks the winner.", [figure])
     if slice_of_grid := _through_the_winner(result):
         option, along = slice_of_grid
         caption = f"The score against {option}, with the winner's other options{intervals}."
-        yield ReportPlot("grid", caption, [_curve(result, option, along)], "grid.png")
+        yield ReportPlot("grid", caption, [_curve(result, option, along)])
 
 
 def winner_plots(result: Result) -> Iterator[ReportPlot]:
@@ -66,7 +64,7 @@ def winner_plots(result: Result) -> Iterator[ReportPlot]:
     )
     some = f", one in {step:,} of them" if step > 1 else ""
     caption = f"True values against the winner's predictions, on {confusion_source(result)}{some}."
-    yield ReportPlot("predictions", caption, [figure], "predictions.png")
+    yield ReportPlot("predictions", caption, [figure])
 
 
 def _score_name(result: Result) -> str:
