@@ -35,6 +35,7 @@ from tui_eval._core.kinds.search import Interim, Search
 from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Downstream, FittedStep, Step, StepTraits
 from tui_eval._core.models.fitting import FittedModel, fit_model, member_fitter, refit
+from tui_eval._core.results.outcomes import roc_curve
 from tui_eval._core.scores.bounds import hoeffding_margin, vc_margin
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.losses import LossSummary
@@ -52,7 +53,7 @@ from tui_eval._core.splitting.resamplings import (
 )
 from tui_eval._core.splitting.splits import Population, Resampling, Split
 from tui_eval._core.study.options import Value, option
-from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets, chunks
+from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets, chunks, ordinary_unit
 from tui_eval._core.support.errors import NotApplicable, suggest
 from tui_eval._core.support.saved_names import saved_as
 
@@ -131,7 +132,9 @@ __all__ = [
     "inner_folds",
     "member_fitter",
     "option",
+    "ordinary_unit",
     "refit",
+    "roc_curve",
     "saved_as",
     "suggest",
     "vc_margin",

@@ -6,9 +6,10 @@ import importlib
 import sys
 import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import reduce
-from typing import Any, Literal, TypeAlias
+from functools import cached_property, reduce
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -23,7 +24,27 @@ _EXAMPLES = {
 _USUAL_INNER_FOLDS = 5
 
 
-def default_estimator(path: str, role: Role) -> Any:
+@dataclass(frozen=True, kw_only=True)
+class ScikitSpec:
+    """An estimator's import path and parameters, as a spec gives them."""
+
+    role: ClassVar[Role]
+
+    path: str
+    parameters: tuple[tuple[str, Any], ...] = ()
+
+    @classmethod
+    def from_spec(cls, suffix: str, options: Mapping[str, Value]) -> Self:
+        estimator = _default_estimator(suffix, cls.role)
+        return cls(path=suffix, parameters=_checked_parameters(estimator, suffix, options))
+
+    @cached_property
+    def _unfitted(self) -> Any:
+        """The estimator, built once: looking up parameters takes longer than many a small fit."""
+        return _default_estimator(self.path, self.role).set_params(**dict(self.parameters))
+
+
+def _default_estimator(path: str, role: Role) -> Any:
     from sklearn.base import is_classifier, is_regressor
 
     found = _import(path, role)
@@ -42,7 +63,7 @@ def default_estimator(path: str, role: Role) -> Any:
     raise ValueError(f"{path} is not a scikit-learn {' or '.join(_KINDS[role])}. {advice}")
 
 
-def checked_parameters(
+def _checked_parameters(
     estimator: Any, path: str, options: Mapping[str, Value]
 ) -> tuple[tuple[str, Any], ...]:
     known = estimator.get_params()

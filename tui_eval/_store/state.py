@@ -43,7 +43,7 @@ def journal_path(fingerprint: str, folder: Path | None = None) -> Path:
 def marked_unfinished(
     fingerprint: str, saved: StudyFile, folder: Path | None = None
 ) -> Iterator[None]:
-    """The mark stays if the run inside is cut short, and goes if it finishes or fails."""
+    """Marks the run as unfinished. The mark is removed when it finishes or fails, not if killed."""
     mark = _runs_folder(folder) / f"{fingerprint}.toml"
     with contextlib.ExitStack() as held:
         with contextlib.suppress(*_TROUBLES):

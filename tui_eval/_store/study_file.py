@@ -112,7 +112,7 @@ def study_bytes(saved: StudyFile, folder: Path) -> bytes:
 
 
 def set_options(study: Study) -> dict[str, Any]:
-    """Those that differ from their defaults, by field."""
+    """The study's options that differ from their defaults, by field."""
     values = ((field, getattr(study, field.name)) for field in fields(study))
     return {field.name: value for field, value in values if value != field.default}
 

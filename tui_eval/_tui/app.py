@@ -204,7 +204,8 @@ class EvalApp(BaseApp):
         return palette_commands(self)
 
     def on_descendant_focus(self, event: DescendantFocus) -> None:
-        # Textual's own fields, such as the palette's, blink, and would keep an idle app sending.
+        # Textual's own fields, such as the palette's, have a blinking cursor. That would keep an
+        # idle app writing to the terminal.
         if isinstance(event.widget, Input):
             event.widget.cursor_blink = False
 
@@ -237,5 +238,5 @@ class EvalApp(BaseApp):
             self.call_later(self.action_show_tab, self.state.tab_at_fault)
 
     def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, which hold users' data."""
+        """Reports a crash without Textual's local variables, which hold users' data."""
         self.panic(Traceback(show_locals=False))

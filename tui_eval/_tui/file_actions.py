@@ -45,7 +45,7 @@ async def open_source(app: BaseApp, source: str | None = None) -> None:
     source = source or await app.push_screen_wait(FilePicker("Open data or a study", DEMO_SOURCES))
     if source is None:
         return
-    # Options from the command line still wait for their file, unless one has been read.
+    # Until a file has been read, the command line's options apply to the one opened.
     options = Study() if app.state.data else app.state.study
     saved = StudyFile(replace(options, data=source))
     if is_study_file(source):
@@ -99,7 +99,7 @@ async def export(app: BaseApp) -> None:
 
 
 def _offer_to_resume(app: BaseApp, study: Study) -> None:
-    """A plan that was made in the app is not on the command line that started it."""
+    """Offers an unfinished run, whose study may have been edited in the app before it ended."""
     source = study.data if study.data in DEMO_SOURCES else os.path.realpath(study.data or "")
     for run in runs_to_resume(app.session).values():
         is_same_data = source in (run.study.data, os.path.realpath(run.study.data or ""))
@@ -117,7 +117,7 @@ def _free_name(study: Study, noun: str, suffix: str = "") -> str:
 
 
 def runs_to_resume(session: Session) -> dict[str, UnfinishedRun]:
-    """Each under a line that tells it from the others."""
+    """The unfinished runs, each keyed by a line that tells it from the others."""
     return {
         f"{Path(run.study.data or '').name}, {run.started:%d %b %H:%M:%S}": run
         for run in unfinished_runs(session.setup.state_folder)

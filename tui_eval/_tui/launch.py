@@ -20,7 +20,8 @@ def launch(study: Study, compute: Compute, plugin_files: Sequence[str], *, trust
     ascii_only = bool(os.environ.get("TUI_EVAL_ASCII")) or (
         os.name == "posix" and locale.getpreferredencoding().upper() != "UTF-8"
     )
-    # At the usual pace, a table of thousands of rows sets off full collections that stall keys.
+    # At the default thresholds, a table of thousands of rows sets off full garbage collections,
+    # which delay keys.
     gc.set_threshold(50_000, 20)
     app = EvalApp(
         study, compute=compute, plugin_files=plugin_files, trust=trust, ascii_only=ascii_only

@@ -12,6 +12,7 @@ from tui_eval.api import (
     NotApplicable,
     Predictions,
     option,
+    roc_curve,
 )
 from tui_eval_builtin.diagnostics.choices import classes_to_show
 
@@ -69,6 +70,6 @@ def _points(predictions: Predictions, code: int) -> Iterator[dict[str, Cell]]:
     sides = np.sort(scores[~events]), np.sort(scores[events])
     some = [own[np.linspace(0, len(own) - 1, _POINTS).round().astype(int)] for own in sides]
     thresholds = np.append(np.inf, np.unique(some)[::-1])
-    false_alarms, found = (1 - own.searchsorted(thresholds) / len(own) for own in sides)
+    false_alarms, found = roc_curve(predictions, code, thresholds)
     for threshold, across, up in zip(thresholds, false_alarms, found, strict=True):
         yield {"threshold": threshold, "false_alarm_rate": across, "sensitivity": up}

@@ -105,7 +105,7 @@ class _Boosted(GridModel):
     def _vote_weights(self, size: int) -> Floats:
         rounds = self.rounds[:size]
         if self.grid[0].vote == "accuracy":
-            # Only a first member can be wrong on every row, and it must still be heard.
+            # Only a first member can be wrong on every row. It still needs a vote above 0.
             return np.array([1 - each.error if each.error < 1 else 1.0 for each in rounds])
         weights = np.array([each.log_odds for each in rounds])
         if weights[-1] in (0, np.inf):

@@ -70,7 +70,7 @@ def _misses(member: Model, rows: Rows) -> Floats:
 
 
 def _reweigh(weights: Floats, exponents: Floats, rows: Rows) -> Floats:
-    """Keeps the total, so that a base's penalty or least leaf means the same in every round."""
+    """The rows' next weights. Their total stays, so a base's penalty means the same each round."""
     weights = weights * np.exp(exponents)
     weights *= rows.weights.sum() / weights.sum()
     return np.maximum(weights, _LEAST_EMPHASIS * rows.weights)

@@ -2,9 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Bounds, Interval, NotApplicable, Spread
+from tui_eval.api import Bounds, Interval, NotApplicable, Spread, ordinary_unit
 from tui_eval_builtin.intervals.quantiles import student_quantile
-from tui_eval_builtin.magnitudes import is_extreme
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +27,7 @@ class CorrectedT(Interval):
                 "corrected-t needs the scores of two splits or more; "
                 "add repeats, or choose another interval"
             )
-        size = np.abs(scores).max(axis=-1).filled(1)
-        unit = np.where(is_extreme(size), size, 1)
+        unit = ordinary_unit(np.abs(scores).max(axis=-1).filled(1))
         variance = (scores / unit[..., np.newaxis]).var(axis=-1, ddof=1).filled(np.nan)
         error = np.sqrt((1 / np.maximum(splits, 1) + spread.test_to_train) * variance) * unit
         margin = student_quantile(spread.confidence, splits - 1) * error

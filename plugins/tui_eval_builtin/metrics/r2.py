@@ -3,8 +3,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Floats, Metric, Predictions, weighted_mean
-from tui_eval_builtin.magnitudes import is_extreme
+from tui_eval.api import Floats, Metric, Predictions, ordinary_unit, weighted_mean
 from tui_eval_builtin.metrics.mse import MeanSquaredError
 
 _ROUNDING = 1e-12
@@ -29,9 +28,9 @@ class RSquared(Metric):
     highest = 1.0
 
     def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
-        if is_extreme(size := np.abs(predictions.truth).max(initial=0)):
+        if (unit := ordinary_unit(np.abs(predictions.truth).max(initial=0))) != 1:
             predictions = replace(
-                predictions, truth=predictions.truth / size, values=predictions.values / size
+                predictions, truth=predictions.truth / unit, values=predictions.values / unit
             )
         # Centred first, so that a large offset costs no digits.
         truth = predictions.truth - weighted_mean(predictions.truth, None)

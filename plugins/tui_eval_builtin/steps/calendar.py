@@ -85,7 +85,7 @@ class DateParts(FittedStep):
 
 
 def _values(days: Floats, unit: str) -> Ints:
-    """From 0, and -1 for a gap."""
+    """Each date's weekday, month or hour, counted from 0. A gap gives -1."""
     # Days are rounded to seconds first, or 07:00 could be read as 06:59:59.999.
     hours = np.rint(np.nan_to_num(days) * 86_400).astype(np.int64) // 3_600
     if unit == "hour":

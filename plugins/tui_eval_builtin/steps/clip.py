@@ -64,7 +64,7 @@ class Clip(Step):
 @dataclass(frozen=True, eq=False)
 class Limits(FittedStep):
     lowest: Floats
-    """Of each column; infinite for one that is not clipped."""
+    """Each column's lower limit, which is infinite for one that is not clipped."""
     highest: Floats
 
     def transform(self, x: Floats) -> Floats:

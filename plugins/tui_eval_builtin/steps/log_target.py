@@ -85,7 +85,7 @@ class LogScale(FittedStep):
             return replace(self, factor=self._held_out_factor(rows, model))
         logs, count = np.log(rows.y), rows.weights.sum()
         residuals = logs - model.fitted()
-        # Residuals that have spent half their freedom say little about new rows.
+        # With more parameters than half the rows, training residuals are far smaller than new ones.
         if (model.facts().dof or 0) > count / 2:
             factor = self._held_out_factor(rows, model)
         else:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -18,14 +17,13 @@ from tui_eval.api import (
     Rows,
     Step,
     StepTraits,
-    Value,
     saved_as,
 )
-from tui_eval_builtin.scikit_estimators import checked_parameters, default_estimator, ready_to_fit
+from tui_eval_builtin.scikit_estimators import ScikitSpec, ready_to_fit
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScikitTransformer(Step):
+class ScikitTransformer(ScikitSpec, Step):
     """Any scikit-learn transformer, as in sklearn:sklearn.preprocessing.QuantileTransformer.
 
     Name the class by its import path, and its parameters as options. It gets the columns with
@@ -37,13 +35,7 @@ class ScikitTransformer(Step):
     French: transformateur scikit-learn.
     """
 
-    path: str
-    parameters: tuple[tuple[str, Any], ...] = ()
-
-    @classmethod
-    def from_spec(cls, suffix: str, options: Mapping[str, Value]) -> Self:
-        estimator = default_estimator(suffix, "transformer")
-        return cls(path=suffix, parameters=checked_parameters(estimator, suffix, options))
+    role = "transformer"
 
     def traits(self) -> StepTraits:
         return self._traits
@@ -60,10 +52,6 @@ class ScikitTransformer(Step):
     def fit(self, rows: Rows) -> FittedStep:
         transformer = ready_to_fit(self._unfitted, self._unfitted.get_params(), rows)
         return FittedTransformer(transformer, _dense(transformer.fit_transform(rows.x, rows.y)))
-
-    @cached_property
-    def _unfitted(self) -> Any:
-        return default_estimator(self.path, "transformer").set_params(**dict(self.parameters))
 
     @cached_property
     def _traits(self) -> StepTraits:

@@ -77,7 +77,7 @@ class EncodedCategory:
         return _places(x[:, self.column], len(self.means) - 1)
 
     def names(self, given: Columns) -> list[str]:
-        """Of the columns that it makes."""
+        """The names of the columns that it makes."""
         name, count = given.feature_names[self.column], self.means.shape[1]
         shares = [f"share of class {code + 1} by {name}" for code in range(count)]
         return shares if count > 1 else [f"mean target by {name}"]

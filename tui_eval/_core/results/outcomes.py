@@ -39,10 +39,16 @@ def score_outcomes(outcomes: Ints, metric: Metric) -> Floats:
     return metric.scores(one_row_of_each(np.arange(4), 2, 1), weights)
 
 
-def roc_curve(predictions: Predictions, code: int) -> tuple[Floats, Floats]:
-    """The false-alarm rate and the sensitivity for one class, from (0, 0) to (1, 1)."""
-    thresholds = np.append(np.inf, np.unique(predictions.values[:, code])[::-1])
+def roc_curve(
+    predictions: Predictions, code: int, thresholds: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """The false-alarm rate and the sensitivity for one class, at each threshold.
+
+    By default those are all its distinct values, so the curve runs from (0, 0) to (1, 1).
+    """
+    if thresholds is None:
+        thresholds = np.append(np.inf, np.unique(predictions.values[:, code])[::-1])
     outcomes = outcomes_by_threshold(predictions, code, thresholds)
     with np.errstate(invalid="ignore"):
-        called = outcomes[..., 1] / outcomes.sum(axis=-1)
+        called = 1 - outcomes[..., 0] / outcomes.sum(axis=-1)
     return called[..., 0], called[..., 1]

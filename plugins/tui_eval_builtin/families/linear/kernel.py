@@ -17,7 +17,7 @@ from tui_eval_builtin.families.linear.solvers.newton import minimise_loosely
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _MOST_CELLS = 100_000_000
-"""Of the design that classes need whole. A numeric target needs only its sums."""
+"""The largest design matrix for classes, which need all of it in memory. Regression does not."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -65,7 +65,8 @@ class ExtraTrees(GridFamily):
         scaling = Scaling.of(rows.x, rows.weights)
         z = np.asfortranarray(scaling.apply(rows.x), np.float32)
         rows, units = TargetUnits.standardise(rows)
-        # Cuts of a small node tie, so last digits, which differ between processors, would choose.
+        # In a small node several cuts tie. Without rounding, the last digits would pick one, and
+        # those differ between processors.
         y, seen = renumbered(replace(rows, y=rows.y.round(9)))
 
         def fit(alike: Sequence[Self]) -> GridModel:

@@ -42,7 +42,7 @@ class Screen:
     ) -> tuple[Ints, Ints]:
         """(query, point) pairs, with all points within `widening` × the k-th squared distance."""
         width, size = self.terms.shape
-        # From beyond the clip, the margin takes in every point anyway.
+        # A query that had to be clipped is so far away that its margin takes in every point.
         moved = ((queries - self.centre) / self.unit).clip(-_FARTHEST, _FARTHEST)
         ranks = np.column_stack([moved, np.ones(len(moved))]).astype(np.float32) @ self.terms
         # The k-th lowest of some sets' minima is at least the k-th lowest of all, and is cheaper.

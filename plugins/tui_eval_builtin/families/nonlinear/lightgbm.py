@@ -22,7 +22,7 @@ from tui_eval_builtin.families.nonlinear.targets import renumbered
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _MOST_CELLS_HELD = 2_000_000
-"""On a larger training part, a booster's training state costs more to hold than to shed."""
+"""On a larger training part, the booster is copied to free the memory that training used."""
 _HISTOGRAM_MEGABYTES = 256
 _MOST_ROWS_BY_ROW = 30_000
 """With more, histograms are built faster a column at a time. The trees are the same."""

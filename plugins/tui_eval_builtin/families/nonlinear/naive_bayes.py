@@ -7,6 +7,7 @@ import numpy as np
 from tui_eval.api import Bools, Family, Floats, Ints, Model, Rows, Scaling, Traits, saved_as
 from tui_eval_builtin.families.nonlinear.scikit_models import in_all_classes
 from tui_eval_builtin.families.nonlinear.targets import target_columns
+from tui_eval_builtin.softmax import softmax
 
 _ADDED_VARIANCE = 1e-9
 
@@ -66,10 +67,8 @@ class _Densities(Model):
     offsets: Floats
 
     def predict(self, x: Floats) -> Floats:
-        from scipy.special import softmax
-
         z = self.scaling.apply(x[:, ~self.is_level])
         log_joint = self.offsets + x[:, self.is_level] @ self.log_shares.T
         for place, (mean, variance) in enumerate(zip(self.means, self.variances, strict=True)):
             log_joint[:, place] -= np.square(z - mean) @ (0.5 / variance)
-        return in_all_classes(softmax(log_joint, axis=1), self.seen, self.classes)
+        return in_all_classes(softmax(log_joint), self.seen, self.classes)

@@ -1,13 +1,12 @@
 """Any scikit-learn estimator, by its import path."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from tui_eval.api import Family, Model, Rows, Traits, Value
+from tui_eval.api import Family, Model, Rows, Traits
 from tui_eval_builtin.families.nonlinear.scikit_models import ScikitModel
-from tui_eval_builtin.scikit_estimators import checked_parameters, default_estimator, ready_to_fit
+from tui_eval_builtin.scikit_estimators import ScikitSpec, ready_to_fit
 
 _METHODS: dict[Literal["probabilities", "scores", "labels"], str] = {
     "probabilities": "predict_proba",
@@ -17,7 +16,7 @@ _METHODS: dict[Literal["probabilities", "scores", "labels"], str] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScikitLearn(Family):
+class ScikitLearn(ScikitSpec, Family):
     """Any scikit-learn estimator, as in sklearn:sklearn.svm.SVC C=1,10.
 
     Name the class by its import path, and its parameters as options. Classes of other packages
@@ -29,14 +28,7 @@ class ScikitLearn(Family):
     French: estimateur scikit-learn.
     """
 
-    path: str
-    parameters: tuple[tuple[str, Any], ...] = ()
-
-    @classmethod
-    def from_spec(cls, suffix: str, options: Mapping[str, Value]) -> Self:
-        estimator = default_estimator(suffix, "model")
-        return cls(path=suffix, parameters=checked_parameters(estimator, suffix, options))
-
+    role = "model"
     sampling_weights = True
 
     def traits(self) -> Traits:
@@ -54,11 +46,6 @@ class ScikitLearn(Family):
             model = ScikitModel.fit(estimator, rows, _METHODS[self._traits.output])
         vars(self)["_checked"] = True
         return model
-
-    @cached_property
-    def _unfitted(self) -> Any:
-        """The estimator, built once: looking up parameters takes longer than many a small fit."""
-        return default_estimator(self.path, "model").set_params(**dict(self.parameters))
 
     @cached_property
     def _settings(self) -> dict[str, Any]:

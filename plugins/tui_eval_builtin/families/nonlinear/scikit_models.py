@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tui_eval.api import Facts, Floats, Ints, Model, Rows, Scaling, saved_as
+from tui_eval_builtin.softmax import softmax
 
 _SCORE_OF_ABSENT_CLASS = -1e30
 _DECIMALS = 6
@@ -48,8 +49,7 @@ def probabilities(logits: Floats, seen: Ints, classes: int) -> Floats:
     """The softmax, in all classes. A single column is the log-odds of the second of two."""
     if logits.shape[1] == 1:
         logits = np.column_stack([np.zeros(len(logits)), logits])
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return in_all_classes(odds / odds.sum(axis=1, keepdims=True), seen, classes)
+    return in_all_classes(softmax(logits.copy(order="K")), seen, classes)
 
 
 @saved_as("scikit-model", as_data=False)

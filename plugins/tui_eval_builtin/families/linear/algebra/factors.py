@@ -54,7 +54,7 @@ class Axes:
 
     scaling: Scaling
     mean: float
-    """Of the target."""
+    """The target's mean."""
     vectors: Floats
     values: Floats
     """The diagonal of V′Z′WZV."""

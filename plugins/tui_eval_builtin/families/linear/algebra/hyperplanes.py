@@ -8,6 +8,7 @@ from tui_eval.api import Facts, Floats, Ints, Scaling, saved_as
 from tui_eval_builtin.families.linear.algebra.deferred_facts import FactsByCandidate
 from tui_eval_builtin.families.linear.algebra.moments import row_chunks
 from tui_eval_builtin.shared_fits import LinearGrid
+from tui_eval_builtin.softmax import softmax
 
 
 @saved_as("hyperplanes")
@@ -72,9 +73,7 @@ def _in_own_units(scaling: Scaling, intercepts: Floats, slopes: Floats) -> tuple
 
 def class_probabilities(scores: Floats, seen: Ints, classes: int) -> Floats:
     """(candidates, rows, classes) from (candidates, classes seen, rows), which it overwrites."""
-    scores -= scores.max(axis=1, keepdims=True)
-    odds = np.exp(scores, out=scores)
-    odds /= odds.sum(axis=1, keepdims=True)
+    odds = softmax(scores)
     probabilities = np.zeros((len(odds), odds.shape[2], classes))
     for place, code in enumerate(seen):
         probabilities[..., code] = odds[:, place]

@@ -52,7 +52,7 @@ class Moments:
     scale: Floats
     """Infinite for a column that is constant or left out."""
     mean: Floats
-    """Of the target."""
+    """The target's mean."""
     gram: Floats
     """Z′WZ."""
     cross: Floats

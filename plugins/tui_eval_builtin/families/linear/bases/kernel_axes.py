@@ -53,13 +53,13 @@ class GaussianKernel:
         return np.exp(exponents.clip(-100, 0, out=exponents), out=exponents)
 
     def pieces(self, x: Floats) -> Iterator[tuple[slice, Floats]]:
-        """The same, a few rows at a time."""
+        """The kernel between rows and centres, a few rows at a time."""
         return ((chunk, self.between(x[chunk])) for chunk in row_chunks(len(x), len(self.terms)))
 
 
 class KernelAxes:
     means: Floats
-    """Of each centre's kernel over the rows."""
+    """The mean of each centre's kernel over the training rows."""
     directions: Floats
     """(centres, axes): each axis as weights on the centres' kernels, less their means."""
     values: Floats
