@@ -1,10 +1,11 @@
 """How often do the 95% intervals hold the true error of the model fitted on all rows?
 
     python benchmarks/coverage.py [--draws 400] [--seed 0] [--cache DIR] [--metric NAME]
+                                  [--scenario NAME ...]
 
 Prints the tables of docs/coverage-tables.md. With --cache, a run that was stopped goes on after the
 last cell that it finished; empty the folder when the code changes. --metric runs only the cells
-that name that metric.
+that name that metric, and --scenario only those on that data.
 """
 
 import argparse
@@ -85,8 +86,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--metric")
+    parser.add_argument("--scenario", action="append", choices=SCENARIOS)
     options = parser.parse_args()
     cells = [c for c in CELLS if options.metric in (None, *(m.split()[0] for m in c.metrics))]
+    cells = [cell for cell in cells if cell.scenario in (options.scenario or SCENARIOS)]
     by_cell = {
         cell: simulate(cell, options.draws, options.seed, options.cache)
         for cell in sorted(cells, key=lambda cell: (cell.rows != 100, cell.rows))

@@ -36,6 +36,8 @@ OF_RARE = {
     **dict.fromkeys(("balanced-accuracy", "harmonic-mean", "precision", "f1"), "percentile"),
     "pr-auc": "percentile",
     "brier": "hall",
+    "log-loss": "hall",
+    "auc": "delong",
 }
 # Rows, the shares of the classes, how far each class's own score stands out, and rows to a group.
 RARE_CASES = {
@@ -72,10 +74,10 @@ def prediction_set(y: Floats, values: Floats, folds: Ints, groups: Ints | None) 
 
 
 def two_columns(
-    rows: int, groups: int | None, rng: np.random.Generator, classifies: bool
+    rows: int, groups: int | None, rng: np.random.Generator, classifies: bool, heavy: bool = False
 ) -> list[PredictionSet]:
     """Each is the signal plus noise of its own. A group's rows share half of every variance."""
-    terms = rng.normal(size=(4, rows))
+    terms = rng.standard_t(3, (4, rows)) if heavy else rng.normal(size=(4, rows))
     units = groups and np.arange(rows) * groups // rows
     if groups:
         terms = (terms + rng.normal(size=(4, groups))[:, units]) / np.sqrt(2)
@@ -174,7 +176,7 @@ def rare_coverage(title: str, draws: int, seed: int) -> Iterator[str]:
     drawn = (classified(rows, shares, lead, size, derive_rng(title, seed, n)) for n in range(draws))
     samples = [each for each in drawn if len(np.unique(each.predictions.truth)) == len(shares)]
     for name, method in OF_RARE.items():
-        if len(shares) > 2 and method == "hall":
+        if len(shares) > 2 and name in ("cost miss=20", "brier", "log-loss"):
             yield ""
             continue
         metric = build_method(name, "metric", CATALOGUE).instance
@@ -197,6 +199,8 @@ def main() -> None:
         ("Two columns, 100 rows", partial(two_columns, 100, None)),
         ("Two columns, 500 rows", partial(two_columns, 500, None)),
         ("Two columns, 25 groups of 20 rows", partial(two_columns, 500, 25)),
+        ("Two columns, 40 rows, heavy tails", partial(two_columns, 40, None, heavy=True)),
+        ("Two columns, 500 rows, heavy tails", partial(two_columns, 500, None, heavy=True)),
     ]
     for name, learner in (("linear", linear), ("knn k=10", knn)):
         for strength, slope in (("a signal", 0.5), ("no signal", 0)):

@@ -15,7 +15,8 @@ class DeLong(Interval):
     Student's quantile on one less than the rows, or groups, that hold the rarer class. c is 1 on
     test rows and 1.2 under cross-validation. It needs no resampling.
 
-    An area of 0 or 1 shows no variance, and gets Wilson's interval on those rows or groups.
+    An area of 0 or 1 shows no variance, and gets Wilson's interval on those rows or groups. Any
+    area allows for a few rows of the rarer class that rank like the others, and were not seen.
 
     Source: DeLong, DeLong and Clarke-Pearson (1988), Comparing the areas under two or more
     correlated receiver operating characteristic curves.
@@ -39,7 +40,7 @@ class DeLong(Interval):
             ends = expit([logit(area) - margin, logit(area) + margin])
         as_a_rate = score_interval(area, units / spread.inflation**2, spread.confidence)
         low, high = np.where((area == 0) | (area == 1), as_a_rate, ends)
-        return low, high
+        return spread.with_unseen((low, high))
 
     def describe(self) -> str:
         return "DeLong"

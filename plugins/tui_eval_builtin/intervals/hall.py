@@ -15,10 +15,10 @@ class Hall(Interval):
     [e − c·g(t)·s/√m, e − c·g(−t)·s/√m], for m losses of mean e, deviation s and skewness γ. t is
     Student's quantile, a = γ/√m, and g(x) = (3/a)(∛(1 + a(x − a/6)) − 1). c is 1 on test rows, and
     1.2 under cross-validation or with fewer than 20 groups. Most squared errors are small and a few
-    are large, so the interval reaches further up than down. Very heavy tails still defeat it.
+    are large, so the interval reaches further up than down.
 
-    For a bounded loss of classes, such as cost or brier, it also allows for mistakes too rare to
-    have been seen.
+    It also allows for what is too rare to have been seen: for classes a few more mistakes, and for
+    a number, where the errors have a heavy tail, a few more large ones.
 
     Source: Hall (1992), On the removal of skewness by transformation. The factor 1.2 comes from
     simulation.

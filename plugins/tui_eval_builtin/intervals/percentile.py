@@ -19,6 +19,7 @@ class Percentile(Interval):
     Resampling cannot show mistakes that were never seen. So for classes the interval also covers
     what the counts of each class's hits and mistakes allow: a precision of 3 in 3 reaches down to
     44%. Where a score from 0 to 1 has an end at either, it covers Wilson's on all rows or groups.
+    For a number whose errors have a heavy tail, it allows for a few more large ones.
 
     Source: Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 13.
 

@@ -34,6 +34,10 @@ def ends(metric, confusion, interval="percentile", group_size=None):
         folds=0 * rows,
         groups=group_size and rows // group_size,
     )
+    return ends_on(held_out, metric, interval)
+
+
+def ends_on(held_out, metric, interval):
     metric = build_method(metric, "metric", catalogue()).instance
     interval = build_method(interval, "interval", catalogue())
     return np.ravel(evidence_from(held_out, metric, interval, 0.95, Notices()).bounds()).tolist()
@@ -106,3 +110,33 @@ def test_folds_bootstraps_and_the_final_estimate_allow_for_unseen_misses():
     assert [each.high for each in (*found, result.selected.final.metrics["cost"])] == (
         pytest.approx([high] * 3)
     )
+
+
+def ends_of_probabilities(metric, interval, truth, chances):
+    rows = np.arange(len(truth))
+    values = np.c_[1 - chances, chances]
+    held_out = PredictionSet(
+        predictions=Predictions(truth=truth, values=values, classes=2, positive=1),
+        output="probabilities",
+        source="test",
+        positions=rows,
+        folds=0 * rows,
+        groups=None,
+    )
+    return ends_on(held_out, metric, interval)
+
+
+def test_a_flawless_log_loss_allows_for_rows_given_one_chance_in_all_the_rows():
+    _, high = ends("log-loss", [[297, 0], [0, 3]], "hall")
+    assert high == pytest.approx(wilson(0, 300).high * np.log(300))
+
+
+@pytest.mark.parametrize("rarer", [0, 1])
+def test_a_nearly_flawless_auc_allows_for_rows_of_the_rarer_class_that_rank_at_random(rarer):
+    truth, chances = (np.arange(300) >= 290).astype(np.intp), np.linspace(0, 1, 300)
+    truth[[289, 290]] = 1, 0
+    if not rarer:
+        truth, chances = 1 - truth, 1 - chances
+    low, _ = ends_of_probabilities("auc", "delong", truth, chances)
+    unseen = wilson(0, 10).high
+    assert low == pytest.approx((1 - unseen) * (1 - 1 / 2900) + unseen / 2)

@@ -4,11 +4,16 @@ from scipy import stats
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
-from tests.samples import generated, with_info
-from tests.studies import result_of, scores
+from tests.samples import dataset_of, generated, with_info
+from tests.studies import catalogue, result_of, scores
+from tui_eval._core.scores.prediction_set import PredictionSet
+from tui_eval._engine.scoring.differences import paired_differences
+from tui_eval._engine.scoring.estimates import pooled
+from tui_eval._host.specs import build_method
 from tui_eval._report.result_json import from_document, to_document
 from tui_eval._report.spreadsheet import result_columns
 from tui_eval._report.terminal import result_text
+from tui_eval.api import Predictions
 
 KS = (1, 4, 12, 40)
 MODEL = "knn k=1,4,12,40 scale=false"
@@ -119,3 +124,65 @@ def test_candidates_that_the_race_dropped_still_count_as_comparisons():
     assert len(raced.dropped) == 2
     rival = 1 - full.selected.index
     assert ends(raced.candidates[rival].difference) == ends(full.candidates[rival].difference)
+
+
+def against_a_column_with_huge_errors(wild, metric="mse", groups=None):
+    """The difference of a column with three times the winner's errors, and so many wild rows."""
+    y, noise = np.random.default_rng(0).normal(size=(2, 200))
+    errors = noise / 10, np.where(np.arange(200) < wild, 1e4, 3 * noise / 10)
+    winner, other = (
+        pooled(
+            PredictionSet(
+                predictions=Predictions(truth=y, values=y + each),
+                output="labels",
+                source="test",
+                positions=np.arange(200),
+                folds=np.zeros(200, np.intp),
+                groups=groups,
+            ),
+            build_method(metric, "metric", catalogue()).instance,
+        )
+        for each in errors
+    )
+    return paired_differences(other, winner, tail=0.025, inflation=1)[0]
+
+
+@pytest.mark.parametrize("metric", ["mse", "rmse", "mae", "r2"])
+@pytest.mark.parametrize("wild", [0, 1])
+def test_one_huge_loss_does_not_hide_a_difference(metric, wild):
+    found = against_a_column_with_huge_errors(wild, metric)
+    assert found.is_worse(higher_is_better=metric == "r2")
+    assert found.low < found.value < found.high
+
+
+def test_one_group_of_huge_losses_does_not_hide_a_difference():
+    assert against_a_column_with_huge_errors(5, groups=np.arange(200) // 5).low > 0
+
+
+def test_capped_differences_of_equally_good_models_seldom_leave_out_zero():
+    rng, metric = np.random.default_rng(0), build_method("mse", "metric", catalogue()).instance
+    rows, folds = np.arange(50), np.zeros(50, np.intp)
+
+    def heavy_tailed():
+        predictions = Predictions(truth=np.zeros(50), values=rng.standard_t(2, 50))
+        common = {"output": "labels", "source": "test", "groups": None}
+        return pooled(
+            PredictionSet(predictions=predictions, positions=rows, folds=folds, **common), metric
+        )
+
+    found = [
+        paired_differences(heavy_tailed(), heavy_tailed(), tail=0.025, inflation=1)[0]
+        for _ in range(300)
+    ]
+    assert np.mean([each.low <= 0 <= each.high for each in found]) >= 0.93
+
+
+def test_one_that_is_worse_than_a_clearly_beaten_baseline_is_not_tied():
+    """Eight groups are too few to tell that the polynomial's loss in one of them is no fluke."""
+    x, noise = np.random.default_rng(0).normal(size=(2, 160))
+    data = with_info(dataset_of(x[:, np.newaxis], x + noise / 2), groups=np.arange(160) // 20)
+    result = result_of(data, "polynomial degree=1,2,20", final="none")
+    wild = result.candidates[2]
+    assert wild.difference.value > result.baseline.difference.value
+    assert wild.difference.low < 0 < result.baseline.difference.low
+    assert [row.tied for row in result.candidates] == [True, True, False]

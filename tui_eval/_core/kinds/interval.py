@@ -43,7 +43,7 @@ class Spread:
     test_to_train: float
     """The size of a test part over that of a training part."""
     with_unseen: Callable[[Bounds], Bounds] = lambda bounds: bounds
-    """For classes, widens bounds to allow for mistakes too rare to have been seen."""
+    """Widens bounds to allow for mistakes, or large errors, too rare to have been seen."""
 
 
 class Interval(ABC):

@@ -13,10 +13,15 @@ interval, moved to the corrected estimate.
 On a metric that does not select, the picks may differ widely from the winner. Such a metric is
 corrected only by the picks' optimism: a pick's left-out score, less the average of its in-resample
 and all-rows scores.
+
+The resamples select by the score over all held-out rows. An evaluator that scores in another way
+may choose a winner that those picks beat. The picks' gain is not the winner's, so it too is then
+corrected only by their optimism.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -30,7 +35,7 @@ from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled, mean_of_defined
 from tui_eval._engine.scoring.leaderboard import evidence_of
 from tui_eval._engine.scoring.resample_result import ResampleResult
-from tui_eval._engine.scoring.resampled_scores import in_bag_scores, scores_under
+from tui_eval._engine.scoring.resampled_scores import held_out_scores, in_bag_scores, scores_under
 from tui_eval._engine.selection.blending import Blender
 from tui_eval._engine.selection.select import Selection
 
@@ -43,33 +48,47 @@ def bias_corrected(selection: Selection) -> dict[str, Estimate]:
     benchmark, selector = selection.benchmark, selection.selector
     plan, has_score = benchmark.plan, np.isfinite(selector.scores)
     scores = np.full((len(plan.candidates), len(benchmark.selecting.resamples)), np.nan)
-    scores[has_score] = in_bag_scores(benchmark, [c for c in plan.candidates if has_score[c.index]])
+    scored = [candidate for candidate in plan.candidates if has_score[candidate.index]]
+    scores[has_score] = in_bag_scores(benchmark, scored)
+    pooled = held_out_scores(benchmark, scored, benchmark.selecting)
+    is_pooled = np.allclose(pooled, selector.scores[has_score], rtol=1e-9, atol=0)
     picks = np.array([-1 if pick is None else pick for pick in selector.choose_each(scores.T)])
     estimates = {}
     for name, metric in plan.metrics.items():
         try:
             with benchmark.notices.guard(metric):
                 winner = evidence_of(benchmark, [selection.winner], plan.select_by, name)
-                estimates[name] = _corrected(selection, winner, name, picks)
+                estimates[name] = _corrected(selection, winner, name, picks, is_pooled=is_pooled)
         except NotApplicable as reason:
             estimates[name] = Estimate(None, note=str(reason))
+    if not is_pooled and (own := estimates[plan.metric_name]).low is not None:
+        what = f"the score over all held-out rows, which {plan.select_by} computes in another way"
+        estimates[plan.metric_name] = replace(own, note="; ".join(filter(None, [what, own.note])))
     return estimates
 
 
-def _corrected(selection: Selection, winner: ResampleResult, metric: str, picks: Ints) -> Estimate:
+def _corrected(
+    selection: Selection, winner: ResampleResult, metric: str, picks: Ints, *, is_pooled: bool
+) -> Estimate:
     benchmark, own = selection.benchmark, winner.held_out
     assert own is not None
     drawn, selects = benchmark.selecting.resamples, _selects(selection, own, metric)
     left_out = own.weighted_scores(_unseen(drawn))[0]
-    gaps = np.full(len(picks), np.nan)
-    for pick in np.unique(picks[picks >= 0]):
-        candidate, mine = benchmark.plan.candidates[pick], picks == pick
-        if selects:
-            gaps[mine] = _left_out(benchmark, candidate, metric, drawn[mine]) - left_out[mine]
-        else:
-            gaps[mine] = _optimism(benchmark, candidate, metric, drawn[mine])
+
+    def of_picks(score: Callable[[Benchmark, Candidate, str, Floats], Floats]) -> Floats:
+        found = np.full(len(picks), np.nan)
+        for pick in np.unique(picks[picks >= 0]):
+            candidate, mine = benchmark.plan.candidates[pick], picks == pick
+            found[mine] = score(benchmark, candidate, metric, drawn[mine])
+        return found
+
+    if selects:
+        gaps = of_picks(_left_out) - left_out
+        picks_do_better = (mean_of_defined(gaps) > 0) == winner.metric.higher_is_better
+        selects = is_pooled or not picks_do_better
     if not selects:
-        gaps -= left_out - (own.weighted_scores(drawn)[0] + own.scores()) / 2
+        own_optimism = left_out - (own.weighted_scores(drawn)[0] + own.scores()) / 2
+        gaps = of_picks(_optimism) - own_optimism
     bias = mean_of_defined(gaps[np.newaxis])
     if np.isnan(bias).all():
         raise NotApplicable("too few held-out rows to resample")

@@ -111,5 +111,5 @@ def _heavy_tails(held_out: PredictionSet, remedies: str) -> Notice:
         "heavy-tails",
         f"A few large errors dominate: {held_out.source} {rows} "
         f"{losses[worst].sum() / losses.sum():.0%} of the winner's squared error. New rows may "
-        f"hold larger errors than any seen, so the interval may be too low. {remedies}.",
+        f"hold larger errors than any seen, so its mean is hard to estimate. {remedies}.",
     )

@@ -17,7 +17,6 @@ from tui_eval._core.splitting.splits import Split
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._core.support.notice import Notice
 from tui_eval._engine.plan.final_methods import BiasCorrected, SetAside, TestFile
-from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.references import Reference, references_of, why_unsuited
 from tui_eval._engine.plan.score_only import EveryRow
 from tui_eval._engine.resampling.draw_splits import draw_splits
@@ -25,6 +24,7 @@ from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.differences import paired_differences
 from tui_eval._engine.scoring.estimates import estimate_metric, pooled
+from tui_eval._engine.scoring.resampled_scores import held_out_scores
 from tui_eval._engine.scoring.threshold_tuning import tune
 
 _NO_ROWS = Estimate(None, note="it predicts none of these rows")
@@ -123,7 +123,7 @@ class _Scorer:
                 tail=(1 - plan.study.confidence) / 2,
                 inflation=1.0 if on_test_rows else CROSS_VALIDATION_INFLATION,
             )
-            correction = _correction(result, winner, plan)
+            correction = _correction(result, winner, self._benchmark)
             value, low, high = (
                 None if end is None else end - correction
                 for end in (found.value, found.low, found.high)
@@ -132,19 +132,21 @@ class _Scorer:
         return None
 
 
-def _correction(result: Result, winner: PredictionSet, plan: Plan) -> float:
+def _correction(result: Result, winner: PredictionSet, benchmark: Benchmark) -> float:
     """What the bias correction added to the winner's score. The differences must include it."""
     assert result.selected is not None and result.winner is not None
+    plan = benchmark.plan
     if result.selected.final is None or not isinstance(plan.final.instance, BiasCorrected):
         return 0.0
     final = result.selected.final.metrics[plan.metric_name].value
     if len(winner.positions) < (result.rows_scored or 0):
         # `winner` holds only the first of several repeats. Its score would add the luck of which
         # rows those are, so the score over all repeats is used.
-        own = result.winner.estimate(plan.select_by, plan.metric_name).value
+        chosen = plan.candidates[result.selected.index]
+        own = held_out_scores(benchmark, [chosen], benchmark.selecting).item()
     else:
         own = float(pooled(winner, plan.metric).scores()[0])
-    return 0.0 if final is None or own is None else final - own
+    return 0.0 if final is None else final - own
 
 
 def _no_better_than_naive(naive: ReferenceResult, lag: int, result: Result) -> Iterator[Notice]:

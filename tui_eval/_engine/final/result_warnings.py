@@ -15,8 +15,9 @@ from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.pooling import has_one_class_folds
+from tui_eval._engine.scoring.resampled_scores import held_out_scores
 from tui_eval._engine.selection.select import Selection
-from tui_eval._engine.selection.ties import is_no_worse
+from tui_eval._engine.selection.ties import cannot_beat, is_no_worse
 
 
 def result_warnings(selection: Selection, result: Result) -> tuple[Notice, ...]:
@@ -67,11 +68,8 @@ def _no_better_than_baseline(
     is_moved = plan.threshold != Threshold() and plan.metric_name != defaults.COST
     if method is None or (is_moved and plan.metric.needs == "labels"):
         return
-    # The test allows for the winner being the best of many. A grid's candidates are so alike that
-    # each grid counts as one comparison.
-    grids = len({candidate.grid for candidate in benchmark.plan.candidates})
-    is_close = is_no_worse(benchmark, method, baseline, winner, comparisons=grids)
-    if is_close or _final_is_no_better(result, method):
+    is_close = cannot_beat(benchmark, method, winner, baseline)
+    if is_close or _final_is_no_better(benchmark, result, method, baseline):
         if shown := result.baseline.difference:
             loses = shown.is_worse(higher_is_better=not result.metric.higher_is_better)
         else:
@@ -86,13 +84,18 @@ def _no_better_than_baseline(
         )
 
 
-def _final_is_no_better(result: Result, method: str) -> bool:
+def _final_is_no_better(
+    benchmark: Benchmark, result: Result, method: str, baseline: Candidate
+) -> bool:
     final = result.selected and result.selected.final
     ours = final.metrics[result.metric.name].value if final else None
     theirs = result.baseline.estimate(method, result.metric.name).value
     # Test rows may be harder than those on which the baseline was scored.
     if ours is None or theirs is None or (final and final.method in ("test", "holdout")):
         return False
+    if result.winner and ours != result.winner.estimate(method, result.metric.name).value:
+        # The final estimate pools the held-out rows, which the evaluator may not.
+        theirs = held_out_scores(benchmark, [baseline], benchmark.split_sets[method]).item()
     return ours <= theirs if result.metric.higher_is_better else ours >= theirs
 
 

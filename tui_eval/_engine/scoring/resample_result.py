@@ -20,6 +20,7 @@ from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled, mean_of_defined
 from tui_eval._engine.scoring.next_period import next_period_bounds, period_scores
+from tui_eval._engine.scoring.unseen_losses import with_unseen_losses
 from tui_eval._engine.scoring.unseen_mistakes import unseen_margins
 from tui_eval._host.configured import Configured
 
@@ -114,9 +115,9 @@ class ResampleResult(Evidence):
             return own + (scores - mean_of_defined(own))[:, np.newaxis]
 
         def with_unseen(bounds: Bounds) -> Bounds:
-            if not self.classes:
-                return bounds
             z = inflation * NormalDist().inv_cdf((1 - self.confidence) / 2)
+            if not self.classes:
+                return with_unseen_losses(self._resampled, bounds, z**2)
             below, above = unseen_margins(self._resampled, scores, z**2)
             ends = np.array([*bounds, scores - below, scores + above])
             return ends.min(axis=0), ends.max(axis=0)

@@ -3,38 +3,60 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from tui_eval._core.support.arrays import Floats, chunks
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.plan.plan import Candidate
+from tui_eval._engine.resampling.split_set import SplitSet
 from tui_eval._engine.scoring.benchmark import Benchmark
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled
 from tui_eval._engine.scoring.threshold_tuning import tune
+
+
+def held_out_scores(
+    benchmark: Benchmark, candidates: Sequence[Candidate], split_set: SplitSet
+) -> Floats:
+    """By the metric that selects, whatever an evaluator makes of them. NaN where there is none."""
+    return _each_scored(benchmark, candidates, split_set, lambda _, held_out: held_out.scores())
 
 
 def in_bag_scores(
     benchmark: Benchmark, candidates: Sequence[Candidate], splits: int | None = None
 ) -> Floats:
     """(candidates, resamples) by the metric that selects. NaN where it cannot score one."""
-    plan, split_set = benchmark.plan, benchmark.selecting
-    drawn = split_set.resamples
+    drawn = benchmark.selecting.resamples
+
+    def score(candidate: Candidate, held_out: HeldOut) -> Floats:
+        sensitivity = benchmark.plan.threshold.tuned_for(candidate.traits.output)
+        if isinstance(held_out, Pooled) and splits is None and sensitivity is None:
+            return held_out.resampled_scores()
+        return scores_under(held_out, drawn, drawn, sensitivity)
+
+    return _each_scored(benchmark, candidates, benchmark.selecting, score, splits, (len(drawn),))
+
+
+def _each_scored(
+    benchmark: Benchmark,
+    candidates: Sequence[Candidate],
+    split_set: SplitSet,
+    score: Callable[[Candidate, HeldOut], Floats],
+    splits: int | None = None,
+    shape: tuple[int, ...] = (),
+) -> Floats:
+    """(candidates, *shape). `score` is given each batch's first candidate and its results."""
+    plan = benchmark.plan
     place = {candidate: row for row, candidate in enumerate(candidates)}
-    scores = np.full((len(candidates), len(drawn)), np.nan)
+    scores = np.full((len(candidates), *shape), np.nan)
     for batch in benchmark.batches(candidates, split_set):
         with (
             contextlib.suppress(NotApplicable),
             benchmark.notices.guard(plan.metrics[plan.metric_name]),
         ):
             held_out = benchmark.held_out(batch, split_set, plan.metric_name, splits)
-            sensitivity = plan.threshold.tuned_for(batch[0].traits.output)
-            if isinstance(held_out, Pooled) and splits is None and sensitivity is None:
-                found = held_out.resampled_scores()
-            else:
-                found = scores_under(held_out, drawn, drawn, sensitivity)
-            scores[[place[candidate] for candidate in batch]] = found
+            scores[[place[candidate] for candidate in batch]] = score(batch[0], held_out)
     return scores
 
 

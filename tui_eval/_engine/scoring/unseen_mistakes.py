@@ -12,6 +12,7 @@ import numpy as np
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.results.outcomes import one_row_of_each
 from tui_eval._core.scores.losses import summarise_losses
+from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._engine.scoring.held_out import HeldOut
 
@@ -22,15 +23,38 @@ def unseen_margins(held_out: HeldOut, scores: Floats, reach: float) -> Floats:
         return _by_counts(held_out, reach)
     metric, sizes = held_out.metric, held_out.class_sizes()
     lowest, highest = metric.limits(len(sizes))
-    if not np.isfinite(highest - lowest):
-        return np.zeros((2, len(scores)))
     # With no confusion matrix, suppose that `reach` more rows got the worst score, or the best.
     if held_out.has_losses or metric.needs == "probabilities":
         share = reach / (sizes.sum() + reach)
     else:
-        averaged = sizes[sizes > 0] if held_out.positive is None else sizes[[held_out.positive]]
+        averaged = sizes[sizes > 0]
+        if held_out.positive is not None:
+            averaged = (
+                sizes.min(keepdims=True) if metric.has_pairs() else sizes[[held_out.positive]]
+            )
         share = reach / (averaged.min() + reach) / len(averaged)
-    return np.asarray(share * np.array([scores - lowest, highest - scores]))
+    if metric.has_pairs():
+        # A row that looks like those of the other class gets half of its pairs right.
+        towards = (lowest + highest) / 2
+    elif np.isfinite(highest - lowest):
+        return np.asarray(share * np.array([scores - lowest, highest - scores]))
+    elif held_out.has_losses and metric.needs == "probabilities":
+        towards = _score_of_a_surprise(held_out, sizes)
+    else:
+        return np.zeros((2, len(scores)))
+    return np.asarray(share * np.array([scores - towards, towards - scores]).clip(0))
+
+
+def _score_of_a_surprise(held_out: HeldOut, sizes: Floats) -> float:
+    """The worst score of a row whose class was given one chance in as many rows as were tested.
+
+    A loss such as log-loss has no worst value, but N rows cannot vouch for a smaller probability.
+    """
+    classes, chance = len(sizes), 1 / max(sizes.sum(), len(sizes))
+    codes, metric = np.arange(classes), held_out.metric
+    values = np.where(np.eye(classes), chance, (1 - chance) / (classes - 1))
+    rows = Predictions(truth=codes, values=values, classes=classes, positive=held_out.positive)
+    return float(metric.from_loss(metric.losses(rows).max()))
 
 
 def _by_counts(held_out: HeldOut, reach: float) -> Floats:

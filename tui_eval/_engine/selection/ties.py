@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +21,8 @@ from tui_eval._engine.selection.select import Selection
 def compared_rows(selection: Selection) -> list[CandidateResult]:
     """The candidates' rows with `difference` and `tied`, and then the baseline's, which never ties.
 
-    Ties are judged against the best.
+    Ties are judged against the best. Where that clearly beats the baseline, no candidate that
+    scores worse than the baseline is tied, however uncertain its own difference.
     """
     benchmark, selector, winner = selection.benchmark, selection.selector, selection.winner
     plan, standings = benchmark.plan, selector.standings(selector.scores)
@@ -29,6 +30,8 @@ def compared_rows(selection: Selection) -> list[CandidateResult]:
     best = plan.candidates[standings.best()]
     scored = [c for c in plan.candidates if np.isfinite(selector.scores[c.index])]
     split_set = benchmark.split_sets.get(plan.select_by)
+    shown = {candidate: selector.scores[candidate.index] for candidate in scored}
+    baseline = selection.baseline_row.estimate(plan.select_by, plan.metric_name).value
     count = max(len(scored) + len(benchmark.dropped), 2)
 
     def differences_from(anchor: Candidate, rivals: Sequence[Candidate]) -> dict[int, Estimate]:
@@ -38,17 +41,30 @@ def compared_rows(selection: Selection) -> list[CandidateResult]:
         # On one test set, intervals are not widened. So the correction covers all pairs of
         # candidates there, to allow for the data having chosen the winner.
         tails = (count if _is_one_test_set(split_set) else 2) * (count - 1)
-        return _differences(benchmark, split_set, anchor, others, tails)
+        return _differences(benchmark, split_set, anchor, others, tails, shown)
 
     from_winner = differences_from(winner, scored)
     from_best = from_winner if best is winner else differences_from(best, scored)
-    tied = {best.index, winner.index} | _not_worse(benchmark, from_best)
-    if selection.baseline_row.status == "ok":
+    tied = _not_worse(benchmark, from_best)
+    if baseline is not None and split_set is not None:
+        shown[selection.baseline] = baseline
         from_winner |= differences_from(winner, [selection.baseline])
+        sign = -1 if plan.metric.higher_is_better else 1
+        worse = tied & {each.index for each in scored if sign * shown[each] > sign * baseline}
+        if worse and not cannot_beat(benchmark, plan.select_by, best, selection.baseline):
+            tied -= worse
+    tied |= {best.index, winner.index}
     return [
         replace(row, difference=from_winner.get(row.index), tied=row.index in tied)
         for row in (*selection.rows, selection.baseline_row)
     ]
+
+
+def cannot_beat(benchmark: Benchmark, method: str, winner: Candidate, baseline: Candidate) -> bool:
+    """Whether the baseline may be as good as the winner, which is the best of many."""
+    # The test counts grids, not candidates, as those of one grid are too much alike.
+    grids = len({candidate.grid for candidate in benchmark.plan.candidates})
+    return is_no_worse(benchmark, method, baseline, winner, comparisons=grids)
 
 
 def is_no_worse(
@@ -74,11 +90,12 @@ def _differences(
     anchor: Candidate,
     others: Sequence[Candidate],
     tails: int,
+    shown: Mapping[Candidate, float] | None = None,
 ) -> dict[int, Estimate]:
     """Each of `others` minus `anchor`, by candidate index.
 
     Each end of an interval leaves out 1 − confidence divided by `tails`, which is Bonferroni's
-    correction.
+    correction. `shown` holds the scores in the table, where the differences must be their gaps.
     """
     plan = benchmark.plan
     found: dict[int, Estimate] = {}
@@ -93,6 +110,9 @@ def _differences(
                 own,
                 tail=(1 - plan.study.confidence) / tails,
                 inflation=1.0 if _is_one_test_set(split_set) else inflation_of_folds(plan.metric),
+                shown=(np.array([shown[each] for each in batch]), np.array([shown[anchor]]))
+                if shown
+                else None,
             )
             found |= {each.index: d for each, d in zip(batch, differences, strict=True)}
     return found
