@@ -27,7 +27,8 @@ def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
     """
     keeps_order, costs = plan.keeps_order, plan.costs
     of_all_rows = _Constant.of(dataset.y_to_fit, len(dataset.classes), dataset.info.fit_weights)
-    baseline: Family = _Refitted() if keeps_order else _Fixed(of_all_rows)
+    codes = bool(dataset.columns.has_many_levels.all())
+    baseline: Family = _Refitted(codes) if keeps_order else _Fixed(codes, of_all_rows)
     if keeps_order:
         says = f"the past's {'commonest class' if dataset.classes else 'mean'}"
         says = "the past's cheaper call" if costs else says
@@ -68,10 +69,13 @@ class _Constant(Model):
 
 @dataclass(frozen=True)
 class _Refitted(Family):
+    takes_codes: bool
+    """It reads no feature, but a family that could be given none of them would be refused."""
+
     sampling_weights = True
 
     def traits(self) -> Traits:
-        return Traits(output="probabilities", likelihood=True)
+        return Traits(output="probabilities", likelihood=True, codes=self.takes_codes)
 
     def fit(self, rows: Rows) -> Model:
         return _Constant.of(rows.y, rows.classes, rows.weights if rows.weighted else None)

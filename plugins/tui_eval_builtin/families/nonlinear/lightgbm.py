@@ -24,6 +24,9 @@ from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 _MOST_CELLS_HELD = 2_000_000
 """On a larger training part, the booster is copied to free the memory that training used."""
 _HISTOGRAM_MEGABYTES = 256
+_MOST_LEVELS_TRIED_ALONE = 3
+"""With so few levels, LightGBM tries each against the rest, and `cat_smooth` has no part."""
+_FEWEST_ROWS_TO_LEARN_A_LEVEL = 4
 _MOST_ROWS_BY_ROW = 30_000
 """With more, histograms are built faster a column at a time. The trees are the same."""
 
@@ -57,7 +60,10 @@ class LightGbm(GridFamily):
         "split", help="Split a category into any two sets of levels, or along their sorted order"
     )
     cat_smooth: float = option(
-        10.0, minimum=0, simpler="higher", help="Rows' worth of shrinkage when levels are ranked"
+        10.0,
+        minimum=0,
+        simpler="higher",
+        help="Fewest rows in a level that is split off, and its shrinkage",
     )
 
     min_group: int | None = option(
@@ -105,6 +111,9 @@ class LightGbm(GridFamily):
         return fit_groups(grid, lambda each: replace(each, size=1), fit)
 
     def _parameters(self, rows: Rows, classes_seen: int) -> Parameters:
+        if self.sample * len(rows) < 1:
+            # LightGBM would print its own complaint straight to the terminal.
+            raise ValueError(f"sample={self.sample:g} draws none of the {len(rows):,} rows")
         return {
             **_binning(self.bins, self.categories, rows),
             "objective": {0: "regression", 2: "binary"}.get(classes_seen, "multiclass"),
@@ -118,7 +127,7 @@ class LightGbm(GridFamily):
             "bagging_freq": int(self.sample < 1),
             "lambda_l2": self.l2,
             "extra_trees": self.extra_trees,
-            "cat_smooth": self.cat_smooth,
+            "cat_smooth": min(self.cat_smooth, _most_smoothing(rows)),
             # LightGBM's own 100 would never split a category of a table under 200 rows.
             "min_data_per_group": self.min_group or min(100, 1 + len(rows) // 20),
             "histogram_pool_size": _HISTOGRAM_MEGABYTES,
@@ -134,12 +143,32 @@ def _clear_of_zero(rows: Rows) -> Scaling:
     LightGBM gives all values within 1e-35 of 0 a bin of their own.
     """
     low, high = np.fmin.reduce(rows.x), np.fmax.reduce(rows.x)
-    # Measured from a wild value such as −3e38, the others would lose all their digits.
-    is_wild = (high != 0) & (-low > 1e9 * np.abs(high))
-    is_moved = (low <= 0) & ~is_wild & ~rows.columns.is_code
     size = np.fmax(high, -low)
+    nearest_to_zero = np.minimum(
+        rows.x.min(axis=0, where=rows.x > 0, initial=np.inf),
+        -rows.x.max(axis=0, where=rows.x < 0, initial=-np.inf),
+    )
+    # Moved by a wild value, such as 1e20 or −3e38, the others would lose all their digits.
+    is_wild = size / 1e9 > nearest_to_zero
+    is_moved = (low <= 0) & ~is_wild & ~rows.columns.is_code
     is_tiny = (size > 0) & (size < 1e-15)
     return Scaling(np.where(is_moved, 2 * low - high, 0), np.where(is_tiny, size, 1))
+
+
+def _most_smoothing(rows: Rows) -> float:
+    """Half the rows of a typical level, in the category whose levels are smallest.
+
+    LightGBM never splits off a level with fewer rows than `cat_smooth`, so a higher one would hide
+    most of that category. One whose levels are too small to learn from sets no limit.
+    """
+    most = np.inf
+    for codes in rows.x.T[rows.columns.is_code]:
+        known = codes[codes >= 0].astype(np.intp)
+        sizes = np.bincount(known)
+        if len(sizes) > _MOST_LEVELS_TRIED_ALONE:
+            typical = np.median(sizes[known])
+            most = min(most, typical / 2 if typical >= _FEWEST_ROWS_TO_LEARN_A_LEVEL else np.inf)
+    return float(most)
 
 
 def _moved(x: Floats, scaling: Scaling) -> Floats:
