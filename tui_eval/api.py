@@ -41,6 +41,7 @@ from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.losses import LossSummary
 from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Predictions, weighted_mean
+from tui_eval._core.scores.weights import effective_size, weight_below, weighted_quantiles
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.splitting.inner_splits import inner_folds
 from tui_eval._core.splitting.resamplings import (
@@ -126,6 +127,7 @@ __all__ = [
     "Value",
     "Variable",
     "chunks",
+    "effective_size",
     "fit_model",
     "hoeffding_margin",
     "hookimpl",
@@ -138,5 +140,7 @@ __all__ = [
     "saved_as",
     "suggest",
     "vc_margin",
+    "weight_below",
     "weighted_mean",
+    "weighted_quantiles",
 ]

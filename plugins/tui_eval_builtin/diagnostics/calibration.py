@@ -14,6 +14,7 @@ from tui_eval.api import (
     Ints,
     Targets,
     option,
+    weighted_quantiles,
 )
 from tui_eval_builtin.diagnostics import means
 from tui_eval_builtin.diagnostics.choices import classes_to_show
@@ -49,6 +50,7 @@ class Calibration(Diagnostic):
 
     needs = "probabilities"
     by_default = True
+    sampling_weights = True
 
     classes: int = option(20, minimum=1, help="Of more than two classes, how many to look at")
 
@@ -93,8 +95,10 @@ def _of_numbers(context: DiagnosticContext, folds: Ints) -> _Part:
     predictions, groups = context.held_out.predictions, context.held_out.groups
     truth, predicted = predictions.truth, predictions.values
     values = {
-        "slope": linear_slope(truth, predicted, folds, groups, context.confidence),
-        "intercept": means.mean(truth - predicted, groups, context.confidence),
+        "slope": linear_slope(
+            truth, predicted, folds, groups, context.confidence, predictions.weights
+        ),
+        "intercept": means.mean(truth - predicted, groups, context.confidence, predictions.weights),
     }
     return values, list(_tenths(context, truth, predicted))
 
@@ -110,8 +114,12 @@ def _of_class(context: DiagnosticContext, code: int, folds: Ints, notes: list[st
         note = f"Probabilities of exactly 0 or 1 count as 1/{2 * len(own):,} away from there."
         notes += [] if note in notes else [note]
     values = {
-        "slope": logistic_slope(events, log_odds, folds, groups, context.confidence),
-        "intercept": logistic_intercept(events, log_odds, groups, context.confidence),
+        "slope": logistic_slope(
+            events, log_odds, folds, groups, context.confidence, predictions.weights
+        ),
+        "intercept": logistic_intercept(
+            events, log_odds, groups, context.confidence, predictions.weights
+        ),
     }
     return values, list(_tenths(context, events, own))
 
@@ -120,14 +128,15 @@ def _tenths(
     context: DiagnosticContext, truth: Targets, predicted: Floats
 ) -> Iterator[dict[str, Cell]]:
     """Predicted against observed, by tenths. Equal predictions share a bin, so some may merge."""
-    tenth = np.quantile(predicted, np.arange(1, 10) / 10).searchsorted(predicted)
+    weights = context.held_out.predictions.weights
+    tenth = weighted_quantiles(predicted, np.arange(1, 10) / 10, weights).searchsorted(predicted)
     estimate = means.rate if context.classes else means.mean
     for number in np.flatnonzero(np.bincount(tenth)):
         rows = np.flatnonzero(tenth == number)
-        groups = means.take(context.held_out.groups, rows)
-        observed = estimate(truth[rows], groups, context.confidence)
+        groups, own = means.take(context.held_out.groups, rows), means.take(weights, rows)
+        observed = estimate(truth[rows], groups, context.confidence, own)
         yield {
-            "predicted": predicted[rows].mean(),
+            "predicted": np.average(predicted[rows], weights=own),
             "observed": observed.value,
             "low": observed.low,
             "high": observed.high,

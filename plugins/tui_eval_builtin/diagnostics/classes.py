@@ -21,6 +21,7 @@ class Classes(Diagnostic):
 
     tasks = ("classification",)
     by_default = True
+    sampling_weights = True
 
     def diagnose(self, context: DiagnosticContext) -> Finding:
         predictions, groups = context.held_out.predictions, context.held_out.groups
@@ -28,7 +29,7 @@ class Classes(Diagnostic):
             raise NotApplicable(
                 f"{context.label} only ranks the rows. To cut it, pass --threshold sensitivity=S."
             )
-        is_right = predictions.labels == predictions.truth
+        is_right, weights = predictions.labels == predictions.truth, predictions.weights
         rows: list[dict[str, Cell]] = []
         for code, label in enumerate(context.classes):
             sides = {
@@ -36,7 +37,12 @@ class Classes(Diagnostic):
                 "precision": np.flatnonzero(predictions.labels == code),
             }
             rates = {
-                name: means.rate(is_right[own], means.take(groups, own), context.confidence)
+                name: means.rate(
+                    is_right[own],
+                    means.take(groups, own),
+                    context.confidence,
+                    means.take(weights, own),
+                )
                 for name, own in sides.items()
             }
             rows.append({"class": label, "rows": len(sides["sensitivity"]), "metrics": rates})

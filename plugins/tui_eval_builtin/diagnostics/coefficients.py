@@ -38,6 +38,7 @@ class Coefficients(Diagnostic):
     """
 
     by_default = True
+    sampling_weights = True
 
     most: int = option(25_000, minimum=1, help="The most coefficients to list")
 
@@ -106,6 +107,8 @@ def _margins(
     groups = len(np.unique(rows.origin))
     if groups < len(rows):
         notes = [f"The intervals count {groups:,} groups, by the sandwich estimator."]
+    elif rows.weighted:
+        notes = ["The intervals allow for the weights, by the sandwich estimator HC3."]
     else:
         notes = [f"The intervals are {'Wald' if context.classes else 't'} intervals."]
         if context.in_time_order:

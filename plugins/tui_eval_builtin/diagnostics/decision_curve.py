@@ -10,7 +10,10 @@ from tui_eval.api import (
     Finding,
     Floats,
     NotApplicable,
+    weight_below,
 )
+
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +34,7 @@ class DecisionCurve(Diagnostic):
     tasks = ("classification",)
     needs = "probabilities"
     by_default = True
+    sampling_weights = True
 
     def diagnose(self, context: DiagnosticContext) -> Finding:
         if context.positive is None:
@@ -40,15 +44,15 @@ class DecisionCurve(Diagnostic):
         risks = predictions.values[:, context.positive]
         thresholds = np.arange(1, 100) / 100
         odds = thresholds / (1 - thresholds)
-        found, false_alarms = (
-            len(own) - np.sort(own).searchsorted(thresholds)
-            for own in (risks[events], risks[~events])
-        )
-        model = (found - false_alarms * odds) / len(events)
-        every = (events.sum() - (~events).sum() * odds) / len(events)
-        prevalence = float(events.mean()) or 1.0
+        weights = predictions.weighted(np.ones(len(events)))
+        cases, others = weights[events].sum(), weights[~events].sum()
+        found = cases - weight_below(risks[events], thresholds, weights[events])
+        false_alarms = others - weight_below(risks[~events], thresholds, weights[~events])
+        model = (found - false_alarms * odds) / (cases + others)
+        every = (cases - others * odds) / (cases + others)
+        prevalence = float(cases / (cases + others)) or 1.0
         return Finding(
-            summary=_summary(thresholds, model > np.maximum(every, 0)),
+            summary=_summary(thresholds, model > np.maximum(every, 0) + _ROUNDING),
             rows=[
                 {"threshold": threshold, "model": own, "all": of_all}
                 for threshold, own, of_all in zip(thresholds, model, every, strict=True)

@@ -43,6 +43,8 @@ class Effects(Diagnostic):
     rows: int = option(1000, minimum=2, help="The most rows to average over")
     classes: int = option(6, minimum=1, help="Of more than two classes, how many to look at")
 
+    sampling_weights = True
+
     def diagnose(self, context: DiagnosticContext) -> Finding:
         rows, notes = sample_rows(context, self.rows)
         codes, more = classes_to_show(context, self.classes) if context.classes else ([], [])
@@ -97,7 +99,8 @@ def _dependence(
     is_number = variable.levels is None and not variable.is_date
     for value in grid:
         changes = {variable.name: np.full(len(rows), value)}
-        mean = context.predict(rows, changes, final_model=True).values.mean(axis=0)
+        predicted = context.predict(rows, changes, final_model=True)
+        mean = np.average(predicted.values, axis=0, weights=predicted.weights)
         at: dict[str, Cell] = {
             "column": variable.name,
             "at": value if is_number else variable.spell(value),
@@ -105,7 +108,7 @@ def _dependence(
         if len(context.classes) > 2:
             yield from (at | {"class": context.classes[c], "value": mean[c]} for c in codes)
         else:
-            yield at | {"value": mean[codes[0]] if codes else mean}
+            yield at | {"value": mean[codes[0]] if codes else float(mean)}
 
 
 def _summary(table: list[dict[str, Cell]], quantity: str) -> str:

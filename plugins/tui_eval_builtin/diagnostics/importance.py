@@ -46,6 +46,8 @@ class Importance(Diagnostic):
         4000, minimum=2, help="Predictions for each column. Fewer rows are shuffled more often"
     )
 
+    sampling_weights = True
+
     def diagnose(self, context: DiagnosticContext) -> Finding:
         rows, notes = sample_rows(context, self.rows)
         ranked = ranked_columns(context, rows, min(self.rows // len(rows), _MOST_SHUFFLES))
@@ -80,9 +82,10 @@ def ranked_columns(
     rng = np.random.default_rng(context.seed)
     kept = _jackknife_weights(context, rows, rng)
     # All columns share the shuffles, so that a column's result does not depend on its place.
-    orders = [rng.permutation(len(rows)) for _ in range(shuffles)]
+    predictions = context.held_out.predictions.on_rows(rows)
+    orders = [_donors(len(rows), predictions.weights, rng) for _ in range(shuffles)]
     # When the jackknife leaves a row out, the row that got its shuffled value is left out too.
-    weights = [kept * kept[:, order] for order in orders]
+    weights = [predictions.weighted(kept * kept[:, order]) for order in orders]
     unchanged = context.predict(rows, {})
 
     def scores(by_shuffle: Iterable[Floats]) -> Floats:
@@ -101,6 +104,13 @@ def ranked_columns(
         error = length(without - np.mean(without)) * (freedom / len(without)) ** 0.5
         ranked.append((variable, with_t_interval(value, error, freedom, context.confidence)))
     return sorted(ranked, key=lambda each: -np.nan_to_num(each[1].value or 0.0))
+
+
+def _donors(count: int, weights: Floats | None, rng: np.random.Generator) -> Ints:
+    """For each row, the one whose value it gets: by a shuffle, or by a draw by weight."""
+    if weights is None:
+        return rng.permutation(count)
+    return rng.choice(count, count, p=weights / weights.sum())
 
 
 def _summary(ranked: Sequence[tuple[Variable, Estimate]]) -> str:

@@ -19,6 +19,8 @@ class LearningCurve(Diagnostic):
     French: courbe d'apprentissage.
     """
 
+    sampling_weights = True
+
     def diagnose(self, context: DiagnosticContext) -> Finding:
         points: dict[float, tuple[Estimate, float | None]] = {}
         for share in _SHARES:

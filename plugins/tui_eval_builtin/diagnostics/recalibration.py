@@ -13,26 +13,37 @@ _SEPARATED = Estimate(None, note="the predictions separate the classes")
 
 
 def linear_slope(
-    truth: Floats, predicted: Floats, folds: Ints, groups: Ints | None, confidence: float
+    truth: Floats,
+    predicted: Floats,
+    folds: Ints,
+    groups: Ints | None,
+    confidence: float,
+    weights: Floats | None = None,
 ) -> Estimate:
     """By least squares, with an intercept for each fold."""
     if not _varies_within(predicted, folds):
         return _CONSTANT
-    sizes = np.bincount(folds)
-    x, y = (v - (np.bincount(folds, v) / sizes)[folds] for v in (predicted, truth))
+    sizes, counts = np.bincount(folds, weights), 1.0 if weights is None else weights
+    centred = (v - (np.bincount(folds, v * counts) / sizes)[folds] for v in (predicted, truth))
+    x, y = (v * np.sqrt(counts) for v in centred)
     size = length(x)
     x, y = x / size, y / size
     slope = float(x @ y)
     residuals = y - slope * x
-    freedom = len(y) - int(np.count_nonzero(sizes)) - 1
+    freedom: float = len(y) - int(np.count_nonzero(sizes)) - 1
     error = length(residuals) / np.sqrt(freedom)
-    if groups is not None:
-        error, freedom = clustered_error(x * residuals, groups)
+    if groups is not None or weights is not None:
+        error, freedom = clustered_error(x * residuals, groups, weights)
     return with_t_interval(slope, error, freedom, confidence)
 
 
 def logistic_slope(
-    events: Bools, log_odds: Floats, folds: Ints, groups: Ints | None, confidence: float
+    events: Bools,
+    log_odds: Floats,
+    folds: Ints,
+    groups: Ints | None,
+    confidence: float,
+    weights: Floats | None = None,
 ) -> Estimate:
     """By maximum likelihood, with an intercept for each fold."""
     shares = np.bincount(folds, events) / np.bincount(folds)
@@ -47,16 +58,20 @@ def logistic_slope(
     if _separates(x, events, folds) or _separates(-x, events, folds):
         return _SEPARATED
     start = np.log(shares / (1 - shares))[is_mixed][folds]
-    return _logistic(events, x, start, folds, take(groups, used), confidence)
+    return _logistic(events, x, start, folds, take(groups, used), confidence, take(weights, used))
 
 
 def logistic_intercept(
-    events: Bools, log_odds: Floats, groups: Ints | None, confidence: float
+    events: Bools,
+    log_odds: Floats,
+    groups: Ints | None,
+    confidence: float,
+    weights: Floats | None = None,
 ) -> Estimate:
     """With the log odds as an offset."""
     if events.all() or not events.any():
         return _ONE_CLASS
-    return _logistic(events, np.ones(len(events)), log_odds, None, groups, confidence)
+    return _logistic(events, np.ones(len(events)), log_odds, None, groups, confidence, weights)
 
 
 def _logistic(
@@ -66,39 +81,44 @@ def _logistic(
     folds: Ints | None,
     groups: Ints | None,
     confidence: float,
+    weights: Floats | None,
 ) -> Estimate:
     """The coefficient of x, by Newton's method. Centring x in each fold frees their intercepts."""
-    signs = np.where(events, 1.0, -1.0)
+    signs, counts = np.where(events, 1.0, -1.0), 1.0 if weights is None else weights
     value, predictor = 0.0, offset
     for _ in range(_MOST_STEPS):
         missed = 1 / (1 + np.exp(np.clip(signs * predictor, -30, 300)))
-        residuals, weights = signs * missed, missed * (1 - missed)
+        residuals, curvature = counts * signs * missed, counts * missed * (1 - missed)
         centred, shift = x, np.zeros(1)
         if folds is not None:
-            totals = np.bincount(folds, weights)
-            centred = x - (np.bincount(folds, weights * x) / totals)[folds]
+            totals = np.bincount(folds, curvature)
+            centred = x - (np.bincount(folds, curvature * x) / totals)[folds]
             shift = (np.bincount(folds, residuals) / totals)[folds]
-        information = float(weights @ np.square(centred))
+        information = float(curvature @ np.square(centred))
         step = float(residuals @ centred) / information
-        if abs(step) * information**0.5 < 1e-7 and (weights * shift**2).sum() < 1e-14:
+        if abs(step) * information**0.5 < 1e-7 and (curvature * shift**2).sum() < 1e-14:
             break
         change = shift + step * centred
-        share = _safe_share(signs * predictor, signs * change)
+        share = _safe_share(signs * predictor, signs * change, counts)
         value, predictor = value + share * step, predictor + share * change
     else:
         return Estimate(None, note="its regression did not converge")
-    if groups is not None:
-        error, freedom = clustered_error(residuals * centred / information, groups)
+    if groups is not None or weights is not None:
+        error, freedom = clustered_error(residuals * centred / information, groups, weights)
         return with_t_interval(value, error, freedom, confidence)
     margin = normal_quantile(confidence) / information**0.5
     return Estimate(value, value - margin, value + margin)
 
 
-def _safe_share(margins: Floats, change: Floats) -> float:
+def _safe_share(margins: Floats, change: Floats, counts: Floats | float) -> float:
     """How much of a step to take for the loss to fall. A change of at most 1 always does that."""
+
+    def loss(share: float) -> float:
+        return float((counts * np.logaddexp(0, -margins - share * change)).sum())
+
     share, largest = 1.0, np.abs(change).max()
-    loss = np.logaddexp(0, -margins).sum() if largest > 1 else 0.0
-    while share * largest > 1 and np.logaddexp(0, -margins - share * change).sum() > loss:
+    before = loss(0.0) if largest > 1 else 0.0
+    while share * largest > 1 and loss(share) > before:
         share /= 2
     return share
 

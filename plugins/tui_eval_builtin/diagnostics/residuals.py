@@ -2,7 +2,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Chart, Diagnostic, DiagnosticContext, Estimate, Finding, option
+from tui_eval.api import (
+    Chart,
+    Diagnostic,
+    DiagnosticContext,
+    Estimate,
+    Finding,
+    option,
+    weighted_quantiles,
+)
 from tui_eval_builtin.diagnostics.choices import sample_rows
 
 
@@ -22,13 +30,15 @@ class Residuals(Diagnostic):
 
     tasks = ("regression",)
     by_default = True
+    sampling_weights = True
 
     rows: int = option(400, minimum=1, help="The most rows to draw")
 
     def diagnose(self, context: DiagnosticContext) -> Finding:
         predicted = context.held_out.predictions.values
         residuals = context.held_out.predictions.truth - predicted
-        half, most = np.quantile(np.abs(residuals), [0.5, 0.95])
+        weights = context.held_out.predictions.weights
+        half, most = weighted_quantiles(np.abs(residuals), [0.5, 0.95], weights)
         drawn, _ = sample_rows(context, self.rows)
         notes = [context.source_note]
         if len(drawn) < len(predicted):

@@ -38,6 +38,7 @@ class Roc(Diagnostic):
     tasks = ("classification",)
     needs = "scores"
     by_default = True
+    sampling_weights = True
 
     classes: int = option(6, minimum=1, help="Of more than two classes, how many to look at")
 

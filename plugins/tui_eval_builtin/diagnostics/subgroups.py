@@ -36,6 +36,8 @@ class Subgroups(Diagnostic):
 
     topic = "subgroups"
 
+    sampling_weights = True
+
     def diagnose(self, context: DiagnosticContext) -> Finding:
         if not context.by:
             raise NotApplicable("Name a column to split the rows by, with --by.")

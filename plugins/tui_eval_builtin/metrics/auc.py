@@ -27,6 +27,7 @@ class AreaUnderCurve(Metric):
     needs = "scores"
     higher_is_better = True
     highest = 1.0
+    sampling_weights = True
 
     def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
         truth = predictions.truth
@@ -39,14 +40,18 @@ class AreaUnderCurve(Metric):
         positive = predictions.positive
         codes = range(predictions.classes) if positive is None else [positive]
         right = np.empty((*predictions.values.shape[:-2], len(codes), len(strata)))
-        pairs = np.empty(right.shape[-2:])
+        pairs, weights = np.empty(right.shape[-2:]), predictions.weighted(np.ones(len(strata)))
         for place, code in enumerate(codes):
             actual = predictions.truth == code
-            sizes = np.bincount(2 * strata + actual, minlength=2 * strata.max(initial=0) + 2)
-            pairs[place] = sizes[2 * strata + ~actual]
+            sizes = np.bincount(2 * strata + actual, weights, 2 * strata.max(initial=0) + 2)
+            pairs[place] = np.multiply(weights, sizes[2 * strata + ~actual])
             for model in np.ndindex(right.shape[:-2]):
-                right[*model, place] = _placements(
-                    predictions.values[*model, :, code], actual, strata, sizes.reshape(-1, 2)
+                right[*model, place] = weights * _placements(
+                    predictions.values[*model, :, code],
+                    actual,
+                    weights,
+                    strata,
+                    sizes.reshape(-1, 2),
                 )
         return right, pairs
 
@@ -54,10 +59,12 @@ class AreaUnderCurve(Metric):
         return "area under the ROC curve"
 
 
-def _placements(scores: Floats, actual: Bools, strata: Ints, sizes: Ints) -> Floats:
+def _placements(
+    scores: Floats, actual: Bools, weights: Floats, strata: Ints, sizes: Floats | Ints
+) -> Floats:
     """How many negatives of its stratum each positive is above, and positives each negative below.
 
-    Ties count half. `sizes` holds the numbers of negatives and of positives in each stratum.
+    Rows count by weight, and ties half. `sizes` holds each stratum's negatives and positives.
     """
     if np.isnan(scores).any():
         return np.full(len(scores), np.nan)
@@ -68,7 +75,7 @@ def _placements(scores: Floats, actual: Bools, strata: Ints, sizes: Ints) -> Flo
     starts_tie = np.ones(len(scores), dtype=bool)
     starts_tie[1:] = (scores[1:] != scores[:-1]) | (strata[1:] != strata[:-1])
     tie = starts_tie.cumsum() - 1
-    negatives, positives = np.bincount(tie, ~actual), np.bincount(tie, actual)
+    negatives, positives = (np.bincount(tie, weights[order] * side) for side in (~actual, actual))
     ends = sizes.cumsum(axis=0)
     negatives_below = (negatives.cumsum() - negatives / 2)[tie] - (ends - sizes)[strata, 0]
     positives_above = ends[strata, 1] - (positives.cumsum() - positives / 2)[tie]

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Floats, Metric, Predictions
+from tui_eval.api import Floats, Metric, Predictions, weighted_mean
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,7 @@ class MeanAbsoluteError(Metric):
     """
 
     tasks = ("regression",)
+    sampling_weights = True
 
     def losses(self, predictions: Predictions) -> Floats:
         residuals: Floats = predictions.values - predictions.truth
@@ -25,12 +26,18 @@ class MeanAbsoluteError(Metric):
 
     def no_information_loss(self, predictions: Predictions) -> Floats:
         # With y centred, and k of its N values below ŷ: Σ|y − ŷ| = (2k − N)·ŷ − 2·(their sum).
-        centre = predictions.truth.mean()
-        truth, predicted = np.sort(predictions.truth - centre), predictions.values - centre
-        below = np.searchsorted(truth, predicted)
-        sum_below = np.concatenate([[0.0], np.cumsum(truth)])[below]
-        distances = (2 * below - len(truth)) * predicted - 2 * sum_below
-        return np.asarray(distances.mean(axis=-1) / len(truth))
+        centre, order = (
+            weighted_mean(predictions.truth, predictions.weights),
+            predictions.truth.argsort(),
+        )
+        truth, predicted = predictions.truth[order] - centre, predictions.values - centre
+        weights, places = (
+            predictions.weighted(np.ones(len(truth)))[order],
+            truth.searchsorted(predicted),
+        )
+        below, sum_below = (np.append(0.0, v.cumsum())[places] for v in (weights, weights * truth))
+        distances = (2 * below - weights.sum()) * predicted - 2 * sum_below
+        return np.asarray(weighted_mean(distances, predictions.weights) / weights.sum())
 
     def describe(self) -> str:
         return "mean absolute error"

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Floats, Metric, Predictions
+from tui_eval.api import Floats, Metric, Predictions, weighted_mean
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,7 @@ class MeanSquaredError(Metric):
     """
 
     tasks = ("regression",)
+    sampling_weights = True
 
     def losses(self, predictions: Predictions) -> Floats:
         residuals: Floats = predictions.values - predictions.truth
@@ -25,8 +26,10 @@ class MeanSquaredError(Metric):
 
     def no_information_loss(self, predictions: Predictions) -> Floats:
         # Over all pairs, y and ŷ are independent, so the cross term vanishes.
-        truth = predictions.truth
-        return np.asarray(truth.var() + np.square(predictions.values - truth.mean()).mean(axis=-1))
+        truth, weights = predictions.truth, predictions.weights
+        centre = weighted_mean(truth, weights)
+        variance = weighted_mean(np.square(truth - centre), weights)
+        return variance + weighted_mean(np.square(predictions.values - centre), weights)
 
     def describe(self) -> str:
         return "mean squared error"

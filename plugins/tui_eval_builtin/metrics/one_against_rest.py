@@ -33,6 +33,7 @@ class OutcomeMetric(Metric):
     tasks = ("classification",)
     higher_is_better = True
     highest = 1.0
+    sampling_weights = True
 
     @abstractmethod
     def of_class(self, outcomes: Outcomes) -> Floats:

@@ -24,6 +24,7 @@ class AveragePrecision(Metric):
     needs = "scores"
     higher_is_better = True
     highest = 1.0
+    sampling_weights = True
 
     def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
         truth, models = predictions.truth, predictions.values.shape[:-2]

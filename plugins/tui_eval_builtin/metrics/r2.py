@@ -26,6 +26,7 @@ class RSquared(Metric):
     higher_is_better = True
     lowest = -math.inf
     highest = 1.0
+    sampling_weights = True
 
     def scores(self, predictions: Predictions, weights: Floats | None = None) -> Floats:
         if (unit := ordinary_unit(np.abs(predictions.truth).max(initial=0))) != 1:

@@ -13,6 +13,7 @@ class FitSummary:
     """One candidate, fitted on all rows. `None` marks what its family does not declare."""
 
     rows: int
+    """In a study with weights, their effective number. The error and likelihood are weighted."""
     classes: int
     """0 for regression."""
     training_error: float

@@ -106,6 +106,8 @@ class Diagnostic(ABC):
     tasks: ClassVar[tuple[Task, ...]] = ("regression", "classification")
     needs: ClassVar[Output] = "labels"
     """What a classifier must predict for it to apply."""
+    sampling_weights: ClassVar[bool] = False
+    """It honours `held_out.predictions.weights`. Otherwise a study with weights cannot run it."""
     by_default: ClassVar[bool] = False
     """It runs without being named. That suits only one that is quick on any table."""
     topic: ClassVar[Topic | None] = None

@@ -144,6 +144,8 @@ class Evaluator(ABC):
     """It scores rows that the model was fitted on, so models that memorise fool it."""
     uses_training_rows: ClassVar[bool] = False
     """`tally` or `measure` looks beyond the held-out rows."""
+    sampling_weights: ClassVar[bool] = False
+    """Its `tally` or `measure` honours `predictions.weights`. `Evidence` is weighted already."""
     uses_full_fit: ClassVar[bool] = True
     """It may ask for `training_scores`. Where no method does, a race skips the fits on all rows."""
 

@@ -25,6 +25,12 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
     highest: ClassVar[float] = math.inf
     rate: ClassVar[bool] = False
     """Each loss is 0 or 1."""
+    sampling_weights: ClassVar[bool] = False
+    """Its own `scores`, `ranked_pairs` and `no_information_loss` honour the study's weights.
+
+    The first is given them in `weights`, and the others read `predictions.weights`. A metric that
+    defines only `losses` need not say so, as the host weights those.
+    """
 
     def has_losses(self, classes: int) -> bool:
         """Whether `losses` applies to a target with so many classes (0 for regression)."""
@@ -70,8 +76,8 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
         return self.from_loss(weighted_mean(self.losses(predictions), weights))
 
     def score(self, predictions: Predictions) -> float:
-        """The score of one model."""
-        return float(self.scores(predictions))
+        """The score of one model, under the study's weights."""
+        return float(self.scores(predictions, predictions.weights))
 
     def no_information_loss(self, predictions: Predictions) -> Floats | None:
         """(...): the mean loss over all pairs of a true value and a prediction.
@@ -81,17 +87,25 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
         if not predictions.classes:
             return None
         counted = self.counts(predictions.truth, predictions.positive)
-        truth = predictions.truth if counted is None else predictions.truth[counted]
-        codes, sizes = np.unique(truth, return_counts=True)
+        scored = predictions if counted is None else predictions.on_rows(counted)
+        codes, places = np.unique(scored.truth, return_inverse=True)
+        sizes, weights = np.bincount(places, scored.weights), predictions.weights
         as_if_all = (
             replace(predictions, truth=np.full_like(predictions.truth, code)) for code in codes
         )
-        by_class = [self.losses(relabelled).mean(axis=-1) for relabelled in as_if_all]
+        by_class = [weighted_mean(self.losses(relabelled), weights) for relabelled in as_if_all]
         return np.asarray(np.average(by_class, axis=0, weights=sizes)) if by_class else None
 
     def describe(self) -> str:
         """Its name in the report's prose, such as "mean squared error"; "" leaves its own name."""
         return ""
+
+
+def would_ignore_weights(metric: Metric) -> bool:
+    """Whether it averages over rows itself, and does not say that it weights them."""
+    averaging = ("scores", "score", "ranked_pairs", "no_information_loss")
+    has_own = any(getattr(type(metric), name) is not getattr(Metric, name) for name in averaging)
+    return has_own and not metric.sampling_weights
 
 
 def suffices(output: Output, metric: Metric) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.scores.weights import weight_below
 from tui_eval._core.support.arrays import Floats, Ints
 
 
@@ -23,17 +24,18 @@ def one_row_of_each(cells: Ints, classes: int, positive: int | None) -> Predicti
     )
 
 
-def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Floats) -> Ints:
+def outcomes_by_threshold(predictions: Predictions, code: int, thresholds: Floats) -> Floats:
     """(thresholds, 2, 2): a row is called `code` when its value for it reaches the threshold."""
     scores, actual = predictions.values[:, code], predictions.truth == code
     counts = []
-    for own in (np.sort(scores[~actual]), np.sort(scores[actual])):
-        below = own.searchsorted(thresholds)
-        counts += [below, len(own) - below]
+    for own in (~actual, actual):
+        weights = predictions.weighted(np.ones(len(own)))[own]
+        below = weight_below(scores[own], np.append(thresholds, np.inf), weights)
+        counts += [below[:-1], below[-1] - below[:-1]]
     return np.column_stack(counts).reshape(-1, 2, 2)
 
 
-def score_outcomes(outcomes: Ints, metric: Metric) -> Floats:
+def score_outcomes(outcomes: Floats, metric: Metric) -> Floats:
     """The score of each set of outcomes, by a metric that needs only labels."""
     weights = outcomes.reshape(*outcomes.shape[:-2], 4).astype(np.float64)
     return metric.scores(one_row_of_each(np.arange(4), 2, 1), weights)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tui_eval._core.scores.weights import effective_size
 from tui_eval._core.support.arrays import CACHE_CELLS, Floats, Ints, chunks, ordinary_unit
 
 _SAMPLE = 64
@@ -22,6 +23,8 @@ class LossSummary:
     skewness: Floats
     units: float
     rows: float
+    weighted: bool = False
+    """The rows count differently, so `units` and `rows` are their effective numbers."""
 
     @property
     def standard_error(self) -> Floats:
@@ -33,12 +36,16 @@ class LossSummary:
         return replace(self, mean=mean, deviation=self.deviation * np.abs(ratio))
 
 
-def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> LossSummary:
+def summarise_losses(
+    losses: Floats, units: Ints | None, share: float = 1.0, weights: Floats | None = None
+) -> LossSummary:
     """Summarises (candidates, rows) losses, given each row's unit where rows are not units.
 
     `share` is the part of these rows that one repeat tests: repeats do not add units.
     """
     rows = losses.shape[-1]
+    if weights is not None and rows:
+        return _summarise_weighted(losses, units, share, weights)
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         mean = losses.sum(axis=-1) / rows
         residuals = losses - mean[:, np.newaxis]
@@ -65,3 +72,28 @@ def summarise_losses(losses: Floats, units: Ints | None, share: float = 1.0) -> 
             units=count * share,
             rows=rows * share,
         )
+
+
+def _summarise_weighted(
+    losses: Floats, units: Ints | None, share: float, weights: Floats
+) -> LossSummary:
+    """By the jackknife: a unit's term is how far the weighted mean moves when it is left out."""
+    shares = weights / weights.sum()
+    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+        mean = losses @ shares
+        terms = (losses - mean[:, np.newaxis]) * shares
+        if units is not None:
+            codes = np.unique(units, return_inverse=True)[1]
+            shares = np.bincount(codes, shares)
+            terms = np.reshape([np.bincount(codes, own) for own in terms], (-1, len(shares)))
+        count, size = len(shares), effective_size(shares)
+        terms *= (count - 1) / (1 - shares)
+        plain = summarise_losses(terms, None)
+    return LossSummary(
+        mean=mean,
+        deviation=plain.standard_error * math.sqrt(size),
+        skewness=plain.skewness * math.sqrt(size / count),
+        units=size * share,
+        rows=effective_size(weights) * share,
+        weighted=True,
+    )

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.scores.weights import effective_size, weighted_quantiles
 from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.saved_names import saved_as
@@ -39,14 +40,21 @@ class PredictionIntervals:
     @classmethod
     def of(cls, held_out: Predictions) -> PredictionIntervals:
         predicted, sizes = held_out.values, np.abs(held_out.truth - held_out.values)
-        count = min(max(len(sizes) // _ROWS_IN_A_BIN, 1), _BINS)
-        bins = np.quantile(predicted, np.arange(1, count) / count).searchsorted(predicted)
-        rows = np.bincount(bins)
+        weights = held_out.weighted(np.ones(len(sizes)))
+        effective = max(round(effective_size(weights)), 1)
+        count = min(max(effective // _ROWS_IN_A_BIN, 1), _BINS)
+        edges = weighted_quantiles(predicted, np.arange(1, count) / count, held_out.weights)
+        bins = edges.searchsorted(predicted)
+        rows = np.bincount(bins, weights)
         centres, spreads = (
-            np.bincount(bins, v)[rows > 0] / rows[rows > 0] for v in (predicted, sizes)
+            np.bincount(bins, v * weights)[rows > 0] / rows[rows > 0] for v in (predicted, sizes)
         )
-        spreads = np.maximum(spreads, _LEAST_SPREAD * sizes.mean() or 1.0)
-        ratios = np.sort(sizes / np.interp(predicted, centres, spreads))
+        spreads = np.maximum(spreads, _LEAST_SPREAD * np.average(sizes, weights=weights) or 1.0)
+        ratios = sizes / np.interp(predicted, centres, spreads)
+        if held_out.weights is not None:
+            # As many equal rows as the weights are worth, at the same quantiles.
+            ratios = weighted_quantiles(ratios, (np.arange(effective) + 0.5) / effective, weights)
+        ratios.sort()
         step = math.ceil(len(ratios) / _MOST_RATIOS)
         return cls(
             centres=centres, spreads=spreads, ratios=ratios[::-step][::-1].copy(), rows=len(sizes)

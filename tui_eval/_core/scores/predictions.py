@@ -49,9 +49,9 @@ class Predictions:
         called = self.values[..., self.positive] >= self.threshold[..., np.newaxis]
         return (called if self.positive else ~called).view(np.int8)
 
-    def confusion(self) -> Ints:
-        """One model's counts, with true classes in rows and predicted ones in columns."""
-        cells = np.bincount(self.truth * self.classes + self.labels, minlength=self.classes**2)
+    def confusion(self) -> Ints | Floats:
+        """One model's weighted counts, with true classes in rows and predicted ones in columns."""
+        cells = np.bincount(self.truth * self.classes + self.labels, self.weights, self.classes**2)
         return cells.reshape(self.classes, self.classes)
 
     def on_rows(self, rows: Ints | Bools | slice) -> Predictions:

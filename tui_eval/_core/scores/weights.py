@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.arrays import Floats, Ints
 
 _BITS = 32
 
@@ -20,7 +20,7 @@ def scaled_weights(weights: Floats) -> Floats | None:
     return scaled if np.ptp(scaled) else None
 
 
-def effective_size(weights: Floats) -> float:
+def effective_size(weights: Floats | Ints) -> float:
     """How many equal rows would give as precise a mean: (Σw)²/Σw², after Kish (1965)."""
     return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
 
@@ -32,3 +32,11 @@ def weighted_quantiles(
     if weights is None:
         return np.asarray(np.quantile(values, shares))
     return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+
+
+def weight_below(values: Floats, thresholds: Floats, weights: Floats | None) -> Floats:
+    """The weight, or else the number, of the values that lie below each threshold."""
+    if weights is None:
+        return np.asarray(np.sort(values).searchsorted(thresholds))
+    order = values.argsort()
+    return np.append(0.0, weights[order].cumsum())[values[order].searchsorted(thresholds)]

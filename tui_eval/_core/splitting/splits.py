@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -57,6 +57,8 @@ class Population:
     """When each unit in `order` starts, where the study names a time."""
     row_times: Floats | None = None
     """Each row's own time, which in a group may be later than the group's start."""
+    weights: Floats | None = None
+    """How much each row counts in a score, where the study weights them."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -102,7 +104,9 @@ class Resampling(ABC):
 
 
 def population_of(dataset: Dataset) -> Population:
-    return population_from(dataset.y, len(dataset.classes), dataset.info.groups, dataset.info.times)
+    info = dataset.info
+    population = population_from(dataset.y, len(dataset.classes), info.groups, info.times)
+    return replace(population, weights=info.weights)
 
 
 def population_from(

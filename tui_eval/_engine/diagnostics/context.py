@@ -29,6 +29,7 @@ from tui_eval._engine.diagnostics.learning_curve import cross_validate
 from tui_eval._engine.diagnostics.linear_winner import (
     equation_of,
     has_standard_errors,
+    takes_weights,
     unpacked_winner,
 )
 from tui_eval._engine.diagnostics.variables import change, feature_columns, variables
@@ -54,6 +55,7 @@ class WinnerContext(DiagnosticContext):
         self.seed = derive_seed(plan.study.seed, "diagnostics")
         self.in_time_order = plan.keeps_order
         self.asked = False
+        self.is_weighted = plan.is_weighted
         self.has_costs = plan.costs is not None
         self.from_elsewhere = plan.test is not None or plan.study.score_only
 
@@ -81,6 +83,7 @@ class WinnerContext(DiagnosticContext):
         kind = "test row" if self._is_test else "held-out row"
         rows = counted(len(held_out.positions), "row" if self._plan.study.score_only else kind)
         chosen = "" if self._is_test or len(self._plan.candidates) < 2 else _CHOSEN
+        rows += "" if held_out.predictions.weights is None else ", weighted"
         if held_out.groups is None:
             return f"From {rows}{chosen}."
         unit = "groups" if self._dataset.info.groups is not None else "blocks of time"
@@ -137,6 +140,8 @@ class WinnerContext(DiagnosticContext):
                 "they would miss for a model that shrinks, mixes or chooses columns. "
                 "The models linear and logistic c=inf have them"
             )
+        if self._unpacked.rows.weighted and not takes_weights(self._candidate.family.instance):
+            raise NotApplicable("it was fitted on rows drawn by weight")
         return self._unpacked.rows
 
     def cross_validate(self, share: float) -> tuple[float, Estimate, float | None]:

@@ -71,6 +71,8 @@ def _diagnose(
         with scheduler.notices.guard(planned.method):
             if context.task not in diagnostic.tasks:
                 raise NotApplicable(f"It is not for {context.task}.")
+            if context.is_weighted and not diagnostic.sampling_weights:
+                raise NotApplicable("It would count every row alike, and these rows have weights.")
             if context.classes and _OUTPUTS.index(context.output) < _OUTPUTS.index(
                 diagnostic.needs
             ):

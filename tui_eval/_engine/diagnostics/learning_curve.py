@@ -55,7 +55,8 @@ class _TrainingScore(_HeldOutScore):
     uses_training_rows = True
 
     def tally(self, fit: Fit, metric: Metric) -> Floats:
-        return metric.scores(fit.training)
+        training = fit.training
+        return metric.scores(training, training.weights)
 
     def estimate(self, evidence: Evidence) -> Estimates:
         return Estimates(mean_of_defined(evidence.tallies()))

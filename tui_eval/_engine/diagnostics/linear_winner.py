@@ -28,6 +28,12 @@ def has_standard_errors(family: Family) -> bool:
     return all(part.coefficients and part.standard_errors for part in _traits(family))
 
 
+def takes_weights(family: Family) -> bool:
+    """Whether the study's weights reach its model as they are, through every step."""
+    behind = takes_weights(family.family) if isinstance(family, Pipeline) else True
+    return family.sampling_weights and behind
+
+
 def unpacked_winner(plan: Plan, result: Result) -> Unpacked:
     """The refitted winner, taken apart into its steps and its linear model.
 

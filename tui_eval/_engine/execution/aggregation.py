@@ -91,10 +91,11 @@ class Aggregator:
     def _score_parts(
         self, named: Configured[Metric], predictions: Predictions, weights: Floats, splits: range
     ) -> None:
-        metric = named.instance
+        metric, times_held_out = named.instance, weights[:, 0]
+        weights = predictions.weighted(weights)
         if metric.has_losses(predictions.classes):
             losses = metric.losses(predictions)
-            row_sums = np.einsum("csr,sr->cr", losses, weights[:, 0])
+            row_sums = np.einsum("csr,sr->cr", losses, times_held_out)
             self._whole[entry_name(named, ROW_LOSSES)] += row_sums
             counted = metric.counts(predictions.truth, predictions.positive)
             weights = weights if counted is None else weights * counted

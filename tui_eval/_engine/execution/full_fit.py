@@ -14,6 +14,7 @@ from tui_eval._core.kinds.criterion import FitSummary
 from tui_eval._core.kinds.metric import require_output
 from tui_eval._core.results.journal import Record
 from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.scores.weights import effective_size
 from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.fit_predict import EXTRA
@@ -61,17 +62,19 @@ def score_full_fit(
 
 def _summarise(record: Record, candidate: Candidate, predictions: Predictions) -> FitSummary:
     truth, values = predictions.truth, record[PREDICTIONS]
-    rows = len(truth)
+    rows, weights = len(truth), predictions.weighted(np.ones(len(truth)))
+    total, size = weights.sum(), max(round(effective_size(weights)), 1)
     with np.errstate(all="ignore"):
         if predictions.classes:
-            error = float(np.mean(predictions.labels != truth))
-            log_likelihood = np.log(values[np.arange(rows), truth]).sum()
+            error = float(np.average(predictions.labels != truth, weights=weights))
+            log_likelihood = (np.log(values[np.arange(rows), truth]) * weights).sum()
         else:
-            error = float(np.mean(np.square(values - truth)))
-            log_likelihood = -rows * (np.log(2 * np.pi * error) + 1) / 2
-    log_likelihood = record.get("log-likelihood", log_likelihood)
+            error = float(np.average(np.square(values - truth), weights=weights))
+            log_likelihood = -total * (np.log(2 * np.pi * error) + 1) / 2
+    # Weighted rows hold only as much evidence as their effective number of equal ones.
+    log_likelihood = record.get("log-likelihood", log_likelihood) * (size / total)
     return FitSummary(
-        rows=rows,
+        rows=size,
         classes=predictions.classes,
         training_error=error,
         dof=float(record["dof"]) if "dof" in record else None,

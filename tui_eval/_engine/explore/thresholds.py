@@ -8,7 +8,7 @@ import numpy as np
 
 from tui_eval._core.results.outcomes import outcomes_by_threshold
 from tui_eval._core.scores.prediction_set import PredictionSet
-from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.arrays import Floats
 
 _STEPS = 100
 
@@ -18,7 +18,7 @@ class Stops:
     """Thresholds to step through, ascending."""
 
     thresholds: Floats
-    outcomes: Ints
+    outcomes: Floats
     """(thresholds, 2, 2), with the positive class second."""
     own: int
     """The place of the study's threshold."""

@@ -46,7 +46,7 @@ def _one_class_predicted(result: Result) -> Iterator[Notice]:
             )
         yield Notice(
             "one-class-predicted",
-            f"The winner calls all {counts.sum():,} rows that it was tested on "
+            f"The winner calls all {counts.sum():,.0f} rows that it was tested on "
             f'"{confusion.labels[named[0]]}", and so finds no other class. {advice}',
         )
 
@@ -102,9 +102,9 @@ def _predictions_of_rival(benchmark: Benchmark, result: Result) -> Predictions |
 
 
 def _heavy_tails(held_out: PredictionSet, remedies: str) -> Notice:
-    losses = _relative_losses(held_out.predictions)
+    losses = held_out.predictions.weighted(_relative_losses(held_out.predictions))
     worst = np.argsort(-losses, kind="stable")[:_MOST_ROWS_NAMED]
-    worst = worst[losses[worst] >= 0.2]
+    worst = worst[losses[worst] >= 0.2 * losses.max()]
     *first, last = (str(position + 1) for position in held_out.positions[worst])
     rows = f"rows {', '.join(first)} and {last} carry" if first else f"row {last} carries"
     return Notice(

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from tui_eval._core.kinds.evaluator import has_tally
+from tui_eval._core.kinds.metric import would_ignore_weights
 from tui_eval._core.scores.bounds import check_confidence
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.study.study import Study
@@ -11,6 +16,7 @@ from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.blends import blendable
 from tui_eval._engine.plan.final_methods import BiasCorrected
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._host.configured import Configured
 
 _LARGEST_SQUARED = 1e140
 _FLOAT = np.finfo(np.float64)
@@ -30,6 +36,7 @@ def check_conflicts(plan: Plan) -> None:
     _check_combination(plan)
     _check_race_and_blend(plan)
     _check_magnitude(plan)
+    _check_weights(plan)
 
 
 def why_no_correction(plan: Plan, *, asked_for: bool = False) -> str | None:
@@ -100,3 +107,24 @@ def _check_magnitude(plan: Plan) -> None:
                     "vanishes. Give it in another unit, or choose the metric mae or r2.",
                     "metrics",
                 )
+
+
+def _check_weights(plan: Plan) -> None:
+    """Refuses a method that averages over rows itself, and would count them all alike."""
+    if not plan.is_weighted:
+        return
+    tallying = [each for each in plan.evaluators.values() if has_tally(each.instance)]
+    asked = [each.method for each in plan.diagnostics if each.asked]
+    unable: dict[str, Sequence[Configured[Any]]] = {
+        "metric": [each for each in plan.metrics.values() if would_ignore_weights(each.instance)],
+        "evaluator": [each for each in tallying if not each.instance.sampling_weights],
+        "diagnostic": [each for each in asked if not each.instance.sampling_weights],
+    }
+    for kind, methods in unable.items():
+        for method in methods:
+            raise InputError(
+                f"The {kind} {method.name} (from {method.origin}) does not declare "
+                "sampling_weights, so it may count every row alike, and these rows have weights. "
+                f"Choose another {kind}, or ask its author to add them.",
+                f"{kind}s",
+            )

@@ -87,6 +87,11 @@ class Plan:
         return self.metrics[self.metric_name].instance
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether rows count differently in some score, on the data or on the test file."""
+        return any(each.info.weights is not None for each in (self.dataset, self.test) if each)
+
+    @property
     def races(self) -> bool:
         return self.search.instance.sequential
 

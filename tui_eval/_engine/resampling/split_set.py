@@ -45,7 +45,11 @@ class SplitSet:
         units = np.arange(len(folds)) if held_out.groups is None else held_out.groups
         order = np.arange(units.max() + 1)
         population = Population(
-            y=predictions.truth, classes=predictions.classes, units=units, order=order
+            y=predictions.truth,
+            classes=predictions.classes,
+            units=units,
+            order=order,
+            weights=predictions.weights,
         )
         tests = [Split(test=rows) for rows in rows_by(folds)]
         split_set = cls(population, tests, KFold(), held_out._seed)

@@ -123,8 +123,12 @@ def _capped(
     """
     if (units := held_out.split_set.units) is not None:
         # A unit is capped as a whole.
-        codes, sizes = np.unique(units[rows], return_inverse=True, return_counts=True)[1:]
-        differences = np.array([(np.bincount(codes, own) / sizes)[codes] for own in differences])
+        codes, weights = np.unique(units[rows], return_inverse=True)[1], held_out.weights_of(rows)
+        sizes, terms = (
+            np.bincount(codes, weights),
+            differences * (1 if weights is None else weights),
+        )
+        differences = np.array([(np.bincount(codes, own) / sizes)[codes] for own in terms])
 
     def cap_of(summary: LossSummary) -> Floats:
         deviations = max(summary.units**0.5 / multiple, _FEWEST_DEVIATIONS_TO_CAP)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -15,7 +15,8 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.results.outcomes import one_row_of_each
 from tui_eval._core.scores.losses import LossSummary, summarise_losses
 from tui_eval._core.scores.predictions import Predictions, weighted_mean
-from tui_eval._core.support.arrays import Floats, Ints, chunks
+from tui_eval._core.scores.weights import effective_size
+from tui_eval._core.support.arrays import Bools, Floats, Ints, chunks
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.job import ROW_LOSSES
 from tui_eval._engine.resampling.split_set import SplitSet
@@ -75,9 +76,28 @@ class HeldOut(ABC):
         counted = self.metric.counts(self.split_set.population.y[rows], self.positive)
         return (losses, rows) if counted is None else (losses[:, counted], rows[counted])
 
+    def weights_of(self, rows: Ints | Bools) -> Floats | None:
+        """How much each of these rows counts, or `None` where the study has no weights."""
+        weights = self.split_set.population.weights
+        return None if weights is None else weights[rows]
+
+    def loss_terms(self) -> Floats:
+        """(candidates, rows): the terms whose plain mean is the mean loss."""
+        losses, rows = self.row_losses()
+        weights = self.weights_of(rows)
+        return losses if weights is None else losses * (weights / weights.mean())
+
+    def effective_count(self, rows: Ints | Bools, units: Ints | None = None) -> float:
+        """How many of these rows, or of their units, there are, or their weights are worth."""
+        codes = np.arange(len(self.split_set.population))[rows] if units is None else units[rows]
+        if (weights := self.weights_of(rows)) is None:
+            return len(codes if units is None else np.unique(codes))
+        return effective_size(np.bincount(codes, weights))
+
     def summarise(self, losses: Floats, rows: Ints) -> LossSummary:
         units = self.split_set.units
-        return summarise_losses(losses, None if units is None else units[rows], self._share())
+        own_units = None if units is None else units[rows]
+        return summarise_losses(losses, own_units, self._share(), self.weights_of(rows))
 
     def unit_count(self) -> float:
         """How many independent units (rows, groups or blocks of time) one repeat tests.
@@ -90,15 +110,16 @@ class HeldOut(ABC):
         parts = [tested]
         if self.metric.has_pairs() and population.classes:
             parts = [tested & (population.y == code) for code in range(population.classes)]
-        counts = [rows.sum() if units is None else len(np.unique(units[rows])) for rows in parts]
+        counts = [self.effective_count(rows, units) for rows in parts]
         # With many classes, take the second commonest: a tiny class would leave no interval.
-        return self._share() * int(min(sorted(counts)[-2:]))
+        return self._share() * min(sorted(counts)[-2:])
 
     def class_sizes(self) -> Floats:
-        """The rows of each class that one repeat tests."""
+        """The effective number of rows of each class that one repeat tests."""
         population = self.split_set.population
-        tested = population.y[self.split_set.times_tested(self.splits_done) > 0]
-        return np.asarray(self._share() * np.bincount(tested, minlength=population.classes))
+        tested = self.split_set.times_tested(self.splits_done) > 0
+        classes = (tested & (population.y == code) for code in range(population.classes))
+        return np.array([self._share() * self.effective_count(rows) for rows in classes])
 
     def notes(self) -> list[str]:
         """For each candidate, how its score was computed, where a reader should be told."""
@@ -108,8 +129,11 @@ class HeldOut(ABC):
         """(candidates, resamples), given (resamples, bins) weights as in `SplitSet.resamples`."""
         losses, rows = self.row_losses()
         bins, count = self.split_set.bins[rows], weights.shape[1]
+        if (of_rows := self.weights_of(rows)) is not None:
+            losses = losses * of_rows
         sums = np.array([np.bincount(bins, own, count) for own in losses])
-        return self.metric.from_loss(sums @ weights.T / (weights @ np.bincount(bins, None, count)))
+        totals = weights @ np.bincount(bins, of_rows, count)
+        return self.metric.from_loss(sums @ weights.T / totals)
 
     @abstractmethod
     def resampled_scores(self) -> Floats:
@@ -175,12 +199,16 @@ class Pooled(HeldOut):
             return np.asarray(np.linalg.norm(self.influences(), axis=-1))
         return super().standard_errors()
 
+    def scores_of(self, parts: Iterable[Ints | slice]) -> Floats:
+        """(candidates, parts): the score of each part of the predictions."""
+        each = map(self.predictions.on_rows, parts)
+        return np.stack([self.metric.scores(part, part.weights) for part in each], axis=-1)
+
     def split_scores(self, part: Part) -> Floats:
         if part != "held-out":
             raise NotApplicable("only an overlapping resampling scores the training rows")
         ends = pairwise(self.split_set.offsets[: self.splits_done + 1])
-        scores = [self.metric.scores(self.predictions.on_rows(slice(*run))) for run in ends]
-        return np.stack(scores, axis=-1)
+        return self.scores_of(slice(*run) for run in ends)
 
     def weighted_scores(self, weights: Floats, thresholds: Floats | None = None) -> Floats:
         """`thresholds`, (candidates, resamples), stand in for the candidates' own."""
@@ -203,12 +231,12 @@ class Pooled(HeldOut):
             for some in chunks(len(weights), len(pooled.values) * len(pooled.truth)):
                 if thresholds is not None:
                     pooled = replace(pooled, threshold=thresholds[:, some])
-                scores[:, some, repeat] = self.metric.scores(pooled, weights[some][:, bins[run]])
+                counts = pooled.weighted(weights[some][:, bins[run]])
+                scores[:, some, repeat] = self.metric.scores(pooled, counts)
         return mean_of_defined(scores)
 
     def _pooled_scores(self) -> Floats:
-        scores = [self.metric.scores(self.predictions.on_rows(run)) for run in self._repeats()]
-        return mean_of_defined(np.stack(scores, axis=-1))
+        return mean_of_defined(self.scores_of(self._repeats()))
 
     @cached_property
     def _is_within_folds(self) -> bool:
@@ -271,7 +299,8 @@ class OutOfBag(HeldOut):
     def scores(self) -> Floats:
         if not self.has_losses:
             return mean_of_defined(self.split_scores("held-out"))
-        return self.metric.from_loss(weighted_mean(self.row_losses()[0], None))
+        losses, rows = self.row_losses()
+        return self.metric.from_loss(weighted_mean(losses, self.weights_of(rows)))
 
     def split_scores(self, part: Part) -> Floats:
         return self.entry(part)

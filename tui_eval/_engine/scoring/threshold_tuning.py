@@ -14,7 +14,8 @@ def tune(predictions: Predictions, sensitivity: float, weights: Floats | None = 
     assert predictions.positive is not None
     positives = predictions.truth == predictions.positive
     values = predictions.values[:, positives, predictions.positive]
-    counts = np.ones((1, positives.sum())) if weights is None else weights[:, positives]
+    counts = np.ones((1, len(positives))) if weights is None else weights
+    counts = predictions.weighted(counts)[:, positives]
     needed = sensitivity * counts.sum(axis=1, keepdims=True) - 1e-9
     thresholds = np.full((len(values), len(counts)), np.inf)
     for candidate, own in enumerate(values if positives.any() else ()):

@@ -28,7 +28,7 @@ def with_unseen_losses(held_out: HeldOut, bounds: Bounds, reach: float) -> Bound
     metric, ends = held_out.metric, np.sort(bounds, axis=0)
     worse = 0 if metric.higher_is_better else 1
     if held_out.has_losses:
-        extra = reach * large_loss_per_row(held_out.row_losses()[0])
+        extra = reach * large_loss_per_row(held_out.loss_terms())
         moved = metric.from_loss(metric.to_loss(ends[worse]) + extra)
         ends[worse] = np.where(extra > 0, moved, ends[worse])
     elif isinstance(held_out, Pooled):
@@ -59,7 +59,8 @@ def _change_from_larger_errors(held_out: Pooled, reach: float) -> Floats:
     """For a metric such as R²: its change if errors grew by the allowance for their squares."""
     truth = held_out.predictions.truth
     errors = held_out.predictions.values - truth
-    first = errors[:, held_out.split_set.repeats[0]]
+    roots = np.sqrt(held_out.predictions.weighted(np.ones(len(truth))))
+    first = (errors * roots)[:, held_out.split_set.repeats[0]]
     with np.errstate(invalid="ignore", divide="ignore"):
         squares = np.square(first / np.abs(first).max(axis=-1, keepdims=True))
         growth = np.sqrt(1 + reach * large_loss_per_row(squares) / squares.mean(axis=-1))

@@ -11,9 +11,9 @@ import numpy as np
 
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.results.outcomes import one_row_of_each
-from tui_eval._core.scores.losses import summarise_losses
+from tui_eval._core.scores.losses import LossSummary, summarise_losses
 from tui_eval._core.scores.predictions import Predictions
-from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.arrays import Floats
 from tui_eval._engine.scoring.held_out import HeldOut
 
 
@@ -62,28 +62,33 @@ def _by_counts(held_out: HeldOut, reach: float) -> Floats:
     classes = population.classes
     rows, called, wrong = held_out.calls()
     truth, repeats = population.y[rows], held_out.repeat_count()
-    cells = zip(truth * classes + called, wrong, strict=True)
+    weights = held_out.weights_of(rows)
+    mistakes = wrong if weights is None else wrong * weights
+    cells = zip(truth * classes + called, mistakes, strict=True)
     tables = np.array([np.bincount(*own, classes**2) for own in cells], dtype=np.float64)
     tables = tables.reshape(-1, classes, classes)
-    sizes = np.bincount(truth, minlength=classes)
-    tables[:, range(classes), range(classes)] = sizes - tables.sum(axis=-1)
+    sizes = np.bincount(truth, weights, classes)
+    tables[:, range(classes), range(classes)] = (sizes - tables.sum(axis=-1)).clip(0)
     reaches = np.full((len(tables), classes), reach)
-    if units is not None:
+    if units is not None or weights is not None:
         for code in np.flatnonzero(sizes):
-            own = truth == code
-            reaches[:, code] *= _design_effect(wrong[:, own], units[rows[own]], repeats)
+            own = rows[truth == code]
+            own_units = own if units is None else units[own]
+            summary = summarise_losses(
+                wrong[:, truth == code], own_units, 1, held_out.weights_of(own)
+            )
+            reaches[:, code] *= sizes[code] / repeats / _worth(summary, repeats)
     each = zip(tables / repeats, reaches, strict=True)
     return np.transpose([_mover(*own, held_out.metric, held_out.positive) for own in each])
 
 
-def _design_effect(wrong: Floats, units: Ints, repeats: int) -> Floats:
-    """How many of a class's rows are worth one independent row."""
-    summary = summarise_losses(wrong, units)
+def _worth(summary: LossSummary, repeats: int) -> Floats:
+    """How many independent, equal rows a class's rows are worth, from their mistakes."""
     variance = summary.mean * (1 - summary.mean)
     with np.errstate(invalid="ignore", divide="ignore"):
         # All right or all wrong says nothing of how alike a unit's rows are: assume the worst.
         worth = np.fmax(variance / summary.standard_error**2, summary.units)
-    return np.maximum(summary.rows / repeats / worth, 1)
+    return np.minimum(summary.rows / repeats, worth)
 
 
 def _mover(table: Floats, reach: Floats, metric: Metric, positive: int | None) -> Floats:

@@ -51,6 +51,7 @@ class Blender:
     def weights(self, counts: Floats | None = None) -> Floats:
         """Each member's weight, summing to 1. `counts` weights the predictions learnt from."""
         counts = np.ones(len(self._held_out.truth)) if counts is None else counts
+        counts = self._held_out.weighted(counts)
         rows = np.flatnonzero(counts)
         if len(rows) > _MOST_ROWS:
             rng = derive_rng(self._split_set.seed, "blend")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_eval._core.kinds.search import Interim
+from tui_eval._core.scores.weights import effective_size
 from tui_eval._core.support.arrays import Floats, read_only
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.scheduler import Scheduler
@@ -68,7 +69,7 @@ def _interim(
 
     def row_losses(place: int) -> Floats | None:
         held_out = benchmark.held_out([rivals[place]], split_set, plan.metric_name, splits)
-        return held_out.row_losses()[0][0] if held_out.has_losses else None
+        return held_out.loss_terms()[0] if held_out.has_losses else None
 
     def blend_weights() -> Floats:
         weights = dict.fromkeys(rivals, 0.0)
@@ -79,10 +80,11 @@ def _interim(
                     weights[member] = max(weights[member], weight)
         return np.array(list(weights.values()))
 
+    weights = split_set.population.weights
     return Interim(
         losses=read_only(losses),
         grids=np.array([each.grid for each in rivals]),
-        rows=len(tested),
+        rows=len(tested) if weights is None else round(effective_size(weights[tested])),
         groups=None if units is None else len(np.unique(units[tested])),
         row_losses=row_losses,
         blend_weights=blend_weights,

@@ -50,7 +50,7 @@ class ConfusionView(View):
     def action_move(self, steps: int) -> None:
         if self.result is None or (confusion := _confusion(self.result)) is None:
             return
-        labels, counts = confusion.labels, confusion.counts
+        labels, counts = confusion.labels, [list(map(round, row)) for row in confusion.counts]
         self._code = code = (self._code + steps) % len(labels)
         names = [f'"{shorten(label, 16)}"' for label in labels]
         mistakes = [(n, other) for other, n in enumerate(counts[code]) if n and other != code]

@@ -97,8 +97,8 @@ class ThresholdView(QuickView[ByThreshold]):
         (cleared, false_alarms), (missed, found) = answer.stops.outcomes[place].tolist()
         matrix = [
             ["true \\ called", positive, negative],
-            [positive, f"{found:,}", f"{missed:,}"],
-            [negative, f"{false_alarms:,}", f"{cleared:,}"],
+            [positive, f"{found:,.0f}", f"{missed:,.0f}"],
+            [negative, f"{false_alarms:,.0f}", f"{cleared:,.0f}"],
         ]
         widths = column_widths(matrix, "<>>", _WIDTH)
         header, *counts = (aligned(row, widths, "<>>") for row in matrix)
@@ -111,7 +111,7 @@ class ThresholdView(QuickView[ByThreshold]):
             Text(heading, "bold"),
             Text(header, "underline"),
             *map(Text, counts),
-            Text(f"on {rows:,} {confusion_source(self.result)}", "dim"),
+            Text(f"on {rows:,.0f} {confusion_source(self.result)}", "dim"),
         ]
         among = {"sensitivity": f"of {positive}", "specificity": f"of {negative}"}
         for name, value in figures.items():
