@@ -96,8 +96,8 @@ def test_the_final_estimate_is_of_the_plugins_winner_and_not_of_kfolds(by_the_be
 
 def test_the_final_estimate_says_that_it_is_not_on_the_plugins_scale(by_quantile):
     said = " ".join(verdict(by_quantile(generated(), "linear", "knn k=1,9")))
-    assert "the score over all held-out rows, which quantile computes in another way" in said
-    assert "another way" not in " ".join(verdict(result_of(generated(), "linear", "knn k=1,9")))
+    assert "the estimate pools all held-out rows, while quantile scores its own way" in said
+    assert "its own way" not in " ".join(verdict(result_of(generated(), "linear", "knn k=1,9")))
 
 
 def test_the_final_estimate_is_set_against_the_baseline_on_its_own_scale(by_quantile):

@@ -62,7 +62,7 @@ def bias_corrected(selection: Selection) -> dict[str, Estimate]:
         except NotApplicable as reason:
             estimates[name] = Estimate(None, note=str(reason))
     if not is_pooled and (own := estimates[plan.metric_name]).low is not None:
-        what = f"the score over all held-out rows, which {plan.select_by} computes in another way"
+        what = f"the estimate pools all held-out rows, while {plan.select_by} scores its own way"
         estimates[plan.metric_name] = replace(own, note="; ".join(filter(None, [what, own.note])))
     return estimates
 

@@ -16,7 +16,7 @@ from tui_eval._core.support.arrays import Floats
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled
 
 _LIGHT_TAIL, _HEAVY_TAIL = 0.45, 0.65
-"""Hill's index is about 0.33 for the squares of 300 Gaussian errors, and 0.8 for Student's t on 3.
+"""Hill's index is about 0.35 for the squares of 300 Gaussian errors, and 0.8 for Student's t on 3.
 
 The allowance grows from nothing to all of it between these two, which come from simulation.
 """
