@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tui_eval._core.data.dataset import Feature, Notation, Truth
 from tui_eval._core.study.reading_rules import ReadingRules
@@ -20,6 +21,8 @@ from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import printable
 
 Kind: TypeAlias = Literal["number", "boolean", "date", "text"]
+EXACT_INTEGERS = 2**53
+"""From here on, floats skip whole numbers."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,21 @@ class Column:
     problem: Problem | None = None
     unused: str | None = None
     """Why the file itself says that it is no feature."""
+    unmerged: Column | None = None
+    """With a label for each spelling, where some were made one."""
+    as_numbers: Column | None = None
+    """The numbers behind labels that are codes."""
+    is_quantity: bool = False
+    """The study names it in `--numeric`."""
+    utc_offsets: Floats | None = None
+    """Of times that state them, in hours."""
+
+    @property
+    def instants(self) -> Floats:
+        """The values by which rows are put in order of time: those with an offset are in UTC."""
+        if self.utc_offsets is None:
+            return self.values
+        return np.round(86400e3 * self.values - 3600e3 * self.utc_offsets) / 86400e3
 
     @cached_property
     def distinct(self) -> Floats:
@@ -140,7 +158,7 @@ class Table:
         if len(cells) < rows and self.reread:
             [cells] = self.reread([self.columns.index(column)])
             self._reread_cells[column] = cells
-        return cells[:rows].cast(pa.large_string()).fill_null("")
+        return _as_text(cells[:rows]).fill_null("")
 
     def spelled(self, name: str) -> list[str]:
         """A column exactly as the file spells it, so that 007 stays 007."""
@@ -160,6 +178,17 @@ class Table:
         if column.problem:
             raise self.error(column, column.problem, advice)
         return column.values
+
+
+def _as_text(cells: pa.Array) -> pa.Array:
+    texts = cells.cast(pa.large_string())
+    if cells.type != pa.float64():
+        return texts
+    # Arrow spells 12345678901 with an exponent.
+    values = cells.to_numpy(zero_copy_only=False)
+    is_whole = (np.floor(values) == values) & (np.abs(values) < EXACT_INTEGERS)
+    digits = pa.array(np.where(is_whole, values, 0).astype(np.int64)).cast(pa.large_string())
+    return pc.if_else(is_whole, digits, texts)
 
 
 def loose(text: str) -> str:

@@ -229,7 +229,6 @@ def test_a_lone_column_of_labels_is_not_cut_at_its_spaces(predict):
         (("False", "True"), ("0", "1")),
         (("0", "1"), ("no", "yes")),
         (("high", "low"), ("high.", "low.")),
-        (("high", "low"), ("HIGH", "Low")),
     ],
 )
 def test_classes_spelt_another_way_are_matched_and_the_run_says_so(tmp_path, classes, spelt):
@@ -242,7 +241,7 @@ def test_classes_spelt_another_way_are_matched_and_the_run_says_so(tmp_path, cla
 
 @pytest.mark.parametrize(
     ("classes", "spelt"),
-    [(("High", "high"), "HIGH"), (("1", "2"), "True"), (("false", "true"), "2")],
+    [(("Aa", "aa"), "AA"), (("1", "2"), "True"), (("false", "true"), "2")],
 )
 def test_a_class_with_no_single_match_is_refused(tmp_path, classes, spelt):
     train = dataset_from(tmp_path, csv_text(x=[1.5, 2, 4, 3], y=classes * 2))

@@ -1,10 +1,11 @@
 import json
+import re
 from datetime import date
 
 import pandas as pd
 import pytest
 
-from tests.data.files import csv_text, read_values, saved, table_of
+from tests.data.files import csv_text, dataset_from, new_matrix, read_values, saved, table_of
 from tui_eval._cli import main
 
 
@@ -137,3 +138,31 @@ def test_months_whose_years_could_be_days_are_months(tmp_path, start, count):
     months = pd.date_range(start, periods=count, freq="MS")
     read = read_values(tmp_path, csv_text(a=months.strftime("%b-%y"), b=range(count)))
     assert read["a"] == days(*((month.year, month.month, 1) for month in months))
+
+
+@pytest.mark.parametrize(
+    "none", ["9999-12-31", "0001-01-01", "0000-00-00", "9999-12-31T23:59:59Z", "31/12/9999"]
+)
+def test_a_placeholder_among_dates_is_a_gap(tmp_path, none):
+    content = f"a,y\n1970-01-02,1.5\n{none},2\n1970-01-04,4\n"
+    assert read_values(tmp_path, content)["a"] == [1, None, 3]
+    features = dataset_from(tmp_path, content).features
+    assert new_matrix(tmp_path, features, f"a,b\n{none},x\n") == [[None]]
+
+
+NEW_YORK = "at,y\n1970-01-02T18:00-05:00,1.5\n1970-07-01T21:00-04:00,2\n1970-07-02T06:00-04:00,4\n"
+
+
+def test_a_time_with_an_offset_keeps_its_own_day_and_hour(tmp_path):
+    dataset = dataset_from(tmp_path, NEW_YORK)
+    assert dataset.x.tolist() == [[1.75], [181.875], [182.25]]
+    assert new_matrix(tmp_path, dataset.features, NEW_YORK) == dataset.x.tolist()
+    in_utc = dataset_from(tmp_path, NEW_YORK, read_without=("local-times",))
+    assert in_utc.x[1, 0] == pytest.approx(182 + 1 / 24, abs=1e-9)
+
+
+def test_new_times_are_moved_to_the_zone_of_training_where_only_one_is_utc(tmp_path):
+    local = dataset_from(tmp_path, NEW_YORK).features
+    assert new_matrix(tmp_path, local, "at,b\n1970-07-02T10:00Z,x\n") == [[pytest.approx(182.25)]]
+    utc = dataset_from(tmp_path, re.sub("-0[45]:00", "Z", NEW_YORK)).features
+    assert new_matrix(tmp_path, utc, "at,b\n1970-01-02T15:00+09:00,x\n") == [[1.25]]

@@ -60,3 +60,20 @@ def test_a_tar_archive_is_not_taken_for_text(tmp_path, mode):
     with tarfile.open(tmp_path / "packed", mode) as archive:
         archive.add(tmp_path / "a.csv", "a.csv")
     assert "tar archive" in read_values(tmp_path, (tmp_path / "packed").read_bytes())
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_every_stream_is_read_whatever_pads_it(tmp_path, compress):
+    content = compress(PLAIN) + bytes(40) + compress(b"3,z\n") + bytes(4)
+    assert read_values(tmp_path, content)["a"] == [1, 2.5, 3]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_later_stream_that_is_damaged_is_refused(tmp_path, compress):
+    assert "damaged" in read_values(tmp_path, compress(PLAIN) + b"XX" + compress(b"3,z\n")[2:])
+
+
+def test_a_zip_file_of_an_unknown_compression_is_not_called_damaged(tmp_path):
+    content = bytearray(zipped(PLAIN))
+    content[content.rindex(b"PK\x01\x02") + 10] = 9  # Deflate64
+    assert "Unpack it" in read_values(tmp_path, bytes(content))

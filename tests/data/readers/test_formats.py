@@ -86,7 +86,7 @@ def test_arff_keeps_its_declared_categories(tmp_path):
         (pd.array([True, None], dtype="boolean"), [1, None]),
         (pd.Categorical([10, None]), ["10", None]),
         (pd.cut([1, 9], [0, 5, 10]), ["(0, 5]", "(5, 10]"]),
-        (pd.to_datetime(["1970-01-02 13:00", None]).tz_localize("Europe/Paris"), [1.5, None]),
+        (pd.to_datetime(["1970-01-02 12:00", None]).tz_localize("Europe/Paris"), [1.5, None]),
         (pd.to_timedelta(["1min", None]), [60, None]),
         (pd.period_range("1970-01", periods=2, freq="M"), [0, 31]),
         (pd.arrays.SparseArray([0, 2.0]), [0, 2]),
@@ -143,3 +143,16 @@ def test_a_sheets_durations_are_seconds(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "book.xlsx")
     assert read_values(tmp_path, (tmp_path / "book.xlsx").read_bytes())["a"] == [93600, 300]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (pd.Categorical([330, None, 101]), ["330", None, "101"]),
+        (pd.Categorical(["b", None, "a"]), ["b", None, "a"]),
+        (pd.PeriodIndex(["1970-02", None, "1971-01"], freq="M"), [31, None, 365]),
+        (pd.PeriodIndex(["1970Q2", None, "1971Q1"], freq="Q"), [90, None, 365]),
+    ],
+)
+def test_parquet_keeps_the_categories_and_periods_of_pandas(tmp_path, cells, expected):
+    assert read_values(tmp_path, pd.DataFrame({"a": cells}).to_parquet()) == {"a": expected}

@@ -113,3 +113,42 @@ def test_a_duration_keeps_its_days(tmp_path, written, write, form):
     frame = pd.DataFrame({"a": [90.0, None, 100_000], "b": [1, 2, 3]})
     content = written(write, frame, variable_format={"a": form})
     assert read_values(tmp_path, content)["a"] == [90, None, 100_000]
+
+
+@pytest.mark.parametrize(
+    ("write", "form", "stored", "days"),
+    [
+        (pyreadstat.write_dta, "%tdDD/NN/CCYY", 3654, 1),
+        (pyreadstat.write_dta, "%-td", 3654, 1),
+        (pyreadstat.write_dta, "%tcDDmonCCYY_HH:MM", 3654.5 * 86400e3, 1.5),
+        (pyreadstat.write_dta, "%tw", 10 * 52 + 2, 14),
+        (pyreadstat.write_xport, "WORDDATE18.", 3654, 1),
+        (pyreadstat.write_xport, "YYMON7.", 3654, 1),
+        (pyreadstat.write_xport, "NLDATM30.", 3654.5 * 86400, 1.5),
+    ],
+)
+def test_a_date_is_one_in_any_format(tmp_path, written, write, form, stored, days):
+    frame = pd.DataFrame({"a": [stored, None], "b": [1, 2]})
+    content = written(write, frame, variable_format={"a": form})
+    assert read_values(tmp_path, content)["a"] == [days, None]
+    assert read_values(tmp_path, content, read_without=("stored-formats",))["a"] == [stored, None]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "latin_1", "Windows-1252"])
+def test_an_encoding_has_its_name_in_python(tmp_path, encoding):
+    pd.DataFrame({"a": ["é", "b"]}).to_stata(tmp_path / "a.dta", write_index=False, version=114)
+    content = (tmp_path / "a.dta").read_bytes()
+    assert read_values(tmp_path, content, encoding=encoding) == {"a": ["é", "b"]}
+    assert "--encoding" in read_values(tmp_path, content, encoding="no-such")
+
+
+@pytest.mark.parametrize("cut", [13, 160])
+def test_a_transport_file_that_was_cut_short_is_refused(tmp_path, written, cut):
+    content = written(pyreadstat.write_xport, pd.DataFrame(np.ones((30, 3)), columns=[*"abc"]))
+    assert "damaged" in read_values(tmp_path, content[:-cut])
+
+
+def test_codes_that_share_a_label_stay_apart(tmp_path, written):
+    labels = {"mood": {1: "other", 4: "other", 7: "high"}}
+    content = written(pyreadstat.write_sav, FRAME[["mood"]], variable_value_labels=labels)
+    assert read_values(tmp_path, content) == {"mood": ["other (1)", "other (4)", "high"]}

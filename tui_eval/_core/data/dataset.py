@@ -34,6 +34,10 @@ class Notation:
     """Another column's name differs from its own only in case."""
     unit_under_name: str = ""
     """What a row of units says of it."""
+    may_be_percent: bool = False
+    """It holds a sheet's small numbers, which a cell's format may show as percentages."""
+    utc_offset: float | None = None
+    """Of times that are all in one zone, the latest one's offset in hours."""
 
 
 @saved_as("feature")

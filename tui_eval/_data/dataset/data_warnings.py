@@ -14,6 +14,7 @@ from tui_eval._data.dataset.target import Target
 from tui_eval._data.dataset.unusable_columns import is_named_as_identifier
 from tui_eval._data.parsing.labels import bare_meaning
 from tui_eval._data.parsing.numbers import GAP_WORDS
+from tui_eval._data.parsing.spellings import are_genotypes, label_key
 from tui_eval._data.table import Column, Table, listed, quoted
 
 _RARE_ROWS = 10
@@ -40,7 +41,8 @@ def similar_labels(name: str, labels: Sequence[str]) -> Iterator[Notice]:
     alike = defaultdict(list)
     for label in filter(None, labels):
         alike[bare_meaning(label)].append(label)
-    if sets := [same for same in alike.values() if len(same) > 1]:
+    sets = [same for same in alike.values() if len(same) > 1]
+    if sets and not are_genotypes(labels):
         yield Notice(
             "similar-labels",
             f"Column {quoted(name)} has labels that differ only in case, spacing, zeros or "
@@ -51,7 +53,8 @@ def similar_labels(name: str, labels: Sequence[str]) -> Iterator[Notice]:
 
 def matched_labels(name: str, pairs: Iterable[tuple[str, str]]) -> Iterator[Notice]:
     """Each pair is a label of this column, and the class that it was taken for."""
-    if matches := [f"{quoted(own)} as {quoted(known)}" for own, known in pairs if own != known]:
+    unlike = (pair for pair in pairs if label_key(pair[0]) != label_key(pair[1]))
+    if matches := [f"{quoted(own)} as {quoted(known)}" for own, known in unlike]:
         yield Notice(
             "matched-labels",
             f"Column {quoted(name)} spells its classes another way. They were read so: "

@@ -18,6 +18,7 @@ from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.subgroup_columns import read_like
 from tui_eval._data.dataset.target import missing_target
+from tui_eval._data.parsing.categories import as_numbers
 from tui_eval._data.parsing.column_types import (
     PERIODS,
     column_as_trained,
@@ -85,7 +86,7 @@ def _of_groups(name: str, groups: Labels | None, train: Dataset) -> Iterator[Not
 def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:
     """The rows × `names` values of the rows that have them all, and those rows' positions."""
     columns = [table.column(name, "column") for name in names]
-    values = np.column_stack([table.checked(_as_numbers(table, column)) for column in columns])
+    values = np.column_stack([table.checked(as_numbers(table, column)) for column in columns])
     positions = np.flatnonzero(~np.isnan(values).any(axis=1))
     return values[positions], positions
 
@@ -114,6 +115,9 @@ def encode_features(
     for feature, column in zip(features, _find(table, features), strict=True):
         if feature.levels is None:
             column = _as_trained(table, column, feature)
+            if (moved := _in_training_zone(column, feature.notation.utc_offset)) is not column:
+                column = moved
+                notices.append(_other_zone(column, feature))
             values.append(table.checked(column))
             numbers.append(column)
             for note in column.notes:
@@ -121,7 +125,7 @@ def encode_features(
                     message = f"In {quoted(column.name)}, {note}. If not, pass --date-order."
                     notices.append(Notice("date-order", message))
             continue
-        labels = spelled_labels(table, column).with_gap_level()
+        labels = spelled_labels(table, column.unmerged or column).with_gap_level()
         near = table.cell_format.rules.near_labels
         codes = np.array(match_labels(labels.names, feature.levels, near=near))[labels.codes]
         values.append(codes)
@@ -136,21 +140,36 @@ def encode_features(
     return feature_matrix(features, values, rows), tuple(notices)
 
 
+def _in_training_zone(column: Column, trained: float | None) -> Column:
+    """Where only one of two files is in UTC, their hours are not those of the same clock."""
+    own = column.notation.utc_offset
+    if trained is None or column.utc_offsets is None or (own == 0) == (trained == 0):
+        return column
+    return replace(column, values=column.instants + trained / 24)
+
+
+def _other_zone(column: Column, feature: Feature) -> Notice:
+    return Notice(
+        "time-zone",
+        f"The times in {quoted(column.name)} were moved to UTC{feature.notation.utc_offset:+g}, "
+        "where the training data end. If they have another offset there, write them with it.",
+    )
+
+
 def _outliers(table: Table, columns: Sequence[Column], rows: Ints) -> Iterator[Notice]:
     return outliers(
         summarise_columns(replace(table, columns=tuple(columns)), rows, {}, columns, {})
     )
 
 
-def _as_numbers(table: Table, column: Column) -> Column:
-    if column.kind in ("number", "boolean"):
-        return column
-    return column_as_trained(Feature(column.name), table.cells(column), table.cell_format)
-
-
 def _as_trained(table: Table, column: Column, feature: Feature) -> Column:
     """A column that has to hold what a feature did: dates, times, or numbers in one unit."""
+    column = column.as_numbers or column
     trained, unit = feature.notation, column.notation.unit
+    if (unit == "%" and trained.may_be_percent) or (
+        trained.unit == "%" and column.notation.may_be_percent
+    ):
+        trained = replace(trained, unit=unit)
     checks_unit = table.cell_format.rules.training_units
     has_row_of_units = trained.unit_under_name or column.notation.unit_under_name
     if has_row_of_units and not {unit, trained.unit} & {*CLOCK_UNITS, PERIODS}:
@@ -199,7 +218,7 @@ def _classes(
     table: Table, column: Column, classes: tuple[str, ...]
 ) -> tuple[Ints, tuple[Notice, ...]]:
     """Each row's class, or -1 where it has none; and a warning if some are spelt another way."""
-    labels = spelled_labels(table, column)
+    labels = spelled_labels(table, column.unmerged or column)
     known = ("", *classes)
     positions = match_labels(labels.names, known)
     codes: Ints = np.array([*positions, 0])[labels.codes]

@@ -25,6 +25,12 @@ from tui_eval._data.table import Column, Problem, Table, listed, loose, quoted
 _FIELD = "predictions"
 _WRITTEN_BY_PREDICT = "prediction"
 _ROUNDING_OF_A_PROBABILITY = 0.005
+_PROBABILITY = r"(?:p|pr|prob|proba|probs|probability|pred|prediction|predicted|score)"
+_NAMES_A_CLASS = (
+    rf"(?P<stem>(?:.*[-_. ])?{_PROBABILITY}(?:[_ ]of)?)(?:[-_. ]class)?[-_. :=]+(?P<label>.+)",
+    rf"(?P<label>.+?)[-_. ](?P<stem>{_PROBABILITY})",
+)
+_SURELY_PROBABILITY = r"(?i)prob|\.pred"
 
 
 def with_predictions(dataset: Dataset, table: Table, study: Study) -> Dataset:
@@ -125,7 +131,8 @@ def _read(table: Table, name: str, dataset: Dataset) -> PredictionColumn:
     if per_class := _per_class(table, name, dataset.classes):
         shares = _class_probabilities(table, per_class)
         if loose(name) != _WRITTEN_BY_PREDICT:
-            return PredictionColumn(per_class[0].name.partition("(")[0], "probabilities", shares)
+            stem, _ = _stem_and_class(table, per_class[0].name, dataset.classes)
+            return PredictionColumn(stem.partition("(")[0], "probabilities", shares)
     column = table.column(name, _FIELD)
     if column.name == dataset.target:
         raise InputError(f"{quoted(column.name)} is the target, and no prediction of it.", _FIELD)
@@ -147,6 +154,12 @@ def _read(table: Table, name: str, dataset: Dataset) -> PredictionColumn:
 
 def _per_class(table: Table, name: str, classes: Sequence[str]) -> list[Column]:
     """The columns `p(CLASS)`, if the name is "p", one of them, or that of their labels."""
+    if classes and (len(classes) > 2 or not table.find(name)):
+        wanted, _ = _stem_and_class(table, name, classes)
+        named = ((_stem_and_class(table, c.name, classes), c) for c in table.columns)
+        own = {code: c for (stem, code), c in named if code >= 0 and loose(stem) == loose(wanted)}
+        if len(own) == len(classes):
+            return [own[code] for code in range(len(classes))]
     stem, bracket, _ = name.strip().partition("(")
     if loose(name) == _WRITTEN_BY_PREDICT:
         stem = "p"
@@ -163,6 +176,19 @@ def _class_named(column: Column, classes: Sequence[str]) -> int:
     """The class in a name such as p(yes), in any of its spellings; or -1."""
     ends = (column.name[mark.end() : -1] for mark in re.finditer(r"\((?=.*\)$)", column.name))
     return next((code for code in match_labels(tuple(ends), tuple(classes)) if code >= 0), -1)
+
+
+def _stem_and_class(table: Table, name: str, classes: Sequence[str]) -> tuple[str, int]:
+    """Of a name such as .pred_yes or yes_prob, what is left and its class; or else it and -1."""
+    for pattern in _NAMES_A_CLASS if table.cell_format.rules.class_in_name else ():
+        if found := re.fullmatch(pattern, name, re.IGNORECASE):
+            labels = (found["label"], found["label"].replace("_", " "))
+            # The y of y_prob is no "yes", and pred_1 may be a first model's.
+            code = max(match_labels(labels, tuple(classes), near=len(labels[0]) > 1))
+            is_numbered = labels[0].isdigit() and not re.search(_SURELY_PROBABILITY, found["stem"])
+            if code >= 0 and not is_numbered:
+                return found["stem"], code
+    return name, -1
 
 
 def _class_probabilities(table: Table, columns: Sequence[Column]) -> Floats:
@@ -212,7 +238,8 @@ def _labels(table: Table, column: Column, classes: tuple[str, ...]) -> Floats | 
 def _for_two_classes(table: Table, column: Column, dataset: Dataset) -> PredictionColumn:
     """Numbers that are high for the positive class, unless a name such as p(no) says otherwise."""
     values = table.checked(column)
-    named = _class_named(column, dataset.classes)
+    _, by_stem = _stem_and_class(table, column.name, dataset.classes)
+    named = max(_class_named(column, dataset.classes), by_stem)
     code = named if named >= 0 else dataset.positive
     are_shares = column.distinct[0] >= 0 and column.distinct[-1] <= 1
     pair = (1 - values if are_shares else -values, values)

@@ -16,6 +16,9 @@ from tui_eval._data.table import Column, Table, listed, quoted
 
 FEWEST_ROWS = 3
 _FEW_VALUES = 10
+_HIGHEST_COUNT = 50
+_CHANCE_RISE = 2.5
+"""In standard errors of the difference between two frequencies."""
 _AS_CLASSES = "If the values are classes, pass --task classification."
 
 
@@ -75,6 +78,8 @@ def read_target(table: Table, column: Column, study: Study, is_categorical: bool
 def _task(column: Column, study: Study, is_categorical: bool) -> tuple[Task, str | None]:
     if study.task:
         return study.task, None
+    if column.is_quantity:
+        return "regression", "--numeric names the target"
     if is_categorical or column.kind in ("text", "boolean"):
         return "classification", "the target holds labels"
     count, rows = len(column.distinct), np.isfinite(column.values).sum()
@@ -83,8 +88,25 @@ def _task(column: Column, study: Study, is_categorical: bool) -> tuple[Task, str
     if not column.is_whole or (column.kind == "date" and column.notation.unit != PERIODS):
         return "regression", f"the target holds {column.kind}s"
     if 2 < count <= min(_FEW_VALUES, rows / 3):
+        if study.reading_rules.codes_and_counts and _are_counts(column):
+            return "regression", "the target holds counts"
         return "classification", f"the target has only {count} whole values"
     return "regression", f"the target has {count:,} different whole values"
+
+
+def _are_counts(column: Column) -> bool:
+    """From 0, with a peak in their lower half, from which they fall away to a thin tail."""
+    if column.distinct[0] != 0 or column.distinct[-1] > _HIGHEST_COUNT:
+        return False
+    rows = np.bincount(column.values[~np.isnan(column.values)].astype(np.intp))
+    if len(rows) == 3:  # Three classes often come in falling order too.
+        return bool((3 * rows[1:] <= rows[:-1]).all() and 20 * rows[-1] <= rows.sum())
+    peak = int(rows.argmax())
+    for side in (rows[peak:], rows[peak::-1]):
+        lowest = np.minimum.accumulate(side)
+        if (side - lowest > _CHANCE_RISE * np.sqrt(side + lowest)).any():
+            return False
+    return bool(2 * peak < len(rows) and 4 * rows[-1] <= rows[peak])
 
 
 def _positive(labels: Labels, wanted: str | None) -> tuple[int | None, str]:

@@ -16,7 +16,9 @@ from tui_eval._data.parsing.dates import (
     are_days_of_no_year,
     closer_with_year_first,
     parse_dates,
+    placeholders,
     split_by_century,
+    utc_offsets,
 )
 from tui_eval._data.parsing.durations import CLOCK_UNITS, parse_durations
 from tui_eval._data.parsing.numbers import (
@@ -36,6 +38,10 @@ _DAY_OR_MONTH_FIRST = (
     "may have the day or the month first. Pass --date-order dmy or --date-order mdy."
 )
 _YEAR_FIRST = "may have the year first. Pass --date-order ymd, or else dmy or mdy."
+_SWAPPED = (
+    "may have had its day and month swapped by a spreadsheet, as only days up to the 12th are "
+    "written so. Import the dates into it again, in their own order."
+)
 _WHICH_CENTURY = "may be in either century. Write the years with four digits."
 PERIODS = "months"
 """The unit of dates that are months or quarters."""
@@ -199,15 +205,17 @@ def _booleans(texts: _DistinctCells, _: CellFormat) -> Column | None:
 
 def _dates(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
     given = SHORT_YMD if cell_format.date_order == "ymd" else cell_format.date_order
-    dates = parse_dates(
-        texts.levels, given or (texts.trained.date_order if texts.trained else None)
-    )
+    rules, trained = cell_format.rules, texts.trained
+    if gaps := placeholders(texts.levels) if rules.irregular_dates else []:
+        texts = _distinct(texts.name, texts.cells, (*cell_format.missing, *gaps))
+        texts = replace(texts, trained=trained)
+    dates = parse_dates(texts.levels, given or (trained.date_order if trained else None), rules)
     if texts.are_labels(dates.days) if dates.are_periods else not texts.is_mostly(dates.days):
         return None
     if dates.are_periods and not texts.trained and are_days_of_no_year(texts.levels, dates.days):
         return None
-    column = texts.column("date", dates.days, dates.notes)
-    doubts = {_DAY_OR_MONTH_FIRST: dates.doubtful}
+    column = texts.column("date", dates.days, dates.notes + gap_notes(gaps[:3]))
+    doubts = {_DAY_OR_MONTH_FIRST: dates.doubtful, _SWAPPED: dates.swapped}
     if not texts.trained:
         doubts[_WHICH_CENTURY] = split_by_century(texts.levels, dates.days)
         if not given and dates.order != "ymd":
@@ -217,8 +225,24 @@ def _dates(texts: _DistinctCells, cell_format: CellFormat) -> Column | None:
             row, text = texts.first(doubtful)
             problem = Problem(row, f"{quoted(text)} {doubt}", "date_order")
             return replace(column, notes=(), problem=problem)
-    notation = Notation(PERIODS if dates.are_periods else "")
-    return replace(column, date_order=dates.order, notation=notation)
+    column = replace(
+        column, date_order=dates.order, notation=Notation(PERIODS if dates.are_periods else "")
+    )
+    offsets = utc_offsets(texts.levels) if rules.local_times else None
+    return column if offsets is None else _with_offsets(column, texts.per_row(offsets))
+
+
+def _with_offsets(column: Column, offsets: Floats) -> Column:
+    stated = offsets[np.isfinite(column.values)]
+    # Summer time moves an offset by an hour, but never that of UTC.
+    is_one_zone = len(stated) and np.ptp(stated) <= (1 if stated.all() else 0)
+    latest = float(offsets[np.nanargmax(column.values)]) if is_one_zone else None
+    return replace(
+        column,
+        utc_offsets=offsets,
+        notation=replace(column.notation, utc_offset=latest),
+        notes=(*column.notes, *(["times are local"] if stated.any() else [])),
+    )
 
 
 def _durations(texts: _DistinctCells, _: CellFormat) -> Column | None:

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tui_eval._core.study.reading_rules import ReadingRules
 from tui_eval._core.support.arrays import Bools, Floats
 from tui_eval._data.parsing.numbers import flags, matched_part
 
@@ -18,9 +19,10 @@ _NAME = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH = rf"(?P<month>\d\d?|{_NAME})"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
+_ZONE = r"(?:z|utc|gmt|(?P<sign>[-+])(?P<zone>\d\d):?(?P<zone_minute>\d\d)?)"
 _TIME = (
     r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt|(?P<sign>[-+])(?P<zone>\d\d):?(?P<zone_minute>\d\d)?)?)?"
+    rf" ?(?P<half>[ap]m)? ?{_ZONE}?)?"
 )
 _PATTERNS = {
     "ymd": rf"^(?P<year>\d{{4}})[-/.]{_MONTH}(?:[-/.]{_DAY}{_TIME})?$",
@@ -43,6 +45,7 @@ _PERIOD_PATTERNS = (
     r"^(?P<year>\d{4}) ?m(?P<month>\d\d?)$",
 )
 _DAY_OF_NO_YEAR = rf"^(?P<month>{_NAME})[-/.]? ?{_DAY}$"
+_PLACEHOLDER = r"^(9999|000[01])[-/.]\w+[-/.]\d|^\w+[-/. ]+\w+[-/., ]+(9999|000[01])\b"
 _SHORT_MONTH = 29
 _FIRST_SHORT_YEAR = 69  # As in POSIX: 69 is 1969, and 68 is 2068.
 _DAYS_TO_2000, _DAYS_TO_2050 = np.array(["2000", "2050"], "datetime64[D]").astype(float)
@@ -61,14 +64,22 @@ class Dates:
     """They are months or quarters, such as Jan-15 or 2015Q1."""
     doubtful: Bools
     """The texts that are other dates when day and month are swapped, if all can be read so."""
+    swapped: Bools
+    """The texts whose day and month a spreadsheet seems to have swapped."""
 
 
-def parse_dates(texts: pa.Array, order: str | None = None) -> Dates:
+def parse_dates(texts: pa.Array, order: str | None, rules: ReadingRules) -> Dates:
     """Reads all texts in the one order of parts that fits most. `order` settles a doubt."""
     texts = pc.utf8_lower(texts)
-    readings = {name: _days(texts, pattern) for name, pattern in _PATTERNS.items()}
+    in_utc = not rules.local_times
+    readings = {name: _days(texts, pattern, in_utc) for name, pattern in _PATTERNS.items()}
+    # A sheet's true dates come with the year first, and those typed as text in their author's way.
+    year_first = np.isfinite(readings["ymd"])
+    for name in ("dmy", "mdy") if rules.irregular_dates else ():
+        if np.isfinite(readings[name]).any():
+            readings[name] = np.fmax(readings[name], readings["ymd"])
     if order == SHORT_YMD:
-        readings[order] = np.fmax(readings["ymd"], _days(texts, _SHORT_YMD))
+        readings[order] = np.fmax(readings["ymd"], _days(texts, _SHORT_YMD, in_utc))
     counts = {name: np.isfinite(days).sum() for name, days in readings.items()}
     fitting = [name for name in readings if counts[name] == max(counts.values())]
     reason = ""
@@ -85,7 +96,34 @@ def parse_dates(texts: pa.Array, order: str | None = None) -> Dates:
         periods = np.fmax.reduce([_days(texts, pattern) for pattern in _PERIOD_PATTERNS])
     if np.isfinite(periods).any():
         notes.append("a month or quarter is its first day")
-    return Dates(np.fmax(days, periods), order, tuple(notes), not counts[order], doubtful)
+    swapped = _may_be_swapped(days, year_first & np.isfinite(days))
+    return Dates(np.fmax(days, periods), order, tuple(notes), not counts[order], doubtful, swapped)
+
+
+def _may_be_swapped(days: Floats, year_first: Bools) -> Bools:
+    """A spreadsheet that expects the other order converts days up to the 12th, and no others."""
+    known = np.isfinite(days)
+    dates = np.floor(days[known]).astype("datetime64[D]")
+    is_early = (dates - dates.astype("datetime64[M]")).astype(int) < len(_MONTHS)
+    is_split = not is_early.all() and (is_early == year_first[known]).all()
+    return np.asarray(year_first & is_split)
+
+
+def placeholders(texts: pa.Array) -> list[str]:
+    """The dates of the years 9999, 0001 and 0000, which databases write for "none"."""
+    return list(texts.filter(pc.match_substring_regex(texts, _PLACEHOLDER)).to_pylist())
+
+
+def utc_offsets(texts: pa.Array) -> Floats | None:
+    """Each time's offset in hours, and 0 where it has none. `None` if no text states one."""
+    found = pc.extract_regex(pc.utf8_lower(texts), rf":\d\d(?:\.\d+)? ?(?:[ap]m)? ?{_ZONE}$")
+    matched = flags(found.is_valid())
+    if not matched.any():
+        return None
+    found, hours = found.filter(matched), np.zeros(len(texts))
+    east = np.where(flags(pc.equal(found.field("sign"), "-")), -1, 1)
+    hours[matched] = east * (matched_part(found, "zone") + matched_part(found, "zone_minute") / 60)
+    return hours
 
 
 def closer_with_year_first(texts: pa.Array, days: Floats) -> Bools:
@@ -117,7 +155,7 @@ def _is_monthly(days: Floats) -> bool:
     return len(dates) > 1 and bool((dates == dates.astype("datetime64[M]")).all())
 
 
-def _days(texts: pa.Array, pattern: str) -> Floats:
+def _days(texts: pa.Array, pattern: str, in_utc: bool = False) -> Floats:
     days = np.full(len(texts), np.nan)
     found = pc.extract_regex(texts, pattern)
     matched = flags(found.is_valid())
@@ -145,8 +183,9 @@ def _days(texts: pa.Array, pattern: str) -> Floats:
 
     morning, afternoon = has("half", "am"), has("half", "pm")
     hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
-    east = np.where(has("sign", "-"), -1, 1)
-    minutes = 60 * hour + part("minute") - east * (60 * part("zone") + part("zone_minute"))
+    minutes = 60 * hour + part("minute")
+    if in_utc and (offsets := utc_offsets(texts)) is not None:
+        minutes -= np.round(60 * offsets[matched])
     days[matched] = np.where(
         valid, start + day - 1 + (60 * minutes + part("second")) / 86400, np.nan
     )

@@ -13,9 +13,8 @@ import pyarrow.compute as pc
 from tui_eval._core.support.arrays import Ints
 from tui_eval._data.parsing.column_types import text_column
 from tui_eval._data.parsing.numbers import GAP_WORDS, as_number
-from tui_eval._data.table import Column, Table, loose
+from tui_eval._data.table import EXACT_INTEGERS, Column, Table, loose
 
-_EXACT_INTEGERS = 2**53
 _TRUTHS = {
     **dict.fromkeys(("true", "t", "yes", "y", "vrai", "wahr"), 1.0),
     **dict.fromkeys(("false", "f", "no", "n", "faux", "falsch"), 0.0),
@@ -43,7 +42,7 @@ class Labels:
 def labels_of(table: Table, column: Column) -> Labels:
     """In the file's spelling. They are sorted as text, unless all are numbers."""
     values = column.values
-    if column.kind == "text" or column.problem or (np.abs(values) >= _EXACT_INTEGERS).any():
+    if column.kind == "text" or column.problem or (np.abs(values) >= EXACT_INTEGERS).any():
         return spelled_labels(table, column)
     known, cells = np.flatnonzero(~np.isnan(values)), table.cells(column)
     keys = _spellings(column, cells) if column.kind == "number" else values
@@ -79,7 +78,7 @@ def spelled_labels(table: Table, column: Column) -> Labels:
 
 def _meaning(label: str) -> float | str:
     number = as_number(label)
-    return loose(label) if number is None or abs(number) >= _EXACT_INTEGERS else number
+    return loose(label) if number is None or abs(number) >= EXACT_INTEGERS else number
 
 
 def bare_meaning(label: str) -> float | str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._core.support.text import printable
@@ -39,6 +38,7 @@ def square_wave(rows: int = 80, seed: int = _TYPICAL_SEED) -> Dataset:
     import numpy as np
 
     from tui_eval._core.data.dataset import Dataset, Feature, Truth
+    from tui_eval._core.scores.row_info import RowInfo
 
     def wave(x: Floats) -> Floats:
         return np.floor(2 * x) % 2

@@ -9,6 +9,7 @@ from tui_eval._core.support.text import printable
 from tui_eval._data.readers.compressed_files import unpacked
 from tui_eval._data.readers.csv_files import choose_encoding, read_csv
 from tui_eval._data.readers.demos import demo_table
+from tui_eval._data.readers.json_files import read_json
 from tui_eval._data.readers.source import OnProgress, Source, open_source, unwatched
 from tui_eval._data.readers.stata_spss_sas import read_statistics_file, statistics_format
 from tui_eval._data.readers.typed_formats import read_arff, read_parquet
@@ -18,6 +19,7 @@ from tui_eval._data.table import TRAINING, Expected, Table, loose
 _QUICKLY_READ_BYTES = 2**20
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\[?\s*+\{\s*+"(?:[^"\\]|\\.)*+"\s*:')
 
 
 def read_table(
@@ -58,4 +60,6 @@ def _read(source: Source, study: Study, expected: Expected, on_progress: OnProgr
         return read_statistics_file(source, *found, study, expected)
     if _ARFF_START.match(start):
         return read_arff(source, choose_encoding(source, study), study)
+    if _JSON_START.match(start):
+        return read_json(source, study)
     return read_csv(source, study, expected, on_progress)

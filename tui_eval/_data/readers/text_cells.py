@@ -7,21 +7,30 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tui_eval._core.data.dataset import Notation
 from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import counted
+from tui_eval._data.parsing.categories import with_categories
 from tui_eval._data.parsing.column_types import text_column, typed_column
-from tui_eval._data.parsing.numbers import gap_notes, plain_numbers, without_missing
+from tui_eval._data.parsing.numbers import flags, gap_notes, plain_numbers, without_missing
 from tui_eval._data.readers.column_names import unique_names
-from tui_eval._data.readers.layout.footer import is_footer, may_be_new_row
+from tui_eval._data.readers.layout.footer import (
+    FOOTER_ROWS,
+    is_footer,
+    may_be_new_row,
+    may_end_notes,
+    notes_start,
+    opens_notes,
+)
 from tui_eval._data.readers.layout.header import Layout
-from tui_eval._data.readers.layout.records import Record, is_comment
-from tui_eval._data.table import CellFormat, Column, Expected, Table, loose, quoted
+from tui_eval._data.readers.layout.records import Record, is_comment, is_word
+from tui_eval._data.readers.layout.totals import find_totals
+from tui_eval._data.table import CellFormat, Column, Expected, Table, listed, loose, quoted
 
-_FOOTER_ROWS = 20
 _TAIL_CELLS = 100_000
 _CELLS_CONVERTED_TOGETHER = 20_000
 
@@ -34,6 +43,7 @@ class Skipped:
     comments: int = 0
     short: list[int] = field(default_factory=list)
     footer: list[Record] = field(default_factory=list)
+    headings: list[int] = field(default_factory=list)
 
 
 NumberColumns: TypeAlias = dict[int, set[str]]
@@ -61,6 +71,9 @@ def block_of(records: Iterable[Record], width: int, skipped: Skipped) -> pa.Tabl
         elif is_comment(cells, width):
             skipped.comments += 1
         elif any(map(str.strip, cells[width:])):
+            if opens_notes(cells[0]):
+                skipped.footer.append(record)
+                continue
             raise InputError(
                 f"Line {record.line} has {len(cells)} cells, but the table has "
                 f"{counted(width, 'column')}. Put quotes around a value that holds the separator, "
@@ -81,17 +94,21 @@ def _data_blocks(
     read: Blocks, layout: Layout, skipped: Skipped, numbers: NumberColumns
 ) -> Iterator[pa.Table]:
     """The blocks without the notes and totals that end the last."""
-    tail = min(10 * _FOOTER_ROWS, _FOOTER_ROWS + _TAIL_CELLS // len(layout.header))
+    tail = min(10 * FOOTER_ROWS, FOOTER_ROWS + _TAIL_CELLS // len(layout.header))
     held: list[pa.Table] = []
-    for block in filter(len, read(skipped, numbers)):
+    blocks = (_without_headings(block, layout, skipped) for block in read(skipped, numbers))
+    for block in filter(len, blocks):
         held.append(block)
         while sum(map(len, held[1:])) >= tail:
             yield held.pop(0)
     if not held:
         raise InputError("The file has column names but no rows of data.", "data")
     rows = _last_rows(held, 1)
-    if is_footer(rows[0].cells, None):
+    shape = layout.shape
+    if is_footer(rows[0].cells, None) or (shape and may_end_notes(rows[0], shape)):
         rows = _last_rows(held, tail)
+        start = notes_start(rows, shape) if shape else len(rows)
+        rows, skipped.footer[:0] = rows[:start], rows[start:]
     while len(rows) > 1 and is_footer(rows[-1].cells, {row.filled[0] for row in rows[:-1]}):
         if may_be_new_row(rows[-1], rows[-2], layout):
             break
@@ -99,6 +116,28 @@ def _data_blocks(
     for block in held:
         if count := np.searchsorted(block["line"], rows[-1].line, "right"):
             yield block if count == len(block) else block[:count]
+
+
+def _without_headings(block: pa.Table, layout: Layout, skipped: Skipped) -> pa.Table:
+    """Less the totals, and the rows that repeat the header or a row under it."""
+    lines = [row.line for row in layout.totals]
+    for heading in layout.heading:
+        words = [at for at, cell in enumerate(heading.cells[: len(layout.header)]) if is_word(cell)]
+        if len(words) > 1 and pa.types.is_large_string((cells := block.column(words[-1])).type):
+            texts = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+            suspects = block.filter(flags(pc.equal(texts, heading.cell(words[-1]).lower())))
+            again = [row.line for row in records_of(suspects) if _repeats(row, heading, words)]
+            skipped.headings += again
+            lines += again
+    return block.filter(~np.isin(block["line"], lines)) if lines else block
+
+
+def _repeats(row: Record, heading: Record, words: list[int]) -> bool:
+    # Each of the files that were joined may start with a byte-order mark.
+    cells = (str(row.cells[at]).strip('\ufeff"') for at in words)
+    return all(
+        loose(cell) == loose(heading.cell(at)) for at, cell in zip(words, cells, strict=True)
+    )
 
 
 def _last_rows(blocks: list[pa.Table], count: int) -> list[Record]:
@@ -123,6 +162,17 @@ def table_from_cells(
     read: Blocks, read_again: Blocks, layout: Layout, cell_format: CellFormat, notes: list[str]
 ) -> Table:
     """`read_again` fetches the text of a column that was kept only as numbers."""
+    table = _table(read, read_again, layout, cell_format, notes)
+    # Totals are known by their numbers, and their labels may have changed a column's type.
+    if cell_format.rules.extra_rows and (totals := find_totals(table)):
+        layout = replace(layout, totals=tuple(totals))
+        table = _table(read_again, read_again, layout, cell_format, notes)
+    return with_categories(table)
+
+
+def _table(
+    read: Blocks, read_again: Blocks, layout: Layout, cell_format: CellFormat, notes: list[str]
+) -> Table:
     if layout.declared:  # Orange's spellings of a gap, in every type of column.
         cell_format = replace(cell_format, missing=(*cell_format.missing, "?", "~"))
     skipped, line_blocks = Skipped(), []
@@ -168,7 +218,7 @@ def table_from_cells(
         lines=lines,
         line_word=layout.line_word,
         cell_format=cell_format,
-        reading=(*notes, *layout.notes, *renamed, *_notes(skipped, layout.line_word)),
+        reading=(*notes, *layout.notes, *renamed, *_notes(skipped, layout)),
         warnings=_short_rows(skipped),
         reread=partial(reread, kept) if len(line_blocks) > 1 else None,
     )
@@ -247,7 +297,15 @@ def _as_declared(table: Table, declared: list[tuple[str, str]]) -> Table:
     return replace(table, columns=tuple(columns), default_target=next(iter(targets), None))
 
 
-def _notes(skipped: Skipped, line_word: str) -> Iterator[str]:
+def _notes(skipped: Skipped, layout: Layout) -> Iterator[str]:
+    line_word = layout.line_word
+    if lines := sorted(skipped.headings):
+        repeats = counted(len(lines), "row that repeats", "rows that repeat")
+        yield f"skipped {repeats} the header, first on {line_word} {lines[0]}"
+    if totals := layout.totals:
+        labels = listed([*dict.fromkeys(row.cells[0] for row in totals)])
+        place = f"first on {line_word} {totals[0].line}"
+        yield f"skipped {counted(len(totals), 'total')} ({labels}), {place}"
     if skipped.empty:
         yield f"skipped {counted(skipped.empty, 'empty row')}"
     if skipped.comments:

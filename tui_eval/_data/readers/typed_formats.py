@@ -13,6 +13,7 @@ import pyarrow as pa
 from tui_eval._core.data.dataset import Notation
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
+from tui_eval._data.parsing.categories import with_categories
 from tui_eval._data.parsing.column_types import not_a, text_column, typed_column
 from tui_eval._data.parsing.decimal_mark import cell_format_of
 from tui_eval._data.parsing.durations import HOURS_FIRST
@@ -39,10 +40,32 @@ def read_parquet(source: Source, study: Study) -> Table:
             file = pyarrow.parquet.ParquetFile(stream)
             check_width(len(file.schema_arrow))
             table = file.read(use_threads=False)
-    except (pa.ArrowException, OSError) as error:
+        arrays = _as_pandas_had_them(table) if study.reading_rules.stored_formats else table.columns
+    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
         raise damaged("Parquet", error) from None
     names = [ROW_NAMES if name == "__index_level_0__" else name for name in table.column_names]
-    return table_from_arrays(names, table.columns, study, "Parquet")
+    return table_from_arrays(names, arrays, study, "Parquet")
+
+
+def _as_pandas_had_them(table: pa.Table) -> list[pa.Array]:
+    """Parquet stores a category of numbers, and a period, as plain numbers."""
+    described = (table.schema.pandas_metadata or {}).get("columns", ())
+    declared = {column.get("field_name"): column for column in described}
+    arrays = []
+    for name, array in zip(table.column_names, table.columns, strict=True):
+        if declared.get(name, {}).get("pandas_type") == "categorical":
+            array = array.dictionary_encode()
+        elif (kind := str(declared.get(name, {}).get("numpy_type"))).startswith("period["):
+            array = _periods(array, kind)
+        arrays.append(array)
+    return arrays
+
+
+def _periods(ordinals: pa.ChunkedArray, kind: str) -> pa.Array:
+    import pandas as pd
+
+    counts = ordinals.cast(pa.int64()).fill_null(pd.NaT.value).to_numpy()
+    return _array(pd.Series(pd.arrays.PeriodArray(counts, dtype=pd.PeriodDtype(kind))))
 
 
 def read_arff(source: Source, encoding: str, study: Study) -> Table:
@@ -107,7 +130,7 @@ def table_from_arrays(
         raise InputError("The table has no rows of data.", "data")
     names, renamed = unique_names(header)
     cell_format = cell_format_of(study, (), ".")
-    return Table(
+    table = Table(
         columns=tuple(
             _column(n, array, cell_format) for n, array in zip(names, arrays, strict=True)
         ),
@@ -116,6 +139,7 @@ def table_from_arrays(
         cell_format=cell_format,
         reading=(origin, *renamed),
     )
+    return with_categories(table)
 
 
 def _column(name: str, array: pa.Array, cell_format: CellFormat) -> Column:

@@ -4,8 +4,9 @@ LACKING_IN_0_2 = (
     "extra-rows",
     "stored-formats",
     "local-times",
-    "placeholder-dates",
+    "irregular-dates",
     "codes-and-counts",
+    "row-numbers",
     "merged-labels",
     "class-in-name",
 )

@@ -2,12 +2,15 @@
 
 import re
 
+from tui_eval._data.readers.layout.body_shape import BodyShape
 from tui_eval._data.readers.layout.header import Layout
-from tui_eval._data.readers.layout.records import Record, is_word
+from tui_eval._data.readers.layout.records import Record, is_figure, is_word
 from tui_eval._data.table import loose
 
+FOOTER_ROWS = 20
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( général)?|totaux|sum|somme|summe|gesamt")
 _MEAN = re.compile(r"average|mean|moyenne|mittelwert")
+_OPENING = re.compile(r"(?is)(sources?|(foot)?notes?|quellen?|anmerkungen?)( ?:.*)?")
 _NOTE = re.compile(r"(sources?|notes?)\b.*|[*†©(].*|.*:.*|(\S+\s+){3}.*", re.IGNORECASE | re.DOTALL)
 
 
@@ -26,6 +29,40 @@ def is_footer(cells: list[str], earlier: set[str] | None) -> bool:
         return stands_out or len(cells) > 2
     word = loose(label).rstrip(" :")
     return bool(_TOTAL.fullmatch(word) or (stands_out and _MEAN.fullmatch(word)))
+
+
+def may_end_notes(row: Record, shape: BodyShape) -> bool:
+    return not shape.numeric or not shape.is_data(row) or opens_notes(row.filled[0])
+
+
+def notes_start(rows: list[Record], shape: BodyShape) -> int:
+    """Where a block of notes starts among the last rows, or else their number.
+
+    It opens with a word such as "Notes", or follows an empty row and has text in place of numbers.
+    """
+    start = len(rows)
+    for at in range(len(rows) - 1, max(0, len(rows) - 1 - FOOTER_ROWS), -1):
+        row, block = rows[at], rows[at:]
+        is_opening = opens_notes(row.filled[0])
+        if not may_end_notes(row, shape):
+            break
+        if any(row.filled[0] in earlier.filled for earlier in rows[:at]):
+            continue
+        is_set_apart = (
+            row.line > rows[at - 1].line + 1 and rows[at - 1].line <= rows[at - 2].line + 1
+        )
+        cells = [cell for note in block for cell in shape.among_numbers(note)]
+        has_text = any(map(is_word, cells)) and not any(map(is_figure, cells))
+        is_lone = len(row.filled) == 1 < shape.width and bool(shape.numeric)
+        if (is_opening and (is_set_apart or is_lone or has_text or ":" in row.filled[0])) or (
+            is_set_apart and has_text
+        ):
+            start = at
+    return start
+
+
+def opens_notes(cell: str) -> bool:
+    return bool(_OPENING.fullmatch(cell.strip()))
 
 
 def may_be_new_row(row: Record, above: Record, layout: Layout) -> bool:

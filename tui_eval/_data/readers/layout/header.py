@@ -1,26 +1,33 @@
 """Detecting the header row and the first row of data, under any titles and comments."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.numbers import as_number
 from tui_eval._data.readers.column_names import check_width
+from tui_eval._data.readers.layout.body_shape import BodyShape
+from tui_eval._data.readers.layout.further_names import (
+    joined_names,
+    may_be_names,
+    names_each_column,
+    words_questions,
+)
 from tui_eval._data.readers.layout.orange import orange_rows
 from tui_eval._data.readers.layout.records import (
-    SEEN_COLUMNS,
     Record,
     is_comment,
     is_figure,
     is_word,
 )
-from tui_eval._data.table import Expected, loose
+from tui_eval._data.table import Expected, loose, quoted
 
 HEAD_ROWS = 200
 """How many rows are enough to see a file's layout."""
+_PROSE = re.compile(r"^[A-Z][a-z]*( [a-z]+)+$|[.:!]$| (of|the|and|by|for|with|from|is|are) ")
 _RULE = re.compile(r"[-=+:|\s]*[-=]{3}[-=+:|\s]*")
 
 
@@ -37,51 +44,34 @@ class Layout:
     declared: tuple[tuple[str, str], ...] = ()
     """Each column's type and role, where the file has Orange's two rows of them."""
     units: Record | None = None
-
-
-class _BodyShape:
-    """What the rows of data look like, judged from the later rows of the file's head."""
-
-    def __init__(self, records: list[Record]) -> None:
-        body = records[len(records) // 3 :][-60:]
-        lengths = Counter(len(record.cells) for record in body)
-        self.width = max(lengths, key=lambda length: (lengths[length], length))
-        self.used = [i for i in range(self.width) if any(row.cell(i) for row in body)]
-        seen = self.used[:SEEN_COLUMNS] + self.used[SEEN_COLUMNS:][-1:]
-        self.values = {i: Counter(row.cell(i) for row in records) for i in seen}
-        self.numeric = [
-            i for i in seen if sum(is_figure(r.cell(i)) - is_word(r.cell(i)) for r in body) > 0
-        ]
-
-    def among_numbers(self, record: Record) -> list[str]:
-        return [record.cell(i) for i in self.numeric]
-
-    def spans(self, record: Record) -> bool:
-        return 2 * len(record.filled) >= len(self.used) + (len(self.used) > 2)
-
-    def has_figures(self, record: Record) -> bool:
-        return len(record.cells) == self.width and self.is_data(record)
-
-    def is_data(self, record: Record) -> bool:
-        """Numbers stand where the others have them or, with no numbers at all, labels recur."""
-        if not self.numeric:
-            counts = [values[record.cell(i)] for i, values in self.values.items() if record.cell(i)]
-            return 2 * sum(count > 1 for count in counts) > len(counts)
-        cells = self.among_numbers(record)
-        return any(map(is_figure, cells)) and not any(map(is_word, cells))
+    heading: tuple[Record, ...] = ()
+    """The rows of names and those under them, which joined files repeat among the data."""
+    shape: BodyShape | None = None
+    """By which notes under the data are known."""
+    totals: tuple[Record, ...] = ()
+    """The rows to skip as totals, each with its label alone."""
 
 
 def find_layout(
-    head: list[Record], study: Study, expected: Expected, line_word: str = "line"
+    head: list[Record],
+    study: Study,
+    expected: Expected,
+    line_word: str = "line",
+    merged: Collection[tuple[int, int]] = (),
 ) -> Layout:
-    """Finds the column names and the first row of data among a file's first records."""
+    """Finds the column names and the first row of data among a file's first records.
+
+    `merged` holds the line and position of each cell that is merged with the one on its left.
+    """
     records = [record for record in head if record.filled]
     if not records:
         raise InputError("The file is empty: it has no rows.", "data")
     check_width(max(len(record.cells) for record in records))
+    if study.reading_rules.extra_rows:
+        records = _with_split_comments(records)
     start = study.header_row or 0
     rows = [r for r in records if r.line >= start and not is_comment(r.cells, 0)] or records
-    shape = _BodyShape(rows)
+    shape = BodyShape(rows)
     if study.header_row is None:
         header = _expected_header(records, expected)
         if header is None and len(rows) > 1 and orange_rows(rows[0], rows[1:], shape.width):
@@ -101,10 +91,54 @@ def find_layout(
         notes = ["no header, so the columns are numbered"]
         if first is not records[0]:
             notes.append(f"data from {line_word} {first.line}")
-        return Layout([""] * shape.width, first.line, tuple(notes), line_word, expected)
-    return _layout_under(
-        header, [row for row in rows if row.line > header.line], shape, study, expected, line_word
-    )
+        return Layout(
+            [""] * shape.width,
+            first.line,
+            tuple(notes),
+            line_word,
+            expected,
+            shape=shape if study.reading_rules.extra_rows else None,
+        )
+    under = [row for row in rows if row.line > header.line]
+    if not study.reading_rules.extra_rows:
+        return _layout_under(header, under, shape, study, expected, line_word)
+
+    heading, notes = [header], []
+    above = [row for row in rows if row.line < header.line]
+    if two_rows := _two_rows_of_names([*above[-1:], header, *under[:1]], header, shape, merged):
+        heading, names = two_rows
+        header = Record(heading[0].line, names)
+        under = [row for row in under if row.line > heading[1].line]
+        notes.append(f"names on {line_word}s {header.line} and {heading[1].line}")
+    while len(under) > 1 and words_questions(under[0], shape):
+        if _has_known_label(under[0], shape, expected):
+            break
+        heading.append(row := under.pop(0))
+        notes.append(f"skipped {line_word} {row.line}, {quoted(row.filled[0])}, under the header")
+    layout = _layout_under(header, under, shape, study, expected, line_word)
+    heading += filter(None, [layout.units])
+    return replace(layout, notes=(*layout.notes, *notes), heading=tuple(heading), shape=shape)
+
+
+def _with_split_comments(records: list[Record]) -> list[Record]:
+    """Marks the first lines as comments where spaces, as separators, have cut off their #."""
+    split = list(takewhile(lambda record: record.cells[0] == "#", records))
+    if len(split) == 1 and len(split[0].cells) == len(records[-1].cells):
+        return records  # A column is called #.
+    return [Record(r.line, ["# ", *r.cells[1:]]) for r in split] + records[len(split) :]
+
+
+def _two_rows_of_names(
+    near: list[Record], header: Record, shape: BodyShape, merged: Collection[tuple[int, int]]
+) -> tuple[list[Record], list[str]] | None:
+    """The header with the row above or below, and their names, if its own do not suffice."""
+    if len(header.cells) < shape.width or names_each_column(header.cells, shape):
+        return None
+    for top, bottom in pairwise(near):
+        is_names = bottom is header or may_be_names(bottom, shape)
+        if is_names and (names := joined_names(top, bottom, shape, merged)):
+            return [top, bottom], names
+    return None
 
 
 def _expected_header(records: list[Record], expected: Expected) -> Record | None:
@@ -118,7 +152,7 @@ def _expected_header(records: list[Record], expected: Expected) -> Record | None
 
 
 def _guess_header(
-    records: list[Record], rows: list[Record], shape: _BodyShape, study: Study
+    records: list[Record], rows: list[Record], shape: BodyShape, study: Study
 ) -> Record | None:
     """The row with the most names above the data. Of equals, the first after the last gap."""
     spanning = list(filter(shape.spans, rows)) or rows
@@ -143,11 +177,20 @@ def _guess_header(
     # NumPy and many instruments write the names in a last comment.
     comments = [r for r in records if r.line < first.line and is_comment(r.cells, 0)]
     if comments and len(_uncommented(comments[-1].cells, shape.width)) == shape.width:
-        return comments[-1]
+        is_prose = study.reading_rules.extra_rows and _is_prose(comments[-1], study)
+        return None if is_prose else comments[-1]
     return None
 
 
-def _are_numeric_names(row: Record, shape: _BodyShape, study: Study) -> bool:
+def _is_prose(comment: Record, study: Study) -> bool:
+    """Split at its spaces, a sentence may have as many words as the table has columns."""
+    mark, *words = comment.filled
+    if mark.strip("#") or (study.target and loose(study.target) in map(loose, words)):
+        return False
+    return bool(_PROSE.search(" ".join(words)))
+
+
+def _are_numeric_names(row: Record, shape: BodyShape, study: Study) -> bool:
     """Years, wavelengths and pandas' 0, 1, 2 rise in equal steps, as a row of data seldom does."""
     if not shape.is_data(row):
         return False
@@ -172,7 +215,7 @@ def _uncommented(cells: list[str], width: int) -> list[str]:
 def _layout_under(
     header: Record,
     rows: list[Record],
-    shape: _BodyShape,
+    shape: BodyShape,
     study: Study,
     expected: Expected,
     line_word: str,
@@ -208,7 +251,7 @@ def _layout_under(
     )
 
 
-def _is_subheading(row: Record, shape: _BodyShape, study: Study, expected: Expected) -> bool:
+def _is_subheading(row: Record, shape: BodyShape, study: Study, expected: Expected) -> bool:
     """A row of units, or a line drawn under the names."""
     cells = shape.among_numbers(row)
     words = [cell for cell in cells if is_word(cell) and cell not in study.missing]
@@ -218,7 +261,7 @@ def _is_subheading(row: Record, shape: _BodyShape, study: Study, expected: Expec
     return is_rule or (are_units and not _has_known_label(row, shape, expected))
 
 
-def _has_known_label(row: Record, shape: _BodyShape, expected: Expected) -> bool:
+def _has_known_label(row: Record, shape: BodyShape, expected: Expected) -> bool:
     levels = {level for feature in expected.features for level in feature.levels or ()}
     return any(
         is_word(cell := row.cell(i)) and (values[cell] > 1 or cell in levels)
