@@ -126,15 +126,9 @@ def test_the_naive_forecast_follows_each_series_through_shuffled_and_missing_row
     assert "loses to" in warnings_of(result)["no-better-than-naive"]
 
 
-@pytest.mark.parametrize(("features", "is_advised"), [("x", True), (["x", "day"], False)])
-def test_losing_to_naive_points_to_a_time_that_no_model_saw(features, is_advised):
-    result = run(shops(), **{**IN_TIME, "features": features}, naive=7, series="shop")
-    assert ('did not see "day"' in warnings_of(result)["no-better-than-naive"]) == is_advised
-
-
 def test_series_with_times_of_their_own_count_their_own():
     frame = shops().assign(day=np.arange(84))
-    result = run(frame, time="day", features="x", naive=1, series="shop")
+    result = run(frame, time="day", features="x", naive=1, series="shop", evaluators="kfold")
     expected = (frame.groupby("shop").y.diff() ** 2).mean()
     assert final_mse(result["references"][0]) == pytest.approx(expected)
 
@@ -156,7 +150,8 @@ def test_in_time_order_the_lag_after_the_gap_is_there_by_default():
 
 
 def test_repeated_times_without_a_series_have_no_naive_forecast():
-    result = run(shops(), **IN_TIME)
+    assert "no-naive-reference" not in warnings_of(run(shops(), **IN_TIME))
+    result = run(shops(), **IN_TIME, naive=1)
     assert result["references"] == []
     assert "--series" in warnings_of(result)["no-naive-reference"]
 

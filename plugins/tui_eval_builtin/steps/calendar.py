@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval.api import Columns, FittedStep, Floats, Ints, Rows, Step, StepTraits, saved_as
+from tui_eval.api import Columns, FittedStep, Floats, Ints, Rows, Step, StepTraits, option, saved_as
+from tui_eval_builtin.steps.season import Season
 
 _LEVELS: dict[str, Sequence[str]] = {
     "weekday": ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"),
@@ -21,11 +22,15 @@ class Calendar(Step):
     """Adds the weekday, month and hour of each date, as categories.
 
     A date alone is a count of days, from which few models can learn a weekly or a yearly pattern.
-    A part that never varies in training, such as the hour of plain dates, is not added. The date
-    must be a feature: name the --time column in --features to use it too.
+    A part that never varies in training, such as the hour of plain dates, is not added.
+
+    With season=true, a --time column that spans a year or more also gives how far the year has
+    gone, and two waves of each year and half-year. It may then be in decimal years, as 2024.25 is.
 
     French: variables calendaires.
     """
+
+    season: bool = option(False, help="Add the place of the time within its year, and its waves")
 
     sampling_weights = True
 
@@ -40,15 +45,20 @@ class Calendar(Step):
         )
 
     def describe(self) -> str:
-        return "The weekday, month and any hour of each date were added as categories."
+        season = ", and the place of the time within its year as waves" if self.season else ""
+        return f"The weekday, month and any hour of each date were added as categories{season}."
 
     def fit(self, rows: Rows) -> FittedStep:
-        parts = []
+        parts: list[DatePart | Season] = []
         for column in np.flatnonzero(rows.columns.is_date).tolist():
             for unit in _LEVELS:
                 values = _values(rows.x[:, column], unit)
                 if len(seen := np.unique(values[values >= 0])) > 1:
                     parts.append(DatePart(column, unit, seen))
+        for column in np.flatnonzero(rows.columns.is_time & self.season).tolist():
+            season = Season(column, is_date=bool(rows.columns.is_date[column]))
+            if season.suits(rows.x):
+                parts.append(season)
         return DateParts(tuple(parts))
 
 
@@ -74,7 +84,7 @@ class DatePart:
 @saved_as("date-parts")
 @dataclass(frozen=True, eq=False)
 class DateParts(FittedStep):
-    parts: tuple[DatePart, ...]
+    parts: tuple[DatePart | Season, ...]
 
     def transform(self, x: Floats) -> Floats:
         return np.column_stack([x, *(part.codes(x) for part in self.parts)]) if self.parts else x

@@ -18,7 +18,9 @@ def test_groups_that_overlap_in_time_are_pointed_out(groups, warns):
 
 
 def test_shuffling_rows_that_have_a_time_is_pointed_out():
-    assert "time-ignored" in codes(result_of(generated(times=np.arange(60.0)), "linear"))
+    dataset = generated(times=np.arange(60.0))
+    assert "time-ignored" in codes(result_of(dataset, "linear", evaluators="kfold"))
+    assert "time-ignored" not in codes(result_of(dataset, "linear"))
 
 
 @pytest.mark.parametrize(("evaluator", "warns"), [("kfold", True), ("bootstrap-oob", False)])

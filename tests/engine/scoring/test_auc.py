@@ -55,7 +55,7 @@ def test_the_note_gives_the_pooled_figure():
 
 def test_in_time_order_only_pairs_within_a_block_count():
     data = with_info(sites(count=6), groups=None)
-    result = result_of(data, WEAK, metrics="auc", evaluators="time-ordered")
+    result = result_of(data, WEAK, metrics="auc", evaluators="time-ordered folds=5")
     expected = np.nanmean(wins(data.y[40:], data.x[40:, 0], np.arange(200) // 40))
     assert scores(result) == pytest.approx([expected])
     assert result.baseline.estimate("time-ordered", "auc").value == 0.5

@@ -62,7 +62,7 @@ def test_in_time_order_weights_come_from_earlier_blocks(search):
     earlier = [(block > 0) & (block < k) for k in range(2, 6)]
     share = np.array([0, 0.5, *(greedy(values[:, rows], data.y[rows]) for rows in earlier)])[block]
     expected = np.nanmean(((1 - share) * values[0] + share * values[1] - data.y) ** 2)
-    result = result_of(data, *MODELS, evaluators="time-ordered", search=search)
+    result = result_of(data, *MODELS, evaluators="time-ordered folds=5", search=search)
     assert scores(result)[2] == pytest.approx(expected)
 
 

@@ -42,7 +42,9 @@ def test_a_dropped_candidate_is_fitted_no_further():
 
 def test_in_time_order_the_race_starts_from_the_latest_block_and_waits_for_20_blocks():
     FITTED.clear()
-    result_of(generated(1200), "linear", "spy shift=9", search="race", evaluators="time-ordered")
+    result_of(
+        generated(1200), "linear", "spy shift=9", search="race", evaluators="time-ordered folds=5"
+    )
     # 1,000 tested rows make 32 blocks, so three folds hold 20 of them.
     assert [len(rows) for rows in FITTED] == [1000, 800, 600]
 

@@ -31,6 +31,8 @@ class Columns:
     """Whether it holds a whole category in one column, as codes: level numbers from 0."""
     is_date: Bools = _BLANK
     """Whether it counts days since 1970."""
+    is_time: Bools = _BLANK
+    """Whether it is the study's time, as a date or as a number."""
     has_gaps: Bools = _BLANK
     """Whether it is a number that may be NaN, in these rows or in those to predict."""
     has_many_levels: Bools = _BLANK

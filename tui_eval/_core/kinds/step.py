@@ -96,6 +96,10 @@ class FittedStep:
         """
         return self
 
+    def added_back(self, x: Floats) -> Floats | float:
+        """What to add to the next part's predictions for these rows, before `correct`."""
+        return 0.0
+
     def correct(self, predicted: Floats) -> Floats:
         """The final predictions, from the next part's: (rows,) or (rows, classes)."""
         return predicted

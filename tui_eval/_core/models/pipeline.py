@@ -84,7 +84,8 @@ class PipelineModel(Model):
     supervised: bool
 
     def predict(self, x: Floats) -> Floats:
-        return self.step.correct(self.model.predict(_transform(self.step, x)))
+        predicted = self.model.predict(_transform(self.step, x))
+        return self.step.correct(predicted + self.step.added_back(read_only(x)))
 
     def facts(self) -> Facts:
         return _facts(self.step, self.model.facts(), self.supervised)
@@ -162,7 +163,8 @@ class _Branch:
     models: FittedGrid
 
     def predict(self, x: Floats) -> Iterator[Floats]:
-        predicted = self.models.predict(_transform(self.tuned[0], x))
+        first = self.tuned[0]
+        predicted = self.models.predict(_transform(first, x)) + first.added_back(read_only(x))
         return (step.correct(own) for step, own in zip(self.tuned, predicted, strict=True))
 
 

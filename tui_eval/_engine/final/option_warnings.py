@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.splitting.resamplings import Periods
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import first_and_rest
 from tui_eval._engine.plan.plan import Plan
@@ -36,17 +37,28 @@ def _picked_by_hand(plan: Plan) -> Iterator[Notice]:
 
 
 def _time_ignored(plan: Plan) -> Iterator[Notice]:
-    if plan.dataset.info.times is not None and not plan.keeps_order:
-        yield Notice(
-            "time-ignored",
-            f"The rows have a time, but {plan.select_by} shuffles them and so trains on the "
-            "future. To forecast, select by an evaluator that keeps their order.",
+    if plan.dataset.info.times is None or plan.keeps_order:
+        return
+    remedy = "For later times, select by time-ordered."
+    if plan.dataset.info.groups is not None:
+        remedy = (
+            "The estimate is for new groups over the same times. For later times of the same "
+            "groups, pass --series in place of --group, and select by time-ordered."
         )
+    yield Notice(
+        "time-ignored",
+        f"The rows have a time, but {plan.select_by} shuffles them and so trains on the "
+        f"future. {remedy}",
+    )
 
 
 def _groups_overlap_in_time(plan: Plan) -> Iterator[Notice]:
     groups, times = plan.dataset.info.groups, plan.dataset.info.times
-    if groups is None or not any(resampling.ordered for resampling in plan.resamplings.values()):
+    # Given the times, periods train only on what an earlier group had done by then.
+    if groups is None or not any(
+        each.ordered and (times is None or not isinstance(each, Periods))
+        for each in plan.resamplings.values()
+    ):
         return
     in_time = groups if times is None else groups[times.argsort(kind="stable")]
     if np.count_nonzero(np.diff(in_time)) >= len(np.unique(groups)):

@@ -158,15 +158,10 @@ def _no_better_than_naive(naive: ReferenceResult, lag: int, result: Result) -> I
     ):
         return
     loses = difference.is_worse(higher_is_better=not higher)
-    unused_time = "".join(
-        f' The models did not see "{name}": to learn a trend or season, name it in --features too.'
-        for name, reason in result.data.left_out.items()
-        if reason == "time"
-    )
     yield Notice(
         "no-better-than-naive",
         f"By {result.metric.name}, the winner {'loses to' if loses else 'cannot be told from'} "
         f"repeating the target of {'the time before' if lag == 1 else f'{lag:,} times earlier'}. "
-        "That holds only if the earlier value is known when the prediction is due: if so, add it "
-        f"as a feature, and if not, pass a longer lag to --naive.{unused_time}",
+        "That reference knows earlier values that the models do not. To forecast from them, pass "
+        "--horizon. If they come too late to be used, pass a longer lag to --naive.",
     )

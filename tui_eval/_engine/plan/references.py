@@ -76,11 +76,13 @@ def references_of(plan: Plan) -> Iterator[Reference | Notice]:
         try:
             yield from _naive(plan, lag)
         except NotApplicable as reason:
-            yield Notice(
-                "no-naive-reference",
-                f"There is no naive forecast to compare with, as {reason}. With --series, name the "
-                "column that tells such rows apart, such as the shop.",
-            )
+            # Unasked, its absence is no news: bookings or loans of one day form no series.
+            if plan.study.naive or plan.study.series:
+                yield Notice(
+                    "no-naive-reference",
+                    f"There is no naive forecast to compare with, as {reason}. With --series, name "
+                    "the column that tells such rows apart, such as the shop.",
+                )
             return
 
 

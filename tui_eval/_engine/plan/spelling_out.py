@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.splitting.resamplings import Periods
+from tui_eval._core.splitting.splits import population_of
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
@@ -35,6 +39,9 @@ def spelt_out(
     )
     if study.score_only:
         return replace(study, metrics=metrics), ()
+    if _selects_in_time(study, dataset):
+        in_time = catalogue.own(defaults.EVALUATOR_IN_TIME, "evaluator")
+        study = replace(study, evaluators=(f"{in_time} periods={Periods.folds}",))
     models = study.models or tuple(map(catalogue.own_spec, dataset.suggested_models))
     named = replace(
         study,
@@ -49,6 +56,19 @@ def spelt_out(
     return _default_run(study, named, dataset, catalogue)
 
 
+def _selects_in_time(study: Study, dataset: Dataset) -> bool:
+    """Whether the rows have a time, and nothing that the user said rules out keeping its order."""
+    names_folds = (study.select_by or "").casefold().startswith(defaults.EVALUATOR)
+    if dataset.info.times is None or study.evaluators or study.splits or names_folds:
+        return False
+    if dataset.info.groups is None:
+        return True
+    # Groups that mostly start together leave none that are both new and later.
+    times, starts = np.unique(dataset.info.times), population_of(dataset).times
+    assert starts is not None
+    return bool(starts[len(starts) // 2] > times[len(times) // 10])
+
+
 def _default_run(
     study: Study, named: Study, dataset: Dataset, catalogue: Catalogue
 ) -> tuple[Study, tuple[Notice, ...]]:
@@ -61,7 +81,9 @@ def _default_run(
     pools = why_not_pooled(select_by, evaluators, resamplings_of(evaluators)) is None
     warnings = _lightgbm_warnings(dataset, catalogue)
     under_costs = named.metrics[0] == catalogue.own(defaults.COST, "metric")
-    rounds = Portfolio(TableShape.of(dataset), effort, not warnings, under_costs).rounds()
+    selecting = resamplings_of(evaluators).get(select_by)
+    shape = TableShape.of(dataset, in_time_order=selecting is not None and selecting.ordered)
+    rounds = Portfolio(shape, effort, not warnings, under_costs).rounds()
     if pools:
         # The blend goes first, so that a run that the time limit cuts short still has it.
         rounds[0].insert(0, defaults.BLEND)

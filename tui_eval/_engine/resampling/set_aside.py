@@ -6,7 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval._core.splitting.resamplings import Holdout, splits_in_time
+from tui_eval._core.splitting.resamplings import (
+    Holdout,
+    Periods,
+    known_before_the_test,
+    splits_in_time,
+)
 from tui_eval._core.splitting.splits import Population, Resampling, Split, population_of
 from tui_eval._core.support.errors import InputError, as_input_error
 from tui_eval._engine.plan.final_methods import SetAside
@@ -28,14 +33,21 @@ class _Latest(Resampling):
         return splits_in_time(population, [population.unit_count - size], self.gap)
 
 
+@dataclass(frozen=True)
+class _LatestPeriod(_Latest):
+    """As under `Periods`, an earlier group's later rows are not trained on."""
+
+    def draw(self, population: Population, rng: np.random.Generator) -> list[Split]:
+        return [known_before_the_test(split, population) for split in super().draw(population, rng)]
+
+
 def set_aside(plan: Plan) -> tuple[RowSubset, SplitSet | None]:
     """The rows to select on and, where the plan keeps some back, the split that does so."""
     whole, method = RowSubset(plan.dataset, plan.study.seed), plan.final.instance
     if not isinstance(method, SetAside):
         return whole, None
-    resampling = (
-        _Latest(method.fraction, plan.gap) if plan.keeps_order else Holdout(method.fraction)
-    )
+    latest = _LatestPeriod if isinstance(plan.folds(1), Periods) else _Latest
+    resampling = latest(method.fraction, plan.gap) if plan.keeps_order else Holdout(method.fraction)
     with as_input_error("final", "The final holdout"):
         split_set = draw_splits(whole, resampling, "set aside")
     training = np.flatnonzero(split_set.splits[0].counts(len(plan.dataset)))

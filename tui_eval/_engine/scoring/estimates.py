@@ -28,6 +28,7 @@ def estimate_metric(
             evidence = evidence_from(
                 held_out, named.instance, plan.intervals[name], plan.study.confidence, notices
             )
+            evidence.for_next_period = plan.study.interval is None
             found = Estimates(evidence.held_out_scores(), evidence.bounds(inflation=inflation))
             return evidence.finish(found, 1)[0]
     except NotApplicable as reason:

@@ -135,6 +135,7 @@ def evidence_of(
         training_scores=lambda: np.array([f and f.scores.get(metric) for f in fits], np.float64),
         no_information_losses=no_information,
         tallies=tallied,
+        for_next_period=plan.study.interval is None,
     )
 
 

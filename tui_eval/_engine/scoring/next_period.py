@@ -1,66 +1,87 @@
 """A prediction interval for the score of the next period, from the scores of past ones.
 
 In time order the error differs from one period to the next by more than its rows explain, so an
-interval for the mean error misses the next period's. docs/methods.md gives the formula.
+interval for the mean error misses the next period's. docs/methods.md gives the formula, and
+benchmarks/next_period.py measures it on real tables.
 """
 
 from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from tui_eval._core.kinds.interval import Bounds
 from tui_eval._core.splitting.resamplings import rows_by
 from tui_eval._core.support.arrays import Floats, Ints
-from tui_eval._engine.resampling.split_set import FEWEST_PERIODS
 from tui_eval._engine.scoring.held_out import Pooled, mean_of_defined
 
+_DRIFT_OF_ERRORS, _DRIFT_OF_CLASSES = 0.3, 0.2
+"""How far real tables' periods usually differ, as the deviation of a logarithm: of the size of
+numeric errors, and of a classifier's shortfall from a perfect score.
+"""
+_PRIOR_PERIODS = 4
+"""The degrees of freedom that the usual drift counts for. A few periods may be alike by chance."""
 _OFFSET = 0.1
 """As a share of the mean loss. Without it, one period with almost no loss stretches both ends."""
 
-
-def period_scores(held_out: Pooled, periods: Ints) -> Floats:
-    """(candidates, periods), with NaN where undefined."""
-    parts = (held_out.predictions.on_rows(rows) for rows in rows_by(periods) if len(rows))
-    return np.stack([held_out.metric.scores(part) for part in parts], axis=-1)
+_Scale = Callable[[Floats], Floats]
 
 
 def next_period_bounds(
-    periods: Floats, shift: Floats, limits: tuple[float, float], confidence: float
+    held_out: Pooled, periods: Ints, around: Floats, confidence: float
 ) -> Bounds:
-    """From (candidates, periods) scores, each moved by its candidate's `shift`.
-
-    NaN where too few periods have a score.
-    """
-    lowest, highest = limits
-    scores = np.clip(periods + shift[:, np.newaxis], lowest, highest)
-    if np.isfinite(highest - lowest):
-        # The angular scale steadies the variance of a rate, and is finite at both limits.
-        angles = np.arcsin(np.sqrt((scores - lowest) / (highest - lowest)))
-        ends = np.sin(_student(angles, confidence).clip(0, np.pi / 2)) ** 2
-        low, high = lowest + (highest - lowest) * ends
-    elif np.isfinite(lowest):
-        low, high = lowest + _on_logs(scores - lowest, confidence)
-    elif np.isfinite(highest):
-        high, low = highest - _on_logs(highest - scores, confidence)
-    else:
-        low, high = _student(scores, confidence)
-    return low, high
-
-
-def _on_logs(losses: Floats, confidence: float) -> Floats:
-    mean = mean_of_defined(losses)
-    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-        logs = np.log(losses / mean[:, np.newaxis] + _OFFSET)
-        return np.asarray(mean * (np.exp(_student(logs, confidence)) - _OFFSET))
-
-
-def _student(values: Floats, confidence: float) -> Floats:
-    """(2, candidates): the ends of Student's interval for one more value."""
+    """For each candidate, with its scores moved as its own is to `around`. NaN if it has none."""
     from scipy.special import stdtrit
 
-    count = np.count_nonzero(~np.isnan(values), axis=-1).astype(np.float64)
-    count[count < FEWEST_PERIODS] = np.nan
-    centre = mean_of_defined(values)
-    variance = mean_of_defined((values - centre[:, np.newaxis]) ** 2) * count / (count - 1)
-    margin = stdtrit(count - 1, (1 + confidence) / 2) * np.sqrt(variance * (1 + 1 / count))
-    return np.array([centre - margin, centre + margin])
+    metric, predictions, own = held_out.metric, held_out.predictions, held_out.scores()
+    limits = metric.limits(predictions.classes)
+    worse = -1 if metric.higher_is_better else 1
+    past = np.array([metric.scores(predictions.on_rows(rows)) for rows in rows_by(periods)])
+    past[~np.isfinite(past)] = np.nan
+    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+        scaled, unscaled = _scales(limits, mean_of_defined(past.T))
+        values = scaled(past) + (scaled(around) - scaled(own))
+        count = np.count_nonzero(~np.isnan(values), axis=0)
+        mean = mean_of_defined(values.T)
+        drift = scaled(own) - scaled(_after_a_usual_drift(held_out, own, limits))
+        noise = scaled(own + worse * held_out.standard_errors()) - scaled(own)
+        prior = np.nan_to_num(np.fmax(drift**2, count * noise**2))
+        freedom = count - 1 + _PRIOR_PERIODS
+        variance = (np.nansum((values - mean) ** 2, axis=0) + _PRIOR_PERIODS * prior) / freedom
+        margin = stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variance * (1 + 1 / count))
+        # A bad last period is often the start of worse ones.
+        start = mean + worse * np.fmax(worse * (values[-1] - mean), 0)
+        ends = unscaled(np.array([mean - worse * margin, start + worse * margin]))
+    return ends.min(axis=0), ends.max(axis=0)
+
+
+def _after_a_usual_drift(held_out: Pooled, scores: Floats, limits: tuple[float, float]) -> Floats:
+    """The scores of a period that is easier by the usual drift."""
+    predictions, metric = held_out.predictions, held_out.metric
+    if predictions.classes:
+        best = limits[metric.higher_is_better]
+        return np.asarray(best + (scores - best) * math.exp(-_DRIFT_OF_CLASSES))
+    errors = (predictions.values - predictions.truth) * math.exp(-_DRIFT_OF_ERRORS)
+    easier = replace(predictions, values=predictions.truth + errors)
+    return replace(held_out, predictions=easier).scores()
+
+
+def _scales(limits: tuple[float, float], typical: Floats) -> tuple[_Scale, _Scale]:
+    """To a rising scale on which periods' scores are about Gaussian, and back."""
+    lowest, highest = limits
+    if math.isfinite(span := highest - lowest):
+        # The angular scale steadies the variance of a rate, and is finite at both limits.
+        return (
+            lambda scores: np.arcsin(np.sqrt(np.clip((scores - lowest) / span, 0, 1))),
+            lambda angles: lowest + span * np.sin(angles.clip(0, np.pi / 2)) ** 2,
+        )
+    if math.isinf(lowest) and math.isinf(highest):
+        return np.asarray, np.asarray
+    limit, sign = (lowest, 1) if math.isfinite(lowest) else (highest, -1)
+    return (
+        lambda scores: sign * np.log((scores - limit) / (typical - limit) + _OFFSET),
+        lambda logs: limit + (typical - limit) * (np.exp(sign * logs) - _OFFSET),
+    )

@@ -19,7 +19,7 @@ from tui_eval._core.support.arrays import Floats, read_only
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.held_out import HeldOut, Pooled, mean_of_defined
-from tui_eval._engine.scoring.next_period import next_period_bounds, period_scores
+from tui_eval._engine.scoring.next_period import next_period_bounds
 from tui_eval._engine.scoring.unseen_losses import with_unseen_losses
 from tui_eval._engine.scoring.unseen_mistakes import unseen_margins
 from tui_eval._host.configured import Configured
@@ -99,14 +99,7 @@ class ResampleResult(Evidence):
         periods = held_out.split_set.periods if self.for_next_period else None
         if periods is None or not isinstance(held_out, Pooled):
             return low, high
-        below, above = next_period_bounds(
-            period_scores(held_out, periods),
-            scores - held_out.scores(),
-            self.metric.limits(self.classes),
-            self.confidence,
-        )
-        if np.isnan(below).all():
-            self.interval_note = "too few periods have a score to tell how the next may differ"
+        below, above = next_period_bounds(held_out, periods, scores, self.confidence)
         return np.fmin(low, below), np.fmax(high, above)
 
     def _spread(self, scores: Floats, inflation: float) -> Spread:

@@ -29,9 +29,27 @@ def with_old_assumptions(study: Study, version: int) -> Study:
     )
     if study.time and not study.evaluators:
         study = replace(study, evaluators=("kfold",))
+    # The time was no feature unless `features` named it, and that list still decides alone.
+    if study.time not in (None, study.target, *study.drop) and not (
+        study.features or study.score_only
+    ):
+        study = replace(study, drop=(*study.drop, str(study.time)))
+    study = replace(study, evaluators=tuple(map(_with_even_blocks, study.evaluators)))
+    if study.select_by and study.select_by.casefold().startswith("time-ordered "):
+        given = {"folds": "5", "gap": "0"} | dict(re.findall(r"(\w+)=(\d+)", study.select_by))
+        whole = "time-ordered folds={folds} gap={gap} periods=5 length=none".format_map(given)
+        study = replace(study, select_by=whole)
     if study.select_by and _WHOLE_KFOLD_OF_0_1.fullmatch(study.select_by):
         study = replace(study, select_by=f"{study.select_by} enough=none")
     return study
+
+
+def _with_even_blocks(spec: str) -> str:
+    """`time-ordered` cut all the rows into blocks, five unless it said how many."""
+    name, *options = spec.casefold().split() or [""]
+    if name != "time-ordered" or any(option.startswith("folds") for option in options):
+        return spec
+    return f"{spec} folds=5"
 
 
 def with_old_defaults(study: Study) -> Study:

@@ -11,6 +11,7 @@ METRICS_OF_A_COLUMN = {
     "probabilities": METRICS_OF_PROBABILITIES,
 }
 EVALUATOR = "kfold"
+EVALUATOR_IN_TIME = "time-ordered"
 SEARCH = "grid"
 COST = "cost"
 RULE = "best"

@@ -89,7 +89,7 @@ class ModelSpecs:
             "size": (",".join(str(size >> times) for times in halvings if size >> times >= 10), ""),
         }
         options = (f"{name}={own}" for name, (own, usual) in with_defaults.items() if own != usual)
-        steps = ["calendar"] if shape.has_dates else []
+        steps = [self._calendar] if shape.has_dates or shape.has_seasons else []
         if not ordered and max(shape.levels, default=0) > _MOST_LEVELS_TO_SPLIT:
             steps.append(f"target-encode levels={_MOST_LEVELS_TO_SPLIT}")
         return " | ".join([*steps, f"lightgbm {' '.join(options)}"])
@@ -101,7 +101,7 @@ class ModelSpecs:
         """
         shape = self.shape
         steps = {
-            "calendar": shape.has_dates,
+            self._calendar: shape.has_dates or shape.has_seasons,
             "flag-gaps": shape.has_gaps,
             f"target-encode levels={_MOST_LEVELS_AS_COLUMNS}": shape.has_codes,
             "clip margin=0.25": clip and shape.numbers > 0,
@@ -113,6 +113,16 @@ class ModelSpecs:
             return ""
         # Trees stay near the targets that they saw. A curve can overshoot, and exp magnifies that.
         return f"log-target{'' if self.is_of_trees(spec) else ' cap=true'} | {spec}"
+
+    def with_trend(self, spec: str) -> str:
+        """For a model that cannot itself continue a trend past the times that it saw."""
+        return (
+            f"trend | {spec}" if spec and self.shape.follows_time and not self.shape.classes else ""
+        )
+
+    @property
+    def _calendar(self) -> str:
+        return "calendar season=true" if self.shape.has_seasons else "calendar"
 
     def _share(self, columns: float) -> float:
         """The share of the features that a tree tries: all of a few, and about 3√p of many."""

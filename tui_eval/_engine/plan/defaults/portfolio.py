@@ -42,10 +42,9 @@ class Portfolio:
 
     def _first(self) -> Iterator[str]:
         yield self._models.linear()
-        if self.shape.rows < LARGE:
-            yield self._shallow()
-        else:
-            yield self._models.boosted(48, leaves=31, rate=0.2)
+        is_large = self.shape.rows >= LARGE
+        trees = self._models.boosted(48, leaves=31, rate=0.2) if is_large else self._shallow()
+        yield from (trees, self._models.with_trend(trees))
 
     def _second(self) -> Iterator[str]:
         shape, models = self.shape, self._models
@@ -54,10 +53,10 @@ class Portfolio:
         if shape.rows < 4 * shape.features and not shape.classes:
             yield models.on_matrix("pls")
         if shape.rows < SMALL:
-            yield models.kernel("1.5,4")
-            yield models.randomised(400, leaves=8)
+            flexible = [models.kernel("1.5,4"), models.randomised(400, leaves=8)]
         else:
-            yield self._middling() if shape.rows < MEDIUM else self._deep()
+            flexible = [self._middling() if shape.rows < MEDIUM else self._deep()]
+        yield from (*flexible, *map(models.with_trend, flexible))
 
     def _smooth(self) -> Iterator[str]:
         shape, models = self.shape, self._models
@@ -74,6 +73,7 @@ class Portfolio:
             yield models.extra_trees()
         if shape.rows < LARGE:
             yield models.on_logs(self._shallow())
+            yield models.on_logs(models.with_trend(self._shallow()))
         if SMALL <= shape.rows < LARGE:
             yield models.randomised(1200, leaves=8)
         if SMALL <= shape.rows < MEDIUM and shape.levels and shape.classes < _MANY_CLASSES:

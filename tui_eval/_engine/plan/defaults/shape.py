@@ -23,13 +23,18 @@ class TableShape:
     """Some category has too many levels for 0/1 columns."""
     has_gaps: bool = False
     has_dates: bool = False
+    follows_time: bool = False
+    """The splits keep the order of time, and the time is a feature."""
+    has_seasons: bool = False
+    """That time is a date, or may be one in decimal years."""
     classes: int = 0
     is_skewed: bool = False
     """The target is positive with a long right tail, which its logarithm shortens."""
 
     @classmethod
-    def of(cls, dataset: Dataset) -> TableShape:
-        features = dataset.features
+    def of(cls, dataset: Dataset, *, in_time_order: bool = False) -> TableShape:
+        features, is_time = dataset.features, dataset.columns.is_time & in_time_order
+        has_fractions = (dataset.x[:, is_time] % 1 > 0).any()
         return cls(
             rows=len(dataset),
             numbers=sum(feature.levels is None for feature in features),
@@ -37,6 +42,8 @@ class TableShape:
             has_codes=any(feature.coded for feature in features),
             has_gaps=bool(len(dataset.gappy_columns)),
             has_dates=bool(dataset.columns.is_date.any()),
+            follows_time=bool(is_time.any()),
+            has_seasons=bool(dataset.columns.is_date[is_time].any() or has_fractions),
             classes=len(dataset.classes),
             is_skewed=not dataset.classes and _is_skewed(dataset.y_to_fit),
         )
