@@ -100,7 +100,7 @@ def _are_counts(column: Column) -> bool:
         return False
     rows = np.bincount(column.values[~np.isnan(column.values)].astype(np.intp))
     if len(rows) == 3:  # Three classes often come in falling order too.
-        return bool((3 * rows[1:] <= rows[:-1]).all() and 20 * rows[-1] <= rows.sum())
+        return bool((2 * rows[1:] <= rows[:-1]).all() and 20 * rows[-1] <= rows.sum())
     peak = int(rows.argmax())
     for side in (rows[peak:], rows[peak::-1]):
         lowest = np.minimum.accumulate(side)
