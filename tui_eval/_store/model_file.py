@@ -18,6 +18,7 @@ from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.study.reading_rules import RULES
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.formats import check_format
+from tui_eval._store.migrations.first_gaps import with_medians
 from tui_eval._store.migrations.model_1 import PickledWinner
 from tui_eval._store.parts.names import PartNames, UnknownPart
 from tui_eval._store.parts.payload import Payload, payload_of
@@ -99,6 +100,8 @@ def read_model(path: Path, tell: Callable[[str], None], *, trust: bool = False) 
         winner = stored.load()
         if not _is_a_winner(winner):
             raise ValueError("it holds no winner")
+        if isinstance(stored, PickledWinner):
+            winner = with_medians(winner, path.parent)
     if said and header["libraries"] != library_versions():
         tell(f"{subject} was {_saved_with(header)}, and may predict differently now. {_REMEDY}")
     rules = stored.read_without if isinstance(stored, PickledWinner) else header["read_without"]

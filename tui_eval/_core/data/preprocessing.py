@@ -147,7 +147,8 @@ def reencode(rows: Rows, encoding: Encoding) -> tuple[Rows, Preprocessing | None
     """Converts rows from the encoding of an ensemble or a step to that of the model behind it."""
     given = rows.columns
     other_form = given.is_level if encoding.codes else given.is_code
-    if not other_form.any() and (encoding.gaps or not given.has_gaps.any()):
+    is_filled = _unseen_gaps(rows.x, given, slice(None)) if encoding.gaps else given.has_gaps
+    if not other_form.any() and not is_filled.any():
         return rows, None
     counts = np.ones(len(rows)) if rows.weighted else np.ceil(rows.weights)
     preprocessing, columns = _learn(rows.x, given, counts.astype(np.intp), encoding)
@@ -159,12 +160,10 @@ def _learn(
 ) -> tuple[Preprocessing, Columns]:
     if not encoding.codes and len(given.feature) and given.has_many_levels.all():
         raise ValueError("every feature has too many values for it; put target-encode before it")
-    if encoding.gaps:
-        fills = np.full(x.shape[1], np.nan)
-    else:
-        fills = medians(x, counts, np.flatnonzero(given.has_gaps))
-        fills[given.is_code] = np.nan
-        given = replace(given, has_gaps=np.zeros_like(given.has_gaps))
+    is_filled = _unseen_gaps(x, given, counts > 0) if encoding.gaps else given.has_gaps
+    fills = medians(x, counts, np.flatnonzero(is_filled))
+    fills[~is_filled if encoding.gaps else given.is_code] = np.nan
+    given = replace(given, has_gaps=given.has_gaps & ~is_filled)
     seen = given.is_level & (counts @ x > 0) if given.is_level.any() else given.is_level
     kept = given.is_number if encoding.codes else given.is_number | seen
     recodings = tuple(_recodings(x, given, counts, seen, encoding.codes))
@@ -175,6 +174,17 @@ def _learn(
     order = features.argsort(kind="stable")
     columns = replace(parts[0].plus(*parts[1:]), feature=features).take(order)
     return Preprocessing(fills, kept, recodings, order), columns
+
+
+def _unseen_gaps(x: Floats, given: Columns, training: Bools | slice) -> Bools:
+    """The numbers that have no gap in the training rows, but may have one in others.
+
+    A family that takes gaps has learnt nothing about those, so they get the median all the same.
+    """
+    unseen: Bools = given.has_gaps & given.is_number
+    for column in np.flatnonzero(unseen):
+        unseen[column] = not np.isnan(x[training, column]).any()
+    return unseen
 
 
 def _recodings(
