@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tui_eval._core.support.capture import captured
+from tui_eval._core.support.capture import captured, raised_within
 from tui_eval._core.support.errors import NotApplicable, describe
 from tui_eval._core.support.notice import Notice
 from tui_eval._host.configured import Configured
 
 
 class Notices:
-    def __init__(self, *, debug: bool = False) -> None:
+    def __init__(self, metrics: Iterable[Configured[Any]] = (), *, debug: bool = False) -> None:
+        """Other plugins call the `metrics`, and are not to blame for what those raise."""
+        self._metrics = tuple(metrics)
         self._debug = debug
         self._notices: set[Notice] = set()
         self._shown: set[str] = set()
@@ -50,7 +52,8 @@ class Notices:
             raise call.error
         if call.error is not None:
             self.show_traceback(call.traceback)
-            raise self.fault(plugin, describe(call.error)) from call.error
+            at_fault = (each for each in self._metrics if raised_within(call.error, each.instance))
+            raise self.fault(next(at_fault, plugin), describe(call.error)) from call.error
 
     def fault(self, plugin: Configured[Any], reason: str) -> NotApplicable:
         message = f"{plugin.name} (from {plugin.origin}) failed: {reason}"

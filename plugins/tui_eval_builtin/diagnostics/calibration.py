@@ -17,7 +17,7 @@ from tui_eval.api import (
     weighted_quantiles,
 )
 from tui_eval_builtin.diagnostics import means
-from tui_eval_builtin.diagnostics.choices import classes_to_show
+from tui_eval_builtin.diagnostics.choices import classes_to_show, has_model
 from tui_eval_builtin.diagnostics.recalibration import (
     linear_slope,
     logistic_intercept,
@@ -30,6 +30,10 @@ _SMALLEST_FOLD = 5
 _POOLED = (
     "The folds are too small for an intercept each, as under loo, and pooling them biases the "
     "calibration slope down. Use fewer folds or a test file to judge it."
+)
+_SHUFFLED = (
+    "On shuffled rows, most models get an intercept near 0 by construction. Only a test file or "
+    "later times can tell whether the predictions will be too high or too low for new rows."
 )
 
 
@@ -64,26 +68,23 @@ class Calibration(Diagnostic):
             notes.append(_POOLED)
             if context.asked:
                 context.warn("pooled-calibration", _POOLED)
-        shows_shift = context.from_elsewhere or context.in_time_order
-        if not shows_shift:
-            notes.append(
-                "On shuffled rows the intercept is about 0 by construction. Only a test file or "
-                "later times can tell whether the predictions are too high or too low."
-            )
         if context.classes:
             codes, more = classes_to_show(context, self.classes)
             notes += more
             parts = {code: _of_class(context, code, folds, notes) for code in codes}
         else:
             parts = {0: _of_numbers(context, folds)}
+        is_shifted = any(_shift(values["intercept"]) for values, _ in parts.values())
+        if not (is_shifted or context.from_elsewhere or context.in_time_order):
+            notes.append(_SHUFFLED)
         if len(context.classes) > 2:
             return _by_class(context, parts, notes)
         ((values, rows),) = parts.values()
         slope = values["slope"]
         if context.has_costs and _excludes_one(slope):
-            context.warn("miscalibrated", _under_costs(slope))
+            context.warn("miscalibrated", _under_costs(slope, has_model(context)))
         summary = _summary(slope) + (" It is biased down by the small folds." if is_pooled else "")
-        summary += _shift(values["intercept"]) if shows_shift else ""
+        summary += _shift(values["intercept"])
         chart = Chart(x="predicted", y=("observed",), guide="diagonal")
         return Finding(summary=summary, values=values, rows=rows, notes=notes, chart=chart)
 
@@ -149,10 +150,13 @@ def _by_class(context: DiagnosticContext, parts: dict[int, _Part], notes: list[s
     slopes = [values["slope"] for values, _ in named.values()]
     known = [slope for slope in slopes if slope.low is not None]
     off = sum(map(_excludes_one, known))
+    summary = f"The slope's interval excludes 1 for {off} of {len(known)} classes."
+    if not known:
+        summary = "No class has a slope with an interval."
+    if shifted := sum(bool(_shift(values["intercept"])) for values, _ in named.values()):
+        summary += f" On average, predictions are too high or too low for {shifted}."
     return Finding(
-        summary=f"The slope's interval excludes 1 for {off} of {len(known)} classes."
-        if known
-        else "No class has a slope with an interval.",
+        summary=summary,
         values={
             f"{name} ({label})": estimate
             for label, (values, _) in named.items()
@@ -191,9 +195,11 @@ def _shift(intercept: Estimate) -> str:
     return f" On average, predictions are too {'low' if intercept.low > 0 else 'high'}."
 
 
-def _under_costs(slope: Estimate) -> str:
+def _under_costs(slope: Estimate, is_a_model: bool) -> str:
+    advice = "Recalibrate the column, or tune --threshold to a sensitivity."
+    if is_a_model:
+        advice = "Try the model behind the step calibrate: 'calibrate | MODEL'."
     return (
         f"The winner's calibration slope is {_spelt(slope)}, not 1. The threshold that the costs "
-        "imply suits only calibrated probabilities, so it may cost more than it need. Try the "
-        "model behind the step calibrate: 'calibrate | MODEL'."
+        f"imply suits only calibrated probabilities, so it may cost more than it need. {advice}"
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_eval.api import DiagnosticContext, Ints
+from tui_eval.api import DiagnosticContext, Ints, NotApplicable
 
 
 def commonest(codes: Ints, most: int) -> Ints:
@@ -30,3 +30,11 @@ def sample_rows(context: DiagnosticContext, most: int) -> tuple[Ints, list[str]]
         return np.arange(count), []
     rows = np.sort(np.random.default_rng(context.seed).choice(count, most, replace=False))
     return rows, [f"It uses {most:,} of those rows, at random. The option rows sets how many."]
+
+
+def has_model(context: DiagnosticContext) -> bool:
+    """Whether the winner was fitted here, and is not a column of predictions."""
+    try:
+        return not context.from_elsewhere or bool(context.features)
+    except NotApplicable:
+        return False

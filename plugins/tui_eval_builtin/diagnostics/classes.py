@@ -4,6 +4,7 @@ import numpy as np
 
 from tui_eval.api import Cell, Chart, Diagnostic, DiagnosticContext, Finding, NotApplicable
 from tui_eval_builtin.diagnostics import means
+from tui_eval_builtin.diagnostics.choices import has_model
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,9 +54,4 @@ class Classes(Diagnostic):
 
 def _only_ranks(context: DiagnosticContext) -> bool:
     """Whether the scores call no row positive, as those of a column with no tuned threshold."""
-    if not context.from_elsewhere or context.held_out.predictions.threshold is not None:
-        return False
-    try:
-        return not context.features
-    except NotApplicable:
-        return True
+    return context.held_out.predictions.threshold is None and not has_model(context)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy.special import logit
@@ -6,6 +7,7 @@ from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
 from tui_eval_builtin.diagnostics.recalibration import logistic_intercept, logistic_slope
 
+import tui_eval
 from tests.diagnosing import column, diagnosed, ends, finding_of
 from tests.samples import dataset_of, generated
 from tests.studies import codes
@@ -147,3 +149,21 @@ def test_rounding_errors_of_an_exact_fit_are_no_miscalibration():
     for seed in range(4):
         summary = finding_of(generated(noise=0, seed=seed), "linear", "calibration").summary
         assert summary.endswith("where 1 is ideal.")
+
+
+def test_predictions_that_are_too_low_on_shuffled_rows_are_said_to_be():
+    finding = finding_of(generated(200), "spy shift=-2", "calibration")
+    assert finding.values["intercept"].value == pytest.approx(2, abs=0.05)
+    assert "predictions are too low" in finding.summary
+    assert not any("by construction" in note for note in finding.notes)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_scored_column_is_advised_nothing_that_needs_a_model():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=200)
+    frame = pd.DataFrame({"y": rng.random(200) < 0.4, "p": 1 / (1 + np.exp(-4 * x))})
+    scored = tui_eval.score(frame, target="y", predictions="p", cost="miss=5,false-alarm=1")
+    advice = {each["code"]: each["message"] for each in scored.to_dict()["warnings"]}
+    assert "step" not in advice["miscalibrated"]
+    assert "features" not in advice["no-better-than-baseline"]

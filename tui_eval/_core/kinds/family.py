@@ -42,7 +42,7 @@ class Traits:
     `rows.columns.is_code` marks them. A level that the training part lacks is NaN.
     """
     gaps: bool = False
-    """It takes numeric gaps as NaN, in columns that have some in training. Others get the median."""
+    """It takes numeric gaps as NaN, in columns with some in training. Others get the median."""
     coefficients: bool = False
     """Its predictions or log odds are linear in the columns, and it fits a `LinearModel`."""
     standard_errors: bool = False

@@ -42,3 +42,9 @@ def captured() -> Iterator[Captured]:
         except (Exception, SystemExit) as error:
             call.error, call.traceback = error, traceback.format_exc()
     call.printed = printed.getvalue()
+
+
+def raised_within(error: BaseException, component: object) -> bool:
+    """Whether the error came up through one of this object's methods."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_locals.get("self") is component for frame, _ in frames)

@@ -16,7 +16,7 @@ from tui_eval._core.results.journal import Record
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.support.arrays import CACHE_CELLS, Floats, chunks
-from tui_eval._core.support.capture import captured
+from tui_eval._core.support.capture import captured, raised_within
 from tui_eval._core.support.errors import describe
 from tui_eval._engine.execution.job import PREDICTIONS, ROW_LOSSES, Failure, Job, entry_name
 from tui_eval._host.configured import Configured
@@ -75,7 +75,7 @@ class Aggregator:
             )
             weights = self._weights_of_parts(splits[run])
             for metric in self._outputs.metrics:
-                with self._guard(entry_name(metric, "held-out"), metric.name):
+                with self._guard(metric, entry_name(metric, "held-out"), metric.name):
                     self._score_parts(metric, predictions, weights, splits[run])
 
     def _weights_of_parts(self, splits: range) -> Floats:
@@ -118,13 +118,16 @@ class Aggregator:
                 self._keep(range(split, split + 1), fit.held_out.values)
         for evaluator in self._outputs.tallying:
             for metric in self._outputs.metrics:
-                with self._guard(name := entry_name(metric, evaluator), evaluator.name):
+                with self._guard(metric, name := entry_name(metric, evaluator), evaluator.name):
                     self._per_split[name][:, split] = evaluator.instance.tally(fit, metric.instance)
 
     @contextlib.contextmanager
-    def _guard(self, name: str, method: str) -> Iterator[None]:
+    def _guard(self, metric: Configured[Metric], name: str, method: str) -> Iterator[None]:
+        """Records a fault under `name`, or under the metric's own entry if the metric raised."""
         with captured() as call:
             yield
         self.printed[method] += call.printed
         if call.error is not None:
+            if raised_within(call.error, metric.instance):
+                name = entry_name(metric, "held-out")
             self.faults.setdefault(name, Failure(describe(call.error), call.traceback))

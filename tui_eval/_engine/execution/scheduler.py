@@ -139,7 +139,7 @@ def open_scheduler(
             workers=workers,
             journal=journal,
             eta=eta,
-            notices=Notices(debug=compute.debug),
+            notices=Notices(plan.metrics.values(), debug=compute.debug),
             cancel=cancel,
             progress=progress,
         )

@@ -76,11 +76,12 @@ def _no_better_than_baseline(
             loses = is_close and not is_no_worse(benchmark, method, winner, baseline, comparisons=2)
         verdict = "loses to" if loses else "cannot be told from"
         ranking = "; with a rare class, judge the ranking with --metric auc"
+        lacking = "predictions" if result.is_score_only else "features"
         by_labels = result.task == "classification" and benchmark.plan.metric.needs == "labels"
         yield Notice(
             "no-better-than-baseline",
             f"By {result.metric.name}, the winner {verdict} the {result.baseline.label}. "
-            f"Look for better features or more rows{ranking if by_labels else ''}.",
+            f"Look for better {lacking} or more rows{ranking if by_labels else ''}.",
         )
 
 

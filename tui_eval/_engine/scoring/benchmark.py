@@ -238,9 +238,10 @@ class Benchmark:
     ) -> Floats:
         """An array of scores or tallies that the workers computed as they fitted."""
         named = self.plan.metrics[metric]
-        watched, culprit = ("held-out", named) if isinstance(what, str) else (what, what)
-        if reason := self._faults.get(entry_name(named, watched)):
-            raise self.notices.fault(culprit, reason)
+        if reason := self._faults.get(entry_name(named, "held-out")):
+            raise self.notices.fault(named, reason)
+        if not isinstance(what, str) and (reason := self._faults.get(entry_name(named, what))):
+            raise self.notices.fault(what, reason)
         return np.stack([self._stores[each, split_set][entry_name(named, what)] for each in batch])
 
     def _predictions(
