@@ -34,7 +34,7 @@ class Hall(Interval):
         a = losses.skewness / np.sqrt(losses.units)
         inflation = spread.inflation
         if losses.units < min(losses.rows, _FEW_GROUPS):
-            # So few groups often hold none of the bad ones, and then understate the skew too.
+            # With so few groups, the worst ones are often missing, which also hides the skew.
             inflation = max(inflation, CROSS_VALIDATION_INFLATION)
         scale = inflation * losses.standard_error
         low, high = losses.mean - _g(t, a) * scale, losses.mean - _g(-t, a) * scale

@@ -13,10 +13,6 @@ interval, moved to the corrected estimate.
 On a metric that does not select, the picks may differ widely from the winner. Such a metric is
 corrected only by the picks' optimism: a pick's left-out score, less the average of its in-resample
 and all-rows scores.
-
-The resamples select by the score over all held-out rows. An evaluator that scores in another way
-may choose a winner that those picks beat. The picks' gain is not the winner's, so it too is then
-corrected only by their optimism.
 """
 
 from __future__ import annotations

@@ -78,7 +78,7 @@ class ResampleResult(Evidence):
             bounds = np.clip(estimates.bounds, *self.metric.limits(self.classes))
         if values.shape != (candidates,) or bounds.shape != (2, candidates):
             raise ValueError(f"an estimate needs one value per candidate, not {values.shape}")
-        # An evaluator that never asked for the held-out scores has estimated something else.
+        # The notes explain the held-out scores, so they apply only if the evaluator used those.
         is_explained = self.complete and self.gives_intervals and "_scores" in vars(self)
         notes = (self._resampled.notes() if is_explained else None) or [""] * candidates
         return [
