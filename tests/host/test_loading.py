@@ -32,8 +32,6 @@ def test_the_built_ins_load_through_entry_points_without_a_problem():
         ({"top": "raise SystemExit(3)"}, "SystemExit"),
         ({"registering": "1 / 0"}, "ZeroDivisionError"),
         ({"registering": "registry.require_api(99)"}, "upgrade tui-eval"),
-        ({"registering": "registry.add_evaluator('kfold', Mine)"}, "evaluator from tui-eval"),
-        ({"registering": "registry.add_evaluator('aic', Mine)"}, "criterion from tui-eval"),
         ({"registering": "registry.add_evaluator('bad', Mine)"}, "evaluator from bad.py"),
         ({"registering": "registry.add_evaluator('My Idea', Mine)"}, "lower-case"),
         ({"registering": "registry.add_evaluator('other', Mine())"}, "not an instance"),
@@ -98,7 +96,7 @@ def test_the_version_changes_with_the_code(tmp_path):
     assert version("a = 1") == version("a = 1") != version("a = 2")
 
 
-def test_installed_plugins_are_isolated_and_cannot_take_a_built_in_name(tmp_path, monkeypatch):
+def test_installed_plugins_are_isolated_and_hide_no_built_in(tmp_path, monkeypatch):
     write_plugin(tmp_path, "installed")
     write_plugin(tmp_path, "loo")
     for distribution, module in {"a-rival": "loo", "gone": "absent", "good": "installed"}.items():
@@ -108,6 +106,7 @@ def test_installed_plugins_are_isolated_and_cannot_take_a_built_in_name(tmp_path
         (info / "entry_points.txt").write_text(f"[tui_eval]\nplugin = {module}\n")
     monkeypatch.syspath_prepend(tmp_path)
     catalogue = load_plugins()
-    assert [problem.origin for problem in catalogue.failed] == ["a-rival", "gone"]
+    assert [problem.origin for problem in catalogue.failed] == ["gone"]
     assert catalogue.find("installed", "evaluator").origin == "good"
-    assert catalogue.find("loo", "evaluator").origin == "tui-eval"
+    assert catalogue.find("loo", "evaluator").origin == "a-rival"
+    assert catalogue.find("tui-eval.loo", "evaluator").origin == "tui-eval"

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-
 from tui_eval_builtin.families.nonlinear.lightgbm_booster import BinnedRows, Booster
 
 RNG = np.random.default_rng(0)
@@ -34,7 +33,9 @@ def test_the_checked_text_scores_as_lightgbms_own_package_scores_the_original(te
 
     expected = lightgbm.Booster(model_str=text.decode()).predict(X, raw_score=True)
     np.testing.assert_array_equal(loaded(text).scores(X, 0, 2, 3), expected)
-    np.testing.assert_array_equal(loaded(**loaded(text).__getstate__()).scores(X, 0, 2, 3), expected)
+    np.testing.assert_array_equal(
+        loaded(**loaded(text).__getstate__()).scores(X, 0, 2, 3), expected
+    )
 
 
 @pytest.mark.parametrize(
