@@ -56,8 +56,8 @@ def run(
 ) -> None:
     """Compare models on DATA, pick one, and estimate its error on new rows.
 
-    DATA is a CSV, text, Excel, Parquet, ARFF, Stata, SPSS or SAS file, - for standard input, or a
-    demo such as demo:breast-cancer. Options given beside a study file replace its own.
+    DATA is a CSV, text, Excel, Parquet, JSON, ARFF, Stata, SPSS or SAS file, - for standard input,
+    or a demo such as demo:breast-cancer. Options given beside a study file replace its own.
     """
     saved = study_from(source, options, plugin_files, trust=trust)
     catalogue = load_catalogue(saved.plugin_files, debug=debug)

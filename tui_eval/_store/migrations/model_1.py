@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tui_eval import api
+from tui_eval._core.models.winner import FittedWinner
 from tui_eval._store.migrations.model_1_names import SAVED_NAMES
 from tui_eval._store.migrations.reading_rules import LACKING_IN_0_1, LACKING_IN_0_2
 from tui_eval._store.parts.names import PartNames, restore
@@ -39,8 +40,12 @@ class PickledWinner:
     def load(self) -> Any:
         """Runs `code`, if there is any."""
         if self.code:
-            return self._unpickled()
-        return self._built(InertUnpickler(self._payload).load(), {})
+            winner = self._unpickled()
+        else:
+            winner = self._built(InertUnpickler(self._payload).load(), {})
+        if isinstance(winner, FittedWinner) and not _may_know_placeholder_dates(winner):
+            self.read_without = tuple(r for r in self.read_without if r != "irregular-dates")
+        return winner
 
     def _is_data(self, path: str) -> bool:
         if name := SAVED_NAMES.get(path):
@@ -105,6 +110,15 @@ class _Unpickler(pickle.Unpickler):
         if module.startswith("tui_eval._") and name in api.__all__:
             return getattr(api, name)
         return super().find_class(_MOVED_MODULES.get(module, module), name)
+
+
+def _may_know_placeholder_dates(winner: FittedWinner) -> bool:
+    """Both releases read 9999-12-31 as written, and the years 0000 and 0001 as 2000 and 2001."""
+    features = winner.features
+    is_date = np.repeat([bool(f.date_order) for f in features], [f.width for f in features])
+    start, end, last = np.array(["2000", "2002", "9999"], "datetime64[D]").astype(float)
+    lowest, highest = winner.lowest[is_date], winner.highest[is_date]
+    return bool(((highest >= last) | ((lowest < end) & (highest >= start))).any())
 
 
 def _tree_of_nodes(means: Any, columns: Any, thresholds: Any, lefts: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from tui_eval._tui.file_actions import DEMO_SOURCES, runs_to_resume
 from tui_eval._tui.session import Session
 from tui_eval._tui.widgets.entries import Entries, Entry
 
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", "study.toml")
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".jsonl", "study.toml")
 _MOST_FILES, _MOST_RUNS = 6, 3
 
 
