@@ -151,7 +151,8 @@ def test_in_time_order_the_lag_after_the_gap_is_there_by_default():
 
 def test_repeated_times_without_a_series_have_no_naive_forecast():
     assert "no-naive-reference" not in warnings_of(run(shops(), **IN_TIME))
-    result = run(shops(), **IN_TIME, naive=1)
+    assert run(shops(), **IN_TIME, naive=1)["references"], "the series are found"
+    result = run(shops(), **IN_TIME, naive=1, independent=True)
     assert result["references"] == []
     assert "--series" in warnings_of(result)["no-naive-reference"]
 

@@ -22,7 +22,6 @@ _GRAVE = (
     "no-better-than-baseline",
     "no-better-than-naive",
     "one-class-predicted",
-    "repeated-identifier",
 )
 """Warnings that put the whole result in doubt."""
 _SLIGHT = ("grid-edge", "not-applicable", "not-converged", "failed-candidates", "plugin-output")

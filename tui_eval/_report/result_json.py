@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.results.applies_to import AppliesTo
 from tui_eval._core.results.result import (
     CandidateResult,
     Confusion,
@@ -41,6 +42,7 @@ def json_text(document: Mapping[str, Any]) -> str:
 
 def to_document(result: Result) -> Document:
     data, dropped, result = result.data, result.dropped, result.without_dropped()
+    whom = result.applies_to
     return {
         "format": FORMAT,
         "task": result.task,
@@ -60,8 +62,10 @@ def to_document(result: Result) -> Document:
             "classes": list(data.classes),
             "positive": data.positive,
             "reading": list(data.reading),
+            "structure": whom.reason,
             **_columns_document(data),
         },
+        "applies_to": {key: getattr(whom, key) for key in ("kind", "column", "found", "period")},
         "rows_scored": result.rows_scored,
         "splits_scored": result.splits_scored,
         "baseline": _row_document(result.baseline),
@@ -198,6 +202,7 @@ def from_document(document: Document) -> Result:
             columns=tuple(map(_column, data.get("columns", ()))),
             rows_left_out=data.get("rows_left_out", {}),
         ),
+        applies_to=AppliesTo(**document.get("applies_to", {}), reason=data.get("structure", "")),
         baseline=_row(-1, document["baseline"]),
         candidates=tuple(_row(index, row) for index, row in enumerate(rows)),
         selected=document["selected"] and _selected(document["selected"]),

@@ -33,6 +33,7 @@ def verdict(result: Result) -> list[str]:
         single_sentence(result),
         final_sentence(result),
         " ".join(filter(None, [scale_sentence(result), other_metrics_sentence(result)])),
+        whom_sentence(result),
         selection_sentence(result),
         " ".join(filter(None, [threshold_sentence(result), outcomes_sentence(result)])),
         note_sentence(result),
@@ -75,7 +76,26 @@ def final_sentence(result: Result) -> str:
     value, ends = value_and_ends(estimate, metric)
     expected = f"{value} {metric.name}" if metric.is_share else f"{metric.name} {value}"
     interval = f" ({level(result.confidence)} interval {ends})" if ends else ""
-    return f"Expect {expected} on new rows{interval}."
+    return f"Expect {expected} {for_whom(result)}{interval}."
+
+
+def for_whom(result: Result) -> str:
+    """Such as "on new rows", 'for a new "patient"' or 'over the next 45 dates of "day"'."""
+    whom = result.applies_to
+    if whom.kind == "groups":
+        return f'for a new "{whom.column}"'
+    if whom.period is None:
+        return "on new rows"
+    if whom.column is None:
+        return f"over the next {counted(whom.period, 'row')}"
+    is_date = any(c.name == whom.column and c.kind == "date" for c in result.data.columns)
+    times = counted(whom.period, "date" if is_date else "value").removeprefix("1 ")
+    return f'over the next {times} of "{whom.column}"'
+
+
+def whom_sentence(result: Result) -> str:
+    """Why the final estimate is for those new rows, and how to ask about others."""
+    return result.applies_to.reason
 
 
 def other_metrics_sentence(result: Result) -> str:

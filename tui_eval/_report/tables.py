@@ -14,7 +14,7 @@ from tui_eval._report.numbers import (
     number,
     value_text,
 )
-from tui_eval._report.sentences import is_final_apart
+from tui_eval._report.sentences import for_whom, is_final_apart
 from tui_eval._report.text_table import TextTable, estimate_values
 
 _MARKS = {"*": "winner", "=": "tied with it", "x": "failed"}
@@ -141,7 +141,7 @@ def final_table(result: Result) -> TextTable | None:
     rows = [[name, value_text(e), interval_text(e, " to ")] for name, e in final.metrics.items()]
     method = f" ({final.method})" if is_final_apart(result) else ""
     return TextTable(
-        f"What to expect on new rows{method}, with {level(result.confidence)} intervals.",
+        f"What to expect {for_whom(result)}{method}, with {level(result.confidence)} intervals.",
         ["metric", "value", "interval"],
         rows,
         values=[("metric", [*final.metrics]), *estimate_values("value", final.metrics.values())],

@@ -19,6 +19,7 @@ from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.source import OnProgress, unwatched
+from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.table import Expected, Table, listed
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
@@ -31,6 +32,7 @@ from tui_eval._store.model_file import SavedModel, read_model
 from tui_eval._store.outputs import refuse_to_overwrite, run_inputs
 from tui_eval._store.run_folder import MODEL, finished_file
 from tui_eval._workflow.reopening import load_result
+from tui_eval._workflow.scope import scope_of, unlike_the_study
 
 _DETECTED = Study()
 
@@ -47,6 +49,7 @@ def fit_winner(plan: Plan, result: Result) -> SavedModel:
     if result.is_score_only:
         raise InputError(f"{result.winner.label} is a column of predictions, not a model.")
     winner = refit(plan, result.winner).without_unused_features()
+    winner = replace(winner, scope=scope_of(plan, result.applies_to))
     held_out = result.selected and result.selected.held_out
     if held_out and not winner.classes:
         winner = replace(winner, intervals=PredictionIntervals.of(held_out.predictions))
@@ -109,6 +112,7 @@ def predict_table(
     if coverage is not None and (reason := why_no_intervals(model)):
         raise InputError(reason, "coverage")
     kept: list[Column] = [(table.column(name).name, table.spelled(name)) for name in keep]
+    table = with_joined_dates(table, [feature.name for feature in winner.features])
     x, notices = encode_features(table, winner.features)
     predictions = _predict(winner, x)
     predicted = prediction_columns(predictions, winner.classes, winner.output)
@@ -116,7 +120,10 @@ def predict_table(
         ends = winner.intervals.around(predictions.values, coverage)
         predicted += zip(("low", "high"), ends, strict=True)
         notices += (_approximate(coverage, winner.intervals),)
-    return Predicted([*kept, *predicted], (*notices, *_cautions(winner, x)))
+    return Predicted(
+        [*kept, *predicted],
+        (*notices, *unlike_the_study(winner.scope, table), *_cautions(winner, x)),
+    )
 
 
 def why_no_intervals(model: SavedModel) -> str | None:

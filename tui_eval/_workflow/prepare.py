@@ -13,11 +13,13 @@ from tui_eval._data.dataset.prediction_columns import with_predictions
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.source import OnProgress, unwatched
+from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.table import Expected, Table, loose
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._store.splits_file import read_splits
+from tui_eval._workflow.found_options import found_options
 
 _FOR_BOTH_FILES = {
     "decimal": " It holds for both files, so if their marks differ, save them alike instead.",
@@ -38,8 +40,10 @@ def prepare(
         if study.data is None:
             raise InputError("Name a data file, or a demo such as demo:breast-cancer.", "data")
         table = read_table(study.data, study, on_progress=on_reading)
-    study = with_whole_names(study, table)
-    return plan_dataset(build_dataset(table, study), len(table), study, catalogue, test)
+    asked = with_whole_names(study, table)
+    study = replace(asked, **found_options(asked, table, catalogue, test))
+    plan = plan_dataset(build_dataset(table, study), len(table), study, catalogue, test)
+    return replace(plan, asked=asked)
 
 
 def plan_dataset(
@@ -88,6 +92,7 @@ def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | No
             table = read_table(study.test, study, Expected(train.features))
         if table is None or study.score_only:
             return None
+        table = with_joined_dates(table, [study.time])
         return with_predictions(build_test_set(table, train, study.group, study.time), table, study)
     except InputError as error:
         more = _FOR_BOTH_FILES.get(error.field or "", "")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tui_eval._core.data.dataset import Feature
 from tui_eval._core.data.preprocessing import Preprocessing
 from tui_eval._core.models.fitting import FittedModel
+from tui_eval._core.models.scope import Scope
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.predictions import Output, Predictions
 from tui_eval._core.support.arrays import Floats
@@ -32,6 +33,8 @@ class FittedWinner:
     model: FittedModel
     intervals: PredictionIntervals | None = None
     """For a numeric target. Models that release 0.1 saved have none."""
+    scope: Scope = field(default_factory=Scope)
+    """The new rows that its final estimate holds for."""
 
     def without_unused_features(self) -> FittedWinner:
         """Less the many-level categories that it does not use, so new rows may lack them."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from tui_eval._core.data.summaries import DataSummary
+from tui_eval._core.results.applies_to import AppliesTo
 from tui_eval._core.results.final_kinds import FINAL_KINDS, FinalKind
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.options import Value
@@ -154,6 +155,7 @@ class Result:
     picks: Mapping[str, int | None] = field(default_factory=dict)
     """The candidate that each evaluator and criterion would choose."""
     references: tuple[ReferenceResult, ...] = ()
+    applies_to: AppliesTo = field(default_factory=AppliesTo)
     warnings: tuple[Notice, ...] = ()
     rows_scored: int | None = None
     """How many rows the evaluator that selects held out. `None` where it holds none out."""

@@ -80,7 +80,12 @@ class Study:
         also=_SCORE,
     )
     group: str | None = declare(
-        None, Group.COLUMNS, "COL", "Rows of one group never straddle a split.", also=_SCORE
+        None,
+        Group.COLUMNS,
+        "COL",
+        "Rows of one group never straddle a split.",
+        "found",
+        also=_SCORE,
     )
     time: str | None = declare(
         None,
@@ -95,6 +100,13 @@ class Study:
         Group.COLUMNS,
         "",
         "The rows are independent: look for no groups, time or copies.",
+        also=_SCORE,
+    )
+    found: tuple[str, ...] = declare(
+        (),
+        Group.COLUMNS,
+        "WHAT",
+        "What an earlier run found, as its study records it: group=COL, time=COL or copies.",
         also=_SCORE,
     )
     predictions: tuple[str, ...] = declare(

@@ -10,10 +10,11 @@ from tui_eval._data.parsing.labels import Labels, labels_of, spelled_labels
 from tui_eval._data.table import Column, Problem, Table, quoted
 
 
-def read_groups(table: Table, column: Column, rows: Ints) -> Labels:
+def read_groups(table: Table, column: Column, rows: Ints, *, allow_gaps: bool = False) -> Labels:
     # Even among numbers, NA is a group: rows of an unknown one are safest kept together.
     has_gaps = np.isnan(column.values[rows]).any()
     labels = (spelled_labels if has_gaps else labels_of)(table, column).of_rows(rows)
+    labels = labels.with_gap_level() if allow_gaps else labels
     _refuse_gaps(table, column, rows[labels.codes < 0], "group")
     if len(labels.names) < 2:
         message = f"Column {quoted(column.name)} makes one group, and at least two are needed."
@@ -29,7 +30,8 @@ def read_series(table: Table, columns: Sequence[Column]) -> Labels:
     return Labels(tuple(names), codes.ravel())
 
 
-def read_times(table: Table, column: Column, rows: Ints) -> Floats:
+def read_times(table: Table, column: Column, rows: Ints, *, allow_gaps: bool = False) -> Floats:
+    """With `allow_gaps`, rows without a time come first, so that they are never tested."""
     if column.kind == "text":
         raise InputError(
             f"Column {quoted(column.name)} holds text, which gives no order in time. "
@@ -37,6 +39,7 @@ def read_times(table: Table, column: Column, rows: Ints) -> Floats:
             "time",
         )
     times = table.checked(column)[rows]
+    times = np.where(np.isnan(times), np.fmin.reduce(times), times) if allow_gaps else times
     _refuse_gaps(table, column, rows[np.isnan(times)], "time")
     return times
 

@@ -1,4 +1,4 @@
-"""Warnings of target leakage and of dependence in time."""
+"""The warning of a feature that gives the target away."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,14 +9,12 @@ import numpy as np
 from tui_eval._core.support.arrays import Bools, Ints
 from tui_eval._core.support.notice import Notice
 from tui_eval._data.dataset.target import Target
-from tui_eval._data.dataset.unusable_columns import is_time
-from tui_eval._data.table import Column, listed, quoted
+from tui_eval._data.table import Column, listed
 
 _SAMPLE_ROWS = 5_000
 _FEWEST_ROWS = 20
 _LEAK_SHARE_OF_CLASSES = 0.02
 _LEAK_SHARE_OF_RANKS = 0.002
-_TIME_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,21 +85,3 @@ def leaking_features(features: Sequence[Column], target: Target) -> Iterator[Not
             f"The target follows almost exactly from {listed(names)}. If that is not known "
             "before the target is, the estimates are far too good: leave it out with --drop.",
         )
-
-
-def time_order(columns: Sequence[Column], target: Target) -> Iterator[Notice]:
-    """Warns of a target that follows time.
-
-    Shuffled folds then predict a row from its neighbours in time, which no forecast can.
-    """
-    sample = _TargetSample.of(target)
-    for column in filter(is_time, columns):
-        steps, _ = sample.steps_along(column)
-        if sample.disorder(steps) - sample.least < _TIME_SHARE * sample.room:
-            yield Notice(
-                "time-order",
-                f"Rows that are close in {quoted(column.name)} have like targets, so shuffled "
-                "folds make a forecast look too good. To forecast, pass "
-                f"--time {quoted(column.name)} --evaluator time-ordered.",
-            )
-            return

@@ -9,6 +9,7 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.data.summaries import ColumnSummary
 from tui_eval._core.scores.row_info import RowInfo
+from tui_eval._core.study.found import Found
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.arrays import Ints, Targets
 from tui_eval._core.support.errors import InputError
@@ -22,13 +23,15 @@ from tui_eval._data.dataset.subgroup_columns import read_subgroup_columns
 from tui_eval._data.dataset.target import Target, missing_target, read_target, target_column
 from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
-    is_identifier,
+    columns_of_copies,
     is_too_wide,
     reason_to_leave_out,
     suits_codes,
 )
 from tui_eval._data.parsing.labels import Labels, labels_of
 from tui_eval._data.parsing.numbers import GAP_WORDS
+from tui_eval._data.structure.copies import copy_groups
+from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.table import Column, Table, listed, quoted
 
 NOT_CHOSEN = "not among the features"
@@ -48,6 +51,7 @@ class _Roles:
 
 
 def build_dataset(table: Table, study: Study) -> Dataset:
+    table = with_joined_dates(table, [study.time])
     named = _named_roles(table, study)
     target = read_target(table, named.target, study, named.target in named.categorical)
     rows = target.rows
@@ -69,10 +73,16 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     is_demo_task = named.target.name == table.default_target and not (
         target.classes or study.score_only
     )
-    groups = read_groups(table, named.group, rows) if named.group else None
-    times = read_times(table, named.time, rows) if named.time else None
+    found = Found.of(study.found)
+    # A gap in a column that the user never named must not stop the run.
+    group, time = named.group, named.time
+    groups = read_groups(table, group, rows, allow_gaps=bool(found.group)) if group else None
+    times = read_times(table, time, rows, allow_gaps=bool(found.time)) if time else None
+    units = groups.codes if groups else None
+    if found.copies and groups is None:
+        units = copy_groups(columns_of_copies(table, named.target), rows)
     dataset = Dataset(
-        info=RowInfo(positions=rows, groups=groups.codes if groups else None, times=times),
+        info=RowInfo(positions=rows, groups=units, times=times),
         group_names=groups.names if groups else (),
         by=read_subgroup_columns(table, study.by, {*named.categorical, named.group}),
         warnings=tuple(
@@ -133,7 +143,9 @@ def _choose_features(
             continue
         reason = roles.get(column) or (NOT_CHOSEN if named.features else None)
         if not reason and column not in named.categorical:
-            reason = reason_to_leave_out(column, rows, is_alone=is_alone)
+            reason = reason_to_leave_out(
+                column, rows, is_alone=is_alone, rules=table.cell_format.rules
+            )
         if reason:
             left_out[column] = reason
     used = list(named.features) or [column for column in others if column not in left_out]
@@ -222,12 +234,3 @@ def _warnings(
             yield Notice("unreadable-dates", f"Left out. {table.error(column, column.problem)}")
     yield from list(data_warnings.total_row(table, target)) or data_warnings.outliers(summaries)
     yield from leakage.leaking_features(used, target)
-    if not named.time:
-        yield from leakage.time_order(used, target)
-    if used and not named.group:
-        asked = {*named.categorical, *named.features, *named.drop, named.target, named.time}
-        unasked = [column for column in table.columns if column not in asked]
-        yield from data_warnings.repeated_identifiers(unasked, used)
-        kept = {*used, named.target}
-        compared = [c for c in table.columns if c in kept or not is_identifier(c)]
-        yield from data_warnings.duplicate_rows(table, compared, target.rows)

@@ -4,9 +4,12 @@ import re
 
 import numpy as np
 
+from tui_eval._core.study.reading_rules import ReadingRules
 from tui_eval._core.support.arrays import Ints
 from tui_eval._data.readers.column_names import ROW_NAMES
-from tui_eval._data.table import Column
+from tui_eval._data.structure import names
+from tui_eval._data.structure.row_numbers import is_row_number
+from tui_eval._data.table import Column, Table
 
 UNREADABLE_DATES = "unreadable dates"
 _TOO_MANY_VALUES = "too many values"
@@ -28,33 +31,6 @@ _ID_NAME = re.compile(
 _NUMBER_NAME = re.compile(
     r".+ (no|nr|key|code)|(account|customer|invoice|order|patient|phone|record|sample) number"
 )
-_SUBJECT_NAME = re.compile(rf"{_SUBJECT}( ?(no|nr|num|number|code))?")
-_FEWEST_SUBJECTS = 5
-_TIME_NAME = re.compile(r"(.* )?(date|time|timestamp|year|quarter|month|week|day|period)")
-_AXIS_NAME = re.compile(
-    r"(.* )?([xt]\d?|time|temps|year|month|week|day|hour|minute|second|period|age|dose)s?( .*)?"
-)
-
-
-def _words(name: str) -> str:
-    """PassengerId and passenger_id as "passenger id"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_.]", " ", name)
-    return " ".join(spaced.lower().split())
-
-
-def is_named_as_identifier(column: Column) -> bool:
-    words = _words(column.name)
-    if _SUBJECT_NAME.fullmatch(words):  # With few values, "patient" says who is one.
-        return column.is_whole and len(column.distinct) >= _FEWEST_SUBJECTS
-    return bool(_ID_NAME.fullmatch(words))
-
-
-def is_time(column: Column) -> bool:
-    """A date, or a number that is named like one and that the file is sorted by."""
-    if column.kind != "number" or not _TIME_NAME.fullmatch(_words(column.name)):
-        return column.kind == "date"
-    steps = np.diff(column.values)
-    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
@@ -64,7 +40,7 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
     """
     if column.kind in ("date", "boolean") or column.notation.unit:
         return False
-    words, values = _words(column.name), column.values
+    words, values = names.words(column.name), column.values
     filled = np.count_nonzero(np.isfinite(values))
     if _ID_NAME.fullmatch(words) or _INDEX_NAME.fullmatch(words):
         return bool(2 * len(column.distinct) > filled) and column.is_whole
@@ -73,14 +49,24 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
     if _NUMBER_NAME.fullmatch(words) and len(column.distinct) == len(values) and column.is_whole:
         return True
     counts_rows = len(values) >= 10 and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    return bool(counts_rows and not is_alone and not _AXIS_NAME.fullmatch(words))
+    return bool(counts_rows and not is_alone and not names.AXIS.fullmatch(words))
 
 
-def reason_to_leave_out(column: Column, rows: Ints, *, is_alone: bool) -> str | None:
+def columns_of_copies(table: Table, target: Column) -> list[Column]:
+    """The target and all but the identifiers, as a copy of a row may have a number of its own."""
+    others = (c for c in table.columns if c is not target)
+    return [target, *(c for c in others if not (is_identifier(c) or is_row_number(c)))]
+
+
+def reason_to_leave_out(
+    column: Column, rows: Ints, *, is_alone: bool, rules: ReadingRules
+) -> str | None:
     """Judged on `rows`, those that have a target."""
     if column.unused:
         return column.unused
     if is_identifier(column, is_alone=is_alone):
+        return "identifier"
+    if rules.row_numbers and not is_alone and is_row_number(column):
         return "identifier"
     if column.problem:
         return UNREADABLE_DATES if column.kind == "date" else None

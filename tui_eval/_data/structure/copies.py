@@ -10,6 +10,7 @@ from tui_eval._data.table import Column
 
 _FEWEST_COPIES, _HARMLESS_SHARE = 3, 0.005
 _FIRST_COLUMNS = 30
+_FEW_VALUES_AGREE = 0.05
 
 Hashes = NDArray[np.uint64]
 
@@ -33,10 +34,13 @@ def has_copies(columns: Sequence[Column], rows: Ints) -> bool:
     if len(rows) - distinct <= 2 * (len(rows) - _distinct(shuffled)):
         return False
     # Related columns make more. But such chance also makes rows that differ in one cell only.
-    near_copies = sum(
-        distinct - _distinct(hashes - _hashed(column.values[rows], place))
-        for place, column in enumerate(columns[:_FIRST_COLUMNS])
-    )
+    near_copies = 0.0
+    for place, column in enumerate(columns[:_FIRST_COLUMNS]):
+        values = column.values[rows]
+        # Rows that differ only in a column of many values say little of chance agreement.
+        agreeing = np.square(np.unique_counts(values).counts / len(rows)).sum()
+        near = distinct - _distinct(hashes - _hashed(values, place))
+        near_copies += near * min(1, agreeing / _FEW_VALUES_AGREE)
     return bool(2 * near_copies < np.count_nonzero(np.unique_counts(hashes).counts > 1))
 
 

@@ -39,6 +39,8 @@ def _time_comes_first(line: Timeline, group: Column) -> bool:
         is_subject = says(names.SUBJECT, group.name) or says(names.IDENTIFIER, group.name)
         is_own_clock = not line.is_calendar and (is_subject or not says(names.CATEGORY, group.name))
         return not is_own_clock and (rows_of_each >= FEWEST_TIMES / 2 or group not in line.series)
+    if line.is_calendar and line.orders_the_file and rows_of_each >= FEWEST_TIMES:
+        return True
     # A log of events, in which subjects come back. The cautious reading is the stronger tie.
     repeating = 1 - 1 / rows_of_each
     return line.drift >= repeating * survey.likeness(group.values[survey.sample])

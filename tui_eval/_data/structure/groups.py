@@ -40,6 +40,11 @@ def find_group(survey: Survey, features: Collection[Column] = ()) -> Column | No
     return best.column
 
 
+def _is_code(column: Column) -> bool:
+    """Whether it holds text, or whole numbers that lie close together."""
+    return holds_labels(column) and bool(np.ptp(column.distinct) <= _SPARSE * len(column.distinct))
+
+
 @dataclass(frozen=True, eq=False)
 class _Candidate:
     survey: Survey
@@ -111,8 +116,7 @@ class _Candidate:
         if self.signs < _ENOUGH_SIGNS:
             return False
         # Numbers that lie far apart measure something of the group, and are of use as a feature.
-        is_sparse = np.ptp(self.column.distinct) > _SPARSE * self.count
-        return bool(self._named_signs or self._has_visits or not is_sparse)
+        return bool(self._named_signs or self._has_visits or _is_code(self.column))
 
     @cached_property
     def _sizes(self) -> Ints:
@@ -120,10 +124,20 @@ class _Candidate:
         return np.unique_counts(values[~np.isnan(values)]).counts
 
     @cached_property
+    def _all_pairs(self) -> tuple[Ints, Ints]:
+        return self.survey.pairs(self.column)
+
+    @cached_property
     def _pairs(self) -> tuple[Ints, Ints]:
-        first, second = self.survey.pairs(self.column)
+        """Some from every group."""
+        first, second = self._all_pairs
         step = len(first) // _PAIRS_COMPARED + 1
         return first[::step], second[::step]
+
+    @cached_property
+    def _mates(self) -> Ints:
+        """The rows of the first groups."""
+        return np.union1d(*(rows[:_PAIRS_COMPARED] for rows in self._all_pairs))
 
     @cached_property
     def _strangers(self) -> tuple[Ints, Ints]:
@@ -160,17 +174,17 @@ class _Candidate:
     def _is_constant(self, other: Column) -> bool:
         own = np.count_nonzero(self._differing(other, *self._pairs))
         by_chance = np.count_nonzero(self._differing(other, *self._strangers))
-        return by_chance >= _FEWEST_BY_CHANCE and own <= _SLIPS * by_chance
+        return bool(by_chance >= _FEWEST_BY_CHANCE and own <= _SLIPS * by_chance)
 
     def _is_recoding(self, other: Column) -> bool:
         """Whether a constant is another name for the value, or its square, band or indicator."""
         rows = self._pairs[0]
         of_each = other.values[rows[np.unique(self.column.values[rows], return_index=True)[1]]]
         of_each = of_each[~np.isnan(of_each)]
-        if other.kind == "text" and len(np.unique(of_each)) == len(of_each):
+        if len(np.unique(of_each)) == len(of_each) and _is_code(other):
             return True
         steps = np.sign(np.diff(of_each))
-        turns = np.count_nonzero(np.diff(steps[steps != 0]))
+        turns = int(np.count_nonzero(np.diff(steps[steps != 0])))
         return self.column.kind == "number" and self._named_signs < _ENOUGH_SIGNS and turns <= 1
 
     @cached_property
@@ -192,9 +206,11 @@ class _Candidate:
         return any(self._never_repeats(time, 5 * _FEWEST_BY_CHANCE) for time in times)
 
     def _never_repeats(self, visit: Column, fewest: int = _FEWEST_BY_CHANCE) -> bool:
+        rows = self._mates[~np.isnan(visit.values[self._mates])]
+        groups, visits = self.column.values[rows], visit.values[rows]
         own, by_chance = (
-            np.count_nonzero(visit.values[first] == visit.values[second])
-            for first, second in (self._pairs, self._strangers)
+            len(rows) - len(np.unique(groups + 1j * each))
+            for each in (visits, np.random.default_rng(0).permutation(visits))
         )
         return by_chance >= fewest and own <= _SLIPS * by_chance
 

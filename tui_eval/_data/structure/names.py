@@ -2,7 +2,7 @@
 
 import re
 
-_BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_.:/()]")
+_BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_.]")
 _NUMBER = r"( ?(id|ids|no|nr|num|number|code|key|name))?"
 _SUBJECTS = (
     "subj|subject|patient|pat|participant|person|individual|indiv|respondent|volunteer|donor"

@@ -9,6 +9,7 @@ import numpy as np
 
 from tui_eval._core.support.arrays import Floats
 from tui_eval._data.structure import names
+from tui_eval._data.structure.date_parts import joined_date
 from tui_eval._data.structure.names import says
 from tui_eval._data.structure.series import find_series
 from tui_eval._data.structure.survey import Survey
@@ -19,7 +20,7 @@ FEWEST_TIMES = 30
 _YEARS = (1000, 2200)
 _CALENDARS = (_YEARS, (1800e2, 2200e2), (1800e4, 2200e4), (1e8, 5e9), (1e11, 5e12))
 """Numbers that are dates: 2024, 202401, 20240131, and seconds or milliseconds since 1970."""
-_IN_ORDER = 0.95
+_IN_ORDER, _STRICTLY_IN_ORDER = 0.95, 0.995
 _EVEN_DATES, _EVEN_COUNTS = 0.75, 0.9
 _TIMES_OF_A_LOG = 1_000
 _LEAST_DRIFT = 0.02
@@ -44,14 +45,23 @@ class Timeline:
         first, last = self._times[[0, -1]]
         return self.time.kind == "date" or any(a <= first and last <= b for a, b in _CALENDARS)
 
-    @cached_property
+    @property
     def orders_the_file(self) -> bool:
-        """Forwards or backwards, and but for a few rows."""
+        return self.order >= _IN_ORDER
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether it makes a key with series, or is one series in even steps."""
+        return bool(self.series) or (self.series == () and self._has_even_steps)
+
+    @cached_property
+    def order(self) -> float:
+        """How closely the file follows it, forwards or backwards: a rank correlation, up to 1."""
         rows = self.survey.sample[~np.isnan(self.time.values[self.survey.sample])]
         values = self.time.values[np.sort(rows)]
         ranks = np.searchsorted(np.sort(values), values)
         places = np.arange(len(ranks)) - (len(ranks) - 1) / 2
-        return bool(abs(ranks @ places) >= _IN_ORDER * (np.sort(ranks) @ places))
+        return abs(float(ranks @ places)) / max(float(np.sort(ranks) @ places), 1)
 
     @cached_property
     def drift(self) -> float:
@@ -75,7 +85,7 @@ class Timeline:
             return True
         if says(names.MILESTONE, name):
             return False
-        if self.series or (self.series == () and self._has_even_steps):
+        if self.is_regular:
             return True
         # A bare "year" in no order is as often that of a car's making as of its sale.
         is_bare_year = self.time.kind != "date" and self._times[-1] <= _YEARS[1]
@@ -114,7 +124,15 @@ class Timeline:
 def find_time(survey: Survey, fewest: int = FEWEST_TIMES) -> Timeline | None:
     """The likeliest column, among those with at least `fewest` distinct times."""
     found = [each for each in timelines(survey, fewest) if each.is_time]
-    return max(found, key=_merit, default=None)
+    best = max(found, key=_merit, default=None)
+    if best is not None and (best.series is not None or best.time.kind == "date"):
+        return best
+    if (date := joined_date(survey.columns)) is None or not survey.is_filled(date):
+        return best
+    # A year and a month are as often facts about a row, so they need the strongest signs.
+    joined = Timeline(survey, date)
+    is_time = joined.count >= fewest and (joined.order >= _STRICTLY_IN_ORDER or joined.is_regular)
+    return joined if is_time else best
 
 
 def timelines(survey: Survey, fewest: int) -> list[Timeline]:

@@ -10,6 +10,7 @@ from tui_eval._core.kinds.evaluator import Evaluator
 from tui_eval._core.results.result import MetricSummary, Result, Selected
 from tui_eval._engine.plan.baseline import baseline_for
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.resampling.applies_to import applies_to
 from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._engine.scoring.leaderboard import blank_row
 from tui_eval._engine.selection.select import Selection
@@ -37,6 +38,7 @@ def blank_result(plan: Plan, subset: RowSubset) -> Result:
         confidence=plan.study.confidence,
         seed=plan.study.seed,
         data=plan.dataset.summary(),
+        applies_to=applies_to(plan),
         baseline=blank_row(baseline_for(plan, subset.dataset)),
         candidates=tuple(map(blank_row, plan.candidates)),
         warnings=(

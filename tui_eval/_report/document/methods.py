@@ -15,7 +15,7 @@ from tui_eval._report.document.candidate_tables import (
 from tui_eval._report.document.procedure import Method, Procedure
 from tui_eval._report.grids import rows_by_grid
 from tui_eval._report.numbers import difference_text, level
-from tui_eval._report.sentences import confusion_source, is_final_apart, value_and_ends
+from tui_eval._report.sentences import confusion_source, for_whom, is_final_apart, value_and_ends
 
 _PICKED_BY_HAND = (
     "The model was picked by hand after an earlier comparison on the same data, and no estimate "
@@ -260,12 +260,20 @@ def _on_final_estimate(result: Result, procedure: Procedure) -> Iterator[str]:
             f"The winner's {_metric(result, procedure)} on new data"
             f"{how * is_final_apart(result)} was {value}{interval}."
         )
+        yield from _on_new_data(result)
         if ends and final.kind.on_interval and is_final_apart(result):
             yield final.kind.on_interval
     if procedure.picked_by_hand:
         yield _PICKED_BY_HAND
     if not result.is_score_only:
         yield f"The model for use was fitted on all {counted(result.data.rows, 'observation')}."
+
+
+def _on_new_data(result: Result) -> Iterator[str]:
+    whom = result.applies_to
+    if whom.kind != "rows":
+        how = ", a column that the software identified" * whom.found
+        yield f"That is the error to expect {for_whom(result)}{how}."
 
 
 def _on_references(result: Result, procedure: Procedure) -> Iterator[str]:

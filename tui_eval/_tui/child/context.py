@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.study.study import OPTIONS, Compute, Study
 from tui_eval._core.study.study_option import Group
@@ -32,6 +32,14 @@ class Setup:
     """Where runs are journalled. `None` is the user's own."""
 
 
+@dataclass(frozen=True)
+class _Built:
+    dataset: Dataset
+    file_rows: int
+    found: dict[str, Any]
+    """The options that were found in the table, by field of the study."""
+
+
 class ChildContext:
     def __init__(self, setup: Setup, emit: Callable[[object], None]) -> None:
         self.setup = setup
@@ -41,7 +49,7 @@ class ChildContext:
         """Whether the app asked the job to stop. A job that ignores it gets the child killed."""
         self._file_version: object = None
         self._tables: dict[object, Table] = {}
-        self._datasets: dict[object, tuple[Dataset, int]] = {}
+        self._datasets: dict[object, _Built] = {}
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -61,7 +69,10 @@ class ChildContext:
 
     def cache_key(self, study: Study) -> object:
         """Changes whenever the dataset would."""
-        return self._file_key(study), _roles_of(study)
+        from tui_eval._workflow.found_options import in_order
+
+        steers_finding = in_order(study, self.catalogue), study.test, study.splits
+        return self._file_key(study), _roles_of(study), steers_finding
 
     def table(self, study: Study) -> Table:
         """The study's table. It is cached for later jobs, which doubles the data's memory."""
@@ -72,12 +83,15 @@ class ChildContext:
         return self._tables[cache_key]
 
     def dataset(self, study: Study) -> Dataset:
-        return self._dataset_and_file_rows(study)[0]
+        return self._built(study).dataset
 
     def plan(self, study: Study) -> Plan:
         from tui_eval._workflow.prepare import plan_dataset
 
-        return plan_dataset(*self._dataset_and_file_rows(study), study, self.catalogue)
+        built = self._built(study)
+        found = replace(study, **built.found)
+        plan = plan_dataset(built.dataset, built.file_rows, found, self.catalogue)
+        return replace(plan, asked=study)
 
     def plan_of_run(self, study: Study, fingerprint: object) -> Plan:
         """The plan of a finished run. Raises `InputError` if the data has changed since."""
@@ -89,14 +103,17 @@ class ChildContext:
     def _file_key(self, study: Study) -> object:
         return self._file_version, _reading_of(study)
 
-    def _dataset_and_file_rows(self, study: Study) -> tuple[Dataset, int]:
+    def _built(self, study: Study) -> _Built:
         from tui_eval._data.dataset.roles import build_dataset
+        from tui_eval._workflow.found_options import found_options
 
         cache_key = self.cache_key(study)
         if cache_key not in self._datasets:
             self._datasets.clear()
             table = self._tables.get(self._file_key(study)) or _read(study)
-            self._datasets[cache_key] = build_dataset(table, study), len(table)
+            found = found_options(study, table, self.catalogue)
+            dataset = build_dataset(table, replace(study, **found))
+            self._datasets[cache_key] = _Built(dataset, len(table), found)
         return self._datasets[cache_key]
 
 

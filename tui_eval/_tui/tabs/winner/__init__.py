@@ -105,6 +105,7 @@ def _verdict(result: Result, caution: str = "") -> Text:
         plain(f"★ {result.winner.label}", "bold"),
         plain(expectation, "bold"),
         plain(" ".join(sentences.in_practice(result))),
+        plain(sentences.whom_sentence(result)),
         plain(" ".join(sentences.reference_sentences(result))),
         plain(" ".join(filter(None, (*context, _baseline(result)))), "dim"),
     ]
