@@ -18,7 +18,6 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, ndtr, ndtri, softmax
 
 from tui_eval._core.scores.prediction_set import PredictionSet
-from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.support.seeds import derive_rng
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.scoring.differences import inflation_of_folds, paired_differences
@@ -68,8 +67,9 @@ def prediction_set(y: Floats, values: Floats, folds: Ints, groups: Ints | None) 
         predictions=predictions,
         output="probabilities",
         source="data",
-        info=RowInfo(positions=np.arange(len(y)), groups=groups),
+        positions=np.arange(len(y)),
         folds=folds,
+        groups=groups,
     )
 
 

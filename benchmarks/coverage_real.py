@@ -63,6 +63,7 @@ def one_draw(case: Case, table: pd.DataFrame, seed: int) -> list[float]:
         target=case.target,
         models=case.models,
         metrics=case.metric,
+        independent=True,
         seed=seed,
         jobs=1,
     )
