@@ -43,7 +43,7 @@ def missing_by(sizes):
 def test_the_interval_is_students_on_the_logs_with_the_usual_drift_as_four_more_periods():
     losses = np.array([3.0, 1.0, 2.0, 2.5, 1.5])
     logs = np.log(losses / 2 + 0.1)
-    usual = math.log(1.1 / (math.exp(-0.6) + 0.1))
+    usual = np.mean(logs - np.log(math.exp(-0.6) * losses / 2 + 0.1))
     deviation = math.sqrt((4 * logs.var(ddof=1) + 4 * usual**2) / 8 * 1.2)
     expected = 2 * (np.exp(stats.t.interval(0.95, 8, logs.mean(), deviation)) - 0.1)
     found = estimate(missing_by(np.sqrt(losses)), plan_for("mse"))

@@ -90,6 +90,8 @@ class Dataset:
     positive: int | None = None
     """The positive class's code, where there are exactly two."""
     group_names: tuple[str, ...] = ()
+    time_name: str | None = None
+    """The column that `info.times` come from."""
     in_file_order: bool = False
     """The rows have no times, but the study takes the file's order for that of time."""
     predictions: tuple[PredictionColumn, ...] = ()
@@ -128,6 +130,8 @@ class Dataset:
             np.array([f.levels is not None for f in features], bool)[owner] & ~is_code,
             is_code=is_code,
             is_date=np.array([f.date_order is not None for f in features], bool)[owner],
+            is_time=np.array([f.name == self.time_name for f in features], bool)[owner]
+            & np.array([f.levels is None for f in features], bool)[owner],
             has_gaps=np.isnan(self.x.sum(axis=0)),
             has_many_levels=is_code,
             feature_names=np.array([f.name for f in features], object)[owner],

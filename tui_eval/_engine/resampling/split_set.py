@@ -18,7 +18,7 @@ from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.seeds import derive_rng, fingerprint
 
 RESAMPLES = 500
-FEWEST_PERIODS = 3
+_FEWEST_PERIODS = 3
 PARTS_OF_A_TEST = 5
 # With more units than this, they are dealt at random into this many bins, and the bins are
 # resampled. Those are independent too, and far cheaper.
@@ -134,25 +134,29 @@ class SplitSet:
     def units(self) -> Ints | None:
         """Each row's independent unit, or `None` where the rows themselves are independent."""
         population = self.population
-        if population.unit_count < len(population):
-            return population.units
         if not self.ordered:
-            return None
-        tested = population.order[self.times_tested(len(self))[population.order] > 0]
-        blocks = np.zeros(len(population), dtype=np.intp)
-        blocks[tested] = np.arange(len(tested)) * math.ceil(len(tested) ** 0.5) // len(tested)
-        return blocks
+            return population.units if population.unit_count < len(population) else None
+        is_tested = np.bincount(population.units, self.times_tested(len(self))) > 0
+        tested = population.order[is_tested[population.order]]
+        # As many blocks as the root of the rows, or else each group a block of its own.
+        count = math.ceil(np.count_nonzero(self.times_tested(len(self))) ** 0.5)
+        blocks = np.zeros(population.unit_count, dtype=np.intp)
+        blocks[tested] = np.arange(len(tested)) * min(count, len(tested)) // len(tested)
+        return blocks[population.units]
 
     @cached_property
     def periods(self) -> Ints | None:
-        """In time order, the period of each of `tested_rows`.
+        """In time order, the period of each of `tested_rows`, from 0 for the earliest.
 
         Each split is one. Where they are too few to compare, the tested times are cut evenly.
         """
         if not self.ordered or self.overlapping:
             return None
-        if len(self) >= FEWEST_PERIODS:
-            return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+        if len(self) >= _FEWEST_PERIODS:
+            # A race takes the latest first. The later a period, the more rows come before it.
+            trained = [split.counts(len(self.population)).sum() for split in self.splits]
+            ranks = np.argsort(trained, kind="stable").argsort()
+            return np.unique(np.repeat(ranks, np.diff(self.offsets)), return_inverse=True)[1]
         times, places = np.unique(
             self.population.places_in_time[self.tested_rows], return_inverse=True
         )

@@ -8,7 +8,7 @@ benchmarks/next_period.py measures it on real tables.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,14 +39,15 @@ def next_period_bounds(
     metric, predictions, own = held_out.metric, held_out.predictions, held_out.scores()
     limits = metric.limits(predictions.classes)
     worse = -1 if metric.higher_is_better else 1
-    past = np.array([metric.scores(predictions.on_rows(rows)) for rows in rows_by(periods)])
+    parts = rows_by(periods)
+    past = held_out.scores_of(parts).T
     past[~np.isfinite(past)] = np.nan
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         scaled, unscaled = _scales(limits, mean_of_defined(past.T))
         values = scaled(past) + (scaled(around) - scaled(own))
         count = np.count_nonzero(~np.isnan(values), axis=0)
         mean = mean_of_defined(values.T)
-        drift = scaled(own) - scaled(_after_a_usual_drift(held_out, own, limits))
+        drift = mean_of_defined((scaled(past) - scaled(_if_easier(held_out, parts, past))).T)
         noise = scaled(own + worse * held_out.standard_errors()) - scaled(own)
         prior = np.nan_to_num(np.fmax(drift**2, count * noise**2))
         freedom = count - 1 + _PRIOR_PERIODS
@@ -58,15 +59,15 @@ def next_period_bounds(
     return ends.min(axis=0), ends.max(axis=0)
 
 
-def _after_a_usual_drift(held_out: Pooled, scores: Floats, limits: tuple[float, float]) -> Floats:
-    """The scores of a period that is easier by the usual drift."""
+def _if_easier(held_out: Pooled, parts: Sequence[Ints], scores: Floats) -> Floats:
+    """The (periods, candidates) scores, had each period been easier by the usual drift."""
     predictions, metric = held_out.predictions, held_out.metric
     if predictions.classes:
-        best = limits[metric.higher_is_better]
+        best = metric.limits(predictions.classes)[metric.higher_is_better]
         return np.asarray(best + (scores - best) * math.exp(-_DRIFT_OF_CLASSES))
     errors = (predictions.values - predictions.truth) * math.exp(-_DRIFT_OF_ERRORS)
     easier = replace(predictions, values=predictions.truth + errors)
-    return replace(held_out, predictions=easier).scores()
+    return replace(held_out, predictions=easier).scores_of(parts).T
 
 
 def _scales(limits: tuple[float, float], typical: Floats) -> tuple[_Scale, _Scale]:
