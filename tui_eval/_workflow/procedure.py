@@ -12,6 +12,7 @@ from tui_eval._engine.plan import defaults
 from tui_eval._engine.plan.final_methods import Nested
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_splits
+from tui_eval._engine.resampling.period import period_of
 from tui_eval._engine.resampling.set_aside import set_aside
 from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._host.configured import Configured
@@ -34,6 +35,7 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
         rule=_method(plan.rule),
         interval=_method(plan.intervals[plan.metric_name]),
         interval_uses_inflation=plan.intervals[plan.metric_name].instance.uses_inflation,
+        for_next_period=plan.study.interval is None and period_of(plan) is not None,
         final=_final(plan, subset),
         group=plan.study.group,
         time=plan.study.time,

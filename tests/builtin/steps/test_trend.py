@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from tui_eval_builtin.steps.calendar import Calendar
+from tui_eval_builtin.steps.trend import Trend
 
 from tests.samples import dataset_of, rows_of
 from tests.studies import plan_of
 from tui_eval._core.models.fitting import fit_model, fit_models
-from tui_eval_builtin.steps.calendar import Calendar
-from tui_eval_builtin.steps.trend import Trend
 
 TIMES = np.arange(101.0)
 

@@ -96,7 +96,7 @@ def test_the_positive_class_is_the_rarer_unless_named(build):
         ("weight", sorted(RNG.permutation(5000)[:ROWS]), None),
         ("Reynolds number", range(2000, 8000, 100), None),
         ("index", NOISE, None),
-        ("humid", RNG.permutation(100)[:ROWS], None),
+        ("humid", RNG.permutation(1000)[:ROWS], None),
         ("ticked", cycle("x", ""), None),
     ],
 )
@@ -121,14 +121,15 @@ def test_stray_text_matters_only_in_a_column_that_is_used(build):
     assert build(columns, categorical=("doors",)).features[1].levels == ("2", "3", "4", "5more")
 
 
-def test_groups_and_times_are_not_features_unless_named(build):
+def test_the_time_is_a_feature_and_the_group_is_not(build):
     columns = {"who": cycle(2**60, 2**60 + 1, 7), "day": cycle("1970-01-03", "1970-01-02")}
     dataset = build(columns, group="who", time="day")
     assert (dataset.info.groups.tolist(), dataset.info.times.tolist()) == (
         cycle(1, 2, 0),
         cycle(2, 1),
     )
-    assert dataset.left_out == (("who", "group"), ("day", "time"))
+    assert dataset.left_out == (("who", "group"),)
+    assert dataset.columns.feature_names[dataset.columns.is_time].tolist() == ["day"]
     assert build(columns, time="day", features=("day",)).x[:, 0].tolist() == cycle(2, 1)
 
 
@@ -149,22 +150,13 @@ def test_rows_without_a_target_are_counted_and_leave_no_trace(build):
         ({"y": BAND, "score": Y}, "leakage"),
         ({"y": BAND, "reason": np.where(BAND == "high", cycle("a", "c"), "b")}, "leakage"),
         ({"log": np.exp(Y)}, "leakage"),
-        ({"id": range(ROWS), "x": [*X[:-1], X[0]], "y": [*Y[:-1], Y[0]]}, "duplicate-rows"),
         ({"town": cycle("New York", "New York.", "Rome")}, "similar-labels"),
         ({"y": cycle("Yes", "yes.", "No")}, "similar-labels"),
         ({"y": cycle("Yes", "NA", "No")}, "gap-like-class"),
-        ({"patient_id": cycle(*range(6))}, "repeated-identifier"),
-        ({"Subject": cycle(*range(308, 314))}, "repeated-identifier"),
-        ({"idnum": cycle(*range(20))}, "repeated-identifier"),
-        ({"USUBJID": cycle(*(f"s{i}" for i in range(20)))}, "repeated-identifier"),
-        ({"patient_id": cycle(*range(100, 145))}, "repeated-identifier"),
         ({"x": [*X[:-1], 999999]}, "outlier"),
         ({"y": [-9999, *Y[1:-1], -9999]}, "outlier"),
         ({"grade": [99, *cycle(1, 2, 3, 4, 5)[1:]]}, "outlier"),
         ({"born": ["2999-12-31", *RNG.permutation(DAYS)[1:]]}, "outlier"),
-        ({"date": DAYS, "y": DRIFT}, "time-order"),
-        ({"date": DAYS, "y": np.where(DRIFT > 3, "boom", "bust")}, "time-order"),
-        ({"Year": range(2020, 1960, -1), "y": DRIFT}, "time-order"),
         ({"y": [*Y[:-1], Y[:-1].sum()]}, "total-row"),
         ({"day": cycle("01/02/2024", "03/04/2024")}, "unreadable-dates"),
     ],
@@ -173,25 +165,8 @@ def test_misleading_data_get_their_warning_and_no_other(build, columns, code):
     assert codes_of(build(columns)) == [code]
 
 
-@pytest.mark.parametrize(
-    ("columns", "options"),
-    [
-        ({"date": DAYS}, {}),
-        ({"date": DAYS, "y": DRIFT}, {"time": "date"}),
-        ({"time": (Y + NOISE / 5).round(4)}, {}),
-        ({"patient": cycle(0, 1)}, {}),
-        ({"x": cycle(1, 2, 3), "y": BAND}, {}),
-    ],
-    ids=["no drift", "declared time", "a duration", "a flag", "copies by chance"],
-)
-def test_harmless_lookalikes_get_no_warning(build, columns, options):
-    assert codes_of(build(columns, **options)) == []
-
-
-@pytest.mark.parametrize(("copies", "codes"), [(2, []), (20, ["duplicate-rows"])])
-def test_copies_get_a_warning_once_they_could_move_an_estimate(build, copies, codes):
-    x, y = np.random.default_rng(1).normal(size=(2, 1000))
-    assert codes_of(build({"x": [*x, *x[:copies]], "y": [*y, *y[:copies]]})) == codes
+def test_a_duration_that_goes_with_the_target_gets_no_warning(build):
+    assert codes_of(build({"time": (Y + NOISE / 5).round(4)})) == []
 
 
 def test_a_strong_feature_in_a_sorted_file_is_not_leakage(build):

@@ -91,8 +91,8 @@ class Study:
         None,
         Group.COLUMNS,
         "COL",
-        "Orders the rows, for time-ordered and --naive.",
-        "file order",
+        "When each row was recorded. Models are then tested on later times.",
+        "detected",
         also=_SCORE,
     )
     independent: bool = declare(

@@ -84,6 +84,7 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     dataset = Dataset(
         info=RowInfo(positions=rows, groups=units, times=times),
         group_names=groups.names if groups else (),
+        time_name=time.name if time else None,
         by=read_subgroup_columns(table, study.by, {*named.categorical, named.group}),
         warnings=tuple(
             _warnings(table, named, target, [*used, *coded], features, left_out, summaries)
@@ -133,7 +134,7 @@ def _choose_features(
     table: Table, named: _Roles, rows: Ints, predictions: Sequence[Column]
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns to use, and the reason for leaving out each of the others."""
-    roles = dict.fromkeys(named.drop, "dropped") | {named.time: "time", named.group: "group"}
+    roles = dict.fromkeys(named.drop, "dropped") | {named.group: "group"}
     roles |= dict.fromkeys(predictions, "prediction")
     others = [column for column in table.columns if column is not named.target]
     is_alone = sum(column not in roles for column in others) == 1
@@ -142,7 +143,7 @@ def _choose_features(
         if column in named.features:
             continue
         reason = roles.get(column) or (NOT_CHOSEN if named.features else None)
-        if not reason and column not in named.categorical:
+        if not reason and column not in named.categorical and column is not named.time:
             reason = reason_to_leave_out(
                 column, rows, is_alone=is_alone, rules=table.cell_format.rules
             )

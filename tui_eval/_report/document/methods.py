@@ -239,8 +239,13 @@ def _on_intervals(result: Result, procedure: Procedure) -> Iterator[str]:
                 "training observations"
             )
         yield f"{subject} were {how}."
-        if _is_in_time_order(procedure) and procedure.group is None:
+        if _is_in_time_order(procedure):
             yield "Intervals counted blocks of time as their units."
+        if procedure.for_next_period:
+            yield (
+                "They were joined with a t prediction interval for the score of the next period, "
+                "from the scores of the periods tested and a prior for their spread."
+            )
     for name, each in result.winner.estimates.get(result.select_by, {}).items():
         if each.low is not None and each.note:
             yield f"The {_name(procedure.metrics[name])} counted {each.note}."

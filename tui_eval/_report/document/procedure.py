@@ -37,6 +37,8 @@ class Procedure:
     versions: Mapping[str, str]
     units: int
     """The groups, or else the rows, that the selection had."""
+    for_next_period: bool = False
+    """Intervals were widened to hold the score of the next period."""
     given_splits: bool = False
     """A file gave the splits of the evaluator that selects."""
     test_rows: int | None = None
