@@ -656,4 +656,51 @@ class AsksNothing(Bias):
     pass
 
 
+@fails("sampling-weights", "weighting them does not")
+class ClaimsSamplingWeights(Mean):
+    sampling_weights = True
+
+    def traits(self):
+        return api.Traits(tasks=REGRESSION)
+
+    def fit(self, rows):
+        return Constant(rows.y.mean())
+
+
+@fails("sampling-weights", "split 0 differs")
+class RouteIgnoresSamplingWeights(FastMean):
+    sampling_weights = True
+
+
+@fails("sampling-weights", "weighting them does not")
+class CentresWithoutSamplingWeights(api.Step):
+    sampling_weights = True
+
+    def fit(self, rows):
+        return Centre().fit(replace(rows, weights=np.ones(len(rows))))
+
+
+@fails("sampling-weights", "no_information_loss differs")
+class GuessesWithoutSamplingWeights(Absolute):
+    sampling_weights = True
+
+    def no_information_loss(self, predictions):
+        return np.abs(predictions.values[..., None] - predictions.truth).mean(axis=(-1, -2))
+
+
+@fails("sampling-weights", "weighting them does not")
+class TalliesWithoutSamplingWeights(MeanOfFolds):
+    sampling_weights = True
+
+    def measure(self, fit, metric):
+        return float(metric.scores(fit.held_out))
+
+
+@fails("sampling-weights", "weighting them does not")
+class AveragesWithoutSamplingWeights(Bias):
+    """Is it too high?"""
+
+    sampling_weights = True
+
+
 SOUND = (Bias, Centre, Mean, Priors, FastMean, OneMember, MeanOfFolds, Absolute)

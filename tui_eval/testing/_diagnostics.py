@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,18 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.data.variable import Variable
 from tui_eval._core.explanations.finding import DiagnosticResult, Finding
+from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.support.arrays import Floats
 from tui_eval._report.findings import columns_of
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import Fault, Subject, check, during
 from tui_eval.testing._samples import generate, in_groups
+from tui_eval.testing._sampling_weights import (
+    copies,
+    require_heed,
+    weighted,
+    weights_check,
+)
 from tui_eval.testing._settings import methods
 from tui_eval.testing._studies import result_of
 
@@ -90,6 +98,26 @@ def has_a_question(subject: Subject) -> None:
         raise Fault("it has no docstring")
 
 
+@weights_check("Weight each mean, rate and quantile by context.held_out.predictions.weights.")
+def sampling_weights(subject: Subject) -> None:
+    def numbers(dataset: Dataset, test: Dataset) -> Floats:
+        model = "logistic c=inf" if dataset.classes else "linear"
+        finding = _diagnose(subject, subject.spec, dataset, models=(model,), test=test).finding
+        return np.array(list(_numbers(finding)) if finding else [], dtype=np.float64)
+
+    for dataset in (_dataset(0), _dataset(2)):
+        # Only the test rows have weights, so that the model stays the same.
+        repeated = dataset.take(copies(_ROWS))
+        repeated = replace(
+            repeated,
+            info=RowInfo(positions=np.arange(len(repeated))),
+            by=tuple(variable.on_rows(copies(_ROWS)) for variable in dataset.by),
+        )
+        with during(f"For {dataset.task}"):
+            plain, by_weight = numbers(dataset, dataset), numbers(dataset, weighted(dataset))
+            require_heed(plain, by_weight, partial(numbers, dataset, repeated))
+
+
 CHECKS = (
     _every_kind.options,
     _every_kind.keeps_input(exercise),
@@ -97,4 +125,5 @@ CHECKS = (
     _every_kind.repeats(exercise, "np.random.default_rng(context.seed)"),
     copes,
     has_a_question,
+    sampling_weights,
 )

@@ -1,15 +1,20 @@
 """The checks of an evaluator."""
 
+import contextlib
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
+from tui_eval._core.kinds.evaluator import Evaluator, Fit, has_tally
+from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.splitting.splits import Resampling, Split
-from tui_eval._core.support.arrays import Floats
-from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.errors import InputError, NotApplicable
 from tui_eval._core.support.seeds import fingerprint
 from tui_eval._engine.resampling.given_splits import checked
 from tui_eval._engine.resampling.subset import RowSubset
+from tui_eval._host.specs import build_method
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import (
     Fault,
@@ -20,7 +25,14 @@ from tui_eval.testing._check import (
     require_agreement,
     require_type,
 )
+from tui_eval.testing._metrics import example_predictions
 from tui_eval.testing._samples import Sample, generate, in_groups
+from tui_eval.testing._sampling_weights import (
+    copies,
+    require_heed,
+    weighted,
+    weights_check,
+)
 from tui_eval.testing._settings import methods
 from tui_eval.testing._studies import GRIDS, in_studies, last_evaluator, study_samples, table
 
@@ -130,6 +142,27 @@ def is_honest(subject: Subject) -> None:
             )
 
 
+@weights_check("Score with metric.score(predictions), or pass predictions.weights to scores.")
+def sampling_weights(subject: Subject) -> None:
+    metric, predictions = (
+        build_method("tui-eval.mse", "metric", subject.catalogue).instance,
+        example_predictions(0),
+    )
+    rows = len(predictions.truth)
+
+    def tally(evaluator: Evaluator, every: Predictions, origins: Ints) -> Floats:
+        tested = np.flatnonzero(origins < rows // 2)
+        return evaluator.tally(Fit(Split(test=tested), every.on_rows(tested), every), metric)
+
+    for each in (each for each in methods(subject) if has_tally(each.instance)):
+        with during(each.label), contextlib.suppress(NotApplicable):
+            require_heed(
+                tally(each.instance, predictions, np.arange(rows)),
+                tally(each.instance, weighted(predictions), np.arange(rows)),
+                partial(tally, each.instance, predictions.on_rows(copies(rows)), copies(rows)),
+            )
+
+
 CHECKS = (
     _every_kind.options,
     splits_are_sound,
@@ -140,4 +173,5 @@ CHECKS = (
     _every_kind.pickles,
     candidates_are_independent,
     is_honest,
+    sampling_weights,
 )

@@ -1,14 +1,16 @@
 """The checks of a family or an ensemble."""
 
 import pickle
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from tui_eval._core.kinds.family import Facts, Family, Model, has_route
-from tui_eval._core.models.fitting import fit_models
+from tui_eval._core.models.fitting import FittedModel, encoding_for, fit_model, fit_models
 from tui_eval._core.models.pipeline import Pipeline
 from tui_eval._core.splitting.resamplings import Bootstrap, Holdout, KFold, LeaveOneOut, TimeOrdered
+from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.pickling import is_of_a_plugin_file
 from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval._store.parts.names import PartNames
@@ -36,6 +38,14 @@ from tui_eval.testing._fits import (
     splits_of,
 )
 from tui_eval.testing._fresh_process import predict_in_fresh_process
+from tui_eval.testing._samples import Sample
+from tui_eval.testing._sampling_weights import (
+    copies,
+    require_heed,
+    weighted,
+    weights_check,
+    weights_for,
+)
 
 _SHAPES = (
     "fit returns a subclass of Model, which may wrap another library's estimator. Its predict "
@@ -182,16 +192,49 @@ def splits_route(subject: Subject) -> None:
     if not has_route(subject.component.cls, "predict_splits"):
         raise Skip("it has no predict_splits")
     for together in grids(plain_fits(subject)):
+        _require_plain_splits([fit.family for fit in together], together[0].sample)
+
+
+def _require_plain_splits(grid: list[Family], sample: Sample) -> None:
+    for resampling, all_rows in _RESAMPLINGS:
+        splits = splits_of(grid, sample, resampling)
+        block = block_of(grid, sample.dataset, splits, all_rows=all_rows)
+        with during(f"Under {resampling}, on {sample.title}"):
+            fast = by_split(grid, sample.dataset, splits, all_rows=all_rows)
+            for split, ours in enumerate(fast[:_SPLITS_COMPARED]):
+                rows, asked = block.prepared(split)
+                theirs = fit_models(grid, rows, plainly=True).predict(asked)
+                require_agreement(ours, theirs, f"split {split} differs", SOLVER_TOLERANCE)
+
+
+@weights_check(
+    "Use rows.weights in every sum, mean and scaling, and in predict_splits multiply "
+    "block.counts(split) by block.weights."
+)
+def sampling_weights(subject: Subject) -> None:
+    for fit in plain_fits(subject):
+        with during(fit.where):
+            require_heeding_fit(fit, lambda model, asked: model.predict(asked))
+    for together in grids(plain_fits(subject)):
         grid, sample = [fit.family for fit in together], together[0].sample
-        for resampling, all_rows in _RESAMPLINGS:
-            splits = splits_of(grid, sample, resampling)
-            block = block_of(grid, sample.dataset, splits, all_rows=all_rows)
-            with during(f"Under {resampling}, on {sample.title}"):
-                fast = by_split(grid, sample.dataset, splits, all_rows=all_rows)
-                for split, ours in enumerate(fast[:_SPLITS_COMPARED]):
-                    rows, asked = block.prepared(split)
-                    theirs = fit_models(grid, rows, plainly=True).predict(asked)
-                    require_agreement(ours, theirs, f"split {split} differs", SOLVER_TOLERANCE)
+        sample = replace(sample, dataset=weighted(sample.dataset))
+        with during(f"With weights, on {sample.title}"):
+            rows, asked = sample.encoded_parts(encoding_for(grid))
+            fast, plain = (fit_models(grid, rows, plainly=p).predict(asked) for p in (False, True))
+            require_agreement(fast, plain, "fit_grid and fit differ", SOLVER_TOLERANCE)
+            if has_route(subject.component.cls, "predict_splits"):
+                _require_plain_splits(grid, sample)
+
+
+def require_heeding_fit(fit: PlainFit, answer: Callable[[FittedModel, Floats], Floats]) -> None:
+    """`answer` says what a model has learnt, given the rows to predict."""
+    rows, asked = fit.parts
+    under_weights = replace(rows, weights=weights_for(len(rows)), weighted=True)
+    require_heed(
+        answer(fit.model, asked),
+        answer(fit_model(fit.family, under_weights), asked),
+        lambda: answer(fit_model(fit.family, rows.take(copies(len(rows)))), asked),
+    )
 
 
 def common_checks(shapes: str) -> tuple[Check, ...]:
@@ -216,4 +259,5 @@ CHECKS = (
     _capabilities.coefficients,
     grid_route,
     splits_route,
+    sampling_weights,
 )

@@ -17,6 +17,11 @@ from tui_eval.testing._check import (
     require_agreement,
     require_shape,
 )
+from tui_eval.testing._sampling_weights import (
+    copies,
+    weighted,
+    weights_check,
+)
 from tui_eval.testing._settings import methods
 
 _ROWS = 60
@@ -28,7 +33,7 @@ _SHAPES = (
 )
 
 
-def _predictions(classes: int) -> Predictions:
+def example_predictions(classes: int) -> Predictions:
     rng = np.random.default_rng(classes)
     truth: Targets
     if classes:
@@ -50,7 +55,7 @@ def _cases(subject: Subject) -> Iterator[tuple[str, Metric, Predictions]]:
         for classes in (0, 2, 3):
             if ("classification" if classes else "regression") in metric.instance.tasks:
                 title = f"{classes} classes" if classes else "a numeric target"
-                yield f"{metric.label}, on {title}", metric.instance, _predictions(classes)
+                yield f"{metric.label}, on {title}", metric.instance, example_predictions(classes)
 
 
 def exercise(subject: Subject) -> dict[str, Floats]:
@@ -128,9 +133,29 @@ def _require_sound_losses(metric: Metric, losses: Floats) -> None:
     require_agreement(metric.to_loss(metric.from_loss(mean)), mean, "to_loss is not the inverse")
 
 
+@weights_check("Read predictions.weights in ranked_pairs and no_information_loss.")
+def sampling_weights(subject: Subject) -> None:
+    for where, metric, predictions in _cases(subject):
+        with during(where):
+            by_weight = _averages(metric, weighted(predictions))
+            for name, by_copies in _averages(metric, predictions.on_rows(copies(_ROWS))).items():
+                require_agreement(by_weight[name], by_copies, f"{name} differs for repeated rows")
+
+
+def _averages(metric: Metric, predictions: Predictions) -> dict[str, Floats]:
+    found = {"score": np.array(metric.score(predictions.at(1)))}
+    if metric.has_pairs():
+        right, pairs = metric.ranked_pairs(predictions, np.zeros(len(predictions.truth), np.intp))
+        found["ranked_pairs"] = right.sum(axis=-1) / pairs.sum(axis=-1)
+    if metric.has_losses(predictions.classes):
+        found["no_information_loss"] = np.array(metric.no_information_loss(predictions), float)
+    return found
+
+
 CHECKS = (
     *_every_kind.standard(exercise, _SHAPES),
     candidates_are_independent,
     weights,
+    sampling_weights,
     declarations,
 )

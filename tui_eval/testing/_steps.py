@@ -4,11 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_eval._core.models.fitting import fit_model
-from tui_eval._core.models.pipeline import Pipeline, unpack
+from tui_eval._core.models.fitting import FittedModel, fit_model
+from tui_eval._core.models.pipeline import Pipeline, PipelineModel, unpack
+from tui_eval._core.support.arrays import Floats
 from tui_eval.testing import _capabilities, _families
-from tui_eval.testing._check import Skip, Subject, check, during, require_agreement
+from tui_eval.testing._check import Fault, Skip, Subject, check, during, require_agreement
 from tui_eval.testing._fits import plain_fits
+from tui_eval.testing._sampling_weights import (
+    weights_check,
+    weights_for,
+)
 
 _SHAPES = (
     "fit returns a subclass of FittedStep. Its transform returns (rows, columns) numbers, with as "
@@ -41,9 +46,26 @@ def unsupervised(subject: Subject) -> None:
             )
 
 
+@weights_check("Use rows.weights in all that it learns, and pass them on with replace(rows, ...).")
+def sampling_weights(subject: Subject) -> None:
+    for fit in plain_fits(subject):
+        rows = fit.parts[0]
+        under_weights = replace(rows, weights=weights_for(len(rows)), weighted=True)
+        with during(fit.where):
+            if not unpack(fit_model(fit.family, under_weights), under_weights).rows.weighted:
+                raise Fault("its training_rows lose the weights")
+            _families.require_heeding_fit(fit, _features)
+
+
+def _features(model: FittedModel, asked: Floats) -> Floats:
+    assert isinstance(model.model, PipelineModel)
+    return model.model.step.transform(asked)
+
+
 CHECKS = (
     *_families.common_checks(_SHAPES),
     _capabilities.coefficients,
     unsupervised,
     _families.grid_route,
+    sampling_weights,
 )

@@ -58,11 +58,15 @@ def table(subject: Subject, dataset: Dataset, **options: Any) -> Sequence[Candid
     ).candidates
 
 
-def result_of(subject: Subject, dataset: Dataset, **options: Any) -> Result:
+def result_of(
+    subject: Subject, dataset: Dataset, test: Dataset | None = None, **options: Any
+) -> Result:
     """Raises `Fault` where a plugin fails."""
-    study = Study(**options, final="none")
+    study = Study(**options, final=None if test else "none")
     with contextlib.redirect_stderr(io.StringIO()) as tracebacks:
-        result = run(make_plan(dataset, study, subject.catalogue), Compute(jobs=1, debug=True))
+        result = run(
+            make_plan(dataset, study, subject.catalogue, test=test), Compute(jobs=1, debug=True)
+        )
     for warning in result.warnings:
         if warning.code == "plugin-failed":
             reason = warning.message.partition(" failed: ")[2].rpartition(". Pass --debug")[0]

@@ -30,6 +30,7 @@ class RandomSubspaces(Ensemble):
     """
 
     default_base = "tree"
+    sampling_weights = True
 
     size: int = option(20, minimum=1, grid="10,30", simpler="lower", help="Members")
     share: float = option(0.5, above=0, maximum=1, help="Share of the features for each member")

@@ -20,6 +20,8 @@ class Hall(Interval):
     It also allows for what is too rare to have been seen: for classes a few more mistakes, and for
     a number, where the errors have a heavy tail, a few more large ones.
 
+    Under weights, m is the effective number, and it also covers e·exp(±c·t·s/(e·√m)).
+
     Source: Hall (1992), On the removal of skewness by transformation. The factor 1.2 comes from
     simulation.
 
@@ -38,6 +40,11 @@ class Hall(Interval):
             inflation = max(inflation, CROSS_VALIDATION_INFLATION)
         scale = inflation * losses.standard_error
         low, high = losses.mean - _g(t, a) * scale, losses.mean - _g(-t, a) * scale
+        if losses.weighted:
+            # A heavy row with a small loss can hide the skew of the losses themselves.
+            with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+                factor = np.where(losses.mean > 0, np.exp(t * scale / losses.mean), 1)
+            low, high = np.fmin(low, losses.mean / factor), np.fmax(high, losses.mean * factor)
         return spread.with_unseen((spread.metric.from_loss(low), spread.metric.from_loss(high)))
 
     def describe(self) -> str:

@@ -34,9 +34,7 @@ def weighted_quantiles(
     return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
 
 
-def weight_below(values: Floats, thresholds: Floats, weights: Floats | None) -> Floats:
-    """The weight, or else the number, of the values that lie below each threshold."""
-    if weights is None:
-        return np.asarray(np.sort(values).searchsorted(thresholds))
+def weight_below(values: Floats, thresholds: Floats, weights: Floats) -> Floats:
+    """The weight of the values that lie below each threshold."""
     order = values.argsort()
     return np.append(0.0, weights[order].cumsum())[values[order].searchsorted(thresholds)]

@@ -82,10 +82,12 @@ class HeldOut(ABC):
         return None if weights is None else weights[rows]
 
     def loss_terms(self) -> Floats:
-        """(candidates, rows): the terms whose plain mean is the mean loss."""
+        """(candidates, rows): the losses, each as much further from their mean as it weighs."""
         losses, rows = self.row_losses()
-        weights = self.weights_of(rows)
-        return losses if weights is None else losses * (weights / weights.mean())
+        if (weights := self.weights_of(rows)) is None:
+            return losses
+        mean = weighted_mean(losses, weights)[:, np.newaxis]
+        return np.asarray(mean + (losses - mean) * (weights / weights.mean()))
 
     def effective_count(self, rows: Ints | Bools, units: Ints | None = None) -> float:
         """How many of these rows, or of their units, there are, or their weights are worth."""
