@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from tui_eval._core.data.dataset import Feature
 from tui_eval._core.data.preprocessing import Preprocessing
 from tui_eval._core.models.fitting import FittedModel
+from tui_eval._core.models.new_levels import averaging_new_levels
 from tui_eval._core.models.scope import Scope
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.predictions import Output, Predictions
@@ -35,6 +37,8 @@ class FittedWinner:
     """For a numeric target. Models that release 0.1 saved have none."""
     scope: Scope = field(default_factory=Scope)
     """The new rows that its final estimate holds for."""
+    level_shares: Mapping[str, Floats] = field(default_factory=dict)
+    """By category, for those that have an empty level: each level's share of the training rows."""
 
     def without_unused_features(self) -> FittedWinner:
         """Less the many-level categories that it does not use, so new rows may lack them."""
@@ -54,10 +58,14 @@ class FittedWinner:
 
     def predict(self, x: Floats) -> Predictions:
         """For rows laid out as `Dataset.x`. Their `truth` is unknown, and left at zero."""
+        values = averaging_new_levels(self._predict, x, self.features, self.level_shares)
         return Predictions(
             truth=np.zeros(len(x), dtype=np.intp),
-            values=self.model.predict(self.preprocessing.apply(x)),
+            values=values,
             classes=len(self.classes),
             positive=self.positive,
             threshold=None if self.threshold is None else np.array(self.threshold),
         )
+
+    def _predict(self, x: Floats) -> Floats:
+        return self.model.predict(self.preprocessing.apply(x))

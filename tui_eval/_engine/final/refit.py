@@ -11,6 +11,7 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.data.preprocessing import prepare
 from tui_eval._core.models.fitting import encoding_for, fit_model
+from tui_eval._core.models.new_levels import level_shares
 from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.results.journal import Record
 from tui_eval._core.results.result import CandidateResult
@@ -65,6 +66,7 @@ def fit_on(
         highest=np.fmax.reduce(dataset.x, axis=0),
         preprocessing=preprocessing,
         model=model,
+        level_shares=level_shares(dataset.x, dataset.features, counts),
     )
 
 
