@@ -2,7 +2,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_eval.api import Estimates, Evaluator, Evidence, KFold, NotApplicable
+from tui_eval.api import (
+    Description,
+    Estimates,
+    Evaluator,
+    Evidence,
+    KFold,
+    NotApplicable,
+    SplitsUsed,
+)
 
 _REPEATS = 5
 
@@ -38,3 +46,6 @@ class FiveByTwo(Evaluator):
         variances = scores.reshape(-1, _REPEATS, 2).var(axis=-1, ddof=1)
         margin = stdtrit(_REPEATS, (1 + evidence.confidence) / 2) * np.sqrt(variances.mean(axis=-1))
         return Estimates(mean, (mean - margin, mean + margin))
+
+    def describe(self, splits: SplitsUsed) -> Description:
+        return Description("5×2 cross-validation")
