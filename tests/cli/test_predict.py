@@ -98,12 +98,11 @@ def test_a_damaged_model_is_refused_before_it_is_unpickled(trained, flats_csv):
 def test_a_model_from_a_plugin_file_outlives_the_file(trained, flats_csv, tmp_path):
     (plugin := tmp_path / "seven.py").write_text(PLUGIN)
     run = trained(*PRICE[:4], "--plugin", plugin, "--model", "seven")
-    assert command("run", run / "study.toml").status == 0
+    assert command("run", run / "study.toml", "--trust").status == 0
     plugin.unlink()
     del sys.modules["tui_eval_plugin_seven"]
-    assert {row["prediction"] for row in read_csv(command("predict", run, flats_csv).out)} == {
-        "7.0"
-    }
+    done = command("predict", run, flats_csv, "--trust")
+    assert {row["prediction"] for row in read_csv(done.out)} == {"7.0"}
 
 
 def test_a_model_whose_plugin_is_gone_names_what_it_needs(
@@ -116,4 +115,5 @@ def test_a_model_whose_plugin_is_gone_names_what_it_needs(
         run = trained(*PRICE[:4], "--plugin", plugin, "--model", "seven")
     package.unlink()
     del sys.modules["acme_sevens"]
-    assert command("predict", run, flats_csv).is_refusal('"acme_sevens"', "acme.py", "--plugin")
+    done = command("predict", run, flats_csv, "--trust")
+    assert done.is_refusal('"acme_sevens"', "acme.py", "--plugin")

@@ -126,5 +126,5 @@ def test_the_edited_study_of_an_unfinished_run_is_kept():
     Path("run/result.json").unlink()
     edited = b"# A note of mine\n" + Path("run/study.toml").read_bytes()
     Path("run/study.toml").write_bytes(edited)
-    assert command("run", "run/study.toml", "--seed", "1", "--out", "run").status == 0
+    assert command("run", "run/study.toml", "--seed", "1", "--out", "run", "--trust").status == 0
     assert edited in everything().values()

@@ -76,7 +76,7 @@ def test_a_winner_with_steps_is_saved_reloaded_and_applied(sales, tmp_path, no_f
     comparison.save(tmp_path / "run")
     new = sales.dropna().head(50).assign(shop=["new", *sales.dropna()["shop"][1:50]])
     with pytest.warns(UserWarning, match="training data lack"):
-        saved = tui_eval.load_winner(tmp_path / "run").predict(new)
+        saved = tui_eval.load_winner(tmp_path / "run", trust=True).predict(new)
         kept = comparison.winner.predict(new)
     assert saved.tolist() == kept.tolist()
     assert np.corrcoef(saved, new["sales"])[0, 1] > 0.9

@@ -34,7 +34,7 @@ class FittedWinner:
     preprocessing: Preprocessing
     model: FittedModel
     intervals: PredictionIntervals | None = None
-    """For a numeric target. Models that release 0.1 saved have none."""
+    """For a numeric target. None where no held-out errors were kept."""
     scope: Scope = field(default_factory=Scope)
     """The new rows that its final estimate holds for."""
     level_shares: Mapping[str, Floats] = field(default_factory=dict)
