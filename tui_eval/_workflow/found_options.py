@@ -12,6 +12,7 @@ from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.prediction_columns import source_columns
 from tui_eval._data.dataset.target import target_column
 from tui_eval._data.dataset.unusable_columns import columns_of_copies
+from tui_eval._data.parsing.categories import as_named
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.structure.copies import has_copies
 from tui_eval._data.structure.date_parts import with_joined_dates
@@ -33,11 +34,12 @@ def found_options(
     """
     if study.independent or study.group or study.splits:
         return {}
+    table = as_named(table, study)
     target = target_column(table, study)
     survey = Survey.of(table, target, source_columns(table, study.predictions, ()))
     if not survey.columns:
         return {}
-    features = [table.find(name) for name in (*study.features, *study.categorical)]
+    features = [table.find(name) for name in (*study.features, *study.categorical, *study.numeric)]
     seen = find_structure(survey, [*filter(None, features)])
     named = (
         with_joined_dates(table, [study.time]).column(study.time, "time") if study.time else None

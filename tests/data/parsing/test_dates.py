@@ -2,6 +2,7 @@ import json
 import re
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -166,3 +167,9 @@ def test_new_times_are_moved_to_the_zone_of_training_where_only_one_is_utc(tmp_p
     assert new_matrix(tmp_path, local, "at,b\n1970-07-02T10:00Z,x\n") == [[pytest.approx(182.25)]]
     utc = dataset_from(tmp_path, re.sub("-0[45]:00", "Z", NEW_YORK)).features
     assert new_matrix(tmp_path, utc, "at,b\n1970-01-02T15:00+09:00,x\n") == [[1.25]]
+
+
+def test_rows_are_in_the_order_of_their_instants_when_the_clocks_go_back(tmp_path):
+    times = ["2023-11-05T01:30-04:00", "2023-11-05T01:10-05:00", "2023-11-05T01:40-05:00"]
+    content = csv_text(at=times, x=[1, 5, 2], y=[1.5, 2, 4])
+    assert np.argsort(dataset_from(tmp_path, content, time="at").info.times).tolist() == [0, 1, 2]

@@ -13,7 +13,10 @@ from tui_eval._data.table import Column, Problem, Table, quoted
 def read_groups(table: Table, column: Column, rows: Ints, *, allow_gaps: bool = False) -> Labels:
     # Even among numbers, NA is a group: rows of an unknown one are safest kept together.
     has_gaps = np.isnan(column.values[rows]).any()
-    labels = (spelled_labels if has_gaps else labels_of)(table, column).of_rows(rows)
+    labels = (
+        spelled_labels(table, column.as_numbers or column) if has_gaps else labels_of(table, column)
+    )
+    labels = labels.of_rows(rows)
     labels = labels.with_gap_level() if allow_gaps else labels
     _refuse_gaps(table, column, rows[labels.codes < 0], "group")
     if len(labels.names) < 2:
@@ -32,13 +35,15 @@ def read_series(table: Table, columns: Sequence[Column]) -> Labels:
 
 def read_times(table: Table, column: Column, rows: Ints, *, allow_gaps: bool = False) -> Floats:
     """With `allow_gaps`, rows without a time come first, so that they are never tested."""
+    column = column.as_numbers or column
     if column.kind == "text":
         raise InputError(
             f"Column {quoted(column.name)} holds text, which gives no order in time. "
             "Use numbers, or dates such as 2024-01-31.",
             "time",
         )
-    times = table.checked(column)[rows]
+    table.checked(column)
+    times = column.instants[rows]
     times = np.where(np.isnan(times), np.fmin.reduce(times), times) if allow_gaps else times
     _refuse_gaps(table, column, rows[np.isnan(times)], "time")
     return times

@@ -39,7 +39,7 @@ def with_predictions(dataset: Dataset, table: Table, study: Study) -> Dataset:
     y = np.full(len(table), np.nan)
     y[dataset.info.positions] = dataset.y
     timing = table.find(study.time) if study.time else None
-    times = timing.values if timing else None
+    times = (timing.as_numbers or timing).instants if timing else None
     history = History(y=y, times=times, series=np.zeros(len(y), dtype=np.intp))
     if study.series:
         labels = read_series(table, [table.column(name, "series") for name in study.series])

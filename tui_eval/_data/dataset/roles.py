@@ -28,6 +28,7 @@ from tui_eval._data.dataset.unusable_columns import (
     reason_to_leave_out,
     suits_codes,
 )
+from tui_eval._data.parsing.categories import as_named
 from tui_eval._data.parsing.labels import Labels, labels_of
 from tui_eval._data.parsing.numbers import GAP_WORDS
 from tui_eval._data.structure.copies import copy_groups
@@ -51,7 +52,7 @@ class _Roles:
 
 
 def build_dataset(table: Table, study: Study) -> Dataset:
-    table = with_joined_dates(table, [study.time])
+    table = with_joined_dates(as_named(table, study), [study.time])
     named = _named_roles(table, study)
     target = read_target(table, named.target, study, named.target in named.categorical)
     rows = target.rows
@@ -103,7 +104,7 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         left_out=tuple((column.name, reason) for column, reason in left_out.items()),
         reading=(
             *table.reading,
-            *_column_notes(named, used, features[: len(used)], groups),
+            *_column_notes(named, [*used, *coded], features[: len(used)], groups),
             *target.notes,
         ),
     )
@@ -198,7 +199,7 @@ def _column_notes(
 ) -> list[str]:
     """Each assumption once, with the columns that it was made for."""
     names = defaultdict(list)
-    for column in dict.fromkeys(filter(None, [*used, named.target, named.time])):
+    for column in dict.fromkeys(filter(None, [*used, named.target, named.time, named.group])):
         for note in () if column.problem else column.notes:
             names[note].append(column.name)
     for feature in features:

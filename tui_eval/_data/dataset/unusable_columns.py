@@ -64,9 +64,10 @@ def reason_to_leave_out(
     """Judged on `rows`, those that have a target."""
     if column.unused:
         return column.unused
-    if is_identifier(column, is_alone=is_alone):
-        return "identifier"
-    if rules.row_numbers and not is_alone and is_row_number(column):
+    if not column.is_quantity and (
+        is_identifier(column, is_alone=is_alone)
+        or (rules.row_numbers and not is_alone and is_row_number(column))
+    ):
         return "identifier"
     if column.problem:
         return UNREADABLE_DATES if column.kind == "date" else None

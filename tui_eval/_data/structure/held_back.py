@@ -10,6 +10,7 @@ from tui_eval._data.table import Column, Table
 def is_later(time: Column, test: Table) -> bool:
     """Whether most of its rows come after all of the data's."""
     column = with_joined_dates(test, [time.name]).find(time.name)
+    column = column and (column.as_numbers or column)
     if column is None or column.kind != time.kind:
         return False
     return bool(np.mean(column.values > np.nanmax(time.values)) >= 0.5)

@@ -34,6 +34,7 @@ class Survey:
     @classmethod
     def of(cls, table: Table, target: Column, ignored: Collection[Column] = ()) -> Survey:
         columns = [c for c in table.columns if c is not target and c not in ignored]
+        columns = [c.as_numbers if c.as_numbers and says(TIME, c.name) else c for c in columns]
         # Two rows of one subject must still meet in the sample, however long the table.
         size = min(len(table), max(_SAMPLE_ROWS, 20 * int(np.sqrt(len(table)))))
         sample = np.random.default_rng(0).choice(len(table), size, replace=False)
