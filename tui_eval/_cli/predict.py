@@ -24,7 +24,7 @@ from tui_eval._workflow.prepare import whole_names
 
 @click.command()
 @click.argument("directory", metavar="DIR")
-@click.argument("data")
+@click.argument("data", required=False)
 @click.option("--keep", metavar="COL", multiple=True, help="Copy this column too. Repeats.")
 @click.option("--output", metavar="FILE", default="-", help="Default: standard output.")
 @click.option(
@@ -39,7 +39,7 @@ from tui_eval._workflow.prepare import whole_names
 @debug_option
 def predict(
     directory: str,
-    data: str,
+    data: str | None,
     keep: tuple[str, ...],
     output: str,
     coverage: float | None,
@@ -48,16 +48,23 @@ def predict(
     debug: bool,
     **reading: Any,
 ) -> None:
-    """Apply the winner saved in DIR to the rows of DATA, and write CSV."""
+    """Apply the winner saved in DIR to the rows of DATA, and write CSV.
+
+    A forecast needs no DATA, unless it has known columns. DATA may also hold newer history.
+    """
     if plugin_files:
         load_catalogue(plugin_files, debug=debug)
     model = predicting.load_winner(directory, warn, trust=trust)
-    with reading_bar() as on_reading:
-        table = predicting.read_new_rows(model, data, study_from(None, reading).study, on_reading)
-    kept = whole_names(split_names(keep), table)
+    table, kept = None, split_names(keep)
+    if data is not None:
+        with reading_bar() as on_reading:
+            table = predicting.read_new_rows(
+                model, data, study_from(None, reading).study, on_reading
+            )
+        kept = whole_names(kept, table)
     predicted = predicting.predict_table(model, table, kept, coverage)
     if output != "-":
-        inputs = [data, *plugin_files, *predicting.training_files(directory)]
+        inputs = [*filter(None, [data]), *plugin_files, *predicting.training_files(directory)]
         predicting.write_predictions(predicted, output, inputs)
     elif sys.stdout.isatty():
         sys.stdout.writelines(csv_pieces(predicted.columns, for_terminal=True))
@@ -66,6 +73,7 @@ def predict(
         sys.stdout.buffer.writelines(piece.encode() for piece in csv_pieces(predicted.columns))
     # After the rows, which would otherwise scroll the warnings away.
     sys.stdout.flush()
-    say(reading_sentence(table.reading))
+    if table is not None:
+        say(reading_sentence(table.reading))
     for notice in predicted.warnings:
         say(warning_sentence(notice))

@@ -49,6 +49,8 @@ def in_practice(result: Result) -> list[str]:
 
 
 def data_sentence(data: DataSummary) -> str:
+    if data.sentence:
+        return data.sentence
     task = "regression"
     if data.classes:
         task = f"{len(data.classes)} classes"

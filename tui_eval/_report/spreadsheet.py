@@ -66,7 +66,6 @@ def prediction_columns(
 def held_out_columns(held_out: PredictionSet, classes: Sequence[str]) -> list[Column]:
     truth = held_out.predictions.truth
     return [
-        ("position", held_out.positions),
         ("truth", np.array(classes, dtype=object)[truth] if classes else truth),
         *prediction_columns(held_out.predictions, classes, held_out.output),
     ]

@@ -18,6 +18,7 @@ from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.study.reading_rules import RULES
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.formats import check_format
+from tui_eval._questions.question import PLAIN, Question
 from tui_eval._store.migrations.first_gaps import with_medians
 from tui_eval._store.migrations.model_1 import PickledWinner
 from tui_eval._store.parts.names import PartNames, UnknownPart
@@ -46,11 +47,13 @@ class SavedModel:
     """The study's own spellings of a gap, which hold for new rows too."""
     read_without: tuple[str, ...] = ()
     """The reading rules that its study turned off, which are off for new rows too."""
+    question: Question = PLAIN
 
 
 def model_bytes(model: SavedModel) -> bytes:
     try:
-        data, pickle = payload_of(model.winner, PartNames.installed())
+        root = model.winner if model.question is PLAIN else (model.winner, model.question)
+        data, pickle = payload_of(root, PartNames.installed())
     except Exception as error:
         raise RunFailed(f"{model.winner.label} cannot be saved: {describe(error)}") from error
     payload = data + pickle
@@ -97,15 +100,16 @@ def read_model(path: Path, tell: Callable[[str], None], *, trust: bool = False) 
             f"{_PYTHON}. {_REMEDY}"
         )
     with _explained(subject, header), warnings.catch_warnings(record=True, action="always") as said:
-        winner = stored.load()
-        if not _is_a_winner(winner):
+        root = stored.load()
+        winner, question = root if isinstance(root, tuple) else (root, PLAIN)
+        if not _is_a_winner(winner) or not isinstance(question, Question):
             raise ValueError("it holds no winner")
         if isinstance(stored, PickledWinner):
             winner = with_medians(winner, path.parent)
     if said and header["libraries"] != library_versions():
         tell(f"{subject} was {_saved_with(header)}, and may predict differently now. {_REMEDY}")
     rules = stored.read_without if isinstance(stored, PickledWinner) else header["read_without"]
-    return SavedModel(winner, header["origin"], tuple(header["missing"]), tuple(rules))
+    return SavedModel(winner, header["origin"], tuple(header["missing"]), tuple(rules), question)
 
 
 def _checked_parts(path: Path, subject: str) -> tuple[dict[str, Any], bytes]:

@@ -11,12 +11,11 @@ from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.study.study import Study
-from tui_eval._core.support.arrays import Floats, chunks
+from tui_eval._core.support.arrays import chunks
 from tui_eval._core.support.capture import silenced
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import counted
-from tui_eval._data.dataset.new_rows import encode_features
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.source import OnProgress, unwatched
 from tui_eval._data.structure.date_parts import with_joined_dates
@@ -25,6 +24,7 @@ from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import OWN_ORIGIN
+from tui_eval._questions.question import NewRows
 from tui_eval._report.numbers import level
 from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
 from tui_eval._store.files import replacing
@@ -42,6 +42,8 @@ class Predicted:
     columns: list[Column]
     """Those that were kept, "prediction", and "low" and "high" or one for each class."""
     warnings: tuple[Notice, ...]
+    has_own_rows: bool = False
+    """Its rows are not the file's, so it opens with columns that say what each is."""
 
 
 def fit_winner(plan: Plan, result: Result) -> SavedModel:
@@ -52,10 +54,9 @@ def fit_winner(plan: Plan, result: Result) -> SavedModel:
     winner = replace(winner, scope=scope_of(plan, result.applies_to))
     held_out = result.selected and result.selected.held_out
     if held_out and not winner.classes:
-        winner = replace(winner, intervals=PredictionIntervals.of(held_out.predictions))
-    return SavedModel(
-        winner, _origins(plan, result.winner), plan.study.missing, plan.study.read_without
-    )
+        winner = replace(winner, intervals=plan.question.intervals(held_out.predictions))
+    origins, study = _origins(plan, result.winner), plan.study
+    return SavedModel(winner, origins, study.missing, study.read_without, plan.question)
 
 
 def _origins(plan: Plan, row: CandidateResult) -> str:
@@ -90,9 +91,8 @@ def training_files(directory: str) -> list[str]:
 def read_new_rows(
     model: SavedModel, source: str, reading: Study = _DETECTED, on_reading: OnProgress = unwatched
 ) -> Table:
-    return read_table(
-        source, reading_for(model, reading), Expected(model.winner.features), on_reading
-    )
+    expected = Expected(model.question.columns_read(model.winner.features))
+    return read_table(source, reading_for(model, reading), expected, on_reading)
 
 
 def reading_for(model: SavedModel, reading: Study = _DETECTED) -> Study:
@@ -105,25 +105,42 @@ def reading_for(model: SavedModel, reading: Study = _DETECTED) -> Study:
 
 
 def predict_table(
-    model: SavedModel, table: Table, keep: Sequence[str] = (), coverage: float | None = None
+    model: SavedModel, table: Table | None, keep: Sequence[str] = (), coverage: float | None = None
 ) -> Predicted:
     """`coverage` adds an interval for each prediction, such as 0.9 to hold 90% of the truths."""
-    winner = model.winner
+    winner, question = model.winner, model.question
     if coverage is not None and (reason := why_no_intervals(model)):
         raise InputError(reason, "coverage")
-    kept: list[Column] = [(table.column(name).name, table.spelled(name)) for name in keep]
-    table = with_joined_dates(table, [feature.name for feature in winner.features])
-    x, notices = encode_features(table, winner.features)
-    predictions = _predict(winner, x)
-    predicted = prediction_columns(predictions, winner.classes, winner.output)
-    if coverage is not None and winner.intervals is not None:
-        ends = winner.intervals.around(predictions.values, coverage)
-        predicted += zip(("low", "high"), ends, strict=True)
-        notices += (_approximate(coverage, winner.intervals),)
+    if table is not None:
+        table = with_joined_dates(table, [f.name for f in question.columns_read(winner.features)])
+    rows = question.new_rows(table, winner)
+    kept = [_kept(table, name, rows) for name in keep]
+    predictions = _predict(winner, rows)
+    notices = [*rows.notices, *(unlike_the_study(winner.scope, table) if table else ())]
+    if winner.classes:
+        columns = prediction_columns(predictions, winner.classes, winner.output)
+    else:
+        numbers = {"prediction": predictions.values}
+        if coverage is not None and winner.intervals is not None:
+            ends = question.interval_ends(winner.intervals, predictions, coverage)
+            numbers.update(zip(("low", "high"), ends, strict=True))
+            notices.insert(len(rows.notices), _approximate(coverage, winner.intervals))
+        columns = [(name, np.maximum(own, rows.lowest)) for name, own in numbers.items()]
+    keys = dict(rows.keys)
     return Predicted(
-        [*kept, *predicted],
-        (*notices, *unlike_the_study(winner.scope, table), *_cautions(winner, x)),
+        [*rows.keys, *(each for each in kept if each[0] not in keys), *question.answer(columns)],
+        (*notices, *_cautions(winner, rows)),
+        has_own_rows=bool(keys),
     )
+
+
+def _kept(table: Table | None, name: str, rows: NewRows) -> Column:
+    if table is None:
+        raise InputError(
+            "--keep copies a column of the file of new rows, and there is none.", "keep"
+        )
+    cells = np.array([*table.spelled(name), ""], object)
+    return table.column(name).name, cells[rows.info.positions]
 
 
 def why_no_intervals(model: SavedModel) -> str | None:
@@ -153,7 +170,8 @@ def write_predictions(predicted: Predicted, path: str | Path, inputs: Sequence[s
         stream.writelines(piece.encode() for piece in pieces)
 
 
-def _predict(winner: FittedWinner, x: Floats) -> Predictions:
+def _predict(winner: FittedWinner, rows: NewRows) -> Predictions:
+    x = rows.x
     try:
         with one_thread(), silenced():
             parts = [winner.predict(x[part]) for part in chunks(*x.shape)]
@@ -162,7 +180,8 @@ def _predict(winner: FittedWinner, x: Floats) -> Predictions:
     return replace(
         parts[0],
         truth=np.concatenate([part.truth for part in parts]),
-        values=np.concatenate([part.values for part in parts]),
+        values=rows.info.to_target_units(np.concatenate([part.values for part in parts])),
+        info=rows.info,
     )
 
 
@@ -181,19 +200,21 @@ def _what_gaps_become(winner: FittedWinner) -> str:
     return "The training data's medians fill them."
 
 
-def _cautions(winner: FittedWinner, x: Floats) -> Iterator[Notice]:
-    widths = [feature.width for feature in winner.features]
+def _cautions(winner: FittedWinner, rows: NewRows) -> Iterator[Notice]:
+    x, widths = rows.x, [feature.width for feature in winner.features]
     names = np.repeat(np.array([feature.name for feature in winner.features], object), widths)
-    is_number = np.repeat([feature.levels is None for feature in winner.features], widths)
+    is_number = np.repeat(
+        [f.levels is None and f.name not in rows.made for f in winner.features], widths
+    )
     outside = ((x < winner.lowest) | (x > winner.highest)) & is_number
     for code, cells, what, consequence in (
         ("out-of-range", outside, "values outside the training range", "Trust those less."),
         ("missing-value", np.isnan(x), "gaps", _what_gaps_become(winner)),
     ):
-        if rows := int(cells.any(axis=1).sum()):
+        if count := int(cells.any(axis=1).sum()):
             columns = listed(names[cells.any(axis=0)].tolist())
             yield Notice(
-                code, f"There are {what} in {counted(rows, 'row')}, in {columns}. {consequence}"
+                code, f"There are {what} in {counted(count, 'row')}, in {columns}. {consequence}"
             )
     if winner.classes and winner.output != "probabilities":
         yield Notice(

@@ -8,9 +8,6 @@ from typing import Any
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.support.errors import InputError
-from tui_eval._data.dataset.new_rows import build_test_set
-from tui_eval._data.dataset.prediction_columns import with_predictions
-from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.source import OnProgress, unwatched
 from tui_eval._data.structure.date_parts import with_joined_dates
@@ -18,6 +15,8 @@ from tui_eval._data.table import Expected, Table, loose
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
+from tui_eval._questions.choice import question_of
+from tui_eval._questions.question import Posed, Question
 from tui_eval._store.splits_file import read_splits
 from tui_eval._workflow.found_options import found_options
 
@@ -40,23 +39,31 @@ def prepare(
         if study.data is None:
             raise InputError("Name a data file, or a demo such as demo:breast-cancer.", "data")
         table = read_table(study.data, study, on_progress=on_reading)
-    asked = with_whole_names(study, table)
-    study = replace(asked, **found_options(asked, table, catalogue, test))
-    plan = plan_dataset(build_dataset(table, study), len(table), study, catalogue, test)
-    return replace(plan, asked=asked)
+    study = with_whole_names(study, table)
+    return plan_posed(pose(table, study, catalogue, test), study, catalogue, test)
 
 
-def plan_dataset(
-    dataset: Dataset, file_rows: int, study: Study, catalogue: Catalogue, test: Table | None = None
-) -> Plan:
-    """As `prepare`, for a dataset that is already built."""
-    splits = read_splits(Path(study.splits).expanduser(), file_rows) if study.splits else None
+def pose(table: Table, study: Study, catalogue: Catalogue, test: Table | None = None) -> Posed:
+    """The study's question, and the dataset that it makes of the table."""
+    question = question_of(study)
+    found = found_options(study, table, catalogue, test) if question.takes_found_structure else {}
+    posed = question.pose(table, replace(study, **found))
+    return replace(posed, found={**found, **posed.found})
+
+
+def plan_posed(posed: Posed, asked: Study, catalogue: Catalogue, test: Table | None = None) -> Plan:
+    """As `prepare`, for a question that is already posed."""
+    study = replace(asked, **posed.found)
+    splits = (
+        read_splits(Path(study.splits).expanduser(), posed.table_rows) if study.splits else None
+    )
     # Unused features go before the test file is read, so that it need not have their columns.
-    dataset = with_usable_features(dataset, study, catalogue)
-    if (test_set := _test_set(study, dataset, test)) is not None:
+    dataset = with_usable_features(posed.dataset, study, catalogue)
+    if (test_set := _test_set(posed.question, study, dataset, test)) is not None:
         skipped = (f"in the test file, {n}" for n in test_set.reading if n.startswith("skipped"))
         dataset = replace(dataset, reading=(*dataset.reading, *skipped))
-    return make_plan(dataset, study, catalogue, splits=splits, test=test_set)
+    plan = make_plan(dataset, study, catalogue, splits=splits, test=test_set)
+    return replace(plan, asked=asked, question=posed.question)
 
 
 def with_whole_names(study: Study, table: Table) -> Study:
@@ -86,14 +93,16 @@ def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _test_set(study: Study, train: Dataset, table: Table | None) -> Dataset | None:
+def _test_set(
+    question: Question, study: Study, train: Dataset, table: Table | None
+) -> Dataset | None:
     try:
         if table is None and study.test is not None:
-            table = read_table(study.test, study, Expected(train.features))
+            table = read_table(study.test, study, Expected(question.columns_read(train.features)))
         if table is None or study.score_only:
             return None
         table = with_joined_dates(table, [study.time])
-        return with_predictions(build_test_set(table, train, study.group, study.time), table, study)
+        return question.test_set(table, train, study)
     except InputError as error:
         more = _FOR_BOTH_FILES.get(error.field or "", "")
         raise InputError(f"In the test file: {error}{more}", "test") from None

@@ -148,10 +148,11 @@ class Winner:
         With a `coverage` such as 0.9, a frame of `prediction`, `low` and `high`. About that share
         of true values lie between those ends, on average over rows like the training rows.
         """
+        frame = self._predict(data, coverage)
         if coverage is not None:
-            return self._predict(data, coverage)
-        predictions = self._predict(data)["prediction"]
-        return predictions.map(self._classes) if self._classes else predictions
+            return frame
+        first = frame.iloc[:, 0]
+        return first.map(self._classes) if self._classes and first.name == "prediction" else first
 
     def predict_proba(self, data: pd.DataFrame | _Path) -> pd.DataFrame:
         """Each row's probabilities, with one column for each class."""

@@ -10,10 +10,10 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.plan import Plan
-from tui_eval._engine.run import run
 from tui_eval._store import state
 from tui_eval._store.journal import SqliteJournal
 from tui_eval._store.study_file import StudyFile
+from tui_eval._workflow.answering import answer
 
 
 def run_remembered(
@@ -31,7 +31,7 @@ def run_remembered(
         shared_journal(plan, tell, folder) as journal,
         state.marked_unfinished(plan.dataset.fingerprint, saved, folder),
     ):
-        return run(plan, compute, journal=journal, on_event=on_event, live=True, cancel=cancel)
+        return answer(plan, compute, journal=journal, on_event=on_event, live=True, cancel=cancel)
 
 
 @contextlib.contextmanager

@@ -11,7 +11,6 @@ from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import first_splits
-from tui_eval._engine.run import run
 from tui_eval._report.document.files import report_files
 from tui_eval._report.result_json import json_text, to_document
 from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns
@@ -22,6 +21,7 @@ from tui_eval._store.outputs import refuse_if_input, refuse_to_overwrite, study_
 from tui_eval._store.run_folder import RunFolder
 from tui_eval._store.splits_file import write_splits
 from tui_eval._store.study_file import StudyFile, study_bytes
+from tui_eval._workflow.answering import answer
 from tui_eval._workflow.predicting import fit_winner
 from tui_eval._workflow.procedure import procedure_of
 
@@ -50,12 +50,12 @@ class OpenRun:
             on_event(event)
 
         if self.folder is None:
-            result = run(self.plan, compute, on_event=on_event, cancel=cancel)
+            result = answer(self.plan, compute, on_event=on_event, cancel=cancel)
         else:
             path = self.folder.path / run_folder.JOURNAL
             with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
                 self.folder.begin(_study_file(self.plan, self.folder))
-                result = run(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
+                result = answer(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
         if reused:
             self.tell(f"Fits reused from the journal: {reused:,}.")
         # Not among the result's warnings, which the saved study must repeat.
@@ -86,7 +86,9 @@ class OpenRun:
     def _winner_files(self, result: Result) -> dict[str, bytes]:
         files = {}
         if result.selected and (held_out := result.selected.held_out):
-            files["held-out.csv"] = csv_bytes(held_out_columns(held_out, result.data.classes))
+            keys = self.plan.question.held_out_keys(held_out)
+            columns = held_out_columns(held_out, result.data.classes)
+            files["held-out.csv"] = csv_bytes([*keys, *columns])
         try:
             files[run_folder.MODEL] = model_bytes(fit_winner(self.plan, result))
         except RunFailed as error:

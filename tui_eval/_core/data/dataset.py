@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tui_eval._core.data.framing import Framing
 from tui_eval._core.data.references import History, PredictionColumn
 from tui_eval._core.data.rows import Columns
 from tui_eval._core.data.summaries import ColumnSummary, DataSummary
@@ -102,6 +103,7 @@ class Dataset:
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""
+    framing: Framing = field(default_factory=Framing)
     left_out: tuple[tuple[str, str], ...] = ()
     """Each column that most models go without, and why. Those that are `coded` features too
     still reach the models that take codes.
@@ -201,7 +203,8 @@ class Dataset:
         coded = {feature.name for feature in self.features if feature.coded}
         left_out = {name: reason for name, reason in self.left_out if name not in coded}
         return DataSummary(
-            rows=len(self),
+            rows=self.framing.file_rows or len(self),
+            sentence=self.framing.sentence,
             target=self.target,
             features=tuple(feature.name for feature in self.features),
             left_out=left_out,

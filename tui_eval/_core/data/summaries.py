@@ -40,5 +40,7 @@ class DataSummary:
     reading: tuple[str, ...]
     columns: tuple[ColumnSummary, ...] = ()
     """In the file's order."""
+    sentence: str = ""
+    """What is predicted, where the question is not the plain one."""
     rows_left_out: Mapping[str, int] = field(default_factory=dict)
     """By reason."""

@@ -41,6 +41,7 @@ def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
         says = f"always {dataset.classes[int(np.argmax(of_all_rows.answer))]}"
     else:
         says = "always the mean"
+    says = dataset.framing.baseline or says
     return Candidate(-1, -1, Configured(f"baseline ({says})", baseline, {}), baseline.traits())
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,10 +36,16 @@ def spelt_out(
 ) -> tuple[Study, tuple[Notice, ...]]:
     """The study with its models, evaluators, metrics, search and rule named, and any warnings."""
     metrics = study.metrics or tuple(
-        catalogue.own(name, "metric") for name in _metrics(study, dataset, catalogue)
+        catalogue.own(name, "metric")
+        for name in dataset.framing.metrics or _metrics(study, dataset, catalogue)
     )
     if study.score_only:
         return replace(study, metrics=metrics), ()
+    if dataset.framing.evaluator and not study.evaluators:
+        name, _, options = dataset.framing.evaluator.partition(" ")
+        study = replace(
+            study, evaluators=(f"{catalogue.own(name, 'evaluator')} {options}".strip(),)
+        )
     if _selects_in_time(study, dataset):
         in_time = catalogue.own(defaults.EVALUATOR_IN_TIME, "evaluator")
         study = replace(study, evaluators=(f"{in_time} periods={Periods.folds}",))
@@ -82,8 +89,11 @@ def _default_run(
     warnings = _lightgbm_warnings(dataset, catalogue)
     under_costs = named.metrics[0] == catalogue.own(defaults.COST, "metric")
     selecting = resamplings_of(evaluators).get(select_by)
-    shape = TableShape.of(dataset, in_time_order=selecting is not None and selecting.ordered)
-    rounds = Portfolio(shape, effort, not warnings, under_costs).rounds()
+    if dataset.framing.rounds:
+        rounds = _runnable(dataset.framing.rounds[effort], has_lightgbm=not warnings)
+    else:
+        shape = TableShape.of(dataset, in_time_order=selecting is not None and selecting.ordered)
+        rounds = Portfolio(shape, effort, not warnings, under_costs).rounds()
     if pools:
         # The blend goes first, so that a run that the time limit cuts short still has it.
         rounds[0].insert(0, defaults.BLEND)
@@ -96,6 +106,14 @@ def _default_run(
         effort=None,
     )
     return named, warnings
+
+
+def _runnable(rounds: Sequence[Sequence[str]], *, has_lightgbm: bool) -> list[list[str]]:
+    """A question's own models. Without LightGBM, its stand-in takes a last round."""
+    if has_lightgbm:
+        return [list(specs) for specs in rounds]
+    others = ([spec for spec in specs if defaults.LIGHTGBM not in spec] for specs in rounds)
+    return [*filter(None, others), [defaults.LIGHTGBM_STAND_IN]]
 
 
 def _folds(evaluator: str, rows: int, effort: str) -> str:

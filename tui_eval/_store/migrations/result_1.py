@@ -9,6 +9,7 @@ _RESULT: dict[str, Any] = {
     "rows_scored": None,
     "splits_scored": None,
 }
+_DATA: dict[str, Any] = {"question": ""}
 _ROW: dict[str, Any] = {"steps": [], "difference": None}
 _SELECTED: dict[str, Any] = {"diagnostics": {}}
 
@@ -17,6 +18,7 @@ def with_todays_keys(document: dict[str, Any]) -> dict[str, Any]:
     """Anything else that it lacks is left for its reader to find, which knows a newer format."""
     filled = _RESULT | document
     if "baseline" in document:
+        filled["data"] = _DATA | document["data"]
         filled["baseline"] = _ROW | document["baseline"]
         filled["candidates"] = [_ROW | row for row in document["candidates"]]
         filled["selected"] = document["selected"] and _SELECTED | document["selected"]

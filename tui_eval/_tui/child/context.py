@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tui_eval._core.study.study import OPTIONS, Compute, Study
 from tui_eval._core.study.study_option import Group
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tui_eval._data.table import Table
     from tui_eval._engine.plan.plan import Plan
     from tui_eval._host.catalogue import Catalogue
+    from tui_eval._questions.question import Posed
 
 _reading_of = attrgetter("data", *(name for name, o in OPTIONS.items() if o.group is Group.READING))
 _roles_of = attrgetter(*(name for name, o in OPTIONS.items() if o.group is Group.COLUMNS))
@@ -32,14 +33,6 @@ class Setup:
     """Where runs are journalled. `None` is the user's own."""
 
 
-@dataclass(frozen=True)
-class _Built:
-    dataset: Dataset
-    file_rows: int
-    found: dict[str, Any]
-    """The options that were found in the table, by field of the study."""
-
-
 class ChildContext:
     def __init__(self, setup: Setup, emit: Callable[[object], None]) -> None:
         self.setup = setup
@@ -49,7 +42,7 @@ class ChildContext:
         """Whether the app asked the job to stop. A job that ignores it gets the child killed."""
         self._file_version: object = None
         self._tables: dict[object, Table] = {}
-        self._datasets: dict[object, _Built] = {}
+        self._posed: dict[object, Posed] = {}
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -71,7 +64,7 @@ class ChildContext:
         """Changes whenever the dataset would."""
         from tui_eval._workflow.found_options import in_order
 
-        steers_finding = in_order(study, self.catalogue), study.test, study.splits
+        steers_finding = in_order(study, self.catalogue), study.test, study.splits, study.naive
         return self._file_key(study), _roles_of(study), steers_finding
 
     def table(self, study: Study) -> Table:
@@ -83,15 +76,12 @@ class ChildContext:
         return self._tables[cache_key]
 
     def dataset(self, study: Study) -> Dataset:
-        return self._built(study).dataset
+        return self._pose(study).dataset
 
     def plan(self, study: Study) -> Plan:
-        from tui_eval._workflow.prepare import plan_dataset
+        from tui_eval._workflow.prepare import plan_posed
 
-        built = self._built(study)
-        found = replace(study, **built.found)
-        plan = plan_dataset(built.dataset, built.file_rows, found, self.catalogue)
-        return replace(plan, asked=study)
+        return plan_posed(self._pose(study), study, self.catalogue)
 
     def plan_of_run(self, study: Study, fingerprint: object) -> Plan:
         """The plan of a finished run. Raises `InputError` if the data has changed since."""
@@ -103,18 +93,15 @@ class ChildContext:
     def _file_key(self, study: Study) -> object:
         return self._file_version, _reading_of(study)
 
-    def _built(self, study: Study) -> _Built:
-        from tui_eval._data.dataset.roles import build_dataset
-        from tui_eval._workflow.found_options import found_options
+    def _pose(self, study: Study) -> Posed:
+        from tui_eval._workflow.prepare import pose
 
         cache_key = self.cache_key(study)
-        if cache_key not in self._datasets:
-            self._datasets.clear()
+        if cache_key not in self._posed:
+            self._posed.clear()
             table = self._tables.get(self._file_key(study)) or _read(study)
-            found = found_options(study, table, self.catalogue)
-            dataset = build_dataset(table, replace(study, **found))
-            self._datasets[cache_key] = _Built(dataset, len(table), found)
-        return self._datasets[cache_key]
+            self._posed[cache_key] = pose(table, study, self.catalogue)
+        return self._posed[cache_key]
 
 
 def fingerprint_of(plan: Plan) -> object:

@@ -23,6 +23,7 @@ EFFORT = "standard"
 RACE = "race"
 BLEND = "blend"
 LIGHTGBM = "lightgbm"
+LIGHTGBM_STAND_IN = "gradient-boosting"
 
 INTERVALS_OF_RATES = ("wilson", "clopper-pearson")
 RATE_INTERVAL = "wilson"

@@ -8,6 +8,7 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import OPTIONS
 from tui_eval._report import sentences
 from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.jobs.inventory import ComponentInfo, Inventory
 from tui_eval._tui.tabs.views import View, ViewsTab
 from tui_eval._tui.tabs.winner.confusion import ConfusionView
 from tui_eval._tui.tabs.winner.diagnostic import DiagnosticView
@@ -56,11 +57,13 @@ class WinnerTab(ViewsTab):
         super().redraw()
 
     def offered(self) -> list[View]:
-        """The views with a finding, then those yet to run, then those that do not apply."""
+        """The question's own views, those with a finding, those yet to run, and the rest."""
 
         def rank(view: View) -> int:
             if not isinstance(view, DiagnosticView):
                 return 0
+            if view.is_of_the_question:
+                return -1
             selected = view.result.selected if view.result else None
             found = selected.diagnostics.get(view.key) if selected else None
             return 1 if found is None else 0 if found.finding else 2
@@ -81,7 +84,7 @@ class WinnerTab(ViewsTab):
         for key in dict.fromkeys(
             (*installed, *(result.selected.diagnostics if result.selected else ()))
         ):
-            if key not in known and (component := inventory.find(key, "diagnostic")):
+            if key not in known and (component := _component(key, inventory, result)):
                 self.views.append(view := DiagnosticView(self.session, key, component))
                 self.grid.mount(view)
 
@@ -92,6 +95,16 @@ class WinnerTab(ViewsTab):
         final = find(result.selected.final.method, "final") if result.selected.final else None
         model = find(result.winner.family, *OPTIONS["models"].kinds)
         return [*super().explain(), *explain_components(final, model)]
+
+
+def _component(key: str, inventory: Inventory, result: Result) -> ComponentInfo | None:
+    """An installed diagnostic, or a stand-in for a finding of the study's question."""
+    found = result.selected.diagnostics.get(key) if result.selected else None
+    if (installed := inventory.find(key, "diagnostic")) or found is None:
+        return installed
+    return ComponentInfo(
+        kind="diagnostic", name=key, origin="", help=found.question, options=(), title=found.title
+    )
 
 
 def _verdict(result: Result, caution: str = "") -> Text:

@@ -1,0 +1,11 @@
+"""Which question a study asks."""
+
+from tui_eval._core.study.study import Study
+from tui_eval._questions.question import Question
+
+QUESTIONS: tuple[type[Question], ...] = (Question,)
+"""A study asks the first that it fits. Importing them here lets a saved model name them."""
+
+
+def question_of(study: Study) -> type[Question]:
+    return next(each for each in QUESTIONS if each.is_asked(study))

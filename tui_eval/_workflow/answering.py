@@ -1,0 +1,16 @@
+"""Running a plan, and letting its question say what the result means."""
+
+from typing import Any
+
+from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Compute
+from tui_eval._engine.plan.plan import Plan
+from tui_eval._engine.run import run
+from tui_eval._workflow.predicting import fit_winner
+
+
+def answer(plan: Plan, compute: Compute, **options: Any) -> Result:
+    """The options are those of the engine's `run`."""
+    result = run(plan, compute, **options)
+    tested = plan.dataset if plan.test is None else plan.test
+    return plan.question.reviewed(result, tested, lambda: fit_winner(plan, result).winner)
