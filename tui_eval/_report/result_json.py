@@ -29,6 +29,7 @@ _UNSCORED: Document = {
     "status": "dropped",
     "dof": None,
     "tied": False,
+    "difference": None,
     "estimates": {},
     "criteria": {},
     "training": {},
@@ -176,7 +177,7 @@ def from_document(document: Document) -> Result:
     """All but the arrays. A malformed document raises one of Python's own errors."""
     check_format(document.get("format"), FORMAT, "The saved result")
     data = document["data"]
-    dropped = (_UNSCORED | row for row in document.get("dropped", ()))
+    dropped = (_UNSCORED | row for row in document["dropped"])
     rows = [*document["candidates"], *dropped]
     return Result(
         task=document["task"],
@@ -204,14 +205,14 @@ def from_document(document: Document) -> Result:
             columns=tuple(map(_column, data.get("columns", ()))),
             rows_left_out=data.get("rows_left_out", {}),
         ),
-        applies_to=AppliesTo(**document.get("applies_to", {}), reason=data.get("structure", "")),
+        applies_to=AppliesTo(**document["applies_to"], reason=data.get("structure", "")),
         baseline=_row(-1, document["baseline"]),
         candidates=tuple(_row(index, row) for index, row in enumerate(rows)),
         selected=document["selected"] and _selected(document["selected"]),
-        references=tuple(map(_reference, document.get("references", ()))),
+        references=tuple(map(_reference, document["references"])),
         picks=document["picks"],
-        rows_scored=document.get("rows_scored"),
-        splits_scored=document.get("splits_scored"),
+        rows_scored=document["rows_scored"],
+        splits_scored=document["splits_scored"],
         warnings=tuple(Notice(w["code"], w["message"]) for w in document["warnings"]),
     )
 
@@ -245,14 +246,14 @@ def _row(index: int, row: Document) -> CandidateResult:
         index=index,
         family=row["family"],
         params=_params(row["params"]),
-        steps=tuple(StepResult(s["name"], _params(s["params"])) for s in row.get("steps", ())),
+        steps=tuple(StepResult(s["name"], _params(s["params"])) for s in row["steps"]),
         label=row["label"],
         grid=row["grid"],
         status=row["status"],
         reason=row.get("reason"),
         dof=row["dof"],
         tied=row["tied"],
-        difference=_estimate(row["difference"]) if row.get("difference") else None,
+        difference=_estimate(row["difference"]) if row["difference"] else None,
         estimates={key: _estimates(by_metric) for key, by_metric in row["estimates"].items()},
         criteria={key: Estimate(v, note=notes.get(key)) for key, v in row["criteria"].items()},
         training=row["training"],
@@ -272,5 +273,5 @@ def _selected(selected: Document) -> Selected:
         and Confusion(
             labels=tuple(confusion["labels"]), counts=tuple(map(tuple, confusion["counts"]))
         ),
-        diagnostics={k: read_diagnostic(d) for k, d in selected.get("diagnostics", {}).items()},
+        diagnostics={k: read_diagnostic(d) for k, d in selected["diagnostics"].items()},
     )

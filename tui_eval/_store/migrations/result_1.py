@@ -4,6 +4,7 @@ from typing import Any
 
 # What a key stands for in a result that was written before the key existed.
 _RESULT: dict[str, Any] = {
+    "applies_to": {"kind": "rows", "column": None, "found": False, "period": None},
     "dropped": [],
     "references": [],
     "rows_scored": None,
