@@ -7,6 +7,7 @@ import pytest
 import tui_eval
 from tests.samples import dataset_of
 from tests.studies import result_of
+from tui_eval._core.support.errors import InputError
 from tui_eval.api import Split
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -65,3 +66,10 @@ def test_a_new_level_is_the_average_level_and_not_the_empty_one(model):
     winner = winner_of({"plan": plans, "y": y}, model, task="regression", independent=True)
     new, empty = winner.predict(pd.DataFrame({"plan": ["team", None]}))
     assert (new, empty) == pytest.approx((y.mean(), 90), rel=0.01)
+
+
+def test_a_prediction_that_overflows_is_refused_with_its_row():
+    x = np.random.default_rng(0).normal(size=50)
+    winner = winner_of({"x": x, "y": np.exp(x)}, "log-target | ridge alpha=1")
+    with pytest.raises(InputError, match=r"row 2\b.*\"x\""):
+        winner.predict(pd.DataFrame({"x": [0, 1e4]}))

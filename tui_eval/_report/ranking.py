@@ -42,7 +42,8 @@ def leaders(result: Result) -> list[CandidateResult]:
     kind = attrgetter("grid")
     if is_a_search(result):
         kind = attrgetter("model" if len({row.model for row in rows}) <= _FEW_MODELS else "family")
-    best = {kind(row): row for row in reversed(rows)}
+    # A blend of one member only repeats that member's row.
+    best = {kind(row): row for row in reversed(rows) if len(row.members) != 1}
     kept = {row.index for row in (*best.values(), result.winner) if row}
     return [row for row in rows if row.index in kept]
 

@@ -220,7 +220,8 @@ def _final_value(result: Result) -> float | None:
 def ties_sentence(result: Result) -> str:
     if result.winner is None or sum(row.status == "ok" for row in result.candidates) < 2:
         return ""
-    if others := sum(row.tied for row in result.candidates) - 1:
+    # A blend that gave all its weight to one candidate is that candidate.
+    if others := max(sum(row.tied and len(row.members) != 1 for row in result.candidates) - 1, 0):
         return f"{counted(others, 'other')} cannot be told apart from it."
     # Without held-out rows there is neither an interval nor a test.
     was_tested = result.winner.estimate(result.select_by, result.metric.name).low is not None
@@ -229,17 +230,21 @@ def ties_sentence(result: Result) -> str:
 
 def members_sentence(result: Result) -> str:
     """A blend's members and weights, summed by family, as their options would fill lines."""
+    if result.winner is None or len(result.winner.members) < 2:
+        return ""
     weights: dict[str, float] = {}
-    for index, weight in result.winner.members if result.winner else ():
+    for index, weight in result.winner.members:
         family = result.candidates[index].family
         weights[family] = weights.get(family, 0) + weight
+    if len(weights) == 1:
+        return f"It averages {len(result.winner.members)} {family} models."
     by_weight = sorted(weights.items(), key=lambda member: -member[1])
     members = ", ".join(f"{weight:.0%} {family}" for family, weight in by_weight)
-    return f"It averages {members}." if members else ""
+    return f"It averages {members}."
 
 
 def single_sentence(result: Result) -> str:
-    if result.winner is None or not result.winner.members:
+    if result.winner is None or len(result.winner.members) < 2:
         return ""
     single = next(row for row in ranked(result) if not row.members)
     name = single.label if len(single.label) <= _LONGEST_LABEL else single.family

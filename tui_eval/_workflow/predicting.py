@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.study.study import Study
-from tui_eval._core.support.arrays import chunks
+from tui_eval._core.support.arrays import Bools, Floats, chunks
 from tui_eval._core.support.capture import silenced
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.notice import Notice
@@ -125,7 +126,8 @@ def predict_table(
             ends = question.interval_ends(winner.intervals, predictions, coverage)
             numbers.update(zip(("low", "high"), ends, strict=True))
             notices.insert(len(rows.notices), _approximate(coverage, winner.intervals))
-        columns = [(name, np.maximum(own, rows.lowest)) for name, own in numbers.items()]
+        lowest = np.maximum(rows.lowest, 0) if winner.non_negative else rows.lowest
+        columns = [(name, np.maximum(own, lowest)) for name, own in numbers.items()]
     keys = dict(rows.keys)
     return Predicted(
         [*rows.keys, *(each for each in kept if each[0] not in keys), *question.answer(columns)],
@@ -177,10 +179,12 @@ def _predict(winner: FittedWinner, rows: NewRows) -> Predictions:
             parts = [winner.predict(x[part]) for part in chunks(*x.shape)]
     except Exception as error:
         raise RunFailed(f"{winner.label} could not predict: {describe(error)}") from error
+    values = np.concatenate([part.values for part in parts])
+    _refuse_overflow(winner, rows, values)
     return replace(
         parts[0],
         truth=np.concatenate([part.truth for part in parts]),
-        values=rows.info.to_target_units(np.concatenate([part.values for part in parts])),
+        values=rows.info.to_target_units(values),
         info=rows.info,
     )
 
@@ -194,22 +198,47 @@ def _approximate(coverage: float, intervals: PredictionIntervals) -> Notice:
     )
 
 
-def _what_gaps_become(winner: FittedWinner) -> str:
-    if np.isnan(winner.preprocessing.fills).all():
+def _what_gaps_become(winner: FittedWinner, gaps: Bools) -> str:
+    stay = np.isnan(winner.preprocessing.fills[gaps.any(axis=0)])
+    if not stay.any():
+        return "The training data's medians fill them."
+    if stay.all():
         return "The model treats them as it learnt to treat gaps, so trust those less."
-    return "The training data's medians fill them."
+    return "The model treats them as it learnt to, or as the median where training had no gap."
+
+
+def _refuse_overflow(winner: FittedWinner, rows: NewRows, predicted: Floats) -> None:
+    lost = np.flatnonzero(~np.isfinite(predicted).reshape(len(rows.x), -1).all(axis=1))
+    if len(lost):
+        names = _column_names(winner)[_is_outside(winner, rows)[lost].any(axis=0)].tolist()
+        cause = f", which is outside the training range in {listed(names)}" if names else ""
+        first, *others = (rows.info.positions[lost] + 1).tolist()
+        which = f"row {first:,} and {len(others):,} more" if others else f"row {first:,}"
+        raise InputError(
+            f"The prediction of {winner.label} overflows for data {which}{cause}. "
+            "Correct or remove such rows."
+        )
+
+
+def _column_names(winner: FittedWinner) -> NDArray[np.object_]:
+    widths = [feature.width for feature in winner.features]
+    return np.repeat(np.array([feature.name for feature in winner.features], object), widths)
+
+
+def _is_outside(winner: FittedWinner, rows: NewRows) -> Bools:
+    """Which cells hold a number of the file's that is outside its training range."""
+    is_number = np.repeat(
+        [f.levels is None and f.name not in rows.made for f in winner.features],
+        [feature.width for feature in winner.features],
+    )
+    return np.asarray(((rows.x < winner.lowest) | (rows.x > winner.highest)) & is_number)
 
 
 def _cautions(winner: FittedWinner, rows: NewRows) -> Iterator[Notice]:
-    x, widths = rows.x, [feature.width for feature in winner.features]
-    names = np.repeat(np.array([feature.name for feature in winner.features], object), widths)
-    is_number = np.repeat(
-        [f.levels is None and f.name not in rows.made for f in winner.features], widths
-    )
-    outside = ((x < winner.lowest) | (x > winner.highest)) & is_number
+    names, outside, gaps = _column_names(winner), _is_outside(winner, rows), np.isnan(rows.x)
     for code, cells, what, consequence in (
         ("out-of-range", outside, "values outside the training range", "Trust those less."),
-        ("missing-value", np.isnan(x), "gaps", _what_gaps_become(winner)),
+        ("missing-value", gaps, "gaps", _what_gaps_become(winner, gaps)),
     ):
         if count := int(cells.any(axis=1).sum()):
             columns = listed(names[cells.any(axis=0)].tolist())

@@ -39,6 +39,8 @@ class FittedWinner:
     """The new rows that its final estimate holds for."""
     level_shares: Mapping[str, Floats] = field(default_factory=dict)
     """By category, for those that have an empty level: each level's share of the training rows."""
+    non_negative: bool = False
+    """Its predictions and their intervals stop at 0."""
 
     def without_unused_features(self) -> FittedWinner:
         """Less the many-level categories that it does not use, so new rows may lack them."""
@@ -68,4 +70,5 @@ class FittedWinner:
         )
 
     def _predict(self, x: Floats) -> Floats:
-        return self.model.predict(self.preprocessing.apply(x))
+        values = self.model.predict(self.preprocessing.apply(x))
+        return np.maximum(values, 0) if self.non_negative else values

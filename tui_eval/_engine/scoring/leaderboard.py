@@ -58,7 +58,9 @@ def score_rows(
             return replace(row, status="dropped", splits_done=done, splits_total=total)
         if members := benchmark.members.get(candidate):
             done, weights = total, tuple((each.index, weight) for each, weight in members.items())
-            row = replace(row, members=weights, label=f"{row.label} of {len(members)}")
+            first, *others = members
+            which = f"of {len(members)}" if others else f"= {first.family.label}"
+            row = replace(row, members=weights, label=f"{row.label} {which}")
         fit = benchmark.full_fits.get(candidate)
         scores = fit.scores if fit else dict.fromkeys(plan.metrics, np.nan)
         return replace(
