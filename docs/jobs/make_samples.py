@@ -68,8 +68,22 @@ def predicted(rng, rows=600):
     }
 
 
+def survey(rng, rows=600):
+    """Rural homes are a fifth of the population, and half of the sample."""
+    rural, people = rng.random(rows) < 0.5, 1 + rng.poisson(1.5, rows)
+    income = rng.lognormal(3.5, 0.4, rows).round(1)
+    spending = 5 + np.where(rural, 0.3, 0.6) * income + 2 * people + rng.normal(0, 4, rows)
+    return {
+        "area": np.where(rural, "rural", "urban"),
+        "people": people,
+        "income": income,
+        "sampling_weight": (np.where(rural, 250, 1000) * rng.uniform(0.7, 1.3, rows)).round(1),
+        "spending": spending.round(1),
+    }
+
+
 if __name__ == "__main__":
-    for table in (clinic, loans, houses, sales, predicted):
+    for table in (clinic, loans, houses, sales, predicted, survey):
         frame = pd.DataFrame(table(np.random.default_rng(0)))
         frame.to_csv(f"{table.__name__}.csv", index=False)
     for table, target in ((loans, "outcome"), (houses, "price")):

@@ -175,7 +175,7 @@ def confusion_table(confusion: Confusion, source: str) -> TextTable | None:
     if len(confusion.labels) > _MOST_CLASSES_IN_A_MATRIX:
         return None
     rows = [
-        [label, *(f"{count:,}" for count in counts)]
+        [label, *(f"{count:,.0f}" for count in counts)]
         for label, counts in zip(confusion.labels, confusion.counts, strict=True)
     ]
     predicted = zip(confusion.labels, zip(*confusion.counts, strict=True), strict=True)

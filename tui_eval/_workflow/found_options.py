@@ -36,7 +36,8 @@ def found_options(
         return {}
     table = as_named(table, study)
     target = target_column(table, study)
-    survey = Survey.of(table, target, source_columns(table, study.predictions, ()))
+    weights = [table.column(study.weight, "weight")] if study.weight else []
+    survey = Survey.of(table, target, [*source_columns(table, study.predictions, ()), *weights])
     if not survey.columns:
         return {}
     features = [table.find(name) for name in (*study.features, *study.categorical, *study.numeric)]

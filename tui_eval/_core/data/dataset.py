@@ -14,6 +14,7 @@ from tui_eval._core.data.summaries import ColumnSummary, DataSummary
 from tui_eval._core.data.variable import Variable
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.scores.row_info import RowInfo
+from tui_eval._core.scores.weights import scaled_weights
 from tui_eval._core.study.study import Task
 from tui_eval._core.support.arrays import Floats, Ints, Targets, read_only
 from tui_eval._core.support.notice import Notice
@@ -93,6 +94,8 @@ class Dataset:
     group_names: tuple[str, ...] = ()
     time_name: str | None = None
     """The column that `info.times` come from."""
+    weight_column: str | None = None
+    """The one that `--weight` names, which a test file must have too."""
     in_file_order: bool = False
     """The rows have no times, but the study takes the file's order for that of time."""
     predictions: tuple[PredictionColumn, ...] = ()
@@ -188,6 +191,13 @@ class Dataset:
 
     def take(self, rows: Ints) -> Dataset:
         return replace(self, x=self.x[rows], y=self.y[rows], info=self.info.take(rows))
+
+    def weighted_by(self, weights: Floats) -> Dataset:
+        """With each row counting so many times as much as before. Those of weight 0 go."""
+        if self.info.weights is not None:
+            weights = weights * self.info.weights
+        kept = self if weights.all() else self.take(np.flatnonzero(weights))
+        return replace(kept, info=replace(kept.info, weights=scaled_weights(weights[weights > 0])))
 
     def without_many_levels(self) -> Dataset:
         """Without the categories that have too many levels for a 0/1 column each."""

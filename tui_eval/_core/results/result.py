@@ -122,7 +122,7 @@ class ReferenceResult:
 @dataclass(frozen=True, kw_only=True)
 class Confusion:
     labels: tuple[str, ...]
-    counts: tuple[tuple[int, ...], ...]
+    counts: tuple[tuple[float, ...], ...]
     """Rows are true classes, and columns predicted ones."""
 
 

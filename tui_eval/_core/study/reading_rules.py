@@ -21,6 +21,7 @@ class ReadingRules:
     irregular_dates: bool = _rule("Among dates, 9999-12-31 is a gap, and 31/01/2024 may join ISO")
     codes_and_counts: bool = _rule("Padded numbers are codes, and a target of counts is a number")
     row_numbers: bool = _rule("A row number is left out, whatever its name")
+    named_roles: bool = _rule("A column that is plainly no feature, such as pweight, stops a run")
     merged_labels: bool = _rule("Labels that differ only in case or spacing are one label")
     near_labels: bool = _rule("In new rows, a label matches the only one that means the same")
     training_units: bool = _rule("In new rows, numbers and times must have the training unit")

@@ -95,6 +95,14 @@ class Study:
         "detected",
         also=_SCORE,
     )
+    weight: str | None = declare(
+        None,
+        Group.COLUMNS,
+        "COL",
+        "How much each row counts, in fits and in scores, as a survey's weights say.",
+        "all alike",
+        also=_SCORE,
+    )
     independent: bool = declare(
         False,
         Group.COLUMNS,

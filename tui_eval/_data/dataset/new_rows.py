@@ -18,6 +18,7 @@ from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.subgroup_columns import read_like
 from tui_eval._data.dataset.target import missing_target
+from tui_eval._data.dataset.weight_column import counting_rows, weight_column_like, with_weights
 from tui_eval._data.parsing.categories import as_numbers
 from tui_eval._data.parsing.column_types import (
     PERIODS,
@@ -46,7 +47,8 @@ def build_test_set(
         column = _as_trained(table, column, target)
         y = table.checked(column)
         of_target = tuple(_outliers(table, [column], np.arange(len(table))))
-    rows = np.flatnonzero(y >= 0 if train.classes else ~np.isnan(y))
+    known, weight = y >= 0 if train.classes else ~np.isnan(y), weight_column_like(table, train)
+    rows = np.flatnonzero(known & counting_rows(table, weight))
     if not len(rows):
         raise InputError(f"No row has a value of {quoted(train.target)}.")
     x, notices = encode_features(table, train.features, rows)
@@ -54,9 +56,9 @@ def build_test_set(
     groups = read_groups(table, grouping, rows) if grouping else None
     times = read_times(table, timing, rows) if timing else None
     by = read_like(table, train.by)
-    notices += of_target + tuple(missing_target(table, train.target, rows))
+    notices += of_target + tuple(missing_target(table, train.target, np.flatnonzero(known)))
     notices += tuple(_of_groups(group, groups, train) if group else ())
-    return replace(
+    test = replace(
         train,
         x=x,
         y=y[rows],
@@ -66,6 +68,7 @@ def build_test_set(
         reading=table.reading,
         warnings=tuple(Notice(n.code, f"In the test file: {n.message}") for n in notices),
     )
+    return with_weights(test, table, weight)
 
 
 def _of_groups(name: str, groups: Labels | None, train: Dataset) -> Iterator[Notice]:

@@ -21,6 +21,7 @@ from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.prediction_columns import source_columns, with_predictions
 from tui_eval._data.dataset.subgroup_columns import read_subgroup_columns
 from tui_eval._data.dataset.target import Target, missing_target, read_target, target_column
+from tui_eval._data.dataset.unnamed_roles import unnamed_roles
 from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
     columns_of_copies,
@@ -28,6 +29,7 @@ from tui_eval._data.dataset.unusable_columns import (
     reason_to_leave_out,
     suits_codes,
 )
+from tui_eval._data.dataset.weight_column import ZERO_WEIGHT, counting_rows, with_weights
 from tui_eval._data.parsing.categories import as_named
 from tui_eval._data.parsing.labels import Labels, labels_of
 from tui_eval._data.parsing.numbers import GAP_WORDS
@@ -49,16 +51,18 @@ class _Roles:
     categorical: set[Column]
     group: Column | None
     time: Column | None
+    weight: Column | None
 
 
 def build_dataset(table: Table, study: Study) -> Dataset:
     table = with_joined_dates(as_named(table, study), [study.time])
     named = _named_roles(table, study)
-    target = read_target(table, named.target, study, named.target in named.categorical)
+    counting = counting_rows(table, named.weight)
+    target = read_target(table, named.target, study, named.target in named.categorical, counting)
     rows = target.rows
     predictions = source_columns(table, study.predictions, target.classes)
     used, left_out = (
-        ([], {}) if study.score_only else _choose_features(table, named, rows, predictions)
+        ([], {}) if study.score_only else _choose_features(table, named, target, predictions, study)
     )
     coded = [column for column, why in left_out.items() if suits_codes(column, why)]
     categories = {
@@ -82,6 +86,8 @@ def build_dataset(table: Table, study: Study) -> Dataset:
     units = groups.codes if groups else None
     if found.copies and groups is None:
         units = copy_groups(columns_of_copies(table, named.target), rows)
+    weightless = len(target.weightless)
+    lost = {"no target": len(table) - len(rows) - weightless, ZERO_WEIGHT: weightless}
     dataset = Dataset(
         info=RowInfo(positions=rows, groups=units, times=times),
         group_names=groups.names if groups else (),
@@ -100,7 +106,7 @@ def build_dataset(table: Table, study: Study) -> Dataset:
         truth=table.truth if is_demo_task and features[0].levels is None else None,
         suggested_models=table.suggested_models if is_demo_task else (),
         column_summaries=summaries,
-        rows_left_out=(("no target", len(table) - len(rows)),) if len(rows) < len(table) else (),
+        rows_left_out=tuple((reason, count) for reason, count in lost.items() if count),
         left_out=tuple((column.name, reason) for column, reason in left_out.items()),
         reading=(
             *table.reading,
@@ -108,7 +114,7 @@ def build_dataset(table: Table, study: Study) -> Dataset:
             *target.notes,
         ),
     )
-    return with_predictions(dataset, table, study)
+    return with_predictions(with_weights(dataset, table, named.weight), table, study)
 
 
 def _named_roles(table: Table, study: Study) -> _Roles:
@@ -119,8 +125,14 @@ def _named_roles(table: Table, study: Study) -> _Roles:
         categorical={table.column(name, "categorical") for name in study.categorical},
         group=table.column(study.group, "group") if study.group else None,
         time=table.column(study.time, "time") if study.time else None,
+        weight=table.column(study.weight, "weight") if study.weight else None,
     )
-    clashes = {"features": named.features, "drop": named.drop, "group": [named.group]}
+    clashes = {
+        "features": named.features,
+        "drop": named.drop,
+        "group": [named.group],
+        "weight": [named.weight],
+    }
     for field, columns in clashes.items():
         if named.target in columns:
             message = f"{quoted(named.target.name)} is the target. Remove it from --{field}."
@@ -132,12 +144,14 @@ def _named_roles(table: Table, study: Study) -> _Roles:
 
 
 def _choose_features(
-    table: Table, named: _Roles, rows: Ints, predictions: Sequence[Column]
+    table: Table, named: _Roles, target: Target, predictions: Sequence[Column], study: Study
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns to use, and the reason for leaving out each of the others."""
     roles = dict.fromkeys(named.drop, "dropped") | {named.group: "group"}
-    roles |= dict.fromkeys(predictions, "prediction")
+    roles |= dict.fromkeys(predictions, "prediction") | {named.weight: "weight"}
     others = [column for column in table.columns if column is not named.target]
+    unnamed = [c for c in others if c not in roles and c not in named.categorical]
+    roles.update(unnamed_roles(unnamed, target, study).items())
     is_alone = sum(column not in roles for column in others) == 1
     left_out = {}
     for column in others:
@@ -146,7 +160,7 @@ def _choose_features(
         reason = roles.get(column) or (NOT_CHOSEN if named.features else None)
         if not reason and column not in named.categorical and column is not named.time:
             reason = reason_to_leave_out(
-                column, rows, is_alone=is_alone, rules=table.cell_format.rules
+                column, target.rows, is_alone=is_alone, rules=table.cell_format.rules
             )
         if reason:
             left_out[column] = reason
@@ -225,7 +239,7 @@ def _warnings(
 ) -> Iterator[Notice]:
     name = named.target.name
     yield from table.warnings
-    yield from missing_target(table, name, target.rows)
+    yield from missing_target(table, name, np.append(target.rows, target.weightless))
     yield from data_warnings.rare_classes(target)
     yield from data_warnings.gap_like_classes(name, target.classes)
     yield from data_warnings.similar_labels(name, target.classes)

@@ -1,12 +1,12 @@
 """The target column: its task, its classes and the rows that have a value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from tui_eval._core.study.study import Study, Task
 from tui_eval._core.support import limits
-from tui_eval._core.support.arrays import Ints, Targets
+from tui_eval._core.support.arrays import Bools, Ints, Targets
 from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import counted, printable
@@ -30,6 +30,8 @@ class Target:
     notes: tuple[str, ...]
     classes: tuple[str, ...] = ()
     positive: int | None = None
+    weightless: Ints = field(default_factory=lambda: np.arange(0))
+    """The rows that have a target and a weight of 0. They are not among `rows`."""
 
 
 def target_column(table: Table, study: Study) -> Column:
@@ -41,7 +43,10 @@ def target_column(table: Table, study: Study) -> Column:
     raise InputError(message, "target")
 
 
-def read_target(table: Table, column: Column, study: Study, is_categorical: bool) -> Target:
+def read_target(
+    table: Table, column: Column, study: Study, is_categorical: bool, counting: Bools | bool = True
+) -> Target:
+    """`counting` marks the rows whose weight is not 0."""
     task, reason = _task(column, study, is_categorical)
     notes: tuple[str, ...] = (f"{task}, as {reason}",) if reason else ()
     if task == "regression":
@@ -50,15 +55,16 @@ def read_target(table: Table, column: Column, study: Study, is_categorical: bool
         if column.kind == "text":
             message = f"The target {quoted(column.name)} holds text, so it needs classification."
             raise InputError(message, "task")
-        rows = _enough(column, np.flatnonzero(~np.isnan(table.checked(column, _AS_CLASSES))))
-        if len(column.distinct) == 1:
-            raise _nothing_to_predict(column, f"the one value {column.distinct[0]:g}")
-        return Target(column.values[rows], rows, notes)
+        rows, weightless = _rows(column, ~np.isnan(table.checked(column, _AS_CLASSES)), counting)
+        y = column.values[rows]
+        if y.min() == y.max():
+            raise _nothing_to_predict(column, f"the one value {y[0]:g}")
+        return Target(y, rows, notes, weightless=weightless)
 
     if not is_categorical and study.task is None:
         table.checked(column, _AS_CLASSES)
     labels = labels_of(table, column)
-    rows = _enough(column, np.flatnonzero(labels.codes >= 0))
+    rows, weightless = _rows(column, labels.codes >= 0, counting)
     labels = labels.of_rows(rows)
     if len(labels.names) == 1:
         raise _nothing_to_predict(column, f"the one class {quoted(labels.names[0])}")
@@ -72,7 +78,7 @@ def read_target(table: Table, column: Column, study: Study, is_categorical: bool
     positive, why = _positive(labels, study.positive)
     if positive is not None:
         notes += (f"positive class {quoted(labels.names[positive])}{why}",)
-    return Target(labels.codes, rows, notes, labels.names, positive)
+    return Target(labels.codes, rows, notes, labels.names, positive, weightless)
 
 
 def _task(column: Column, study: Study, is_categorical: bool) -> tuple[Task, str | None]:
@@ -127,14 +133,17 @@ def _positive(labels: Labels, wanted: str | None) -> tuple[int | None, str]:
     return position, ""
 
 
-def _enough(column: Column, rows: Ints) -> Ints:
+def _rows(column: Column, known: Bools, counting: Bools | bool) -> tuple[Ints, Ints]:
+    """Of the rows that have a target, those that count and those that do not."""
+    rows, weightless = np.flatnonzero(known & counting), np.flatnonzero(known > counting)
     if len(rows) < FEWEST_ROWS:
         raise InputError(
-            f"The target {quoted(column.name)} has a value in {counted(len(rows), 'row')}. "
+            f"The target {quoted(column.name)} has a value in {counted(len(rows), 'row')}"
+            f"{' of a weight above 0' * bool(len(weightless))}. "
             f"At least {FEWEST_ROWS} rows are needed.",
             "target",
         )
-    return rows
+    return rows, weightless
 
 
 def _nothing_to_predict(column: Column, what: str) -> InputError:

@@ -7,6 +7,7 @@ LACKING_IN_0_2 = (
     "irregular-dates",
     "codes-and-counts",
     "row-numbers",
+    "named-roles",
     "merged-labels",
     "class-in-name",
 )

@@ -1,0 +1,70 @@
+"""Columns whose names plainly give them a role, which would mislead as features."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.support.errors import InputError
+from tui_eval._data.dataset.target import Target
+from tui_eval._data.structure.names import says
+from tui_eval._data.table import Column, quoted
+
+_WEIGHT = "(weights?|wts?|wgts?|wght)"
+_SAMPLING_WEIGHT = (
+    rf"(.* )?(sampling|sample|samp|survey|svy|design|person|household|hh|probability|replicate|rep"
+    rf"|raking|raked|post ?strat\w*|non ?response|expansion|importance) ?{_WEIGHT}( ?\d+)?"
+    rf"|{_WEIGHT} (sampling|survey|design)|(expansion|weighting|grossing) factor"
+    r"|ipt?w|poids de sondage|pond[eé]ration|factor de expansi[oó]n"
+    # As Stata and the large public surveys name theirs.
+    r"|[pd]weight|anweight|pspwght|fnlwgt|finalwgt|perwt|asecwt|wtfinl|p?wgtp\d*|llcpwt"
+    r"|wt(mec|int)(\dyr|prp)|wtss(all|nr|ps)?"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    option: str
+    """The field of `Study` that gives a column this role."""
+    noun: str
+    names: re.Pattern[str]
+    advice: str
+    """What the option does, with {flag} and {name} for it and the column."""
+    suits: Callable[[Target], bool] = lambda target: True
+
+    def is_plain_in(self, column: Column, target: Target) -> bool:
+        """Whether the column is named so, and holds amounts that vary."""
+        if column.kind != "number" or not says(self.names, column.name):
+            return False
+        return len(column.distinct) > 1 and column.distinct[0] >= 0 and self.suits(target)
+
+
+ROLES = (
+    Role(
+        option="weight",
+        noun="a sampling weight",
+        names=re.compile(_SAMPLING_WEIGHT),
+        advice="To count each row by it, pass {flag} {name}.",
+    ),
+)
+
+
+def unnamed_roles(columns: Sequence[Column], target: Target, study: Study) -> dict[Column, str]:
+    """Stops the run at a column whose role no option settles. `columns` are those with none.
+
+    Where the study gives that role to another column, as to one of a survey's several weights,
+    this one is returned with the reason to leave it out.
+    """
+    if study.features or not study.reading_rules.named_roles:
+        return {}
+    found = [(c, role) for role in ROLES for c in columns if role.is_plain_in(c, target)]
+    for column, role in found:
+        if not getattr(study, role.option):
+            name = quoted(column.name)
+            advice = role.advice.format(flag=OPTIONS[role.option].flag, name=name)
+            raise InputError(
+                f"Column {name} looks like {role.noun}, which is no feature. {advice} Otherwise "
+                "name it in --drop, or in --features to predict from it.",
+                role.option,
+            )
+    return {column: f"also {role.noun}" for column, role in found}
