@@ -50,7 +50,12 @@ def outline(result: Result) -> list[list[Item]]:
     asked = [*_asked_diagnostics(result)]
     warnings = _warnings(result.warnings, may_give_way=is_search and not asked)
     blocks = [
-        [Item(sentences.data_sentence(data)), reading, Item(_left_out(data))],
+        [
+            Item(sentences.data_sentence(data)),
+            Item(sentences.weight_sentence(data)),
+            reading,
+            Item(_left_out(data)),
+        ],
         [*_verdict(result)],
         [Item(tables.comparison_table(result, leaders(result), brief=is_search))],
         *([Item(table, is_asked=True)] for table in asked_tables if table),

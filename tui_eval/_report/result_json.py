@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.data.summaries import ColumnSummary, DataSummary, WeightSummary
 from tui_eval._core.results.applies_to import AppliesTo
 from tui_eval._core.results.result import (
     CandidateResult,
@@ -65,6 +65,7 @@ def to_document(result: Result) -> Document:
             "reading": list(data.reading),
             "structure": whom.reason,
             "question": data.sentence,
+            **({"weight": dict(vars(data.weight))} if data.weight else {}),
             **_columns_document(data),
         },
         "applies_to": {key: getattr(whom, key) for key in ("kind", "column", "found", "period")},
@@ -201,6 +202,7 @@ def from_document(document: Document) -> Result:
             classes=tuple(data["classes"]),
             positive=data["positive"],
             reading=tuple(data["reading"]),
+            weight=WeightSummary(**data["weight"]) if "weight" in data else None,
             sentence=data["question"],
             columns=tuple(map(_column, data.get("columns", ()))),
             rows_left_out=data.get("rows_left_out", {}),

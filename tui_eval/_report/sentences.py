@@ -5,7 +5,7 @@ They are plain text, and may hold users' text: whoever shows one makes it safe f
 
 from collections.abc import Sequence
 
-from tui_eval._core.data.summaries import DataSummary
+from tui_eval._core.data.summaries import ZERO_WEIGHT, DataSummary
 from tui_eval._core.results.result import MetricSummary, Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.support.notice import Notice
@@ -45,7 +45,8 @@ def verdict(result: Result) -> list[str]:
 def in_practice(result: Result) -> list[str]:
     """What the final estimate comes to: in the target's units, other metrics, and cases found."""
     sentences = (scale_sentence, other_metrics_sentence, threshold_sentence, outcomes_sentence)
-    return [said for sentence in sentences if (said := sentence(result))]
+    said = [weight_sentence(result.data), *(sentence(result) for sentence in sentences)]
+    return list(filter(None, said))
 
 
 def data_sentence(data: DataSummary) -> str:
@@ -60,6 +61,15 @@ def data_sentence(data: DataSummary) -> str:
         return f'Scoring predictions of "{data.target}" ({task}) in {counted(data.rows, "row")}.'
     features = counted(len(data.features), "feature")
     return f'Predicting "{data.target}" ({task}) from {features} in {counted(data.rows, "row")}.'
+
+
+def weight_sentence(data: DataSummary) -> str:
+    if data.weight is None:
+        return ""
+    weightless = data.rows_left_out.get(ZERO_WEIGHT, 0)
+    without = f", leaving out {weightless:,} of weight 0" if weightless else ""
+    worth = counted(data.weight.effective_rows, "equal one")
+    return f'Rows are weighted by "{data.weight.column}"{without}, and are worth {worth}.'
 
 
 def reading_sentence(reading: Sequence[str]) -> str:
@@ -269,7 +279,7 @@ def confusion_source(result: Result) -> str:
     """The rows that the confusion matrix counts."""
     final = result.selected.final if result.selected else None
     is_test = result.is_score_only or (final and final.kind.on_test_rows)
-    return "test rows" if is_test else "held-out rows"
+    return f"{'weighted ' * bool(result.data.weight)}{'test' if is_test else 'held-out'} rows"
 
 
 def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]:

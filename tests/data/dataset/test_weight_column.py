@@ -107,3 +107,14 @@ def test_a_surveys_other_weights_are_left_out(tmp_path):
         "WTMEC2YR": "weight",
         "WTINT2YR": "also a sampling weight",
     }
+
+
+def test_what_is_printed_and_saved_says_that_rows_were_weighted(tmp_path, no_figures):
+    path, _ = survey(tmp_path, w=np.resize([0, 1, 1, 4], ROWS))
+    said = 'Rows are weighted by "w", leaving out 10 of weight 0, and are worth 20 equal ones.'
+    printed = command("run", path, *LINEAR, "--weight", "w", "--out", tmp_path / "run").out
+    assert said in " ".join(printed.split())
+    assert said in " ".join(command("show", tmp_path / "run").out.split())
+    assert "effective sample size was 20" in (tmp_path / "run" / "report.md").read_text("utf-8")
+    new = write_csv(tmp_path / "new.csv", {"x": [0.5], "note": ["no weight"]})
+    assert command("predict", tmp_path / "run", new).status == 0

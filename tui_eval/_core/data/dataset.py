@@ -10,11 +10,11 @@ import numpy as np
 from tui_eval._core.data.framing import Framing
 from tui_eval._core.data.references import History, PredictionColumn
 from tui_eval._core.data.rows import Columns
-from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.data.summaries import ColumnSummary, DataSummary, WeightSummary
 from tui_eval._core.data.variable import Variable
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.scores.row_info import RowInfo
-from tui_eval._core.scores.weights import scaled_weights
+from tui_eval._core.scores.weights import effective_size, scaled_weights
 from tui_eval._core.study.study import Task
 from tui_eval._core.support.arrays import Floats, Ints, Targets, read_only
 from tui_eval._core.support.notice import Notice
@@ -228,4 +228,11 @@ class Dataset:
                 for c in self.column_summaries
             ),
             rows_left_out=dict(self.rows_left_out),
+            weight=self._weight_summary(),
         )
+
+    def _weight_summary(self) -> WeightSummary | None:
+        if self.weight_column is None:
+            return None
+        size = len(self) if self.info.weights is None else round(effective_size(self.info.weights))
+        return WeightSummary(column=self.weight_column, effective_rows=size)

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+ZERO_WEIGHT = "weight 0"
+"""A reason for which rows are left out."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnSummary:
@@ -30,6 +33,13 @@ class ColumnSummary:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WeightSummary:
+    column: str
+    effective_rows: int
+    """How many equal rows the weighted ones are worth."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class DataSummary:
     rows: int
     target: str
@@ -44,3 +54,4 @@ class DataSummary:
     """What is predicted, where the question is not the plain one."""
     rows_left_out: Mapping[str, int] = field(default_factory=dict)
     """By reason."""
+    weight: WeightSummary | None = None

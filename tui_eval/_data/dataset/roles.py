@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset, Feature
-from tui_eval._core.data.summaries import ColumnSummary
+from tui_eval._core.data.summaries import ZERO_WEIGHT, ColumnSummary
 from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.found import Found
 from tui_eval._core.study.study import Study
@@ -29,7 +29,7 @@ from tui_eval._data.dataset.unusable_columns import (
     reason_to_leave_out,
     suits_codes,
 )
-from tui_eval._data.dataset.weight_column import ZERO_WEIGHT, counting_rows, with_weights
+from tui_eval._data.dataset.weight_column import counting_rows, with_weights
 from tui_eval._data.parsing.categories import as_named
 from tui_eval._data.parsing.labels import Labels, labels_of
 from tui_eval._data.parsing.numbers import GAP_WORDS

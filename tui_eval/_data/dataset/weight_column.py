@@ -10,8 +10,6 @@ from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.categories import as_numbers
 from tui_eval._data.table import Column, Problem, Table, quoted
 
-ZERO_WEIGHT = "weight 0"
-"""Why such a row is left out."""
 _FIELD = "weight"
 
 

@@ -29,6 +29,7 @@ def contents(result: Result, procedure: Procedure) -> Section:
     sections: dict[str, list[Part]] = {
         "Result": [
             sentences.data_sentence(result.data),
+            *filter(None, [sentences.weight_sentence(result.data)]),
             winner,
             *filter(None, [" ".join(rest)]),
             *([Bullets(found)] if found else []),

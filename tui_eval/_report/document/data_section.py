@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 
-from tui_eval._core.data.summaries import ColumnSummary, DataSummary
+from tui_eval._core.data.summaries import ZERO_WEIGHT, ColumnSummary, DataSummary
 from tui_eval._core.support.text import counted
 from tui_eval._report import sentences
 from tui_eval._report.document.parts import Part, ReportTable
@@ -19,6 +19,8 @@ def data_parts(data: DataSummary, test_rows: int | None) -> Iterator[Part]:
     yield " ".join(filter(None, [*_on_rows(data), sentences.reading_sentence(data.reading)]))
     if (described := _described(data)) != data.rows:
         yield f"The tables describe all {described:,} rows that have a target."
+    if data.weight:
+        yield "These tables describe the sample, so they do not use the weights."
     if test_rows is not None:
         yield f"A test file gave {counted(test_rows, 'more row')}, which these tables leave out."
     columns = sorted(data.columns, key=lambda column: column.role != "target")
@@ -32,7 +34,8 @@ def data_parts(data: DataSummary, test_rows: int | None) -> Iterator[Part]:
 
 def _described(data: DataSummary) -> int:
     """The rows that the columns' summaries count."""
-    return data.rows + sum(n for why, n in data.rows_left_out.items() if why != "no target")
+    uncounted = ("no target", ZERO_WEIGHT)
+    return data.rows + sum(n for why, n in data.rows_left_out.items() if why not in uncounted)
 
 
 def _on_rows(data: DataSummary) -> Iterator[str]:

@@ -28,7 +28,11 @@ def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
     """On the models, on choosing among them, and on judging the winner."""
     versions = _listed(f"{name} {version}" for name, version in procedure.versions.items())
     paragraphs = [
-        [*_on_candidates(result, procedure), *_on_preprocessing(result, procedure)],
+        [
+            *_on_candidates(result, procedure),
+            *_on_weights(result),
+            *_on_preprocessing(result, procedure),
+        ],
         [
             *_on_rows_set_aside(result, procedure),
             *_on_resampling(result, procedure),
@@ -59,6 +63,8 @@ def sources(result: Result, procedure: Procedure, *more: str) -> list[str]:
         procedure.final if is_final_apart(result) else None,
         *_diagnostics(result),
     )
+    if result.data.weight:
+        more += ("Kish (1965), Survey Sampling.",)
     cited = sorted([*more, *(each.source for each in methods if each and each.source)], key=len)
     works = {found[0] if (found := _CITATION.match(source)) else source: source for source in cited}
     return sorted(works.values())
@@ -99,6 +105,15 @@ def _on_candidates(result: Result, procedure: Procedure) -> Iterator[str]:
         yield "A time limit ended the search before its other candidates were tried."
     if failed := sum(row.status == "failed" for row in result.candidates):
         yield f"Of the candidates, {failed:,} could not be fitted and took no further part."
+
+
+def _on_weights(result: Result) -> Iterator[str]:
+    if weight := result.data.weight:
+        where = "all scores" if result.is_score_only else "all fits and scores"
+        yield (
+            f'Observations were weighted by "{weight.column}" in {where}, and intervals allowed '
+            f"for that. The effective sample size was {weight.effective_rows:,} (Kish, 1965)."
+        )
 
 
 def _on_preprocessing(result: Result, procedure: Procedure) -> Iterator[str]:

@@ -84,7 +84,7 @@ class ThresholdView(QuickView[ByThreshold]):
         assert self.result is not None
         place = answer.stops.own + self._moved
         at_place = {name: float(values[place]) for name, values in answer.figures.items()}
-        is_on_test_rows = self._moved and confusion_source(self.result) == "test rows"
+        is_on_test_rows = self._moved and confusion_source(self.result).endswith("test rows")
         self.say("A threshold picked on test rows spoils them. Use t." if is_on_test_rows else "")
         self.query_one("#outcomes", Static).update(self._outcomes(answer, place, at_place))
         roc = _roc_figure(answer.roc, at_place["sensitivity"], at_place["specificity"])
