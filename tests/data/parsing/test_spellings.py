@@ -23,7 +23,7 @@ def labels(folder, cells, **options):
         ["10-20", "10 - 20"],
         ["McKay", "MCKAY", "mckay"],
         ["Straße", "STRASSE"],
-        ["Évry", "évry"],
+        ["Évry", "évry", "Éｖｒｙ"],
     ],
 )
 def test_labels_that_differ_in_case_or_spacing_take_the_commonest_spelling(tmp_path, spellings):
@@ -78,6 +78,12 @@ def test_a_test_file_may_spell_labels_and_classes_its_own_way(tmp_path):
     train = dataset_from(tmp_path, "a,y\nOwner,yes\nowner,no\nTenant,no\n")
     test = build_test_set(table_of(tmp_path, "a,y\nOWNER,YES\ntenant,No\n"), train)
     assert (test.x.tolist(), test.y.tolist(), test.warnings) == ([[1, 0], [0, 1]], [1, 0], ())
+
+
+def test_a_test_file_shares_a_group_that_it_spells_another_way(tmp_path):
+    train = dataset_from(tmp_path, "g,x,y\nAnn,1,1.5\nBob,4,2\nBob,2,4\n", group="g")
+    test = build_test_set(table_of(tmp_path, "g,x,y\nANN,1,2\nCy,2,3\n"), train, "g")
+    assert codes_of(test) == ["leakage"]
 
 
 def test_a_word_for_a_gap_holds_in_any_case(tmp_path):

@@ -83,6 +83,11 @@ def test_a_column_gets_the_names_of_both_rows(tmp_path, names):
     assert (table.names, len(table)) == (("town", "Rent x", "Rent y"), 6)
 
 
+def test_details_above_a_header_with_row_names_are_no_names(tmp_path):
+    content = "Source,Census,\n,x,y\na,1,2.5\nb,4,1.5\nc,2,3\n"
+    assert table_of(tmp_path, content).names == ("row name", "x", "y")
+
+
 def test_names_that_repeat_get_those_of_their_groups(tmp_path):
     content = "Old,,New,,\nlow,high,low,high,y\n1,2,3,4,1.5\n2,5,3,9,2.5\n7,8,1,2,4.5\n"
     assert table_of(tmp_path, content).names[:4] == ("Old low", "Old high", "New low", "New high")

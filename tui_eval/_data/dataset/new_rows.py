@@ -31,6 +31,7 @@ from tui_eval._data.parsing.dates import ALWAYS_ONE
 from tui_eval._data.parsing.durations import CLOCK_UNITS
 from tui_eval._data.parsing.labels import Labels, match_labels, spelled_labels
 from tui_eval._data.parsing.numbers import differing_units
+from tui_eval._data.parsing.spellings import label_key
 from tui_eval._data.table import Column, Problem, Table, listed, namesakes, quoted
 
 
@@ -78,12 +79,17 @@ def _of_groups(name: str, groups: Labels | None, train: Dataset) -> Iterator[Not
             f"There is no column {quoted(name)}, so the final interval counts rows as independent "
             "and may be too narrow. Add the column.",
         )
-    elif shared := sorted(set(groups.names) & set(train.group_names)):
+    elif shared := _known_groups(groups.names, train):
         yield Notice(
             "leakage",
             f"The training data has the same groups ({listed(shared, 3)}), so the final estimate "
             "is too good for new ones. Keep each group in one file.",
         )
+
+
+def _known_groups(names: tuple[str, ...], train: Dataset) -> list[str]:
+    known = set(map(label_key, train.group_names))
+    return [name for name in names if label_key(name) in known]
 
 
 def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:

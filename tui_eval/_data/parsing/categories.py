@@ -39,8 +39,12 @@ def _are_padded(table: Table, column: Column) -> bool:
     if not pa.types.is_large_string(column.cells.type):
         return False
     known = ~np.isnan(column.values)
-    width = len((column.cells[known[: len(column.cells)].argmax()].as_py() or "").strip())
-    if not 1 < width < 20 or not 0 <= np.fmin.reduce(column.values) < 10 ** (width - 1):
+    # A few cells settle most columns, of which a wide table has thousands.
+    start = int(known[: len(column.cells)].argmax())
+    cells = map(str.strip, filter(None, column.cells[start : start + _FIRST_ROWS].to_pylist()))
+    widths = {len(cell) if cell.isdigit() else 0 for cell in cells if cell[-1:].isdigit()}
+    width = widths.pop() if len(widths) == 1 else 0
+    if not 1 < width < 20 or not np.fmin.reduce(column.values) < 10 ** (width - 1):
         return False
 
     def have_that_width(cells: pa.Array) -> bool:
@@ -48,9 +52,7 @@ def _are_padded(table: Table, column: Column) -> bool:
         return bool(pc.all(pc.match_substring_regex(filled, rf"^\s*\d{{{width}}}\s*$")).as_py())
 
     return (
-        column.is_whole
-        and have_that_width(column.cells[:_FIRST_ROWS])
-        and have_that_width(column.cells)
+        have_that_width(column.cells)
         and 2 * len(column.distinct) <= known.sum()
         and have_that_width(table.cells(column))
     )

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tui_eval._data.parsing.column_types import text_column
-from tui_eval._data.table import Column, listed, quoted
+from tui_eval._data.table import Column, listed, loose, quoted
 
 _SPACES = re.compile(r"(?<!\d) | (?!\d)")
 """Not those between digits: 1 23 is not 12 3."""
@@ -56,7 +56,8 @@ def with_merged_labels(column: Column, missing: tuple[str, ...]) -> Column:
 
 def _bare(texts: pa.Array) -> pa.Array:
     """Alike wherever `label_key` is, and quick to find for a million names."""
-    lower = pc.replace_substring(pc.utf8_lower(pc.utf8_upper(texts)), "ß", "ss")
+    narrow = pc.utf8_normalize(texts, "NFKC")
+    lower = pc.replace_substring(pc.utf8_lower(pc.utf8_upper(narrow)), "ß", "ss")
     return pc.replace_substring_regex(lower, r"[\s\pZ]+", "")
 
 
@@ -65,8 +66,8 @@ def _unspaced(label: str) -> str:
 
 
 def label_key(label: str) -> str:
-    """What is left of a label once case and spacing are ignored."""
-    return _unspaced(label).casefold()
+    """What is left of a label once case, spacing and character width are ignored."""
+    return _unspaced(loose(label))
 
 
 def are_genotypes(labels: Iterable[str]) -> bool:

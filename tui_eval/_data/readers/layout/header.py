@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.numbers import as_number
-from tui_eval._data.readers.column_names import check_width
+from tui_eval._data.readers.column_names import ROW_NAMES, check_width
 from tui_eval._data.readers.layout.body_shape import BodyShape
 from tui_eval._data.readers.layout.further_names import (
     joined_names,
@@ -133,6 +133,9 @@ def _two_rows_of_names(
 ) -> tuple[list[Record], list[str]] | None:
     """The header with the row above or below, and their names, if its own do not suffice."""
     if len(header.cells) < shape.width or names_each_column(header.cells, shape):
+        return None
+    has_row_names = all(rows == 1 for cell, rows in shape.values[shape.used[0]].items() if cell)
+    if has_row_names and not merged and names_each_column([ROW_NAMES, *header.cells[1:]], shape):
         return None
     for top, bottom in pairwise(near):
         is_names = bottom is header or may_be_names(bottom, shape)
