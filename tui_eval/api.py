@@ -41,6 +41,7 @@ from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.losses import LossSummary
 from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Predictions, weighted_mean
+from tui_eval._core.scores.row_info import MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE
 from tui_eval._core.scores.weights import effective_size, weight_below, weighted_quantiles
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.splitting.inner_splits import inner_folds
@@ -52,6 +53,7 @@ from tui_eval._core.splitting.resamplings import (
     Periods,
     TimeOrdered,
 )
+from tui_eval._core.splitting.rolling_origins import RollingOrigins
 from tui_eval._core.splitting.splits import Population, Resampling, Split
 from tui_eval._core.study.options import Value, option
 from tui_eval._core.support.arrays import Bools, Floats, Ints, Targets, chunks, ordinary_unit
@@ -60,6 +62,8 @@ from tui_eval._core.support.saved_names import saved_as
 
 __all__ = [
     "CROSS_VALIDATION_INFLATION",
+    "MEAN_CHANGE",
+    "ROOT_MEAN_SQUARE_CHANGE",
     "Block",
     "Bools",
     "Bootstrap",
@@ -108,6 +112,7 @@ __all__ = [
     "Predictions",
     "Registry",
     "Resampling",
+    "RollingOrigins",
     "Rows",
     "Rule",
     "Scaling",

@@ -73,6 +73,8 @@ class Question:
 
     takes_found_structure: ClassVar[bool] = True
     """Groups, a time and copies are looked for before `pose`, which gets them as if named."""
+    has_own_rows: ClassVar[bool] = False
+    """The rows of its answer are not those of the new file, and `NewRows.keys` tells them apart."""
 
     @classmethod
     def is_asked(cls, study: Study) -> bool:
@@ -102,11 +104,6 @@ class Question:
     def held_out_keys(self, held_out: PredictionSet) -> Sequence[OutputColumn]:
         """The columns that say what each held-out row is."""
         return [("position", held_out.positions)]
-
-    @property
-    def needs_new_rows(self) -> bool:
-        """Whether it has no answer without a file."""
-        return True
 
     def columns_read(self, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
         """The columns that it looks for in a test file or in new rows, given the model's."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
+from tui_eval._core.explanations.date_ticks import days_of
 from tui_eval._core.explanations.figure import Axis, Figure, Series
 from tui_eval._core.explanations.finding import Cell, Chart, Finding
 from tui_eval._core.scores.estimate import Estimate
@@ -202,6 +203,8 @@ def _split(rows: Sequence[_Row], column: str | None) -> dict[str, list[_Row]]:
 def _figure(chart: Chart, panel: str, rows: Sequence[_Row]) -> Figure:
     label = panel or (chart.x_label or chart.x.replace("_", " "))
     names: list[str] = []
+    if chart.dates:
+        rows = [{**row, chart.x: days_of(str(row[chart.x]))} for row in rows]
     if any(isinstance(row.get(chart.x), str) for row in rows):
         names = list(_split(rows, chart.x))
         if len(names) > _MOST_NAMES:
@@ -222,7 +225,7 @@ def _figure(chart: Chart, panel: str, rows: Sequence[_Row]) -> Figure:
         y_label = f"{y_label} ({_MOST_SERIES} of {len(parts):,} curves)".strip()
     return Figure(
         series=tuple(replace(each, joined=chart.joined and not names) for each in series),
-        x=Axis(label, names=tuple(names)),
+        x=Axis(label, names=tuple(names), dates=chart.dates),
         y=Axis(y_label, limits=chart.y_limits),
         guide=_guide(chart, [x for each in series for x in each.x if x is not None]),
     )

@@ -43,8 +43,6 @@ class Predicted:
     columns: list[Column]
     """Those that were kept, "prediction", and "low" and "high" or one for each class."""
     warnings: tuple[Notice, ...]
-    has_own_rows: bool = False
-    """Its rows are not the file's, so it opens with columns that say what each is."""
 
 
 def fit_winner(plan: Plan, result: Result) -> SavedModel:
@@ -132,7 +130,6 @@ def predict_table(
     return Predicted(
         [*rows.keys, *(each for each in kept if each[0] not in keys), *question.answer(columns)],
         (*notices, *_cautions(winner, rows)),
-        has_own_rows=bool(keys),
     )
 
 

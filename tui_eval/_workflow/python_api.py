@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,6 +28,7 @@ from tui_eval._workflow.prepare import prepare
 from tui_eval._workflow.saving import open_run, save_run
 
 _Path: TypeAlias = str | PathLike[str]
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( [\d:.+]+)?")
 
 
 def run(
@@ -140,16 +142,22 @@ class Winner:
     @overload
     def predict(self, data: pd.DataFrame | _Path, *, coverage: float) -> pd.DataFrame: ...
 
+    @overload
+    def predict(self, data: None = None, *, coverage: float | None = None) -> pd.DataFrame: ...
+
     def predict(
-        self, data: pd.DataFrame | _Path, *, coverage: float | None = None
+        self, data: pd.DataFrame | _Path | None = None, *, coverage: float | None = None
     ) -> pd.Series[Any] | pd.DataFrame:
         """A number or a class for each row. Unseen and out-of-range values raise warnings.
 
         With a `coverage` such as 0.9, a frame of `prediction`, `low` and `high`. About that share
         of true values lie between those ends, on average over rows like the training rows.
+
+        A forecast is a frame that opens with the series columns and the time. It needs `data` only
+        for the next values of known columns, or to start from newer history.
         """
         frame = self._predict(data, coverage)
-        if coverage is not None:
+        if coverage is not None or self._model.question.has_own_rows:
             return frame
         first = frame.iloc[:, 0]
         return first.map(self._classes) if self._classes and first.name == "prediction" else first
@@ -165,15 +173,20 @@ class Winner:
             .set_axis(list(self._classes.values()), axis=1)
         )
 
-    def _predict(self, data: pd.DataFrame | _Path, coverage: float | None = None) -> pd.DataFrame:
+    def _predict(
+        self, data: pd.DataFrame | _Path | None, coverage: float | None = None
+    ) -> pd.DataFrame:
+        table, index = None, None
         if isinstance(data, pd.DataFrame):
             table, index = table_from_frame(data, predicting.reading_for(self._model)), data.index
-        else:
-            table, index = predicting.read_new_rows(self._model, fspath(data)), None
+        elif data is not None:
+            table = predicting.read_new_rows(self._model, fspath(data))
         predicted = predicting.predict_table(self._model, table, coverage=coverage)
         for notice in predicted.warnings:
             if notice.code not in ("no-probabilities", "approximate-coverage"):
                 _warn(notice.message, callers=2)
+        if self._model.question.has_own_rows:
+            return pd.DataFrame({name: _as_read(cells) for name, cells in predicted.columns})
         return pd.DataFrame(dict(predicted.columns), index=index)
 
 
@@ -182,6 +195,19 @@ def _has_text_target(data: pd.DataFrame | _Path, target: str) -> bool:
     return any(
         str(name).strip() == target and isinstance(column.dropna().iloc[0], str)
         for name, column in columns
+    )
+
+
+def _as_read(cells: Any) -> Any:
+    """Dates and labels as pandas reads them, so that a forecast joins the frame it came from."""
+    if cells.dtype != object:
+        return cells
+    labels = list(dict.fromkeys(cells))
+    if all(_ISO_DATE.fullmatch(label) for label in labels):
+        return pd.to_datetime(cells)
+    is_padded = any(re.match(r"0\d", label) for label in labels)
+    return (
+        cells if is_padded else pd.Series(cells).map(dict(zip(labels, _typed(labels), strict=True)))
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.scores.row_info import MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE, RowInfo
 from tui_eval._core.support.arrays import Floats, Targets, read_only
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import (
@@ -45,8 +46,14 @@ def example_predictions(classes: int) -> Predictions:
         truth = rng.uniform(20, 30, _ROWS)
         values = truth + _NOISE[:, None] * rng.normal(size=(len(_NOISE), _ROWS))
     positive = 1 if classes == 2 else None
+    changes = dict.fromkeys((MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE), np.linspace(1, 2, _ROWS))
+    info = RowInfo(positions=np.arange(_ROWS), columns=changes)
     return Predictions(
-        truth=read_only(truth), values=read_only(values), classes=classes, positive=positive
+        truth=read_only(truth),
+        values=read_only(values),
+        classes=classes,
+        positive=positive,
+        info=info,
     )
 
 

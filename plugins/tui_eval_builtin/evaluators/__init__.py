@@ -10,6 +10,7 @@ from tui_eval_builtin.evaluators.holdout import HoldoutValidation
 from tui_eval_builtin.evaluators.kfold import CrossValidation
 from tui_eval_builtin.evaluators.loo import LeaveOneOutValidation
 from tui_eval_builtin.evaluators.resubstitution import Resubstitution
+from tui_eval_builtin.evaluators.rolling_origin import RollingOriginValidation
 from tui_eval_builtin.evaluators.time_ordered import TimeOrderedValidation
 
 
@@ -20,6 +21,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_evaluator("kfold", CrossValidation)
     registry.add_evaluator("loo", LeaveOneOutValidation)
     registry.add_evaluator("time-ordered", TimeOrderedValidation)
+    registry.add_evaluator("rolling-origin", RollingOriginValidation)
     registry.add_evaluator("bootstrap-direct", DirectBootstrap)
     registry.add_evaluator("bootstrap-optimism", OptimismBootstrap)
     registry.add_evaluator("bootstrap-oob", OutOfBagBootstrap)

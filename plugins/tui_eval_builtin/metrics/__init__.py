@@ -11,11 +11,13 @@ from tui_eval_builtin.metrics.f1 import F1
 from tui_eval_builtin.metrics.harmonic_mean import HarmonicMean
 from tui_eval_builtin.metrics.log_loss import LogLoss
 from tui_eval_builtin.metrics.mae import MeanAbsoluteError
+from tui_eval_builtin.metrics.mase import MeanAbsoluteScaledError
 from tui_eval_builtin.metrics.mse import MeanSquaredError
 from tui_eval_builtin.metrics.pr_auc import AveragePrecision
 from tui_eval_builtin.metrics.precision import Precision
 from tui_eval_builtin.metrics.r2 import RSquared
 from tui_eval_builtin.metrics.rmse import RootMeanSquaredError
+from tui_eval_builtin.metrics.rmsse import RootMeanSquaredScaledError
 from tui_eval_builtin.metrics.sensitivity import Sensitivity
 from tui_eval_builtin.metrics.specificity import Specificity
 
@@ -26,6 +28,8 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_metric("rmse", RootMeanSquaredError)
     registry.add_metric("mae", MeanAbsoluteError)
     registry.add_metric("r2", RSquared)
+    registry.add_metric("mase", MeanAbsoluteScaledError)
+    registry.add_metric("rmsse", RootMeanSquaredScaledError)
     registry.add_metric("error", ErrorRate)
     registry.add_metric("accuracy", Accuracy)
     registry.add_metric("balanced-accuracy", BalancedAccuracy)

@@ -29,6 +29,8 @@ class Axis:
     """An end left as `None` follows the data. What lies beyond an end is not drawn."""
     names: tuple[str, ...] = ()
     """Of the categories at 0, 1, 2 and so on."""
+    dates: bool = False
+    """Its values count days since 1970."""
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,10 @@ class Chart:
     x_label: str | None = None
     y_label: str | None = None
     y_limits: tuple[float | None, float | None] = (None, None)
+    dates: bool = False
+    """The column `x` holds ISO dates, such as "2024-01-31"."""
+    own_scales: bool = False
+    """Each panel has its own y axis, as suits series of different sizes."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,9 @@ from typing import Any
 
 from tui_eval._core.support.arrays import Bools, Floats, Ints
 
+MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE = "mean change", "root mean square change"
+"""In a forecast, the keys in `RowInfo.columns` of its series' change over a season, so far."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RowInfo:
@@ -17,6 +20,8 @@ class RowInfo:
     """Each row's 0-based position among the file's data rows. A dataset's ascend."""
     groups: Ints | None = None
     times: Floats | None = None
+    origins: Floats | None = None
+    """In a forecast, the last time that each row may know of. Both then count whole steps."""
     weights: Floats | None = None
     """How much each row counts, in fits and in scores. Positive, with a mean of about 1."""
     precisions: Floats | None = None

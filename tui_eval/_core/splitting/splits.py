@@ -57,6 +57,8 @@ class Population:
     """When each unit in `order` starts, where the study names a time."""
     row_times: Floats | None = None
     """Each row's own time, which in a group may be later than the group's start."""
+    origins: Floats | None = None
+    """In a forecast, the time from which each row is predicted."""
     weights: Floats | None = None
     """How much each row counts in a score, where the study weights them."""
 
@@ -106,7 +108,7 @@ class Resampling(ABC):
 def population_of(dataset: Dataset) -> Population:
     info = dataset.info
     population = population_from(dataset.y, len(dataset.classes), info.groups, info.times)
-    return replace(population, weights=info.weights)
+    return replace(population, weights=info.weights, origins=info.origins)
 
 
 def population_from(

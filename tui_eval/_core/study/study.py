@@ -143,6 +143,15 @@ class Study:
         "The columns that say which series a row is in, such as its shop and its product.",
         also=_SCORE,
     )
+    horizon: int | None = declare(
+        None, Group.COLUMNS, "H", "Forecast the target 1 to H steps ahead, for every series."
+    )
+    known: tuple[str, ...] = declare(
+        (),
+        Group.COLUMNS,
+        "A,B",
+        "In a forecast, the columns whose future values are known, such as a planned price.",
+    )
     by: tuple[str, ...] = declare(
         (), Group.COLUMNS, "COL", "Score the winner on each level of this column.", also=_SCORE
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError, suggest
@@ -20,6 +20,7 @@ DEMOS = {
     "diabetes": "442 patients' progression after a year, from 10 measurements",
     "wine": "178 wines of three cultivars, from 13 chemical measurements",
     "digits": "1,797 handwritten digits, from 8 × 8 pixels",
+    "shops": "8 years of generated monthly sales in 6 shops, to forecast with --horizon",
 }
 
 _TARGETS = {
@@ -29,6 +30,15 @@ _TARGETS = {
     "digits": "digit",
 }
 _CULTIVARS = ("Barolo", "Grignolino", "Barbera")
+_SHOPS = {
+    "Airport": (900, 0.08, 0.2, 0.1),
+    "Campus": (250, 0.02, -0.3, -0.1),
+    "Harbour": (400, 0.04, 0.45, 0.05),
+    "High Street": (1500, -0.03, 0.05, 0.45),
+    "Mall": (2200, 0.03, -0.05, 0.55),
+    "Station": (700, 0.05, -0.08, 0.15),
+}
+"""The first level, the yearly growth, and the lifts in summer and in December."""
 _WAVE_END, _WAVE_NOISE, _WAVE_POINTS = 2.5, 0.3, 500
 _TYPICAL_SEED = 27  # Its cross-validated ν and errors are near the medians of 150 draws.
 
@@ -57,6 +67,24 @@ def square_wave(rows: int = 80, seed: int = _TYPICAL_SEED) -> Dataset:
     )
 
 
+def _shops() -> dict[str, Any]:
+    """Each shop has its own size, growth and season, and wanders with the others and alone."""
+    import numpy as np
+
+    rng, months = np.random.default_rng(0), np.arange(96)
+    economy, sales = rng.normal(0, 0.008, len(months)).cumsum(), []
+    for size, growth, summer, december in _SHOPS.values():
+        season = summer * np.sin((months - 3.5) * np.pi / 6) + december * (months % 12 == 11)
+        own = rng.normal(0, 0.008, len(months)).cumsum() + rng.normal(0, 0.03, len(months))
+        sales.append(np.rint(size * np.exp(growth * months / 12 + season + economy + own)))
+    dates = (np.datetime64("2018-01") + months).astype("M8[D]")
+    return {
+        "month": np.tile(dates, len(_SHOPS)),
+        "shop": np.repeat(list(_SHOPS), len(months)).tolist(),
+        "sales": np.concatenate(sales),
+    }
+
+
 def demo_table(name: str, study: Study) -> Table:
     import pyarrow as pa
 
@@ -72,6 +100,11 @@ def demo_table(name: str, study: Study) -> Table:
         models = wave.suggested_models
         return replace(table, default_target="y", truth=wave.truth, suggested_models=models)
 
+    if name == "shops":
+        columns = _shops()
+        arrays = [pa.array(values) for values in columns.values()]
+        table = table_from_arrays(list(columns), arrays, study, "generated demo")
+        return replace(table, default_target="sales")
     from sklearn import datasets
 
     load = getattr(datasets, f"load_{name.replace('-', '_')}")

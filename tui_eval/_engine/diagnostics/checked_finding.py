@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from tui_eval._core.explanations.date_ticks import days_of
 from tui_eval._core.explanations.finding import Cell, Chart, Finding
 from tui_eval._core.scores.estimate import Estimate, finite
 from tui_eval._core.study.options import Value
@@ -67,6 +68,8 @@ def _chart(chart: Chart, rows: tuple[dict[str, Cell], ...]) -> Chart:
             raise ValueError(f'the chart names "{name}", which is no column of the rows')
     if not y:
         raise ValueError("the chart needs at least one column in y")
+    for row in rows if chart.dates else ():
+        days_of(str(row.get(chart.x)))
     low, high = map(finite, chart.y_limits)
     return Chart(
         x=chart.x,
@@ -78,4 +81,6 @@ def _chart(chart: Chart, rows: tuple[dict[str, Cell], ...]) -> Chart:
         x_label=chart.x_label and str(chart.x_label),
         y_label=chart.y_label and str(chart.y_label),
         y_limits=(low, high),
+        dates=bool(chart.dates),
+        own_scales=bool(chart.own_scales),
     )

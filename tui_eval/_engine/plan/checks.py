@@ -10,7 +10,6 @@ import numpy as np
 from tui_eval._core.kinds.evaluator import has_tally
 from tui_eval._core.kinds.metric import would_ignore_weights
 from tui_eval._core.scores.bounds import check_confidence
-from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.blends import blendable
@@ -100,7 +99,7 @@ def _check_magnitude(plan: Plan) -> None:
     for name, metric in plan.metrics.items():
         if metric.instance.has_losses(0):
             with np.errstate(all="ignore"):
-                losses = metric.instance.losses(Predictions(truth=y, values=y[::-1] + span))
+                losses = metric.instance.losses(plan.dataset.paired(np.s_[:], y[::-1] + span, None))
             if not _FLOAT.tiny / _FLOAT.eps < np.abs(losses).max() < _FLOAT.max * _FLOAT.eps:
                 raise InputError(
                     f'"{plan.dataset.target}" spans {span:.0e}, where {name} overflows or '

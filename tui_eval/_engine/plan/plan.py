@@ -20,6 +20,7 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.kinds.rule import Rule
 from tui_eval._core.kinds.search import Search
 from tui_eval._core.splitting.resamplings import KFold, TimeOrdered
+from tui_eval._core.splitting.rolling_origins import RollingOrigins
 from tui_eval._core.splitting.splits import Resampling, Split
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.arrays import read_only
@@ -133,6 +134,8 @@ class Plan:
         """Folds to test the study's choice on, in time order where it keeps that."""
         if not self.keeps_order:
             return KFold(count)
+        if self.dataset.info.origins is not None:
+            return RollingOrigins(count)
         own = (r for r in self.resamplings.values() if isinstance(r, TimeOrdered))
         return replace(next(own, TimeOrdered()), folds=count, gap=self.gap)
 

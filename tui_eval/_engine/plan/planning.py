@@ -20,6 +20,7 @@ from tui_eval._engine.plan.blends import blend_candidate
 from tui_eval._engine.plan.checks import check_conflicts, check_numbers, why_no_correction
 from tui_eval._engine.plan.costs import costs_among, with_costs
 from tui_eval._engine.plan.final_methods import FINAL_METHODS, FinalMethod, TestFile
+from tui_eval._engine.plan.forecast_checks import check_origins
 from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecting_key
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
@@ -85,6 +86,7 @@ def make_plan(
         plan = replace(plan, dataset=replace(dataset, in_file_order=True))
     if test is None:
         plan = replace(plan, final=_final(plan))
+    check_origins(plan)
     check_conflicts(plan)
     check_references(plan)
     check_size(plan)

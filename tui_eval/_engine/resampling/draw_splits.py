@@ -5,6 +5,7 @@ How folds, holdouts and bootstrap samples are dealt is in `_core/splitting/resam
 
 from __future__ import annotations
 
+from tui_eval._core.splitting.rolling_origins import up_to_the_origin
 from tui_eval._core.splitting.splits import Resampling
 from tui_eval._core.support.errors import as_input_error
 from tui_eval._core.support.seeds import derive_rng, derive_seed
@@ -20,6 +21,10 @@ def draw_splits(subset: RowSubset, resampling: Resampling, purpose: str = "") ->
     splits = resampling.draw(subset.population, derive_rng(*key))
     if not isinstance(resampling, EveryRow):
         splits = checked(splits, subset.population)
+    if subset.population.origins is not None:
+        splits = checked(
+            [up_to_the_origin(s, subset.population) for s in splits], subset.population
+        )
     return SplitSet(subset.population, splits, resampling, derive_seed(*key))
 
 

@@ -56,6 +56,9 @@ def set_aside(plan: Plan) -> tuple[RowSubset, SplitSet | None]:
 
 def first_splits(plan: Plan) -> list[Split]:
     """The splits of the first evaluator that resamples, as positions in the file."""
+    if plan.dataset.info.origins is not None:
+        message = "A forecast's splits cannot be saved, as its rows are not the file's."
+        raise InputError(f"{message} held-out.csv lists the backtests.", "horizon")
     subset, _ = set_aside(plan)
     for split_set in draw_split_sets(subset, plan).values():
         # A part left as `None` means all other rows, which would include those set aside.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
@@ -13,6 +14,7 @@ import numpy as np
 from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Output, Predictions
 from tui_eval._core.splitting.resamplings import KFold, rows_by
+from tui_eval._core.splitting.rolling_origins import RollingOrigins
 from tui_eval._core.splitting.splits import Population, Resampling, Split
 from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.seeds import derive_rng, fingerprint
@@ -136,6 +138,12 @@ class SplitSet:
         population = self.population
         if not self.ordered:
             return population.units if population.unit_count < len(population) else None
+        if population.origins is not None and len(self) >= _FEWEST_PERIODS:
+            assert self.periods is not None
+            # Series share their shocks, and steps their origin's mistake.
+            origins = np.zeros(len(population), dtype=np.intp)
+            origins[self.tested_rows] = self.periods
+            return origins
         is_tested = np.bincount(population.units, self.times_tested(len(self))) > 0
         tested = population.order[is_tested[population.order]]
         # As many blocks as the root of the rows, or else each group a block of its own.
@@ -143,6 +151,14 @@ class SplitSet:
         blocks = np.zeros(population.unit_count, dtype=np.intp)
         blocks[tested] = np.arange(len(tested)) * min(count, len(tested)) // len(tested)
         return blocks[population.units]
+
+    @cached_property
+    def for_racing(self) -> SplitSet:
+        """The same splits, with finer units than a forecast's origins: a race only saves time."""
+        if self.population.origins is None:
+            return self
+        population = replace(self.population, origins=None)
+        return SplitSet(population, self.splits, RollingOrigins(), self.seed)
 
     @cached_property
     def periods(self) -> Ints | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,12 +28,15 @@ def in_bag_scores(
     benchmark: Benchmark, candidates: Sequence[Candidate], splits: int | None = None
 ) -> Floats:
     """(candidates, resamples) by the metric that selects. NaN where it cannot score one."""
-    drawn = benchmark.selecting.resamples
+    split_set = benchmark.selecting if splits is None else benchmark.selecting.for_racing
+    drawn = split_set.resamples
 
     def score(candidate: Candidate, held_out: HeldOut) -> Floats:
         sensitivity = benchmark.plan.threshold.tuned_for(candidate.traits.output)
         if isinstance(held_out, Pooled) and splits is None and sensitivity is None:
             return held_out.resampled_scores()
+        if isinstance(held_out, Pooled) and split_set is not benchmark.selecting:
+            held_out = replace(held_out, split_set=split_set)
         return scores_under(held_out, drawn, drawn, sensitivity)
 
     return _each_scored(benchmark, candidates, benchmark.selecting, score, splits, (len(drawn),))

@@ -87,6 +87,9 @@ class Blender:
         for part in np.unique(parts):
             others = parts < part if self._split_set.ordered else parts != part
             rows = np.flatnonzero(parts == part)
+            if (info := self._held_out.info) and info.origins is not None:
+                # Backtests that overlap test some of each other's future.
+                others &= info.times <= info.origins[rows].min()
             values[rows] = self.predict(self.weights(others.astype(np.float64)), rows)
         return values
 

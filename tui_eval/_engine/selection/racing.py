@@ -65,7 +65,10 @@ def _interim(
     benchmark: Benchmark, rivals: Sequence[Candidate], losses: Floats, splits: int
 ) -> Interim:
     plan, split_set = benchmark.plan, benchmark.selecting
-    tested, units = np.unique(split_set.tested_rows[: split_set.offsets[splits]]), split_set.units
+    tested, units = (
+        np.unique(split_set.tested_rows[: split_set.offsets[splits]]),
+        split_set.for_racing.units,
+    )
 
     def row_losses(place: int) -> Floats | None:
         held_out = benchmark.held_out([rivals[place]], split_set, plan.metric_name, splits)

@@ -38,7 +38,8 @@ def _parts(
         caption += " Some intervals run past the axis." * any(map(_cuts_intervals, figures))
         # Those with names take the whole width, and the others pair up.
         figures.sort(key=lambda figure: bool(figure.x.names))
-        yield ReportPlot(key, caption, _on_one_scale(figures))
+        own_scales = finding.chart is not None and finding.chart.own_scales
+        yield ReportPlot(key, caption, figures if own_scales else _on_one_scale(figures))
     is_long = len(finding.rows) > _MOST_ROWS_BESIDE_A_FIGURE
     are_points = is_long and any(not each.x.names for each in figures)
     if table := rows_table(finding, _MOST_ROWS):

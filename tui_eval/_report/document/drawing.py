@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from rich.cells import cell_len
 
+from tui_eval._core.explanations.date_ticks import date_ticks
 from tui_eval._core.explanations.figure import Figure, Numbers, Series
 from tui_eval._core.support.arrays import Floats
 from tui_eval._core.support.text import printable
@@ -103,7 +104,11 @@ def _paint(axes: Axes, figure: Figure, is_half: bool) -> dict[Any, str]:
         axes.set(**{f"{letter}scale": "log" if axis.log else "linear", f"{letter}lim": axis.limits})
         own.set_major_formatter(FuncFormatter(_tick))
         own.set_minor_formatter(NullFormatter())
-        if not axis.log:
+        if axis.dates:
+            start, end = own.get_view_interval()
+            ticks = date_ticks(start, end, 4 if is_half else 5)
+            own.set_ticks([day for day, _ in ticks], [text for _, text in ticks])
+        elif not axis.log:
             own.set_major_locator(
                 MaxNLocator(4 if is_half and not names else 6, steps=[1, 2, 2.5, 5, 10])
             )

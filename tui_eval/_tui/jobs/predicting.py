@@ -34,24 +34,24 @@ def predict_file(
     study: Study,
     result: Result,
     fingerprint: object,
-    source: str,
+    source: str | None,
     keep: Sequence[str],
     coverage: float | None,
     output: str | None,
 ) -> PredictionPreview:
-    """Writes the CSV too, where `output` names one."""
+    """Writes the CSV too, where `output` names one. A forecast needs no `source`."""
     from tui_eval._workflow.predicting import predict_table, read_new_rows, write_predictions
     from tui_eval._workflow.saving import inputs_of
 
     plan = context.plan_of_run(study, fingerprint)
     model = _fitted(plan, result)
-    table = read_new_rows(model, source)
+    table = None if source is None else read_new_rows(model, source)
     predicted = predict_table(model, table, keep, coverage)
     if output is not None:
-        write_predictions(predicted, output, [source, *inputs_of(plan)])
+        write_predictions(predicted, output, [*filter(None, [source]), *inputs_of(plan)])
     return PredictionPreview(
-        rows=len(table),
-        file_columns=tuple(table.names),
+        rows=len(predicted.columns[0][1]),
+        file_columns=() if table is None else tuple(table.names),
         columns=[(name, list(values[:_ROWS_PREVIEWED])) for name, values in predicted.columns],
         warnings=predicted.warnings,
     )

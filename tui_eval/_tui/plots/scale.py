@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tui_eval._core.explanations.date_ticks import date_ticks
 from tui_eval._core.explanations.figure import Axis
 
 # Beyond this, the difference of two values may overflow.
@@ -44,6 +45,9 @@ class Scale:
         if self.axis.names:
             named = enumerate(self.axis.names)
             return [(self.share(place) or 0, name) for place, name in named if name]
+        if self.axis.dates:
+            dates = date_ticks(self.start, self.end, most)
+            return [(self.share(day) or 0, label) for day, label in dates]
         if not self.axis.log:
             values = _round_values(self.start, self.end, most)
         elif self.end - self.start >= 2:

@@ -29,6 +29,7 @@ from tui_eval._tui.widgets.table import TableWidget
 
 _APPLY, _KEEP, _WRITE = "Apply it to a file", "Keep its columns", "Write the predictions"
 _RANGE, _SAVE = "Give each a range", "Save it, with a report"
+_FORECAST = "Forecast"
 _ON_RANGES = (
     "The share of true values that should lie between the columns low and high.\n"
     "Leave it empty for no range."
@@ -48,6 +49,9 @@ class PredictTab(Tab):
 
     A numeric prediction can have a range, from the winner's held-out errors. Its coverage is an
     average over rows like the training rows, and no promise for any one row.
+
+    A forecast starts from the data's last values, and needs no file. Apply it to one to give the
+    next values of known columns, or newer history.
 
     Saving writes a folder with the model, the study, the tables and report.html, one file to open
     in a browser or to send on. Use the model later with: tui-eval predict FOLDER FILE
@@ -97,6 +101,10 @@ class PredictTab(Tab):
     def on_resize(self) -> None:
         self._show_preview()
 
+    @property
+    def _is_forecast(self) -> bool:
+        return self.state.ran is not None and self.state.ran.horizon is not None
+
     def _show_steps(self, result: Result) -> None:
         coverage = self._coverage and f"to hold {level(self._coverage)} of true values"
         saved = self.state.report_path and f"✓ open {self.state.report_path} in a browser"
@@ -107,6 +115,9 @@ class PredictTab(Tab):
             _WRITE: (None, "as a CSV file", self._ask_output),
             _SAVE: (saved, "a folder with report.html", self._export),
         }
+        if self._is_forecast:
+            steps[_APPLY] = (self._source, "known columns, or newer history", self._ask_source)
+            steps = {_FORECAST: (None, "the next steps of every series", self._forecast), **steps}
         if result.is_score_only:
             steps = {_SAVE: steps[_SAVE]}
         elif result.data.classes:
@@ -127,7 +138,8 @@ class PredictTab(Tab):
             if self._result is not None and self._result.is_score_only:
                 note.update("These predictions were made elsewhere, so there is no model to apply.")
             else:
-                note.update(f'None yet. Press enter on "{_APPLY}".')
+                first = _FORECAST if self._is_forecast else _APPLY
+                note.update(f'None yet. Press enter on "{first}".')
             note.display, table.visible = True, False
             return
         columns = preview.columns[: max(self.size.width // _CELLS_PER_COLUMN, len(self._keep) + 1)]
@@ -150,6 +162,10 @@ class PredictTab(Tab):
     def _export(self) -> None:
         self.call_later(self.app.run_action, "export")
 
+    def _forecast(self) -> None:
+        self._source, self._keep, self._preview = None, (), None
+        self._start(_FORECAST)
+
     def _ask_source(self) -> None:
         def accept(source: str) -> None:
             self._source, self._keep = source, ()
@@ -164,7 +180,7 @@ class PredictTab(Tab):
             self._keep = others if name in self._keep else (*others, name)
             self._start(_KEEP)
 
-        if self._preview is None:
+        if self._preview is None or self._source is None:
             self._tell(_KEEP, "Apply the winner to a file first.", is_error=True)
             return
         options = {
@@ -181,17 +197,18 @@ class PredictTab(Tab):
         def accept(text: str) -> None:
             self._coverage = read_share(text) if text else None
             self._tell(_RANGE, "")
-            if self._source is not None:
+            if self._source is not None or self._is_forecast:
                 self._start(_RANGE)
 
         usual = level(self._coverage or 0.9)
         Prompt("Coverage", usual, hint=_ON_RANGES, check=check).open(accept)
 
     def _ask_output(self) -> None:
-        if self._preview is None or self._source is None:
+        if self._preview is None and not self._is_forecast:
             self._tell(_WRITE, "Apply the winner to a file first.", is_error=True)
             return
-        proposed = self._output or f"{Path(self._source).stem}-predictions.csv"
+        name = "forecast" if self._is_forecast else f"{Path(self._source or '').stem}-predictions"
+        proposed = self._output or f"{name}.csv"
         Prompt(_WRITE, proposed).open(self._write)
 
     def _write(self, output: str) -> None:

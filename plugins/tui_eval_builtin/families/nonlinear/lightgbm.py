@@ -74,6 +74,10 @@ class LightGbm(GridFamily):
         help="Fewest rows in a set of levels; none is a twentieth of the rows, up to 100",
     )
 
+    objective: Literal["squared", "huber"] = option(
+        "squared", help="The loss for a numeric target; huber resists wild values"
+    )
+
     def traits(self) -> Traits:
         library()  # So that a study is refused, or a default avoids it, before any fit.
         memorises = self.size * self.rate >= 10
@@ -110,13 +114,22 @@ class LightGbm(GridFamily):
 
         return fit_groups(grid, lambda each: replace(each, size=1), fit)
 
+    def _loss(self, rows: Rows, classes_seen: int) -> Parameters:
+        if classes_seen:
+            return {"objective": "binary" if classes_seen == 2 else "multiclass"}
+        if self.objective == "squared":
+            return {"objective": "regression"}
+        # Errors beyond the target's median absolute deviation count as if they were just that.
+        deviation = np.median(np.abs(rows.y - np.median(rows.y)))
+        return {"objective": "huber", "alpha": float(deviation) or 1.0}
+
     def _parameters(self, rows: Rows, classes_seen: int) -> Parameters:
         if self.sample * len(rows) < 1:
             # LightGBM would print its own complaint straight to the terminal.
             raise ValueError(f"sample={self.sample:g} draws none of the {len(rows):,} rows")
         return {
             **_binning(self.bins, self.categories, rows),
-            "objective": {0: "regression", 2: "binary"}.get(classes_seen, "multiclass"),
+            **self._loss(rows, classes_seen),
             "num_class": _outputs(classes_seen),
             "metric": "none",
             "learning_rate": self.rate,

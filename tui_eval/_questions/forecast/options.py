@@ -1,0 +1,54 @@
+"""The options that a forecast refuses, and its defaults. docs/forecasts.md gives the reasons."""
+
+from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.support.errors import InputError
+from tui_eval._questions.forecast.features import LAST, SEASONAL, SMOOTHED
+
+_OF_CLASSES = "it is for classes, and a forecast is of a quantity"
+_REFUSED = {
+    "group": "every series is forecast from its own past. Name the series with --series",
+    "score_only": "it fits nothing. To score forecasts that were made elsewhere, pass --time alone",
+    "positive": _OF_CLASSES,
+    "threshold": _OF_CLASSES,
+    "cost": _OF_CLASSES,
+    "weight": "each series counts by its own scale. To count large ones more, use --metric mae",
+}
+
+
+def check_options(study: Study) -> None:
+    if study.horizon is None:
+        message = "--known is for a forecast. Add --horizon, or leave it out: without a horizon, "
+        raise InputError(f"{message}every column is used.", "known")
+    if study.horizon < 1:
+        raise InputError("The horizon must be 1 step or more.", "horizon")
+    if min(study.naive, default=1) < 1:
+        raise InputError("A naive forecast needs a lag of 1 or more.", "naive")
+    if study.task == "classification":
+        raise InputError("A forecast is of a quantity. Remove --task or --horizon.", "task")
+    for name, reason in _REFUSED.items():
+        if getattr(study, name):
+            raise InputError(f"{OPTIONS[name].flag} cannot go with --horizon, as {reason}.", name)
+
+
+def default_metrics(is_mostly_zero: bool) -> tuple[str, ...]:
+    """Absolute errors favour the median, which for such series is always 0."""
+    return ("rmsse", "mase", "mae") if is_mostly_zero else ("mase", "mae")
+
+
+def default_rounds(has_season: bool, is_mostly_zero: bool) -> dict[str, list[list[str]]]:
+    """By effort."""
+    loss = "" if is_mostly_zero else " objective=huber"
+
+    def boosted(options: str) -> str:
+        return f"lightgbm{loss} columns=0.5 bins=63 {options}"
+
+    linear = "ridge alpha=log(10,1e5,5)" if is_mostly_zero else "huber alpha=3,0.3,0.03,0.003"
+    naive = (f"naive column={name}" for name in (SMOOTHED, LAST, *[SEASONAL] * has_season))
+    first = [*naive, f"clip margin=0.25 | {linear}"]
+    varied = [boosted("leaves=16 min-leaf=10 extra-trees=true size=150")]
+    long = [
+        boosted("leaves=63 rate=0.04 size=200,400"),
+        boosted("leaves=31 rate=0.05 min-leaf=10 extra-trees=true size=300,600"),
+    ]
+    quick = [first, [boosted("size=100")]]
+    return {"quick": quick, "standard": [*quick, varied], "thorough": [*quick, varied, long]}
