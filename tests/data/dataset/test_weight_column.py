@@ -47,7 +47,10 @@ def test_a_class_that_only_rows_of_weight_0_have_is_no_class(tmp_path):
     assert result["data"]["classes"] == ["no", "yes"]
 
 
-@pytest.mark.parametrize(("cell", "words"), [(-1, "negative"), ("", "missing"), ("lots", '"lots"')])
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [(-1, "negative"), ("", "missing"), ("lots", '"lots"'), (999999, "hardly count")],
+)
 def test_a_bad_weight_is_refused_with_its_line(tmp_path, cell, words):
     path, _ = survey(tmp_path, w=[1.5, 2, cell, *np.full(ROWS - 3, 0.7)])
     assert command("run", path, *LINEAR, "--weight", "w").is_refusal("line 4", words)

@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.scores.weights import effective_size
 from tui_eval._core.support.arrays import Bools
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.categories import as_numbers
 from tui_eval._data.table import Column, Problem, Table, quoted
 
 _FIELD = "weight"
+_MANY_ROWS = 10
+"""Among so many, weights that are worth under two rows are a mistake, such as 999999 for a gap."""
 
 
 def counting_rows(table: Table, column: Column | None) -> Bools:
@@ -31,6 +34,14 @@ def with_weights(dataset: Dataset, table: Table, column: Column | None) -> Datas
         fault = "missing" if np.isnan(weights[bad[0]]) else "negative"
         complaint = f"the weight is {fault}. Correct it, or give 0 to leave the row out."
         raise table.error(column, Problem(int(bad[0]), complaint, _FIELD))
+    if len(rows) >= _MANY_ROWS:
+        heaviest = int(rows[weights[rows].argmax()])
+        if effective_size(weights[rows] / weights[heaviest]) < 2:
+            complaint = (
+                f"beside the weight {weights[heaviest]:g}, the other rows hardly count. Correct "
+                "it, or give 0 to leave the row out."
+            )
+            raise table.error(column, Problem(heaviest, complaint, _FIELD))
     return replace(dataset, weight_column=column.name).weighted_by(weights[rows])
 
 
