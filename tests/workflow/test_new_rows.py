@@ -7,7 +7,7 @@ import pytest
 import tui_eval
 from tests.samples import dataset_of
 from tests.studies import result_of
-from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.errors import InputError, NoAnswer
 from tui_eval.api import Split
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -73,3 +73,41 @@ def test_a_prediction_that_overflows_is_refused_with_its_row():
     winner = winner_of({"x": x, "y": np.exp(x)}, "log-target | ridge alpha=1")
     with pytest.raises(InputError, match=r"row 2\b.*\"x\""):
         winner.predict(pd.DataFrame({"x": [0, 1e4]}))
+
+
+def test_a_test_row_whose_prediction_overflows_is_named():
+    x = np.random.default_rng(0).normal(size=50)
+    test = dataset_of([0, 1e4, 1], [1, 2, 3])
+    with pytest.raises(NoAnswer, match="row 2 of the test file"):
+        result_of(dataset_of(x, np.exp(x)), "log-target | ridge alpha=1", test=test)
+
+
+def claims():
+    x = np.random.default_rng(0).normal(size=120)
+    return pd.DataFrame({"x": x, "y": np.maximum(100 * x, 0)})
+
+
+@pytest.mark.slow
+def test_the_default_run_predicts_nothing_negative_where_no_target_is(tmp_path):
+    run = tui_eval.run(claims(), target="y", effort="quick", jobs=1)
+    run.save(tmp_path / "run")
+    new = pd.DataFrame({"x": np.linspace(-4, 1, 30)})
+    for winner in (run.winner, tui_eval.load_winner(tmp_path / "run")):
+        assert winner.predict(new, coverage=0.9).to_numpy().min() == 0
+    assert "non-negative = true" in (tmp_path / "run" / "study.toml").read_text()
+
+
+def test_the_scores_are_those_of_the_predictions_raised_to_zero():
+    x, y = claims().to_numpy().T
+    splits = [Split(test=np.arange(60))]
+    line = np.polyval(np.polyfit(x[60:], y[60:], 1), x[:60])
+    for is_set, predicted in ((False, line), (True, line.clip(0))):
+        result = result_of(dataset_of(x, y), "linear", splits=splits, non_negative=is_set)
+        expected = np.mean((predicted - y[:60]) ** 2)
+        assert result.winner.estimate("kfold", "mse").value == pytest.approx(expected)
+
+
+def test_a_target_with_a_negative_value_is_never_raised_to_zero():
+    frame = claims().assign(y=lambda frame: frame.y - 1)
+    winner = winner_of(frame, "linear", non_negative=True)
+    assert winner.predict(pd.DataFrame({"x": [-4.0]}))[0] < -100

@@ -52,6 +52,7 @@ def procedure_of(plan: Plan, *, was_cut_short: bool = False) -> Procedure:
         effort=(plan.asked.effort or defaults.EFFORT) if is_default else None,
         was_cut_short=was_cut_short,
         costs=(plan.costs.miss, plan.costs.false_alarm) if plan.costs else None,
+        non_negative=plan.dataset.non_negative,
         picked_by_hand=plan.study.picked_by_hand,
         uses_codes=any(each.traits.codes or each.traits.gaps for each in plan.candidates),
     )

@@ -98,6 +98,8 @@ class Dataset:
     """The one that `--weight` names, which a test file must have too."""
     in_file_order: bool = False
     """The rows have no times, but the study takes the file's order for that of time."""
+    non_negative: bool = False
+    """Predictions below 0 are raised to 0, as the study asks and no target is negative."""
     predictions: tuple[PredictionColumn, ...] = ()
     history: History | None = None
     """Like `predictions`, it covers the whole file, and `info.positions` indexes it."""
@@ -182,7 +184,7 @@ class Dataset:
         """Predictions for these rows, beside their truth. Plugins cannot change either."""
         return Predictions(
             truth=read_only(self.y[rows]),
-            values=read_only(values),
+            values=read_only(np.maximum(values, 0) if self.non_negative else values),
             classes=len(self.classes),
             positive=self.positive,
             threshold=threshold,

@@ -17,6 +17,8 @@ class Blend(Family):
 
     members: tuple[Family, ...] = ()
     weights: tuple[float, ...] = ()
+    non_negative: bool = False
+    """Each member's predictions are raised to 0, as they were when the weights were learnt."""
 
     sampling_weights = True
 
@@ -27,7 +29,8 @@ class Blend(Family):
         )
 
     def fit(self, rows: Rows) -> Model:
-        return BlendModel(tuple(fit_model(member, rows) for member in self.members), self.weights)
+        members = tuple(fit_model(member, rows) for member in self.members)
+        return BlendModel(members, self.weights, self.non_negative)
 
 
 @saved_as("blend")
@@ -35,6 +38,8 @@ class Blend(Family):
 class BlendModel(Model):
     members: tuple[FittedModel, ...]
     weights: tuple[float, ...]
+    non_negative: bool = False
 
     def predict(self, x: Floats) -> Floats:
-        return np.tensordot(self.weights, [member.predict(x) for member in self.members], 1)
+        each = np.array([member.predict(x) for member in self.members])
+        return np.tensordot(self.weights, np.maximum(each, 0) if self.non_negative else each, 1)

@@ -20,6 +20,7 @@ def level_shares(x: Floats, features: Sequence[Feature], counts: Ints) -> dict[s
     """For each category with an empty level, its levels' shares of rows counted `counts` times."""
     shares = {}
     for feature, columns in _with_an_empty_level(features):
+        sizes: Floats | Ints
         if feature.coded:
             codes = x[:, columns.start].astype(np.intp)
             sizes = np.bincount(codes + 1, counts, len(feature.levels or ()) + 1)[1:]

@@ -195,6 +195,12 @@ class Study:
         "all at once",
         flag="--round",
     )
+    non_negative: bool = declare(
+        False,
+        Group.MODELS,
+        "",
+        "Predict nothing below 0 if no target is, as a run with no --model does.",
+    )
     evaluators: tuple[str, ...] = declare(
         (),
         Group.EVALUATION,

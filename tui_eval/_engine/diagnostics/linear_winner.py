@@ -83,7 +83,8 @@ def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
     terms = [
         replace(t, name=empty.get(t.name, t.name), fill=by_name.get(t.name)) for t in equation.terms
     ]
-    return replace(equation, terms=terms)
+    floor = ["A prediction below 0 is raised to 0."] if dataset.non_negative else []
+    return replace(equation, terms=terms, notes=[*equation.notes, *floor])
 
 
 def _traits(family: Family) -> list[Traits | StepTraits]:

@@ -60,6 +60,9 @@ class Task:
     def journal_keys(self) -> list[str]:
         source = (_RECORD_LAYOUT, self.subset.whole.fingerprint, self.subset.key)
         where = fingerprint(*source, self.split_set and self.split_set.key, self.block)
+        if self.subset.whole.non_negative and (self.outputs.overlapping or self.outputs.tallying):
+            # These records hold scores, which unlike raw predictions depend on the floor of 0.
+            where = fingerprint(where, "non-negative")
         specs = {candidate: candidate.family.spec for candidate in self.candidates}
         threshold = self.thresholds.get
         return [

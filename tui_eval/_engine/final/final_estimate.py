@@ -70,6 +70,11 @@ def _on_test(selection: Selection) -> PredictionSet:
     if call.error is not None:
         reason = describe(call.error)
         raise NoAnswer(f"{fitted.label} failed on the test file: {reason}") from call.error
+    if len(lost := np.nonzero(~np.isfinite(predicted.values))[0]):
+        raise NoAnswer(
+            f"The prediction of {fitted.label} overflows for data row "
+            f"{plan.test.info.positions[lost[0]] + 1:,} of the test file. Correct or remove it."
+        )
     values = plan.test.info.to_target_units(predicted.values)
     predictions = plan.test.paired(np.s_[:], values, predicted.threshold)
     positions = plan.test.info.positions

@@ -66,6 +66,7 @@ def fit_on(
         highest=np.fmax.reduce(dataset.x, axis=0),
         preprocessing=preprocessing,
         model=model,
+        non_negative=dataset.non_negative,
         level_shares=level_shares(dataset.x, dataset.features, counts),
     )
 

@@ -39,11 +39,15 @@ def fittable(plan: Plan, row: CandidateResult) -> Candidate:
     if not row.members:
         return candidate
     members = [(plan.candidates[index].family, weight) for index, weight in row.members]
-    blend = Blend(tuple(m.instance for m, _ in members), tuple(weight for _, weight in members))
+    blend = Blend(
+        tuple(m.instance for m, _ in members),
+        tuple(weight for _, weight in members),
+        plan.dataset.non_negative,
+    )
     family = replace(
         candidate.family,
         instance=blend,
         # The journal tells fits apart by their version too.
-        version=repr([(member.spec, member.version, weight) for member, weight in members]),
+        version=repr([blend.non_negative, *((m.spec, m.version, weight) for m, weight in members)]),
     )
     return replace(candidate, family=family, traits=blend.traits(), combiner=None)

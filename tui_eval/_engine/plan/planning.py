@@ -25,7 +25,7 @@ from tui_eval._engine.plan.methods import build_methods, resamplings_of, selecti
 from tui_eval._engine.plan.plan import Candidate, Plan, data_shape
 from tui_eval._engine.plan.references import check_references
 from tui_eval._engine.plan.size_limits import check_size
-from tui_eval._engine.plan.spelling_out import spelt_out
+from tui_eval._engine.plan.spelling_out import is_never_negative, spelt_out
 from tui_eval._engine.plan.threshold import threshold_of
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.configured import Configured
@@ -46,6 +46,8 @@ def make_plan(
     check_numbers(study)
     asked, (study, warnings) = study, spelt_out(study, dataset, catalogue)
     dataset = with_usable_features(dataset, study, catalogue)
+    if study.non_negative and is_never_negative(dataset):
+        dataset = replace(dataset, non_negative=True)
     evaluators = build_methods(study.evaluators, "evaluator", catalogue)
     if study.score_only:
         score_only.check_nothing_to_fit(study)

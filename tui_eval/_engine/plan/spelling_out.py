@@ -76,6 +76,11 @@ def _selects_in_time(study: Study, dataset: Dataset) -> bool:
     return bool(starts[len(starts) // 2] > times[len(times) // 10])
 
 
+def is_never_negative(dataset: Dataset) -> bool:
+    """Whether no target is negative, and 0 means the same to the models as to the target."""
+    return not dataset.classes and dataset.info.offsets is None and bool(dataset.y.min() >= 0)
+
+
 def _default_run(
     study: Study, named: Study, dataset: Dataset, catalogue: Catalogue
 ) -> tuple[Study, tuple[Notice, ...]]:
@@ -104,6 +109,7 @@ def _default_run(
         rounds=tuple(map(len, rounds)),
         search=study.search or search,
         effort=None,
+        non_negative=is_never_negative(dataset),
     )
     return named, warnings
 

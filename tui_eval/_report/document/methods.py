@@ -208,6 +208,8 @@ def _on_search(result: Result, procedure: Procedure) -> Iterator[str]:
 
 def _on_output(result: Result, procedure: Procedure) -> Iterator[str]:
     assert result.winner is not None
+    if procedure.non_negative:
+        yield "As no target was negative, any prediction below 0 was raised to 0."
     if procedure.costs:
         miss, false_alarm = (spell(cost, 4) for cost in procedure.costs)
         yield f"A missed positive cost {miss}, and a false alarm {false_alarm}."

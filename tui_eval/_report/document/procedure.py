@@ -55,4 +55,6 @@ class Procedure:
     """The costs of a miss and of a false alarm."""
     uses_codes: bool = False
     """Some candidate takes categories as codes, or gaps as they are."""
+    non_negative: bool = False
+    """Predictions below 0 were raised to 0."""
     picked_by_hand: bool = False
