@@ -52,6 +52,14 @@ def _folds_and_selection() -> Iterator[Cell]:
             yield Cell(scenario, rows, grids, learners, evaluators, "bias-corrected")
 
 
+def _ridge_alone() -> Iterator[Cell]:
+    """The final estimate of the learner whose losses show the noise's tails most plainly."""
+    for scenario in ("Gaussian noise", "Heavy tails"):
+        for rows in (100, 500):
+            evaluators = _beside_the_usual(rows, "kfold")
+            yield Cell(scenario, rows, (GRIDS[RIDGE],), (), evaluators, "bias-corrected")
+
+
 def _many_fits() -> Iterator[Cell]:
     """Leave-one-out and the bootstraps. Learners that must refit get fewer cells and samples."""
     for scenario, learner, sizes, samples, with_loo in (
@@ -103,6 +111,7 @@ CELLS = [
     Cell("Coin flips", 100, ("one-feature column=0..99",), (), ("kfold",), "bias-corrected"),
     *_folds_and_selection(),
     Cell("Groups of 20", 500, (RIDGE,), (RIDGE,), _beside_the_usual(500, "kfold", "holdout")),
+    *_ridge_alone(),
     *_many_fits(),
     *_nested(),
     *_other_metrics(),

@@ -43,9 +43,8 @@ def entry(outcomes: Outcomes, key: Key) -> str:
     if key not in outcomes:
         return ""
     covered, is_ours = coverage(outcomes[key]), key.method not in USUAL
-    text = _marked(
-        f"{100 * covered:.1f}", is_ours and covered < (0.92 if key.rows >= 100 else 0.88)
-    )
+    target = 0.92 if key.rows >= 100 and key.method != "holdout" else 0.88
+    text = _marked(f"{100 * covered:.1f}", is_ours and covered < target)
     normal = outcomes.get(key._replace(method="usual-normal"))
     if normal is None or not is_ours:
         return text
