@@ -16,6 +16,8 @@ IN_USE = ("a", "b")
         ({"drop": ("c",)}, "c", "only feature", {"features": ("c",)}),
         ({"features": IN_USE}, "a", "group", {"features": ("b",), "group": "a"}),
         ({"group": "c"}, "c", "time", {"time": "c"}),
+        ({"group": "c"}, "c", "weight", {"weight": "c"}),
+        ({"weight": "c"}, "c", "group", {"group": "c"}),
         ({"drop": ("c",), "positive": "yes"}, "c", "target", {"target": "c"}),
         ({"picked_by_hand": True}, "c", "target", {"target": "c"}),
         ({}, "a", "category", {"categorical": ("a",)}),

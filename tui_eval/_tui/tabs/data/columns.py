@@ -81,7 +81,13 @@ class ColumnList(Lines):
         name, study = self._columns[self.cursor].name, self._state.study
         if name == study.target and role not in ("target", "category", "number", "subgroups"):
             self.notify("That is the target. First press t on another column.")
-        elif self._features == (name,) and role in ("leave out", "group", "time", "prediction"):
+        elif self._features == (name,) and role in (
+            "leave out",
+            "group",
+            "time",
+            "weight",
+            "prediction",
+        ):
             self.notify("That is the last feature. First add another.")
         else:
             # Named as a feature, a category of very many levels would become 0/1 columns.

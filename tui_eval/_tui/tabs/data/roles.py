@@ -13,6 +13,7 @@ ROLES = {
     "number": "Its numbers are amounts",
     "group": "Rows that share its value stay on one side of each split",
     "time": "It orders the rows, so that no model trains on the future",
+    "weight": "It says how much each row counts, as a survey's weights do",
     "prediction": "It holds a score or a forecast, for the winner to beat",
     "subgroups": "Also score the winner on each of its levels. Again to undo",
 }
@@ -36,6 +37,7 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
         predictions=_without(study.predictions, name),
         group=None if study.group == name else study.group,
         time=None if study.time == name else study.time,
+        weight=None if study.weight == name else study.weight,
     )
     match role:
         case "target":
@@ -44,7 +46,7 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
             )
         case "prediction":
             return replace(freed, predictions=(*freed.predictions, name))
-        case _ if study.score_only and role not in ("group", "time"):
+        case _ if study.score_only and role not in ("group", "time", "weight"):
             return freed
         case "only feature":
             return replace(freed, features=(name,), drop=())
@@ -59,6 +61,8 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
             return replace(freed, group=name)
         case "time":
             return replace(freed, time=name)
+        case "weight":
+            return replace(freed, weight=name)
     return freed
 
 
