@@ -90,6 +90,10 @@ class Blender:
             if (info := self._held_out.info) and info.origins is not None:
                 # Backtests that overlap test some of each other's future.
                 others &= info.times <= info.origins[rows].min()
+                if not others.any():
+                    # An even mean would be at the mercy of the worst naive forecast.
+                    values[rows] = np.median(self._held_out.values[:, rows], axis=0)
+                    continue
             values[rows] = self.predict(self.weights(others.astype(np.float64)), rows)
         return values
 
@@ -110,7 +114,8 @@ def add_blend(benchmark: Benchmark, blend: Candidate) -> None:
                 members = zip(blender.members, weights.tolist(), strict=True)
                 benchmark.members[blend] = {member: weight for member, weight in members if weight}
             # A blend of one is that candidate, and must not beat it by luck.
-            is_single = np.count_nonzero(weights) == 1
+            # But a backtest must not know which one later origins will favour.
+            is_single = np.count_nonzero(weights) == 1 and split_set.population.origins is None
             values = blender.predict(weights) if is_single else blender.cross_fitted()
             benchmark.add_predictions(blend, split_set, values)
     except NotApplicable as reason:

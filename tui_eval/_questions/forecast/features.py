@@ -34,6 +34,8 @@ _KEEPS = (0.001, 0.5, 0.75, 0.9, 0.97)
 """Of the smoothed levels, from the last value alone to the slowest."""
 _TREND_KEEPS = (0.01, 0.6, 0.95)
 _TREND_DAMPING = 0.7
+_SPARSE = (0.3, 0.6)
+"""The shares of zeros between which a series comes to be forecast by its slow level alone."""
 _LONG_SEASONS = 8
 _MOST_POINTS_OF_A_SEASON = 24
 _MOST_KNOWN_EFFECTS = 24
@@ -113,7 +115,10 @@ class _Rows:
         self.usual = describer.usual_changes[0][cells]
         changes = np.abs(self.values[:, :-season] - self.values[:, season:]) / self.usual[:, None]
         lately = np.nan_to_num(mean(changes, 0.5 ** (4 * np.arange(width - season) / width)), nan=1)
-        self.unit = np.where(self.usual > 0, self.usual * np.sqrt(np.maximum(lately, 0.04)), 1.0)
+        zeros = np.nan_to_num(mean(np.where(np.isnan(self.values), np.nan, self.values == 0)))
+        self.sparseness = np.interp(zeros, _SPARSE, (0, 1))
+        lately = np.maximum(lately, 0.04) ** ((1 - self.sparseness) / 2)
+        self.unit = np.where(self.usual > 0, self.usual * lately, 1.0)
         level = mean(self.values[:, :season])
         self.level = np.where(np.isnan(level), self.last, level)
         windows = (self.values - self.level[:, np.newaxis]) / self.unit[:, np.newaxis]
@@ -138,7 +143,10 @@ class _Rows:
         self.now = (self.levels[1] + self.levels[2]) / 2
         self.swing = self.parts.at(self.parts.profile, self.of, self.steps)
         trend = _TREND_DAMPING * self.slopes[-1][self.of] * (self.steps + 1)
-        self.forecast = self.now[self.of] + trend + self.swing + self.effects.sum(axis=1)
+        quick = self.now[self.of] + trend + self.swing
+        # Among many zeros, the last few values are mostly chance.
+        self.slowing = self.sparseness[self.of] * (smoothed(windows, _KEEPS[-1])[self.of] - quick)
+        self.forecast = quick + self.slowing + self.effects.sum(axis=1)
 
     def described(self) -> Described:
         features = dict(
@@ -179,6 +187,7 @@ class _Rows:
             yield f"slope-{place}", slope[of]
             yield f"trend-{place}", slope[of] * steps
         yield "volatility", np.log(smoothed(np.abs(np.diff(adjusted)), 0.8) + 0.05)[of]
+        yield "slowing", self.slowing
         yield "size", np.arcsinh(self.level / self.unit)[of]
 
     def _season(self) -> _Named:
