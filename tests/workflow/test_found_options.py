@@ -10,6 +10,7 @@ import pytest
 
 import tui_eval
 from tests.data.structure.tables import crossed, days, frame, noise, shuffled
+from tui_eval._store.migrations.result_1 import with_todays_keys
 
 pytestmark = pytest.mark.slow
 
@@ -120,6 +121,18 @@ def test_predict_warns_of_rows_beyond_the_period_and_of_new_series():
     assert message.startswith('3 rows lie further ahead in "day"')
     [message] = unlike(comparison, crossed(shop=["z"], day=days(82)[80:]))
     assert message.startswith('2 rows have a "shop" that the study did not have')
+
+
+def test_the_next_dates_are_not_out_of_range():
+    winner = run(WALK).winner
+    with warnings.catch_warnings(action="error"):
+        assert len(winner.predict(pd.DataFrame({"x": 0.0, "day": days(243)[240:]}))) == 3
+
+
+def test_a_result_of_an_earlier_release_is_for_the_group_that_it_left_out():
+    document = run(VISITS, group="patient").to_dict()
+    expected = document.pop("applies_to")
+    assert with_todays_keys(document)["applies_to"] == expected
 
 
 def test_predict_warns_of_new_subjects_only_where_the_estimate_was_for_known_ones():

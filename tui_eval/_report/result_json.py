@@ -207,7 +207,7 @@ def from_document(document: Document) -> Result:
             columns=tuple(map(_column, data.get("columns", ()))),
             rows_left_out=data.get("rows_left_out", {}),
         ),
-        applies_to=AppliesTo(**document["applies_to"], reason=data.get("structure", "")),
+        applies_to=AppliesTo(**document["applies_to"], reason=data["structure"]),
         baseline=_row(-1, document["baseline"]),
         candidates=tuple(_row(index, row) for index, row in enumerate(rows)),
         selected=document["selected"] and _selected(document["selected"]),

@@ -41,7 +41,7 @@ def found_options(
     if not survey.columns:
         return {}
     features = [table.find(name) for name in (*study.features, *study.categorical, *study.numeric)]
-    seen = find_structure(survey, [*filter(None, features)])
+    seen = find_structure(survey, [column.name for column in features if column])
     named = (
         with_joined_dates(table, [study.time]).column(study.time, "time") if study.time else None
     )

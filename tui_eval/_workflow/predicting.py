@@ -224,8 +224,11 @@ def _column_names(winner: FittedWinner) -> NDArray[np.object_]:
 
 def _is_outside(winner: FittedWinner, rows: NewRows) -> Bools:
     """Which cells hold a number of the file's that is outside its training range."""
+    scope = winner.scope
+    # Later times are what an estimate in time order is for, and too late ones have a warning.
+    expected = {*rows.made, scope.time.name if scope.time and scope.period else None}
     is_number = np.repeat(
-        [f.levels is None and f.name not in rows.made for f in winner.features],
+        [f.levels is None and f.name not in expected for f in winner.features],
         [feature.width for feature in winner.features],
     )
     return np.asarray(((rows.x < winner.lowest) | (rows.x > winner.highest)) & is_number)

@@ -64,6 +64,11 @@ def test_lookalikes_are_no_groups(rows):
     assert found(rows) is None
 
 
+def test_subject_numbers_of_which_some_have_letters_are_found():
+    codes = [f"{number}a" if number < 3 else str(number) for number in DRAWN]
+    assert found(frame(subject=codes)) == ("groups", "subject")
+
+
 def test_of_nested_columns_the_finest_subject_is_taken():
     rows = frame(school_id=RUNS // 4, pupil=RUNS, test_id=np.arange(240) // 2)
     assert found(rows) == ("groups", "pupil")

@@ -22,7 +22,7 @@ class Structure:
     """New rows are later ones, and not those of new groups."""
 
 
-def find_structure(survey: Survey, features: Collection[Column] = ()) -> Structure:
+def find_structure(survey: Survey, features: Collection[str] = ()) -> Structure:
     """`features` are the columns that the user calls features, which are no groups."""
     group, line = find_group(survey, features), find_time(survey)
     if line is None:

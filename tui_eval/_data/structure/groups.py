@@ -27,9 +27,9 @@ _LARGEST_CLUSTER = 50
 _SPARSE = 10
 
 
-def find_group(survey: Survey, features: Collection[Column] = ()) -> Column | None:
+def find_group(survey: Survey, features: Collection[str] = ()) -> Column | None:
     """The finest column that is a subject. `features` are those that the user calls features."""
-    columns = (c for c in survey.columns if c not in features and holds_labels(c))
+    columns = (c for c in survey.columns if c.name not in features and holds_labels(c))
     found = [each for column in columns if (each := _Candidate(survey, column)).is_group]
     if not found:
         return None

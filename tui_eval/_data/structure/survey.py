@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._data.parsing.column_types import text_column
 from tui_eval._data.structure.names import TIME, VISIT, says
 from tui_eval._data.table import Column, Table
 
@@ -35,10 +36,11 @@ class Survey:
     def of(cls, table: Table, target: Column, ignored: Collection[Column] = ()) -> Survey:
         columns = [c for c in table.columns if c is not target and c not in ignored]
         columns = [c.as_numbers if c.as_numbers and says(TIME, c.name) else c for c in columns]
+        columns = [_spelled(table, column) for column in _likeliest(columns)]
         # Two rows of one subject must still meet in the sample, however long the table.
         size = min(len(table), max(_SAMPLE_ROWS, 20 * int(np.sqrt(len(table)))))
         sample = np.random.default_rng(0).choice(len(table), size, replace=False)
-        return cls(target, tuple(_likeliest(columns)), sample)
+        return cls(target, tuple(columns), sample)
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -108,6 +110,13 @@ def _may_be_time(column: Column) -> bool:
     if column.kind != "number":
         return column.kind == "date"
     return says(TIME, column.name) or counts_years(column)
+
+
+def _spelled(table: Table, column: Column) -> Column:
+    """Numbers among which some are like 207a are codes, if they are anything."""
+    if column.problem is None or column.kind != "number" or not column.is_whole:
+        return column
+    return column if says(TIME, column.name) else text_column(column.name, table.cells(column), ())
 
 
 def _likeliest(columns: list[Column]) -> list[Column]:
