@@ -22,6 +22,7 @@ def codes(result):
     return [warning["code"] for warning in result["warnings"]]
 
 
+@pytest.mark.filterwarnings("error:There are values outside")
 @pytest.mark.parametrize("times", [DAYS, np.arange(200), 2000 + np.arange(200) / 12])
 def test_a_time_and_a_target_are_enough_to_follow_a_trend(times):
     frame = pd.DataFrame({"t": times, "y": np.arange(200) / 2 + NOISE})
@@ -50,8 +51,10 @@ def test_groups_that_start_at_different_times_are_new_and_later():
 
 def test_groups_that_start_together_are_new_at_the_same_times():
     frame = pd.DataFrame({"t": np.tile(DAYS[:10], 20), "g": np.arange(200) // 10, "y": NOISE})
-    result = run(frame, group="g", models="ridge").to_dict()
+    comparison = run(frame, group="g", models="ridge")
+    result = comparison.to_dict()
     assert result["select_by"] == "kfold"
+    assert "--time t" not in " ".join(str(comparison).split())
     assert "time-ignored" in codes(result)
 
 

@@ -71,7 +71,8 @@ def _others(plan: Plan, whom: AppliesTo, found: Found) -> Iterator[str]:
         return
     time, group = study.time or found.time, study.group or found.group
     offers = []
-    if time and whom.kind != "times":
+    # Where both were named and the time went unused, `time-ignored` says what to do.
+    if time and whom.kind != "times" and not (study.time and study.group and not whom.found):
         # An evaluator that shuffles would overrule the time.
         in_order = " --evaluator time-ordered" if whom.kind == "rows" else ""
         offers.append(
