@@ -23,7 +23,7 @@ from tui_eval._cli.options import (
 from tui_eval._cli.output import print_result, say
 from tui_eval._cli.progress import progress_bar, reading_bar
 from tui_eval._core.results.result import Result
-from tui_eval._core.study.study import Compute
+from tui_eval._core.study.study import Compute, Study
 from tui_eval._core.support.errors import Cancelled
 from tui_eval._store.model_file import needs_trust
 from tui_eval._store.run_folder import MODEL
@@ -83,10 +83,10 @@ def run(
     print_result(result, as_json=as_json)
     if not as_json:
         sys.stdout.flush()
-        say(_about_saving(result, out))
+        say(_about_saving(result, out, plan.study))
 
 
-def _about_saving(result: Result, out: str | None) -> str:
+def _about_saving(result: Result, out: str | None, study: Study) -> str:
     """Where the run was saved, or how to save it. It is no part of the result."""
     if out is None:
         return f"Add --out DIR to save a report{'' if result.is_score_only else ' and the model'}."
@@ -95,4 +95,5 @@ def _about_saving(result: Result, out: str | None) -> str:
         return report
     trust = " --trust" if needs_trust(model) else ""
     coverage = "" if result.data.classes else " --coverage 0.9"
-    return f"{report}, or: tui-eval predict {shlex.quote(out)} NEW.csv{coverage}{trust}"
+    rows = " NEW.csv" if study.horizon is None or study.known else ""
+    return f"{report}, or: tui-eval predict {shlex.quote(out)}{rows}{coverage}{trust}"

@@ -9,6 +9,7 @@ from tui_eval._core.scores.estimate import Estimate
 
 def diagnostic_document(result: DiagnosticResult) -> dict[str, Any]:
     about = {"title": result.title, "question": result.question, "asked": result.asked}
+    about |= {"is_answer": True} if result.is_answer else {}
     if (finding := result.finding) is None:
         return {**about, "reason": result.reason}
     chart = finding.chart
@@ -24,6 +25,7 @@ def diagnostic_document(result: DiagnosticResult) -> dict[str, Any]:
 
 def read_diagnostic(document: Mapping[str, Any]) -> DiagnosticResult:
     about = {key: document[key] for key in ("title", "question", "asked")}
+    about["is_answer"] = bool(document.get("is_answer"))
     if "reason" in document:
         return DiagnosticResult(**about, reason=document["reason"])
     chart = document["chart"]

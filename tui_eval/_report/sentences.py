@@ -98,6 +98,8 @@ def for_whom(result: Result) -> str:
         return f'for a new "{whom.column}"'
     if whom.period is None:
         return "on new rows"
+    if whom.span:
+        return f"over the next {whom.span.removeprefix('1 ')}"
     if whom.column is None:
         return f"over the next {counted(whom.period, 'row')}"
     is_date = any(c.name == whom.column and c.kind == "date" for c in result.data.columns)

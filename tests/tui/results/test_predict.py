@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.forecasts import shops
 from tests.tui.driver import opened, write_rows
 
 
@@ -64,3 +65,17 @@ async def test_a_missing_column_is_named_under_its_file_and_the_run_can_still_be
         await user.presses("end", "enter", "enter")
         assert "✓ open rows-run/report.html in a browser" in user.reads
     assert Path("rows-run/report.md").is_file()
+
+
+async def test_a_forecast_is_drawn_and_written_with_no_file():
+    shops().to_csv("shops.csv", index=False)
+    study = {"data": "shops.csv", "target": "y", "horizon": 6, "models": ("naive column=smoothed",)}
+    async with opened(**study) as user:
+        await user.presses("4")
+        assert "What comes next?" in user.reads
+        assert "2020" in user.reads
+        await user.presses("6", "enter")
+        assert "Predictions for 18 rows" in user.reads
+        await user.presses("end", "up", "enter", "enter")
+        assert "✓ 18 rows in forecast.csv" in user.reads
+    assert Path("forecast.csv").read_text().startswith("shop,month,prediction\na,2021-01-01,")

@@ -17,5 +17,7 @@ class Framing:
     evaluator: str = ""
     rounds: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     """For each effort, the default run's models, round by round."""
+    has_usual_diagnostics: bool = True
+    """Otherwise they run only when named."""
     baseline: str = ""
     """What the mean of the target, as models learn it, amounts to: "the mean rate", say."""

@@ -65,6 +65,8 @@ class DiagnosticResult:
     """The study named it, so it did not merely run by default."""
     finding: Finding | None = None
     reason: str | None = None
+    is_answer: bool = False
+    """It comes from the study's question, as a forecast does, and is shown ahead of diagnostics."""
     # Only the report uses these three, so a stored result lacks them.
     source: str = field(default="", compare=False)
     description: str = field(default="", compare=False)

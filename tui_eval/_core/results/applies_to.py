@@ -14,5 +14,7 @@ class AppliesTo:
     """The run found the column, and the user did not name it."""
     period: int | None = None
     """How many distinct times ahead."""
+    span: str = ""
+    """The period in words, such as "12 months", where the length of a step is known."""
     reason: str = ""
     """Sentences that say why, and how to ask about other new rows."""

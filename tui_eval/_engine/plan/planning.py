@@ -29,7 +29,7 @@ from tui_eval._engine.plan.spelling_out import is_never_negative, spelt_out
 from tui_eval._engine.plan.threshold import threshold_of
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.configured import Configured
-from tui_eval._host.diagnostic_specs import plan_diagnostics
+from tui_eval._host.diagnostic_specs import NONE, plan_diagnostics
 from tui_eval._host.spec_syntax import check_grid_size
 from tui_eval._host.specs import build_combiner, build_grid, build_method
 
@@ -81,7 +81,10 @@ def make_plan(
         plugin_files=catalogue.files,
         warnings=warnings,
         diagnostics=plan_diagnostics(
-            study.diagnostics, [defaults.BY_DIAGNOSTIC] if study.by else [], dataset.task, catalogue
+            (*study.diagnostics, *[NONE] * (not dataset.framing.has_usual_diagnostics)),
+            [defaults.BY_DIAGNOSTIC] if study.by else [],
+            dataset.task,
+            catalogue,
         ),
     )
     if plan.keeps_order and dataset.info.times is None:

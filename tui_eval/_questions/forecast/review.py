@@ -28,12 +28,20 @@ _Row: TypeAlias = dict[str, Cell]
 
 _SERIES_DRAWN = 12
 _HORIZONS_DRAWN, _SEASONS_DRAWN, _FEWEST_TIMES_DRAWN, _MOST_TIMES_DRAWN = 5, 3, 30, 400
-_MOST_SERIES_LISTED = 1_000
+_MOST_SERIES_LISTED, _MOST_FIGURES = 1_000, 150
 _NOT_FOR_FORECASTS = ("no-better-than-baseline", "heavy-tails", "grid-edge")
 """The baseline is itself a fair forecast, and large series have large errors."""
 _ON_MASE = (
     "mase divides each error by its series' mean absolute change over one season, before the "
     "origin. Below 1, a forecast misses by less than that."
+)
+_MEANINGS = {
+    name: f"{article} {name} of 1 is a miss as large as a series' usual change over one season."
+    for article, name in (("A", "mase"), ("An", "rmsse"))
+}
+_ON_UNITS = (
+    "In a forecast the equation gives the distance from the smoothed series, in units of the "
+    "series' usual change, and so cannot be worked by hand."
 )
 _METHOD = (
     "Each row stood for one series, origin and step ahead. It was described by the series' "
@@ -53,7 +61,9 @@ class Review:
     def result(self, ahead: _Ahead) -> Result:
         result, selected = self._result, self._result.selected
         kept = [each for each in result.warnings if each.code not in _NOT_FOR_FORECASTS]
-        whom = replace(result.applies_to, period=self._horizon, reason="")
+        span = self._clock.steps(self._horizon)
+        reason = _MEANINGS.get(result.metric.name, "")
+        whom = replace(result.applies_to, period=self._horizon, span=span, reason=reason)
         result = replace(result, applies_to=whom, warnings=(*kept, *self._no_better_than_naive()))
         if selected is None or selected.held_out is None:
             return result
@@ -65,16 +75,30 @@ class Review:
             column.name: column.values[selected.held_out.positions] - predictions.truth
             for column in self._dataset.predictions
         }
-        views = {
-            "forecast": _view("Forecast", "What comes next?", self._against_time(ahead), _METHOD),
-            "error-by-step": _view("Error by step", "How far ahead does it hold?", self._by_step()),
-        }
-        if len(self._histories) > 1:
-            question = "Which series are hardest?"
-            views["error-by-series"] = _view("Error by series", question, self._by_series())
-        return replace(
-            result, selected=replace(selected, diagnostics=views | {**selected.diagnostics})
+        views = dict(self._views(ahead)) | {**selected.diagnostics}
+        if (equation := views.get("coefficients")) and equation.finding:
+            views["coefficients"] = replace(
+                equation, finding=replace(equation.finding, notes=(_ON_UNITS,))
+            )
+        return replace(result, selected=replace(selected, diagnostics=views))
+
+    def _views(self, ahead: _Ahead) -> Iterator[tuple[str, DiagnosticResult]]:
+        drawn = self._against_time(ahead)
+        yield "forecast", _view("Forecast", "What comes next?", drawn, _METHOD)
+        if rows := [row for row in drawn.rows if row["forecast"] is not None]:
+            past = ("actual", "backtest")
+            rows = [{key: cell for key, cell in row.items() if key not in past} for row in rows]
+            figures = Finding(
+                rows=rows[:_MOST_FIGURES], notes=["tui-eval predict writes them all."]
+            )
+            yield "next-steps", _view("Next steps", "What are the figures?", figures)
+        yield (
+            "error-by-step",
+            _view("Error by step", "How far ahead does it hold?", self._by_step()),
         )
+        if len(self._histories) > 1:
+            hardest = _view("Error by series", "Which series are hardest?", self._by_series())
+            yield "error-by-series", hardest
 
     def _no_better_than_naive(self) -> Iterator[Notice]:
         metric, winner = self._result.metric, self._result.winner
@@ -166,13 +190,20 @@ class Review:
         ]
         ends = dict.fromkeys((tested[0], tested[-1]))
         said = (f"{scores['winner'][step]:.2f} at {self._clock.steps(step)}" for step in ends)
+        naive = [name for name in scores if name.startswith(naive_name(""))]
+        # A poor naive forecast would flatten the other lines.
+        worse = sorted(naive, key=lambda name: np.nansum(scores[name]))[1:]
         origins = counted(len(np.unique(self._targets.origins)), "origin")
         return Finding(
             summary=f"mase is {' and '.join(said)} ahead.",
             rows=rows,
             notes=[_ON_MASE, f"Each point is a mean over {origins}, so expect it to be uneven."],
             chart=Chart(
-                x="step", y=tuple(scores), x_label="steps ahead", y_label="mase", y_limits=(0, None)
+                x="step",
+                y=tuple(name for name in scores if name not in worse),
+                x_label="steps ahead",
+                y_label="mase",
+                y_limits=(0, None),
             ),
         )
 
@@ -210,7 +241,12 @@ class Review:
 
 def _view(title: str, question: str, finding: Finding, method: str = "") -> DiagnosticResult:
     return DiagnosticResult(
-        title=title, question=question, asked=False, finding=finding, description=method
+        title=title,
+        question=question,
+        asked=False,
+        is_answer=True,
+        finding=finding,
+        description=method,
     )
 
 

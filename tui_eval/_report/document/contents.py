@@ -35,6 +35,7 @@ def contents(result: Result, procedure: Procedure) -> Section:
             *([Bullets(found)] if found else []),
         ],
         "Warnings": [Bullets(warnings)] if warnings else [],
+        "Answer": [*diagnostic_sections(result, answers=True)],
         "Data": [*data_parts(result.data, procedure.test_rows)],
         "Methods": [
             *methods_paragraphs(result, procedure),

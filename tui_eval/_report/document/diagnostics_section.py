@@ -14,10 +14,12 @@ _MOST_ROWS = 400
 _MOST_ROWS_BESIDE_A_FIGURE = 25
 
 
-def diagnostic_sections(result: Result) -> Iterator[Section]:
+def diagnostic_sections(result: Result, *, answers: bool = False) -> Iterator[Section]:
     """A section for each diagnostic. One that ran by default and does not apply comes last."""
     found = result.selected.diagnostics.items() if result.selected else ()
     for key, each in sorted(found, key=lambda item: not (item[1].asked or item[1].finding)):
+        if each.is_answer != answers:
+            continue
         if each.finding is None:
             yield Section(each.title, [each.reason or ""])
         else:

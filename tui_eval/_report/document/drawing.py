@@ -109,9 +109,9 @@ def _paint(axes: Axes, figure: Figure, is_half: bool) -> dict[Any, str]:
             ticks = date_ticks(start, end, 4 if is_half else 5)
             own.set_ticks([day for day, _ in ticks], [text for _, text in ticks])
         elif not axis.log:
-            own.set_major_locator(
-                MaxNLocator(4 if is_half and not names else 6, steps=[1, 2, 2.5, 5, 10])
-            )
+            counts = axis is figure.x and all((_floats(s.x) % 1 == 0).all() for s in figure.series)
+            most = 4 if is_half and not names else 6
+            own.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10], integer=counts))
     return {handle: name for handle, name in legend.items() if name}
 
 

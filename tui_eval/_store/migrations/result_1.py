@@ -9,7 +9,7 @@ _RESULT: dict[str, Any] = {
     "rows_scored": None,
     "splits_scored": None,
 }
-_DATA: dict[str, Any] = {"question": "", "structure": ""}
+_DATA: dict[str, Any] = {"question": "", "span": "", "structure": ""}
 _ROW: dict[str, Any] = {"steps": [], "difference": None}
 _SELECTED: dict[str, Any] = {"diagnostics": {}}
 

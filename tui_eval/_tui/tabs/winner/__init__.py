@@ -62,10 +62,10 @@ class WinnerTab(ViewsTab):
         def rank(view: View) -> int:
             if not isinstance(view, DiagnosticView):
                 return 0
-            if view.is_of_the_question:
-                return -1
             selected = view.result.selected if view.result else None
             found = selected.diagnostics.get(view.key) if selected else None
+            if found and found.is_answer:
+                return -1
             return 1 if found is None else 0 if found.finding else 2
 
         return sorted(super().offered(), key=rank)

@@ -59,11 +59,6 @@ class DiagnosticView(View):
         selected = self.state.reported[1].selected if self.state.reported else None
         return selected.diagnostics.get(self.key) if selected else None
 
-    @property
-    def is_of_the_question(self) -> bool:
-        """No diagnostic made it, so it cannot be run and is shown only where the result has it."""
-        return not self._component.origin
-
     def contents(self) -> ComposeResult:
         """They are mounted when first shown, as a tab of many views would be slow to open."""
         return ()
@@ -72,9 +67,7 @@ class DiagnosticView(View):
         if self.result is None:
             return False
         if (found := self.found) is not None:
-            return (
-                found.asked or self.is_of_the_question or self.result.task in self._component.tasks
-            )
+            return found.asked or found.is_answer or self.result.task in self._component.tasks
         return self.key == self._component.name and self.result.task in self._component.tasks
 
     def show_result(self) -> None:
