@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tui_eval._core.support.capture import captured, raised_within
-from tui_eval._core.support.errors import NotApplicable, describe
+from tui_eval._core.support.errors import Cancelled, NotApplicable, describe
 from tui_eval._core.support.notice import Notice
 from tui_eval._host.configured import Configured
 
@@ -27,6 +27,16 @@ class Notices:
     def collected(self) -> list[Notice]:
         """In an order that does not depend on which work finished first."""
         return sorted(self._notices, key=lambda notice: (notice.code, notice.message))
+
+    @contextlib.contextmanager
+    def forgotten_if_cancelled(self) -> Iterator[None]:
+        """Work that is given up leaves no warning."""
+        before = set(self._notices)
+        try:
+            yield
+        except Cancelled:
+            self._notices = before
+            raise
 
     def show_traceback(self, text: str) -> None:
         if self._debug and text not in self._shown:

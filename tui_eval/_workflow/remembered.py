@@ -31,7 +31,9 @@ def run_remembered(
         shared_journal(plan, tell, folder) as journal,
         state.marked_unfinished(plan.dataset.fingerprint, saved, folder),
     ):
-        return answer(plan, compute, journal=journal, on_event=on_event, live=True, cancel=cancel)
+        return answer(
+            plan, compute, tell, journal=journal, on_event=on_event, live=True, cancel=cancel
+        )
 
 
 @contextlib.contextmanager

@@ -50,18 +50,16 @@ class OpenRun:
             on_event(event)
 
         if self.folder is None:
-            result = answer(self.plan, compute, on_event=on_event, cancel=cancel)
+            result = answer(self.plan, compute, self.tell, on_event=on_event, cancel=cancel)
         else:
             path = self.folder.path / run_folder.JOURNAL
             with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
                 self.folder.begin(_study_file(self.plan, self.folder))
-                result = answer(self.plan, compute, journal=journal, on_event=listen, cancel=cancel)
+                result = answer(
+                    self.plan, compute, self.tell, journal=journal, on_event=listen, cancel=cancel
+                )
         if reused:
             self.tell(f"Fits reused from the journal: {reused:,}.")
-        # Not among the result's warnings, which the saved study must repeat.
-        planned, ran = self.plan.study.rounds, self.plan.cut_to(len(result.candidates)).study.rounds
-        if ran != planned:
-            self.tell(f"The time limit ended the search after round {len(ran)} of {len(planned)}.")
         return result
 
     def save(self, result: Result) -> None:

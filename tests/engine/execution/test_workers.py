@@ -1,9 +1,13 @@
+import multiprocessing
 import subprocess
 import sys
+from concurrent.futures import Future
 from pathlib import Path
+from unittest.mock import Mock
 
 import psutil
 import pytest
+from loky.process_executor import TerminatedWorkerError
 
 from tests.flats import PRICE, command
 from tests.plugin_files import write_plugin
@@ -12,6 +16,8 @@ from tests.samples import generated
 from tests.studies import plan_of, result_of
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import Cancelled
+from tui_eval._engine.execution.workers import worker_process
+from tui_eval._engine.execution.workers.local import LocalWorkers
 from tui_eval._engine.run import run
 from tui_eval._report.result_json import json_text, to_document
 
@@ -103,3 +109,21 @@ def test_a_worker_whose_memory_grows_restarts_without_a_word(flats_csv, tmp_path
     done = fresh_command(*args, *options, env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e6"})
     assert done.json["candidates"][0]["status"] == "ok"
     assert done.err == ""
+
+
+def test_where_loky_gives_no_exit_code_a_timeout_is_not_called_a_crash():
+    ended = Future()
+    ended.set_exception(TerminatedWorkerError("A worker process was unexpectedly terminated."))
+    workers = LocalWorkers(generated(), 1, 5.0, lambda: True)
+    workers._busy[ended] = Mock()
+    assert "fit timeout of 5 s" in workers.outcome(ended).results.reason
+
+
+def test_on_windows_a_worker_sees_its_run_end_though_its_parent_id_stays(monkeypatch):
+    monkeypatch.setattr(worker_process, "sys", Mock(platform="win32", modules={}))
+    monkeypatch.setattr(worker_process, "os", system := Mock(getppid=Mock(side_effect=[7, 7, 0])))
+    monkeypatch.setattr(multiprocessing, "parent_process", lambda: Mock(is_alive=lambda: False))
+    monkeypatch.setattr(worker_process, "time", clock := Mock())
+    worker_process._Worker(generated(), None).watch(7)
+    clock.sleep.assert_not_called()
+    system._exit.assert_called_once_with(0)

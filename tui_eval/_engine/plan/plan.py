@@ -99,6 +99,10 @@ class Plan:
     def races(self) -> bool:
         return self.search.instance.sequential
 
+    @property
+    def round_count(self) -> int:
+        return self.candidates[-1].round + 1
+
     @cached_property
     def fits_all_rows(self) -> bool:
         """Whether each candidate is fitted on all rows. A race does so only for what needs it."""

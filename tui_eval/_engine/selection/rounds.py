@@ -13,20 +13,24 @@ from tui_eval._engine.selection.racing import race
 
 
 def fit_rounds(benchmark: Benchmark, scheduler: Scheduler, seconds: float | None) -> None:
-    """The first round always ends. A later one that runs out of time is given up, with the rest.
+    """The first round with a fit always ends. A later one that is late is given up, with the rest.
 
     No round changes what an earlier one found, so the benchmark is then that of a shorter study.
     """
     plan, deadline = benchmark.plan, time.monotonic() + (seconds or math.inf)
     limited = replace(scheduler, cancel=lambda: scheduler.cancel() or time.monotonic() > deadline)
-    for number in sorted({candidate.round for candidate in plan.candidates}):
-        own = limited if number else scheduler
+    first = min((each.round for each in plan.candidates if each.combiner is None), default=0)
+    for number in range(plan.round_count):
+        own = limited if number > first else scheduler
         try:
-            if plan.races:
-                race(benchmark, own, number)
-            benchmark.fit(own, number)
+            with benchmark.notices.forgotten_if_cancelled():
+                if plan.races:
+                    race(benchmark, own, number)
+                benchmark.fit(own, number)
+                own.check_cancelled()
         except Cancelled:
-            if not number or time.monotonic() <= deadline:
+            if own is scheduler or scheduler.cancel():
                 raise
+            scheduler.workers.abandon()
             benchmark.cut_to(sum(candidate.round < number for candidate in plan.candidates))
             return

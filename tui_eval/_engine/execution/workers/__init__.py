@@ -22,6 +22,10 @@ class Workers(ABC):
         """The outcome of a finished job. If its worker died, that is returned as a failure."""
 
     @abstractmethod
+    def abandon(self) -> None:
+        """Gives up the jobs under way. Further jobs may follow."""
+
+    @abstractmethod
     def close(self) -> None:
         """Stops at once, whatever is still running."""
 

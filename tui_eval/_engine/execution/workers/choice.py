@@ -21,7 +21,8 @@ def open_workers(plan: Plan, compute: Compute, eta: Eta) -> Workers:
         return _open_cluster(plan, compute.cluster)
     jobs = job_count(compute, plan.dataset.x.nbytes)
     # Only a separate process can be stopped, or can crash, without ending the run.
-    at_once = timeout is not None or (compute.jobs is not None and jobs > 1)
+    is_limited = plan.study.time_limit is not None and plan.round_count > 1
+    at_once = is_limited or timeout is not None or (compute.jobs is not None and jobs > 1)
 
     def repays() -> bool:
         return at_once or (jobs > 1 and eta.known_seconds_left() > _SECONDS_THAT_REPAY_WORKERS)

@@ -128,6 +128,11 @@ class ClusterWorkers(Workers):
             "need the same versions of tui-eval and of its plugins."
         )
 
+    def abandon(self) -> None:
+        """A fit that has begun runs to its end, as only ending its worker would stop it."""
+        self._executor.shutdown(wait=False)
+        self._executor = self._client.get_executor(pure=False)
+
     def close(self) -> None:
         if self._client.status == "running":
             self._executor.shutdown(wait=False)

@@ -68,8 +68,13 @@ class LocalWorkers(Workers):
             self._idle.append(pool)
         return finished.result()
 
+    def abandon(self) -> None:
+        while self._busy:
+            self._busy.popitem()[1].shutdown(kill_workers=True)
+
     def close(self) -> None:
-        for pool in (*self._idle, *self._busy.values()):
+        self.abandon()
+        for pool in self._idle:
             pool.shutdown(kill_workers=True)
 
     def _start(self) -> Any:
@@ -90,8 +95,10 @@ class LocalWorkers(Workers):
 
         if not isinstance(error, TerminatedWorkerError):
             return f"could not be sent to a worker or back ({describe(error)})"
-        # loky tells the exit code only in its message.
+        # loky tells the exit code only in its message, and on Windows not at all.
         code = re.search(r"\{\w+\((-?\d+)\)\}", str(error))
+        if self._timeout and not code:
+            return f"its worker crashed, or passed the fit timeout of {self._timeout:g} s"
         if self._timeout and code and int(code[1]) == worker_process.TIMED_OUT:
             return f"did not finish within the fit timeout of {self._timeout:g} s"
         return "its worker crashed or ran out of memory"

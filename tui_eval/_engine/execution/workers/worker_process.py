@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import faulthandler
+import multiprocessing
 import os
 import pickle
 import signal
@@ -43,7 +44,7 @@ class _Worker:
 
     def watch(self, parent: int) -> None:
         modules = len(sys.modules)
-        while os.getppid() == parent:
+        while _is_alive(parent):
             time.sleep(_WATCH_SECONDS)
             started = self.fit_started
             if started is None or self.timeout is None:
@@ -55,6 +56,12 @@ class _Worker:
             elif time.monotonic() - started > self.timeout:
                 os._exit(TIMED_OUT)
         os._exit(0)
+
+
+def _is_alive(parent: int) -> bool:
+    # On Windows an orphan keeps its parent's id. Only there does loky give a handle on the parent.
+    handle = multiprocessing.parent_process() if sys.platform == "win32" else None
+    return handle.is_alive() if handle else os.getppid() == parent
 
 
 _worker: _Worker
