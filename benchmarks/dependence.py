@@ -22,6 +22,7 @@ import tui_eval
 from tui_eval._core.study.study import Study
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.readers.formats import read_table
+from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
 from tui_eval._workflow.found_options import found_options
 
@@ -52,16 +53,17 @@ END_TO_END = {
 """Tables with a numeric target, each with the columns that are made from it."""
 
 
-def found_in(table: Labelled, path: Path) -> tuple[str, str | None]:
+def found_in(table: Labelled, path: Path, catalogue: Catalogue) -> tuple[str, str | None]:
     table.rows().to_csv(path, index=False)
     study = Study(target=table.target)
-    options = found_options(study, read_table(str(path), study), load_plugins(()))
+    options = found_options(study, read_table(str(path), study), catalogue)
     kind = "times" if "time" in options else "groups" if "group" in options else "rows"
     return kind, options.get("time") or options.get("group")
 
 
 def finding(folder: Path) -> None:
-    found = {table: found_in(table, folder / "rows.csv") for table in TABLES.values()}
+    catalogue = load_plugins(())
+    found = {table: found_in(table, folder / "rows.csv", catalogue) for table in TABLES.values()}
     rows = []
     for kind in KINDS:
         own = {table: answer for table, answer in found.items() if table.kind == kind}
