@@ -24,7 +24,7 @@ JOBS = [f"jobs/{page.name}" for page in sorted((DOCS / "jobs").glob("[a-z]*.md")
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", ["command-line.md", "comparing.md", "report.md", "steps.md", *JOBS]
+    "page", ["command-line.md", "comparing.md", "forecasts.md", "report.md", "steps.md", *JOBS]
 )
 def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
     monkeypatch.chdir(tmp_path)

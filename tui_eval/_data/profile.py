@@ -35,6 +35,7 @@ def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfil
     roles = {}
     if dataset is not None:
         roles = dict(dataset.left_out) | {feature.name: "feature" for feature in dataset.features}
+        roles |= dataset.framing.roles
         roles[dataset.target] = "target"
     return tuple(_profile(table, column, roles.get(column.name, "")) for column in table.columns)
 

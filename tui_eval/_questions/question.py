@@ -75,6 +75,11 @@ class Question:
     """Groups, a time and copies are looked for before `pose`, which gets them as if named."""
     has_own_rows: ClassVar[bool] = False
     """The rows of its answer are not those of the new file, and `NewRows.keys` tells them apart."""
+    on_coverage: ClassVar[str] = (
+        "That is an average over rows like the training rows, and no promise for any one row or "
+        "kind of row."
+    )
+    """What follows the share of true values that its intervals should hold."""
 
     @classmethod
     def is_asked(cls, study: Study) -> bool:

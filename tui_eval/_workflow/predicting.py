@@ -25,7 +25,7 @@ from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import OWN_ORIGIN
-from tui_eval._questions.question import NewRows
+from tui_eval._questions.question import NewRows, Question
 from tui_eval._report.numbers import level
 from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
 from tui_eval._store.files import replacing
@@ -123,7 +123,7 @@ def predict_table(
         if coverage is not None and winner.intervals is not None:
             ends = question.interval_ends(winner.intervals, predictions, coverage)
             numbers.update(zip(("low", "high"), ends, strict=True))
-            notices.insert(len(rows.notices), _approximate(coverage, winner.intervals))
+            notices.insert(len(rows.notices), _approximate(coverage, winner.intervals, question))
         lowest = np.maximum(rows.lowest, 0) if winner.non_negative else rows.lowest
         columns = [(name, np.maximum(own, lowest)) for name, own in numbers.items()]
     keys = dict(rows.keys)
@@ -186,12 +186,11 @@ def _predict(winner: FittedWinner, rows: NewRows) -> Predictions:
     )
 
 
-def _approximate(coverage: float, intervals: PredictionIntervals) -> Notice:
+def _approximate(coverage: float, intervals: PredictionIntervals, question: Question) -> Notice:
     return Notice(
         "approximate-coverage",
         f"About {level(coverage)} of true values should lie between low and high, going by "
-        f"{counted(intervals.rows, 'held-out error')}. That is an average over rows like the "
-        "training rows, and no promise for any one row or kind of row.",
+        f"{counted(intervals.rows, 'held-out error')}. {question.on_coverage}",
     )
 
 

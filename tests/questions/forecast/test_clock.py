@@ -74,6 +74,14 @@ def test_numbers_go_on_in_their_own_spelling(name, times, season, expected):
     assert following == pytest.approx(expected, abs=1e-3)
 
 
+def test_a_year_and_a_week_go_on_from_monday_to_monday():
+    mondays = pd.date_range("2018-01-01", periods=212, freq="7D")
+    weeks = mondays[:210].isocalendar()[["year", "week"]].astype(int)
+    question = posed(weeks.assign(y=np.random.default_rng(0).normal(size=210)), 2).question
+    following = question.layout.clock.spell(question.histories.observed[1] + [1, 2])
+    assert pd.to_datetime(following).tolist() == mondays[210:].tolist()
+
+
 def test_a_reading_that_is_a_little_late_counts_for_its_hour():
     late = pd.to_timedelta(np.random.default_rng(0).integers(-40, 41, 100), "s")
     clock, following = clock_and_next(HOURS[:100] + late)

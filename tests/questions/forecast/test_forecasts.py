@@ -216,3 +216,14 @@ def test_a_saved_run_forecasts_with_no_file_and_repeats_from_its_study(tmp_path,
     loaded = tui_eval.load_winner("run").predict()
     assert written.prediction.to_numpy() == pytest.approx(loaded.prediction.to_numpy())
     assert ">2020<" in "".join(p.read_text() for p in tmp_path.glob("run/figure-forecast*.svg"))
+
+
+def test_a_race_drops_a_poor_forecast_and_workers_change_nothing():
+    frame, models = shops(sizes=range(1, 11)), ("naive column=smoothed,last-value",)
+    frame = pd.concat([frame.assign(shop=frame.shop + str(copy)) for copy in range(4)])
+    alone = forecast_run(frame, 12, models=models, search="race").to_dict()
+    assert [row["label"] for row in alone["dropped"]] == ["naive column=last-value"]
+    shared = tui_eval.run(
+        frame, target="y", horizon=12, models=models, search="race", diagnostics="none", jobs=2
+    )
+    assert shared.to_dict() == alone

@@ -12,6 +12,8 @@ class Framing:
     """What is predicted, and from how much data. It opens every account of the run."""
     file_rows: int | None = None
     """How many of the file's rows are used, where the dataset's rows are not those."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """By name, what the columns are that it uses in other ways than as features."""
     metrics: tuple[str, ...] = ()
     """Built-in specs, as are those below."""
     evaluator: str = ""

@@ -58,6 +58,9 @@ class Study:
     )
 
     target: str | None = declare(None, Group.COLUMNS, "COL", "The column to predict.", also=_SCORE)
+    horizon: int | None = declare(
+        None, Group.COLUMNS, "H", "Forecast the target 1 to H steps ahead, for every series."
+    )
     features: tuple[str, ...] = declare(
         (), Group.COLUMNS, "A,B", "Columns to use, even identifiers and constants.", "all usable"
     )
@@ -142,9 +145,6 @@ class Study:
         "A,B",
         "The columns that say which series a row is in, such as its shop and its product.",
         also=_SCORE,
-    )
-    horizon: int | None = declare(
-        None, Group.COLUMNS, "H", "Forecast the target 1 to H steps ahead, for every series."
     )
     known: tuple[str, ...] = declare(
         (),

@@ -96,7 +96,10 @@ def _joined(parts: dict[str, tuple[str, Floats]]) -> Column:
     years = since_first("year", _LEAP_YEAR) + _LEAP_YEAR - 1970
     months = np.asarray(12 * years + since_first("month") + 3 * since_first("quarter"))
     firsts = np.nan_to_num(months).astype(np.int64).astype("datetime64[M]").astype("datetime64[D]")
-    days = firsts.astype(np.float64) + 0 * months + since_first("day") + 7 * since_first("week")
+    days = firsts.astype(np.float64) + 0 * months + since_first("day")
+    if "week" in parts:
+        # The Monday of the ISO week, so that weeks stay seven days apart across the new year.
+        days = days + 3 - (days + 6) % 7 + 7 * since_first("week")
     cells = pa.array(np.nan_to_num(days).astype("datetime64[D]"), mask=np.isnan(days))
     name = "+".join(name for name, _ in parts.values())
     return Column(name=name, kind="date", values=days, cells=cells, date_order="ymd")

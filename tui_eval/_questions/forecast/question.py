@@ -49,6 +49,7 @@ class Forecast(Question):
 
     takes_found_structure = False
     has_own_rows = True
+    on_coverage = "That is an average over many periods. In any one, a shock may move every series."
 
     horizon: int
     layout: Layout
@@ -247,6 +248,9 @@ class Forecast(Question):
             f"ahead{of_series}{by}, from {counted(rows, 'row')} ({clock.when(firsts.min())} to "
             f"{clock.when(lasts.max())}){known}.",
             file_rows=rows,
+            roles=dict.fromkeys(self.layout.time.name.split("+"), "time")
+            | dict.fromkeys(self.layout.series, "series")
+            | dict.fromkeys(self._known_names, "known"),
             metrics=options.default_metrics(is_mostly_zero),
             evaluator=f"rolling-origin origins={max(len(sample.origins), 5)}",
             rounds=options.default_rounds(clock.season > 1, is_mostly_zero),
