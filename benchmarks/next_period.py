@@ -35,7 +35,7 @@ class TimeTable:
     time: str | None = "time"
     """`None` where only the order of the rows tells it."""
     features: str = ""
-    """Separated by spaces. None is all."""
+    """Separated by spaces. Where none is named, all are used."""
     classes: Callable[[pd.Series], pd.Series] | None = None
     """Makes labels of the target."""
 
