@@ -45,6 +45,7 @@ def test_two_signs_of_the_layout_mark_a_subject_under_any_name(rows):
         frame(district=RUNS, region=[f"r{i % 3}" for i in RUNS]),
         frame(income=RUNS * 1000, height=TRAIT),
         frame(patient=DRAWN % 2),
+        frame(child=DRAWN % 6),
         frame(id=np.arange(240)),
         frame(2400, family=np.random.default_rng(0).integers(1, 13, 2400)),
     ],
@@ -56,6 +57,7 @@ def test_two_signs_of_the_layout_mark_a_subject_under_any_name(rows):
         "districts in regions",
         "a measurement",
         "a flag",
+        "a count of children",
         "no repeats",
         "a family's size",
     ],
@@ -67,6 +69,10 @@ def test_lookalikes_are_no_groups(rows):
 def test_subject_numbers_of_which_some_have_letters_are_found():
     codes = [f"{number}a" if number < 3 else str(number) for number in DRAWN]
     assert found(frame(subject=codes)) == ("groups", "subject")
+
+
+def test_a_few_named_subjects_are_enough_with_a_sign_of_the_layout():
+    assert found(frame(Subject=np.repeat(np.arange(6), 40))) == ("groups", "Subject")
 
 
 def test_of_nested_columns_the_finest_subject_is_taken():

@@ -28,7 +28,7 @@ _SPARSE = 10
 
 
 def find_group(survey: Survey, features: Collection[str] = ()) -> Column | None:
-    """The finest column that is a subject. `features` are those that the user calls features."""
+    """The finest column that is a subject. A column named in `features` is none."""
     columns = (c for c in survey.columns if c.name not in features and holds_labels(c))
     found = [each for column in columns if (each := _Candidate(survey, column)).is_group]
     if not found:
@@ -56,7 +56,9 @@ class _Candidate:
             return False
         if not self._layout_signs and self._is_misnamed:
             return False
-        fewest = _FEWEST_SUBJECTS if says(names.SUBJECT, self.column.name) else _FEWEST_GROUPS
+        # With a handful of values and no other sign, a "child" is a count of them.
+        is_plain_subject = says(names.SUBJECT, self.column.name) and self._layout_signs
+        fewest = _FEWEST_SUBJECTS if is_plain_subject else _FEWEST_GROUPS
         repeats = _REPEATS_IF_NAMED if self._named_signs else _REPEATS_IF_UNNAMED
         return bool(
             self.survey.is_filled(self.column)
@@ -113,10 +115,7 @@ class _Candidate:
             return False
         if not (self._named_signs or self._lies_in_runs or self._visits) or not len(self._pairs[0]):
             return False
-        if self.signs < _ENOUGH_SIGNS:
-            return False
-        # Numbers that lie far apart measure something of the group, and are of use as a feature.
-        return bool(self._named_signs or self._has_visits or _is_code(self.column))
+        return self.signs >= _ENOUGH_SIGNS
 
     @cached_property
     def _sizes(self) -> Ints:
