@@ -40,6 +40,7 @@ def standardised(dataset):
         *((spec, 0) for spec in ("kernel alpha=1", "tree depth=3", "pca size=2 | linear")),
         *((spec, 0) for spec in ("select size=1 | linear", "boosting size=5 base=linear")),
         *((spec, 3) for spec in ("logistic c=1", "lasso alpha=0.02", "lda", "naive-bayes")),
+        ("huber", 0),
         ("spline basis=5 nu=1", 2),
         ("tree depth=3", 2),
         ("boosting size=5", 2),
