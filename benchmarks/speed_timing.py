@@ -1,7 +1,7 @@
 """Running a study from arrays in memory, and timing it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,16 @@ class Row(NamedTuple):
     cells: Sequence[str]
     met: bool | None
     """`None` where there is no target."""
+
+
+def print_table(header: tuple[str, ...], rows: Iterable[Row]) -> int:
+    """Prints each row as it comes, in Markdown. Returns 1 if a target is missed, and else 0."""
+    print(f"| {' | '.join(header)} | Met |\n{'|---' * (len(header) + 1)}|")
+    all_met = True
+    for row in rows:
+        print(f"| {' | '.join(row.cells)} | {'yes' if row.met else '**no**'} |", flush=True)
+        all_met &= bool(row.met)
+    return 0 if all_met else 1
 
 
 def plan_for(

@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from speed_timing import CATALOGUE, Row, duration, plan_for, timed_in_turn
+from speed_timing import CATALOGUE, Row, duration, plan_for, print_table, timed_in_turn
 from speed_workloads import numbers
 from threadpoolctl import threadpool_limits
 
@@ -100,13 +100,8 @@ def main() -> int:
     header, rows = ("Workload", "No weights", "Weighted", "Ratio"), speed()
     if arguments.part == "coverage":
         header, rows = ("Rows", "Noise", "Coverage of 95% intervals"), coverage(arguments.draws)
-    print(f"| {' | '.join(header)} | Met |\n{'|---' * (len(header) + 1)}|")
-    all_met = True
     with threadpool_limits(1):
-        for row in rows:
-            print(f"| {' | '.join(row.cells)} | {'yes' if row.met else '**no**'} |", flush=True)
-            all_met &= bool(row.met)
-    return 0 if all_met else 1
+        return print_table(header, rows)
 
 
 if __name__ == "__main__":

@@ -86,6 +86,11 @@ class Question:
         return True
 
     @classmethod
+    def own_columns(cls, table: Table, study: Study) -> dict[str, str]:
+        """The columns that are no features for it, nor a group or a time, each with the reason."""
+        return {}
+
+    @classmethod
     def pose(cls, table: Table, study: Study) -> Posed:
         """Raises `InputError` for a table or an option that does not suit the question.
 

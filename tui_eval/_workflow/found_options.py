@@ -1,6 +1,7 @@
 """The group, time and series that a study leaves to be found in its table."""
 
 import contextlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -26,18 +27,24 @@ from tui_eval._host.catalogue import Catalogue
 
 
 def found_options(
-    study: Study, table: Table, catalogue: Catalogue, test: Table | None = None
+    study: Study,
+    table: Table,
+    catalogue: Catalogue,
+    test: Table | None = None,
+    taken: Iterable[str] = (),
 ) -> dict[str, Any]:
     """The fields of the study that spell out what was found, so that nothing is looked for again.
 
     What the user names comes first: a group, splits, a time, an evaluator, and a test file.
+    The columns that the question has `taken` are not looked at.
     """
     if study.independent or study.group or study.splits:
         return {}
     table = as_named(table, study)
     target = target_column(table, study)
     weights = [table.column(study.weight, "weight")] if study.weight else []
-    survey = Survey.of(table, target, [*source_columns(table, study.predictions, ()), *weights])
+    ignored = [*source_columns(table, study.predictions, ()), *weights, *map(table.column, taken)]
+    survey = Survey.of(table, target, ignored)
     if not survey.columns:
         return {}
     features = [table.find(name) for name in (*study.features, *study.categorical, *study.numeric)]

@@ -46,7 +46,9 @@ def prepare(
 def pose(table: Table, study: Study, catalogue: Catalogue, test: Table | None = None) -> Posed:
     """The study's question, and the dataset that it makes of the table."""
     question = question_of(study)
-    found = found_options(study, table, catalogue, test) if question.takes_found_structure else {}
+    found = {}
+    if question.takes_found_structure:
+        found = found_options(study, table, catalogue, test, question.own_columns(table, study))
     posed = question.pose(table, replace(study, **found))
     return replace(posed, found={**found, **posed.found})
 

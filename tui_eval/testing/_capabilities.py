@@ -172,4 +172,5 @@ def _equation_predicts(fit: PlainFit) -> None:
     ours = (
         np.exp(sums - np.logaddexp.reduce(sums, 1, keepdims=True)) if rows.classes else sums[:, 0]
     )
+    ours = np.exp(ours) if fit.family.traits().log_link and not rows.classes else ours
     require_agreement(ours, fit.model.predict(x), "equation and model differ", SOLVER_TOLERANCE)

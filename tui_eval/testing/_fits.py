@@ -51,10 +51,11 @@ class Attempts:
 def attempt_fits(subject: Subject) -> Attempts:
     """Each candidate on each sample of a task that it declares."""
     attempts = Attempts([], [])
-    for sample in samples(subject):
-        for candidate in candidates(subject, sample):
-            family, where = candidate.instance, f"{candidate.label}, on {sample.title}"
+    for plain in samples(subject):
+        for candidate in candidates(subject, plain):
+            family, where = candidate.instance, f"{candidate.label}, on {plain.title}"
             with during(where):
+                sample = plain.never_negative if family.traits().log_link else plain
                 if sample.dataset.task not in family.traits().tasks:
                     continue
                 rows = sample.encoded_parts(encoding_for([family]))[0]

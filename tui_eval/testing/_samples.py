@@ -27,6 +27,11 @@ class Sample:
         """Five sixths of the rows to train on, and the features of the others."""
         return self.encoded_parts(MATRIX)
 
+    @cached_property
+    def never_negative(self) -> "Sample":
+        """With a numeric target cut off at 0, for a family that fits its logarithm."""
+        return Sample(self.title, replace(self.dataset, y=self.dataset.y.clip(min=0)))
+
     def encoded_parts(self, encoding: Encoding) -> tuple[Rows, Floats]:
         tested = np.arange(_RARE_ROW, len(self.dataset), 6)
         counts = Split(test=tested).counts(len(self.dataset))

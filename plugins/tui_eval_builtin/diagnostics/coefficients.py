@@ -17,7 +17,7 @@ from tui_eval.api import (
     Term,
     option,
 )
-from tui_eval_builtin.diagnostics.standard_errors import margins
+from tui_eval_builtin.diagnostics.standard_errors import margins, working_rows
 
 _MOST_WITH_INTERVALS = 2000
 _MOST_NAMED = 12
@@ -29,8 +29,9 @@ class Coefficients(Diagnostic):
 
     The coefficients of the fit on all rows, in each column's own units, with all that it takes to
     predict by hand. A level is set against the first of its column. For two classes, the odds ratio
-    is exp(coefficient), for one more unit. Only plain least squares and logistic c=inf have
-    intervals, t or Wald, as a penalty or a choice of columns would make them miss.
+    is exp(coefficient), for one more unit, as is poisson's rate ratio. Only plain least squares,
+    logistic c=inf and poisson alpha=0 have intervals, as a penalty or a choice of columns would
+    make them miss.
 
     Source: Harrell (2015), Regression modeling strategies.
 
@@ -53,11 +54,12 @@ class Coefficients(Diagnostic):
                 f"--diagnostic 'coefficients most={values.size}'."
             )
         terms = [term for term, is_used in zip(equation.terms, used, strict=True) if is_used]
-        errors, about_errors = _margins(context, used, values, others)
+        errors, about_errors = _margins(context, used, values, others, equation.log_link)
+        ratio = "odds_ratio" if context.positive is not None else "rate_ratio" * equation.log_link
         rows = []
         for code, own, own_errors in zip(others, values, errors, strict=True):
             of_class = {"class": context.classes[code]} if len(context.classes) > 2 else {}
-            rows += [{**of_class, **row} for row in _rows(context, terms, own, own_errors)]
+            rows += [{**of_class, **row} for row in _rows(ratio, terms, own, own_errors)]
         return Finding(
             summary=_summary(terms, values[:, 1:], errors[:, 1:]),
             values={name: Estimate(value) for name, value in equation.constants.items()},
@@ -95,7 +97,7 @@ def _against_the_first(
 
 
 def _margins(
-    context: DiagnosticContext, used: Bools, values: Floats, others: Ints
+    context: DiagnosticContext, used: Bools, values: Floats, others: Ints, log_link: bool
 ) -> tuple[Floats, list[str]]:
     try:
         rows = context.training_rows()
@@ -103,10 +105,14 @@ def _margins(
             raise NotApplicable(f"there are more than {_MOST_WITH_INTERVALS:,} coefficients")
     except NotApplicable as reason:
         return np.full_like(values, np.nan), [f"There are no intervals, as {reason}."]
+    if log_link:
+        rows = working_rows(rows, used, values[0])
     errors = margins(rows, used, values, others, context.confidence)
     groups = len(np.unique(rows.origin))
     if groups < len(rows):
         notes = [f"The intervals count {groups:,} groups, by the sandwich estimator."]
+    elif log_link:
+        notes = ["The intervals are the sandwich HC3's, so they hold if counts are overdispersed."]
     elif rows.weighted:
         notes = ["The intervals allow for the weights, by the sandwich estimator HC3."]
     else:
@@ -132,17 +138,18 @@ def _summary(terms: Sequence[Term], slopes: Floats, errors: Floats) -> str:
 
 
 def _rows(
-    context: DiagnosticContext, terms: Sequence[Term], values: Floats, errors: Floats
+    ratio: str, terms: Sequence[Term], values: Floats, errors: Floats
 ) -> Iterator[dict[str, Cell]]:
+    """`ratio` is what exp(value) is called, if it means anything."""
     has_fills = any(term.fill is not None for term in terms)
     has_limits = any(term.limits for term in terms)
     ends = np.column_stack([values, values - errors, values + errors])
     every = [Term("(intercept)"), *terms]
-    for term, own, odds in zip(every, ends.tolist(), np.exp(ends).tolist(), strict=True):
+    for term, own, ratios in zip(every, ends.tolist(), np.exp(ends).tolist(), strict=True):
         row: dict[str, Cell] = {"term": _label(term)}
         row.update(zip(("value", "low", "high"), own, strict=True))
-        if context.positive is not None:
-            row.update(zip(("odds_ratio", "odds_ratio_low", "odds_ratio_high"), odds, strict=True))
+        if ratio:
+            row.update(zip((ratio, f"{ratio}_low", f"{ratio}_high"), ratios, strict=True))
         if has_fills:
             row["if_missing"] = term.fill
         if has_limits:
@@ -163,6 +170,11 @@ def _how_to_predict(context: DiagnosticContext, equation: Equation, used: Bools)
         yield (
             f'{total} Each class has a sum s, which is 0 for "{context.classes[0]}", and its '
             "probability is its exp(s) over the total of exp(s)."
+        )
+    elif equation.log_link:
+        yield (
+            f"{total} With that sum s, the prediction is exp(s), so one more unit of a term "
+            "multiplies it by the term's rate ratio."
         )
     else:
         yield total

@@ -1,6 +1,7 @@
 """The margins of error of least-squares and maximum-likelihood coefficients."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ It bounds the whole step on standardised columns, and each coefficient's change 
 size.
 """
 _HIGHEST_LEVERAGE = 1 - 1e-8
+_VANISHING = 1e-6
 
 _Piece: TypeAlias = tuple[slice, Floats, Floats, Floats]
 """Some rows, their design, fitted values and residuals. Design and residuals hold √weight."""
@@ -100,6 +102,20 @@ def margins(
         quantile = float(student_quantile(confidence, freedom))
     standardised = np.where(is_identified, quantile * np.sqrt(variances), np.nan)
     return np.asarray(standardised.reshape(sums, width) * unit / scales)
+
+
+def working_rows(rows: Rows, used: Bools, coefficients: Floats) -> Rows:
+    """The weighted least-squares problem that has the same solution as a Poisson fit.
+
+    Rows whose means have run to 0 are left out, so that the term that took them there, as a level
+    with no counts does, is not identified.
+    """
+    logs = coefficients[0] + rows.x[:, used] @ coefficients[1:]
+    means = np.exp(logs)
+    is_kept = (rows.y > 0) | (means > _VANISHING * means.mean())
+    rows, logs, means = rows.take(is_kept), logs[is_kept], means[is_kept]
+    weights = rows.weights * means / means.mean()
+    return replace(rows, y=logs + rows.y / means - 1, weights=weights, weighted=True)
 
 
 def _hc3_meat(

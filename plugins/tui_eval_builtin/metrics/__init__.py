@@ -13,6 +13,7 @@ from tui_eval_builtin.metrics.log_loss import LogLoss
 from tui_eval_builtin.metrics.mae import MeanAbsoluteError
 from tui_eval_builtin.metrics.mase import MeanAbsoluteScaledError
 from tui_eval_builtin.metrics.mse import MeanSquaredError
+from tui_eval_builtin.metrics.poisson_deviance import PoissonDeviance
 from tui_eval_builtin.metrics.pr_auc import AveragePrecision
 from tui_eval_builtin.metrics.precision import Precision
 from tui_eval_builtin.metrics.r2 import RSquared
@@ -28,6 +29,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_metric("rmse", RootMeanSquaredError)
     registry.add_metric("mae", MeanAbsoluteError)
     registry.add_metric("r2", RSquared)
+    registry.add_metric("poisson-deviance", PoissonDeviance)
     registry.add_metric("mase", MeanAbsoluteScaledError)
     registry.add_metric("rmsse", RootMeanSquaredScaledError)
     registry.add_metric("error", ErrorRate)

@@ -21,5 +21,9 @@ class Framing:
     """For each effort, the default run's models, round by round."""
     has_usual_diagnostics: bool = True
     """Otherwise they run only when named."""
+    is_count: bool = False
+    """The default run tries its models for counts, whatever the target's values look like."""
+    equation_note: str = ""
+    """How a model's own prediction becomes the answer, for one who predicts by hand."""
     baseline: str = ""
     """What the mean of the target, as models learn it, amounts to: "the mean rate", say."""

@@ -48,6 +48,8 @@ class Equation:
     """What else a reader must do to get the model's prediction."""
     constants: Mapping[str, float] = field(default_factory=dict)
     """The numbers that those notes name."""
+    log_link: bool = False
+    """The sum for a number is the logarithm of its prediction."""
 
     def substituted(
         self, places: Sequence[int], terms: Sequence[Term], offsets: Floats, weights: Floats

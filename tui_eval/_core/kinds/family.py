@@ -43,6 +43,8 @@ class Traits:
     """
     gaps: bool = False
     """It takes numeric gaps as NaN, in columns with some in training. Others get the median."""
+    log_link: bool = False
+    """For a numeric target, it fits the logarithm of the mean, so no target may be negative."""
     coefficients: bool = False
     """Its predictions or log odds are linear in the columns, and it fits a `LinearModel`."""
     standard_errors: bool = False

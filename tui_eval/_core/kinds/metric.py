@@ -27,6 +27,8 @@ class Metric(ABC):  # noqa: B024 - either of two methods will do
     """Each loss is 0 or 1."""
     forecasts_only: ClassVar[bool] = False
     """It reads what only a forecast's rows have in `predictions.info`."""
+    counts_only: ClassVar[bool] = False
+    """It is for counts and amounts, so a target that is ever negative is refused."""
     sampling_weights: ClassVar[bool] = False
     """Its own `scores`, `ranked_pairs` and `no_information_loss` honour the study's weights.
 

@@ -106,6 +106,30 @@ class Study:
         "all alike",
         also=_SCORE,
     )
+    exposure: str | None = declare(
+        None,
+        Group.COLUMNS,
+        "COL",
+        "The target is a count over this much time or size, such as years insured.",
+        also=_SCORE,
+    )
+    event: str | None = declare(
+        None,
+        Group.COLUMNS,
+        "COL[=VALUE]",
+        "The target is how long each row was followed, and 1 or VALUE here marks the event.",
+        also=_SCORE,
+    )
+    within: float | None = declare(
+        None, Group.COLUMNS, "T", "Predict the risk of the event by this time.", also=_SCORE
+    )
+    competing: tuple[str, ...] = declare(
+        (),
+        Group.COLUMNS,
+        "VALUE",
+        "The code of another event that rules the event out, such as death from another cause.",
+        also=_SCORE,
+    )
     independent: bool = declare(
         False,
         Group.COLUMNS,

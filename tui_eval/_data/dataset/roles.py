@@ -1,7 +1,7 @@
 """`build_dataset`: assigns each column its role of target, feature, group or time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,15 +54,18 @@ class _Roles:
     weight: Column | None
 
 
-def build_dataset(table: Table, study: Study) -> Dataset:
+def build_dataset(table: Table, study: Study, taken: Mapping[str, str] | None = None) -> Dataset:
+    """`taken` has the columns that a question keeps from the features, with the reasons."""
     table = with_joined_dates(as_named(table, study), [study.time])
     named = _named_roles(table, study)
     counting = counting_rows(table, named.weight)
     target = read_target(table, named.target, study, named.target in named.categorical, counting)
     rows = target.rows
     predictions = source_columns(table, study.predictions, target.classes)
+    roles = dict.fromkeys(predictions, "prediction")
+    roles |= {table.column(name): reason for name, reason in (taken or {}).items()}
     used, left_out = (
-        ([], {}) if study.score_only else _choose_features(table, named, target, predictions, study)
+        ([], {}) if study.score_only else _choose_features(table, named, target, roles, study)
     )
     coded = [column for column, why in left_out.items() if suits_codes(column, why)]
     categories = {
@@ -144,11 +147,11 @@ def _named_roles(table: Table, study: Study) -> _Roles:
 
 
 def _choose_features(
-    table: Table, named: _Roles, target: Target, predictions: Sequence[Column], study: Study
+    table: Table, named: _Roles, target: Target, taken: Mapping[Column, str], study: Study
 ) -> tuple[list[Column], dict[Column, str]]:
     """The columns to use, and the reason for leaving out each of the others."""
     roles = dict.fromkeys(named.drop, "dropped") | {named.group: "group"}
-    roles |= dict.fromkeys(predictions, "prediction") | {named.weight: "weight"}
+    roles |= dict(taken) | {named.weight: "weight"}
     others = [column for column in table.columns if column is not named.target]
     unnamed = [c for c in others if c not in roles and c not in named.categorical]
     roles.update(unnamed_roles(unnamed, target, study).items())

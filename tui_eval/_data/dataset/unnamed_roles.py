@@ -20,6 +20,15 @@ _SAMPLING_WEIGHT = (
     r"|[pd]weight|anweight|pspwght|fnlwgt|finalwgt|perwt|asecwt|wtfinl|p?wgtp\d*|llcpwt"
     r"|wt(mec|int)(\dyr|prp)|wtss(all|nr|ps)?"
 )
+_SPAN = "(time|years?|yrs?|months?|mos?|weeks?|days?)"
+_EXPOSURE = (
+    rf"(earned |policy )?exposures?( {_SPAN})?|expo|{_SPAN} (at risk|exposed|of exposure)"
+    rf"|(person|patient|policy|vehicle) ?{_SPAN}|pyears|pyrs"
+)
+_FOLLOW_UP = (
+    rf"follow ?up( ?{_SPAN})?|(fup?|os|pfs|dfs|rfs|dss|efs|surv|(overall )?survival) ?{_SPAN}"
+    rf"|{_SPAN} (of )?(follow ?up|fu|followed)|{_SPAN} to (event|death)|len ?fol"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,14 +38,22 @@ class Role:
     noun: str
     names: re.Pattern[str]
     advice: str
-    """What the option does, with {flag} and {name} for it and the column."""
+    """What the option does, with {flag}, {name} and {target} for it and the two columns."""
     suits: Callable[[Target], bool] = lambda target: True
 
     def is_plain_in(self, column: Column, target: Target) -> bool:
         """Whether the column is named so, and holds amounts that vary."""
         if column.kind != "number" or not says(self.names, column.name):
             return False
-        return len(column.distinct) > 1 and column.distinct[0] >= 0 and self.suits(target)
+        values = column.distinct
+        is_a_flag = len(values) == 2 and values.tolist() == [0, 1]
+        return len(values) > 1 and values[0] >= 0 and not is_a_flag and self.suits(target)
+
+
+def _is_amount(target: Target) -> bool:
+    """Counts, or amounts that are often 0. Beside a measurement, an exposure is a dose."""
+    y = target.y
+    return not target.classes and y.min() >= 0 and (y.min() == 0 or not (y % 1).any())
 
 
 ROLES = (
@@ -45,6 +62,20 @@ ROLES = (
         noun="a sampling weight",
         names=re.compile(_SAMPLING_WEIGHT),
         advice="To count each row by it, pass {flag} {name}.",
+    ),
+    Role(
+        option="exposure",
+        noun="an exposure",
+        names=re.compile(_EXPOSURE),
+        advice="If the target is a count over it, pass {flag} {name}.",
+        suits=lambda target: len(target.classes) == 2 or _is_amount(target),
+    ),
+    Role(
+        option="event",
+        noun="a follow-up time",
+        names=re.compile(_FOLLOW_UP),
+        advice="To predict the risk by a time T, pass --target {name} {flag} {target} --within T.",
+        suits=lambda target: len(target.classes) == 2,
     ),
 )
 
@@ -60,8 +91,8 @@ def unnamed_roles(columns: Sequence[Column], target: Target, study: Study) -> di
     found = [(c, role) for role in ROLES for c in columns if role.is_plain_in(c, target)]
     for column, role in found:
         if not getattr(study, role.option):
-            name = quoted(column.name)
-            advice = role.advice.format(flag=OPTIONS[role.option].flag, name=name)
+            name, of_target = quoted(column.name), quoted(study.target or "")
+            advice = role.advice.format(flag=OPTIONS[role.option].flag, name=name, target=of_target)
             raise InputError(
                 f"Column {name} looks like {role.noun}, which is no feature. {advice} Otherwise "
                 "name it in --drop, or in --features to predict from it.",

@@ -138,7 +138,7 @@ class WinnerContext(DiagnosticContext):
         if not has_standard_errors(self._candidate.family.instance):
             raise NotApplicable(
                 "they would miss for a model that shrinks, mixes or chooses columns. "
-                "The models linear and logistic c=inf have them"
+                "The models linear, logistic c=inf and poisson alpha=0 have them"
             )
         if self._unpacked.rows.weighted and not takes_weights(self._candidate.family.instance):
             raise NotApplicable("it was fitted on rows drawn by weight")

@@ -83,8 +83,10 @@ def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
     terms = [
         replace(t, name=empty.get(t.name, t.name), fill=by_name.get(t.name)) for t in equation.terms
     ]
-    floor = ["A prediction below 0 is raised to 0."] if dataset.non_negative else []
-    return replace(equation, terms=terms, notes=[*equation.notes, *floor])
+    log_link = plan.candidates[result.winner.index].traits.log_link and not dataset.classes
+    floor = ["A prediction below 0 is raised to 0."] * (dataset.non_negative and not log_link)
+    notes = [*equation.notes, *floor, *filter(None, [dataset.framing.equation_note])]
+    return replace(equation, terms=terms, notes=notes, log_link=log_link)
 
 
 def _traits(family: Family) -> list[Traits | StepTraits]:

@@ -35,6 +35,7 @@ def check_conflicts(plan: Plan) -> None:
     _check_combination(plan)
     _check_race_and_blend(plan)
     _check_magnitude(plan)
+    _check_sign(plan)
     _check_weights(plan)
 
 
@@ -106,6 +107,26 @@ def _check_magnitude(plan: Plan) -> None:
                     "vanishes. Give it in another unit, or choose the metric mae or r2.",
                     "metrics",
                 )
+
+
+def _check_sign(plan: Plan) -> None:
+    """Refuses the models and metrics for counts, where a target is negative."""
+    lowest = min(each.y.min() for each in (plan.dataset, plan.test) if each)
+    needing = {
+        "models": [each.family.label for each in plan.candidates if each.traits.log_link],
+        "metrics": [name for name, each in plan.metrics.items() if each.instance.counts_only],
+    }
+    if plan.dataset.y_to_fit.min() >= 0:
+        del needing["models"]
+    if lowest >= 0:
+        del needing["metrics"]
+    for field, names in needing.items():
+        for name in names:
+            raise InputError(
+                f'{name} is for a target that is never negative, unlike "{plan.dataset.target}". '
+                "Choose another.",
+                field,
+            )
 
 
 def _check_weights(plan: Plan) -> None:

@@ -35,9 +35,9 @@ def spelt_out(
     study: Study, dataset: Dataset, catalogue: Catalogue
 ) -> tuple[Study, tuple[Notice, ...]]:
     """The study with its models, evaluators, metrics, search and rule named, and any warnings."""
+    framed = dataset.framing.metrics if study.cost is None and study.threshold is None else ()
     metrics = study.metrics or tuple(
-        catalogue.own(name, "metric")
-        for name in dataset.framing.metrics or _metrics(study, dataset, catalogue)
+        catalogue.own(name, "metric") for name in framed or _metrics(study, dataset, catalogue)
     )
     if study.score_only:
         return replace(study, metrics=metrics), ()

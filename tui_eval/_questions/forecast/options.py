@@ -1,8 +1,9 @@
 """The options that a forecast refuses, and its defaults. docs/forecasts.md gives the reasons."""
 
-from tui_eval._core.study.study import OPTIONS, Study
+from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._questions.forecast.features import LAST, SEASONAL, SMOOTHED
+from tui_eval._questions.refusals import refuse_options
 
 _OF_CLASSES = "it is for classes, and a forecast is of a quantity"
 _REFUSED = {
@@ -12,6 +13,8 @@ _REFUSED = {
     "threshold": _OF_CLASSES,
     "cost": _OF_CLASSES,
     "weight": "each series counts by its own scale. To count large ones more, use --metric mae",
+    "exposure": "a forecast is of the count itself. Name an exposure that is planned in --known",
+    **dict.fromkeys(("event", "within", "competing"), "a forecast is of a series, not of a risk"),
 }
 
 
@@ -25,9 +28,7 @@ def check_options(study: Study) -> None:
         raise InputError("A naive forecast needs a lag of 1 or more.", "naive")
     if study.task == "classification":
         raise InputError("A forecast is of a quantity. Remove --task or --horizon.", "task")
-    for name, reason in _REFUSED.items():
-        if getattr(study, name):
-            raise InputError(f"{OPTIONS[name].flag} cannot go with --horizon, as {reason}.", name)
+    refuse_options(study, "horizon", _REFUSED)
 
 
 def default_metrics(is_mostly_zero: bool) -> tuple[str, ...]:

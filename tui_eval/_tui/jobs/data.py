@@ -77,7 +77,7 @@ def _scatter(dataset: Dataset) -> Scatter | None:
     rows = known[:: 1 + len(known) // _POINTS_DRAWN]
     return Scatter(
         x=dataset.x[rows, 0],
-        y=dataset.y[rows].astype(float),
+        y=dataset.y_to_fit[rows].astype(float),
         curve_x=dataset.curve_points,
         truth=None if dataset.truth is None else dataset.truth.mean,
     )

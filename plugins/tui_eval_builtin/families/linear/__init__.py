@@ -9,6 +9,7 @@ from tui_eval_builtin.families.linear.least_squares import Linear
 from tui_eval_builtin.families.linear.logistic import Logistic
 from tui_eval_builtin.families.linear.naive import Naive
 from tui_eval_builtin.families.linear.pls import Pls
+from tui_eval_builtin.families.linear.poisson import Poisson
 from tui_eval_builtin.families.linear.polynomial import Polynomial
 from tui_eval_builtin.families.linear.rbf import Rbf
 from tui_eval_builtin.families.linear.ridge import Ridge
@@ -22,6 +23,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_family("ridge", Ridge)
     registry.add_family("lasso", Lasso)
     registry.add_family("huber", Huber)
+    registry.add_family("poisson", Poisson)
     registry.add_family("pls", Pls)
     registry.add_family("polynomial", Polynomial)
     registry.add_family("spline", Spline)

@@ -19,6 +19,7 @@ from tui_eval_builtin.families.nonlinear.lightgbm_booster import (
 )
 from tui_eval_builtin.families.nonlinear.scikit_models import TargetUnits, probabilities
 from tui_eval_builtin.families.nonlinear.targets import renumbered
+from tui_eval_builtin.log_link import exponential, relative_to_mean
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _MOST_CELLS_HELD = 2_000_000
@@ -74,14 +75,22 @@ class LightGbm(GridFamily):
         help="Fewest rows in a set of levels; none is a twentieth of the rows, up to 100",
     )
 
-    objective: Literal["squared", "huber"] = option(
-        "squared", help="The loss for a numeric target; huber resists wild values"
+    objective: Literal["squared", "huber", "poisson", "tweedie"] = option(
+        "squared",
+        help="The loss for a numeric target; huber resists wild values, poisson suits counts, "
+        "and tweedie amounts that are often 0",
     )
 
     def traits(self) -> Traits:
         library()  # So that a study is refused, or a default avoids it, before any fit.
         memorises = self.size * self.rate >= 10
-        return Traits(output="probabilities", memorises=memorises, codes=True, gaps=True)
+        return Traits(
+            output="probabilities",
+            memorises=memorises,
+            codes=True,
+            gaps=True,
+            log_link=self.objective in ("poisson", "tweedie"),
+        )
 
     @classmethod
     def default_grid(cls, data: DataShape) -> str:
@@ -92,7 +101,18 @@ class LightGbm(GridFamily):
 
     @classmethod
     def fit_grid(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
-        rows, target = TargetUnits.standardise(rows)
+        return fit_groups(
+            grid, lambda each: each.traits().log_link, lambda alike: cls._fit_on_link(alike, rows)
+        )
+
+    @classmethod
+    def _fit_on_link(cls, grid: Sequence[Self], rows: Rows) -> GridModel:
+        """These candidates all fit the mean, or all its logarithm, so they share a target."""
+        if log_link := grid[0].traits().log_link and not rows.classes:
+            rows, mean = relative_to_mean(rows)
+            target = TargetUnits(scale=mean)
+        else:
+            rows, target = TargetUnits.standardise(rows)
         labels, seen = renumbered(rows)
         scaling = _clear_of_zero(rows)
         x = _moved(rows.x, scaling)
@@ -110,7 +130,7 @@ class LightGbm(GridFamily):
             if x.size > _MOST_CELLS_HELD:
                 booster = copy.copy(booster)
             stages = [sizes.index(each.size) for each in alike]
-            return _Rounds(booster, ends, stages, scaling, seen, rows.classes, target)
+            return _Rounds(booster, ends, stages, scaling, seen, rows.classes, target, log_link)
 
         return fit_groups(grid, lambda each: replace(each, size=1), fit)
 
@@ -119,6 +139,8 @@ class LightGbm(GridFamily):
             return {"objective": "binary" if classes_seen == 2 else "multiclass"}
         if self.objective == "squared":
             return {"objective": "regression"}
+        if self.objective != "huber":
+            return {"objective": self.objective}
         # Errors beyond the target's median absolute deviation count as if they were just that.
         deviation = np.median(np.abs(rows.y - np.median(rows.y)))
         return {"objective": "huber", "alpha": float(deviation) or 1.0}
@@ -217,6 +239,7 @@ class _Rounds(GridModel):
     seen: Ints
     classes: int
     target: TargetUnits
+    log_link: bool = False
 
     def predict(self, x: Floats) -> Floats:
         x, outputs = np.ascontiguousarray(_moved(x, self.scaling)), _outputs(len(self.seen))
@@ -229,4 +252,4 @@ class _Rounds(GridModel):
     def _read(self, total: Floats) -> Floats:
         if self.classes:
             return probabilities(total, self.seen, self.classes)
-        return self.target.restore(total[:, 0])
+        return self.target.restore(exponential(total[:, 0]) if self.log_link else total[:, 0])

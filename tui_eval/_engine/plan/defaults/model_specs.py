@@ -16,6 +16,8 @@ _MOST_LEVELS_TO_SPLIT = 255
 """With more levels than this, LightGBM's own splits of a category overfit."""
 _MOST_TREES = 4_000
 """The most trees in one boosted model. It grows a tree for each class in each round."""
+_MOST_POISSON_WORK = 2e9
+"""The products in one Newton step, of which a grid takes about thirty."""
 _SPLINE_BASIS, _MOST_SPLINE_TERMS, _MOST_SPLINE_CELLS = 8, 1_000, 20_000_000
 
 
@@ -36,6 +38,16 @@ class ModelSpecs:
         return self.on_matrix(
             "logistic" if self.shape.rows < SMALL else "logistic c=log(1e-3,10,5)"
         )
+
+    def poisson(self) -> str:
+        shape = self.shape
+        columns = shape.numbers + sum(min(each, _MOST_LEVELS_AS_COLUMNS) for each in shape.levels)
+        is_cheap = shape.rows * columns * min(columns, shape.rows) <= _MOST_POISSON_WORK
+        return self.on_matrix("poisson") if shape.is_count and is_cheap else ""
+
+    def for_counts(self, boosted: str, objective: str) -> str:
+        """A boosted model's spec, under a loss for counts or for amounts that are often 0."""
+        return f"{boosted} objective={objective}" * (self.shape.is_count and self.has_lightgbm)
 
     def spline(self) -> str:
         shape = self.shape

@@ -21,7 +21,7 @@ class Portfolio:
 
     def rounds(self) -> list[list[str]]:
         """The specs of each round."""
-        stages = [self._first(), self._second()]
+        stages = [self._first(), self._for_counts(), self._second()]
         if self.effort != "quick":
             stages += [self._smooth(), self._varied_trees(), self._deep_trees()]
         if self.effort == "thorough":
@@ -45,6 +45,15 @@ class Portfolio:
         is_large = self.shape.rows >= LARGE
         trees = self._models.boosted(48, leaves=31, rate=0.2) if is_large else self._shallow()
         yield from (trees, self._models.with_trend(trees))
+
+    def _for_counts(self) -> Iterator[str]:
+        shape, models = self.shape, self._models
+        yield models.poisson()
+        if shape.rows < MEDIUM:
+            trees = models.boosted(400, leaves=6, least=10, columns=0.8)
+        else:
+            trees = models.boosted(400 if shape.rows < LARGE else 100, leaves=16, columns=0.8)
+        yield from (models.for_counts(trees, loss) for loss in ("poisson", "tweedie"))
 
     def _second(self) -> Iterator[str]:
         shape, models = self.shape, self._models

@@ -10,6 +10,7 @@ from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.support.arrays import Floats
 
 _LEAST_SKEWNESS = 0.5
+_MANY_ZEROS, _SMALL_COUNT = 0.2, 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class TableShape:
     classes: int = 0
     is_skewed: bool = False
     """The target is positive with a long right tail, which its logarithm shortens."""
+    is_count: bool = False
+    """The target is a count, or an amount that is often 0."""
 
     @classmethod
     def of(cls, dataset: Dataset, *, in_time_order: bool = False) -> TableShape:
@@ -46,6 +49,7 @@ class TableShape:
             has_seasons=bool(dataset.columns.is_date[is_time].any() or has_fractions),
             classes=len(dataset.classes),
             is_skewed=not dataset.classes and _is_skewed(dataset.y_to_fit),
+            is_count=dataset.framing.is_count or (not dataset.classes and _is_count(dataset.y)),
         )
 
     @property
@@ -56,6 +60,15 @@ class TableShape:
     def outputs(self) -> int:
         """How many functions a model fits: one, or one for each of more than two classes."""
         return self.classes if self.classes > 2 else 1
+
+
+def _is_count(y: Floats) -> bool:
+    """Many zeros, or whole numbers that start low and have a long right tail, unlike a rating."""
+    if not 0 <= y.min() <= _SMALL_COUNT or y.min() == y.max():
+        return False
+    if np.mean(y == 0) >= _MANY_ZEROS:
+        return True
+    return not (y % 1).any() and _skewness(y / y.max()) > _LEAST_SKEWNESS
 
 
 def _is_skewed(y: Floats) -> bool:

@@ -11,7 +11,7 @@ from tui_eval._data.profile import ColumnProfile
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session
-from tui_eval._tui.tabs.data.roles import ROLES, with_role
+from tui_eval._tui.tabs.data.roles import ROLES, ROLES_OF_ROWS, with_role
 from tui_eval._tui.text import fit
 from tui_eval._tui.widgets.lines import Lines
 
@@ -81,13 +81,7 @@ class ColumnList(Lines):
         name, study = self._columns[self.cursor].name, self._state.study
         if name == study.target and role not in ("target", "category", "number", "subgroups"):
             self.notify("That is the target. First press t on another column.")
-        elif self._features == (name,) and role in (
-            "leave out",
-            "group",
-            "time",
-            "weight",
-            "prediction",
-        ):
+        elif self._features == (name,) and role in ("leave out", "prediction", *ROLES_OF_ROWS):
             self.notify("That is the last feature. First add another.")
         else:
             # Named as a feature, a category of very many levels would become 0/1 columns.

@@ -1,6 +1,7 @@
 """How a study changes when a column is given a role."""
 
 from dataclasses import replace
+from typing import Any
 
 from tui_eval._core.study.study import Study
 
@@ -14,9 +15,13 @@ ROLES = {
     "group": "Rows that share its value stay on one side of each split",
     "time": "It orders the rows, so that no model trains on the future",
     "weight": "It says how much each row counts, as a survey's weights do",
+    "exposure": "The target is a count over this much time or size",
+    "event": "The target is a time of follow-up, and this says whether it ended in the event",
     "prediction": "It holds a score or a forecast, for the winner to beat",
     "subgroups": "Also score the winner on each of its levels. Again to undo",
 }
+ROLES_OF_ROWS = ("group", "time", "weight", "exposure", "event")
+"""Each is the field of `Study` that names its one column."""
 
 
 def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> Study:
@@ -35,10 +40,12 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
         features=_without(study.features, name),
         drop=_without(study.drop, name),
         predictions=_without(study.predictions, name),
-        group=None if study.group == name else study.group,
-        time=None if study.time == name else study.time,
-        weight=None if study.weight == name else study.weight,
+        **_freed(study, name),
     )
+    if role in ROLES_OF_ROWS:
+        given: dict[str, Any] = {role: name}
+        keeps_its_codes = role == "event" and role in _freed(study, name)
+        return study if keeps_its_codes else replace(freed, **given)
     match role:
         case "target":
             return replace(
@@ -46,7 +53,7 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
             )
         case "prediction":
             return replace(freed, predictions=(*freed.predictions, name))
-        case _ if study.score_only and role not in ("group", "time", "weight"):
+        case _ if study.score_only:
             return freed
         case "only feature":
             return replace(freed, features=(name,), drop=())
@@ -57,12 +64,14 @@ def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> 
             return replace(freed, features=(*(freed.features or features), name))
         case "leave out" if not freed.features:
             return replace(freed, drop=(*freed.drop, name))
-        case "group":
-            return replace(freed, group=name)
-        case "time":
-            return replace(freed, time=name)
-        case "weight":
-            return replace(freed, weight=name)
+    return freed
+
+
+def _freed(study: Study, name: str) -> dict[str, Any]:
+    """The fields that go back to their defaults when the column loses its role."""
+    freed = dict.fromkeys(role for role in ROLES_OF_ROWS if getattr(study, role) == name)
+    if "event" in freed or (study.event or "").rpartition("=")[0] == name:
+        return {**freed, "event": None, "within": None, "competing": ()}
     return freed
 
 

@@ -33,7 +33,7 @@ class Hyperplanes(LinearGrid):
         return Facts(dof=float(self.dof[candidate]))
 
     def coefficients(self, candidate: int) -> tuple[Floats, Floats]:
-        return _in_own_units(self.scaling, np.array([self.mean]), self.slopes[[candidate]])
+        return in_own_units(self.scaling, np.array([self.mean]), self.slopes[[candidate]])
 
 
 @saved_as("softmaxes")
@@ -63,10 +63,10 @@ class Softmaxes(LinearGrid):
             self.intercepts[candidate],
             self.slopes[candidate],
         )
-        return _in_own_units(self.scaling, intercepts, slopes)
+        return in_own_units(self.scaling, intercepts, slopes)
 
 
-def _in_own_units(scaling: Scaling, intercepts: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+def in_own_units(scaling: Scaling, intercepts: Floats, slopes: Floats) -> tuple[Floats, Floats]:
     origin = scaling.apply(np.zeros((1, slopes.shape[1])))[0]
     return intercepts + slopes @ origin, slopes / scaling.scale
 

@@ -1,0 +1,1 @@
+"""The risk of an event by a time, from rows that were not all followed that long."""
