@@ -56,7 +56,13 @@ class OpenRun:
             with contextlib.closing(SqliteJournal(path, self.tell)) as journal:
                 self.folder.begin(_study_file(self.plan, self.folder))
                 result = answer(
-                    self.plan, compute, self.tell, journal=journal, on_event=listen, cancel=cancel
+                    self.plan,
+                    compute,
+                    self.tell,
+                    journal=journal,
+                    needs_model=True,
+                    on_event=listen,
+                    cancel=cancel,
                 )
         if reused:
             self.tell(f"Fits reused from the journal: {reused:,}.")

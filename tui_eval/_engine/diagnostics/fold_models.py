@@ -10,7 +10,8 @@ from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.splitting.resamplings import KFold
 from tui_eval._core.support.arrays import Ints
 from tui_eval._core.support.seeds import derive_rng
-from tui_eval._engine.final.refit import fit_on, refit
+from tui_eval._engine.execution.scheduler import Scheduler
+from tui_eval._engine.final.refit import TrainingPart, fit_on, refit
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.draw_splits import draw_split_sets, draw_splits
 from tui_eval._engine.resampling.set_aside import set_aside
@@ -22,15 +23,21 @@ _MOST_FOLDS = 30
 
 
 class FoldModels:
-    """The winner as fitted for each fold. Each is fitted when first needed, and then kept."""
+    """The winner as fitted for each fold. They are fitted when first needed, and then kept."""
 
-    def __init__(self, plan: Plan, row: CandidateResult, held_out: PredictionSet) -> None:
-        self._plan, self._row = plan, row
+    def __init__(
+        self,
+        plan: Plan,
+        row: CandidateResult,
+        held_out: PredictionSet,
+        scheduler: Scheduler | None = None,
+    ) -> None:
+        self._plan, self._row, self._scheduler = plan, row, scheduler
         self._models: dict[int, FittedWinner] = {}
         self.folds = held_out.folds
         """Which model may predict each held-out row."""
         if held_out.source == "test":
-            self._models[0] = refit(plan, row)
+            self._models[0] = refit(plan, row, scheduler)
             return
         self._subset, self._split_set = _held_out_splits(plan)
         tested = self._split_set.tested_rows[self._split_set.repeats[0]]
@@ -46,14 +53,19 @@ class FoldModels:
 
     def __getitem__(self, fold: int) -> FittedWinner:
         if fold not in self._models:
-            dataset, split_set = self._subset.dataset, self._split_set
-            first, *merged = np.unique(self._splits[self.folds == fold]).tolist()
-            counts = split_set.splits[first].counts(len(dataset))
-            for split in merged:
-                counts = np.minimum(counts, split_set.splits[split].counts(len(dataset)))
-            seed = split_set.seed + first
-            self._models[fold] = fit_on(self._plan, self._row, dataset, counts, seed)
+            # Whoever asks for one fold asks for the others next, and workers can share those.
+            folds = np.unique(self.folds).tolist()
+            models = fit_on(self._plan, self._row, [*map(self._part, folds)], self._scheduler)
+            self._models = dict(zip(folds, models, strict=True))
         return self._models[fold]
+
+    def _part(self, fold: int) -> TrainingPart:
+        rows, split_set = len(self._subset.dataset), self._split_set
+        first, *merged = np.unique(self._splits[self.folds == fold]).tolist()
+        counts = split_set.splits[first].counts(rows)
+        for split in merged:
+            counts = np.minimum(counts, split_set.splits[split].counts(rows))
+        return TrainingPart(self._subset, counts, split_set.seed + first)
 
 
 def _held_out_splits(plan: Plan) -> tuple[RowSubset, SplitSet]:

@@ -11,27 +11,33 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.data.preprocessing import prepare
 from tui_eval._core.kinds.family import has_route
-from tui_eval._core.models.fitting import FittedGrid, conform, encoding_for, fit_models
+from tui_eval._core.models.fitting import FittedGrid, conform, encoding_for, fit_model, fit_models
 from tui_eval._core.results.journal import Record
 from tui_eval._core.splitting.block import Block
 from tui_eval._core.splitting.splits import Split
 from tui_eval._core.support.arrays import Floats, chunks
 from tui_eval._core.support.capture import captured
 from tui_eval._core.support.errors import describe
+from tui_eval._core.support.pickling import dumps
 from tui_eval._engine.execution.aggregation import Aggregator
-from tui_eval._engine.execution.job import PREDICTIONS, Failure, Job, Outcome
+from tui_eval._engine.execution.job import PREDICTIONS, Failure, Job, ModelJob, Outcome
 
 EXTRA = "extra:"
 NOT_FINITE = Failure("predicted NaN or an infinite value")
 
 
-def fit_predict(dataset: Dataset, job: Job, on_fit: Callable[[], None] = lambda: None) -> Outcome:
+def fit_predict(
+    dataset: Dataset, job: Job | ModelJob, on_fit: Callable[[], None] = lambda: None
+) -> Outcome:
     """Never raises for a plugin's fault. `on_fit` is called as each fit starts."""
     started = time.perf_counter()
     if job.rows is not None:
         dataset = dataset.take(job.rows)
     with captured() as call:
-        if job.splits is None:
+        if isinstance(job, ModelJob):
+            rows, _ = prepare(dataset, job.counts, job.seed, job.encoding, for_new_rows=True)
+            outcome = Outcome(results=(), model=dumps(fit_model(job.family, rows)))
+        elif job.splits is None:
             outcome = Outcome(results=_fit_all_rows(dataset, job, on_fit))
         else:
             outcome = _fit_splits(dataset, job, job.splits, on_fit)

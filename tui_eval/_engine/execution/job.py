@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from tui_eval._core.data.preprocessing import Encoding
 from tui_eval._core.kinds.evaluator import Evaluator, Part
 from tui_eval._core.kinds.family import Family
 from tui_eval._core.kinds.metric import Metric
@@ -62,6 +63,18 @@ class Job:
     """Use none of the faster routes."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModelJob:
+    """One family to fit on one training part, where the model itself is wanted."""
+
+    rows: Ints | None
+    counts: Ints
+    """How often each of those rows occurs in the training part."""
+    seed: int
+    encoding: Encoding
+    family: Family
+
+
 @dataclass(frozen=True)
 class Failure:
     reason: str
@@ -72,6 +85,8 @@ class Failure:
 class Outcome:
     results: Sequence[Record | Failure] | Failure
     """One for each candidate, or one failure for the job as a whole."""
+    model: bytes | None = None
+    """What a `ModelJob` fitted, pickled."""
     seconds: float = 0.0
     printed: str = ""
     """What the family printed."""

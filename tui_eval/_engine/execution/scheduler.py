@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -17,16 +16,14 @@ from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import Cancelled
 from tui_eval._engine.eta import Eta
 from tui_eval._engine.execution.batching import Task, has_fast_route
-from tui_eval._engine.execution.job import Failure, Outcome
-from tui_eval._engine.execution.workers import Workers
+from tui_eval._engine.execution.dispatch import Attempt, Dispatcher
+from tui_eval._engine.execution.job import Failure, ModelJob, Outcome
 from tui_eval._engine.execution.workers.choice import open_workers
 from tui_eval._engine.execution.workers.threads import one_thread
 from tui_eval._engine.notices import Notices
 from tui_eval._engine.plan.plan import Candidate, Plan
 from tui_eval._engine.plan.size_limits import fits_by_grid
 from tui_eval._engine.progress import ProgressReporter
-
-_POLL_SECONDS = 0.1
 
 
 class Recipient(Protocol):
@@ -41,7 +38,7 @@ class Recipient(Protocol):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scheduler:
-    workers: Workers
+    dispatcher: Dispatcher
     journal: Journal | None
     eta: Eta
     notices: Notices
@@ -53,27 +50,54 @@ class Scheduler:
 
         The grid that has had the least time goes next, so cheap grids finish first.
         """
-        queues: dict[int, deque[Task]] = {}
+        queues: dict[int, deque[Task]] = defaultdict(deque)
+        awaited: dict[Attempt, Task] = {}
+        dispatcher, spent = self.dispatcher, Counter[int]()
         for task in tasks:
             self.check_cancelled()
             if missing := self._not_in_journal(task, recipient):
-                queues.setdefault(task.grid, deque()).append(missing)
-        spent = Counter[int]()
-        running: dict[Future[Outcome], Task] = {}
-        while any(queues.values()) or running:
+                if early := dispatcher.claim(missing):
+                    awaited[early] = missing
+                else:
+                    queues[task.grid].append(missing)
+        while any(queues.values()) or awaited:
             self.check_cancelled()
-            while any(queues.values()) and len(running) < self.workers.capacity():
+            while any(queues.values()) and dispatcher.has_room():
                 waiting = (grid for grid, queue in queues.items() if queue)
                 task = queues[min(waiting, key=spent.__getitem__)].popleft()
                 if recipient.still_needs(task):
-                    running[self.workers.submit(task.job())] = task
+                    awaited[dispatcher.start(task.job(), task.candidates)] = task
                 else:
                     self.eta.count(task.grid, len(task.candidates) * len(task.block))
-            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                task, outcome = running.pop(future), self.workers.outcome(future)
-                spent[task.grid] += round(outcome.seconds * 1e6)
-                queues[task.grid].extendleft(reversed(self._settle(task, outcome, recipient)))
-            self.progress.report(self.workers.capacity())
+            if not any(attempt.outcome for attempt in awaited):
+                dispatcher.fill()
+                dispatcher.wait()
+            for attempt in [each for each in awaited if each.outcome]:
+                task = awaited.pop(attempt)
+                if outcome := attempt.outcome_for(task.candidates):
+                    spent[task.grid] += round(outcome.seconds * 1e6)
+                    queues[task.grid].extendleft(reversed(self._settle(task, outcome, recipient)))
+                else:
+                    queues[task.grid].appendleft(task)
+            self.progress.report(dispatcher.workers.capacity())
+
+    def expect(self, tasks: Iterable[Task], is_standing: Callable[[Candidate], bool]) -> None:
+        """Lets idle workers start on tasks that `complete` will probably be given."""
+        journal = self.journal
+        new = (task for task in tasks if journal is None or not journal.read(task.journal_keys()))
+        self.dispatcher.expect(new, is_standing)
+
+    def outcomes(self, jobs: Iterable[ModelJob]) -> list[Outcome]:
+        """Runs jobs that no journal keeps, in their order."""
+        dispatcher, waiting = self.dispatcher, deque(jobs)
+        attempts: list[Attempt] = []
+        while waiting or not all(attempt.outcome for attempt in attempts):
+            self.check_cancelled()
+            while waiting and dispatcher.has_room():
+                attempts.append(dispatcher.start(waiting.popleft()))
+            dispatcher.wait()
+            self.progress.report(dispatcher.workers.capacity())
+        return [attempt.outcome for attempt in attempts if attempt.outcome]
 
     def check_cancelled(self) -> None:
         if self.cancel():
@@ -136,7 +160,7 @@ def open_scheduler(
         contextlib.closing(open_workers(plan, compute, eta)) as workers,
     ):
         yield Scheduler(
-            workers=workers,
+            dispatcher=Dispatcher(workers),
             journal=journal,
             eta=eta,
             notices=Notices(plan.metrics.values(), debug=compute.debug),

@@ -85,13 +85,16 @@ class Benchmark:
         self, scheduler: Scheduler, candidates: Sequence[Candidate], splits: range
     ) -> None:
         """Fits the candidates on some splits of the evaluator that selects."""
+        scheduler.complete(self.tasks_on(candidates, splits), self)
+
+    def tasks_on(self, candidates: Sequence[Candidate], splits: range) -> Iterator[Task]:
+        """What the candidates lack of some splits of the evaluator that selects."""
         lacking = (c for c in candidates if self.splits_done(c, self.selecting) < splits.stop)
-        tasks = (
-            task
-            for group in fit_groups(lacking)
-            for task in split_tasks(self.subset, group, self.selecting, Outputs(), {}, splits)
-        )
-        scheduler.complete(tasks, self)
+        for group in fit_groups(lacking):
+            yield from split_tasks(self.subset, group, self.selecting, Outputs(), {}, splits)
+
+    def is_standing(self, candidate: Candidate) -> bool:
+        return not self.has_failed(candidate) and candidate not in self.dropped
 
     def tune_thresholds(self, candidates: Iterable[Candidate]) -> None:
         if (sensitivity := self.plan.threshold.sensitivity) is not None:
@@ -166,7 +169,7 @@ class Benchmark:
         """The candidates that neither failed nor were dropped, in batches to score at once."""
         alike: dict[tuple[Any, ...], list[Candidate]] = defaultdict(list)
         for each in candidates:
-            if not self.has_failed(each) and each not in self.dropped:
+            if self.is_standing(each):
                 done = split_set and self.splits_done(each, split_set)
                 key = (
                     done,

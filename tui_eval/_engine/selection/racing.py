@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tui_eval._core.kinds.search import Interim
 from tui_eval._core.scores.weights import effective_size
 from tui_eval._core.support.arrays import Floats, read_only
 from tui_eval._core.support.errors import NotApplicable
+from tui_eval._engine.execution.batching import Task
 from tui_eval._engine.execution.scheduler import Scheduler
 from tui_eval._engine.plan.plan import Candidate
 from tui_eval._engine.scoring.benchmark import Benchmark
@@ -27,8 +29,9 @@ def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
     step = math.ceil(len(splits) / _MOST_STAGES)
     entrants = [each for each in benchmark.plan.candidates if each.combiner is None]
     standing = [c for c in entrants if c.round <= number and c not in benchmark.dropped]
-    for start in splits[::step]:
-        stage = splits[start : start + step]
+    stages = [splits[start : start + step] for start in splits[::step]]
+    for stage in stages:
+        scheduler.expect(_expected(benchmark, stages, number, stage), benchmark.is_standing)
         benchmark.fit_splits(scheduler, standing, stage)
         standing = [each for each in standing if not benchmark.has_failed(each)]
         if stage.stop == len(splits) or all(each.round < number for each in standing):
@@ -40,6 +43,26 @@ def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
                 benchmark.dropped.add(loser)
                 benchmark.changed.add(loser)
                 scheduler.eta.count(loser.grid, len(splits) - stage.stop)
+
+
+def _expected(
+    benchmark: Benchmark, stages: Sequence[range], number: int, current: range
+) -> Iterator[Task]:
+    """The tasks that follow the current stage if nobody is dropped, the surest first.
+
+    A round's first stage is sure to be needed, and each further one less so. Later models cost
+    more, so they go first and leave short jobs for the end, unless time may run out before them.
+    """
+    plan = benchmark.plan
+    standing = [c for c in plan.candidates if c.combiner is None and benchmark.is_standing(c)]
+    own = [each for each in standing if each.round == number]
+    later = [list(grid) for _, grid in groupby(standing, lambda each: each.grid)]
+    later = [grid for grid in later if grid[0].round > number]
+    for stage in stages:
+        if stage.start > current.start:
+            yield from benchmark.tasks_on(own, stage)
+        for grid in later if plan.study.time_limit else reversed(later):
+            yield from benchmark.tasks_on(grid, stage)
 
 
 def _losers(benchmark: Benchmark, standing: Sequence[Candidate], splits: int) -> list[Candidate]:

@@ -31,6 +31,7 @@ def fit_rounds(benchmark: Benchmark, scheduler: Scheduler, seconds: float | None
         except Cancelled:
             if own is scheduler or scheduler.cancel():
                 raise
-            scheduler.workers.abandon()
+            scheduler.dispatcher.abandon()
             benchmark.cut_to(sum(candidate.round < number for candidate in plan.candidates))
-            return
+            break
+    scheduler.dispatcher.expect_nothing()

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 from tui_eval._core.support.errors import describe
 from tui_eval._core.support.pickling import dumps
-from tui_eval._engine.execution.job import Failure, Job, Outcome
+from tui_eval._engine.execution.job import Failure, Job, ModelJob, Outcome
 
 
 class Workers(ABC):
@@ -15,15 +15,15 @@ class Workers(ABC):
         """How many jobs may be under way at once."""
 
     @abstractmethod
-    def submit(self, job: Job) -> Future[Outcome]: ...
+    def submit(self, job: Job | ModelJob) -> Future[Outcome]: ...
 
     @abstractmethod
     def outcome(self, finished: Future[Outcome]) -> Outcome:
         """The outcome of a finished job. If its worker died, that is returned as a failure."""
 
     @abstractmethod
-    def abandon(self) -> None:
-        """Gives up the jobs under way. Further jobs may follow."""
+    def abandon(self, unfinished: Future[Outcome]) -> None:
+        """Gives up a job, and ends it where that can be done."""
 
     @abstractmethod
     def close(self) -> None:
@@ -36,7 +36,7 @@ def completed(outcome: Outcome) -> Future[Outcome]:
     return future
 
 
-def send_pickled(job: Job, send: Callable[[bytes], Future[Outcome]]) -> Future[Outcome]:
+def send_pickled(job: Job | ModelJob, send: Callable[[bytes], Future[Outcome]]) -> Future[Outcome]:
     """Pickles the job first, so that it can pass through processes that lack its plugin."""
     try:
         pickled = dumps(job)

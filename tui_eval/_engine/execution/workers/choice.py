@@ -10,6 +10,8 @@ from tui_eval._engine.plan.plan import Plan
 
 # A worker takes a few seconds to start and import its libraries.
 _SECONDS_THAT_REPAY_WORKERS = 6.0
+# From here on, the rounds of a default run always take longer than that.
+_ROWS_THAT_REPAY_WORKERS = 2_000
 # A worker's memory: its libraries, and three copies of the data (the dataset, a training part, and
 # that part as the family prepares it).
 _BYTES_OF_A_WORKER, _COPIES_OF_THE_DATA = 250 * 2**20, 3
@@ -20,12 +22,16 @@ def open_workers(plan: Plan, compute: Compute, eta: Eta) -> Workers:
     if compute.cluster is not None:
         return _open_cluster(plan, compute.cluster)
     jobs = job_count(compute, plan.dataset.x.nbytes)
+    is_long = plan.round_count > 2 and len(plan.dataset) >= _ROWS_THAT_REPAY_WORKERS
+    is_worth_it = compute.jobs is not None or is_long
     # Only a separate process can be stopped, or can crash, without ending the run.
     is_limited = plan.study.time_limit is not None and plan.round_count > 1
-    at_once = is_limited or timeout is not None or (compute.jobs is not None and jobs > 1)
+    at_once = is_limited or timeout is not None or (jobs > 1 and is_worth_it)
 
     def repays() -> bool:
-        return at_once or (jobs > 1 and eta.known_seconds_left() > _SECONDS_THAT_REPAY_WORKERS)
+        # Each later round is taken to cost no less than the one that has been timed.
+        seconds = eta.known_seconds_left() * plan.round_count
+        return at_once or (jobs > 1 and seconds > _SECONDS_THAT_REPAY_WORKERS)
 
     return LocalWorkers(plan.dataset, jobs, timeout, repays)
 

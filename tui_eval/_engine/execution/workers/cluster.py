@@ -18,7 +18,7 @@ import distributed
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._engine.execution.fit_predict import fit_predict
-from tui_eval._engine.execution.job import Failure, Job, Outcome
+from tui_eval._engine.execution.job import Failure, Job, ModelJob, Outcome
 from tui_eval._engine.execution.workers import Workers, send_pickled
 from tui_eval._engine.execution.workers.local import LocalWorkers
 from tui_eval._engine.execution.workers.threads import one_thread
@@ -110,7 +110,7 @@ class ClusterWorkers(Workers):
                 raise RunFailed("The cluster has no worker left. Start one, and run again.")
         return max(self._threads, 1)
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Job | ModelJob) -> Future[Outcome]:
         if self._client.status != "running":
             raise _lost()
         return send_pickled(job, lambda sent: self._executor.submit(_work, self._name, sent))
@@ -128,10 +128,9 @@ class ClusterWorkers(Workers):
             "need the same versions of tui-eval and of its plugins."
         )
 
-    def abandon(self) -> None:
+    def abandon(self, unfinished: Future[Outcome]) -> None:
         """A fit that has begun runs to its end, as only ending its worker would stop it."""
-        self._executor.shutdown(wait=False)
-        self._executor = self._client.get_executor(pure=False)
+        unfinished.cancel()
 
     def close(self) -> None:
         if self._client.status == "running":

@@ -8,13 +8,13 @@ import re
 import signal
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any
 
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.support.errors import describe
 from tui_eval._engine.execution.fit_predict import fit_predict
-from tui_eval._engine.execution.job import Failure, Job, Outcome
+from tui_eval._engine.execution.job import Failure, Job, ModelJob, Outcome
 from tui_eval._engine.execution.workers import Workers, completed, send_pickled, worker_process
 from tui_eval._engine.execution.workers.threads import ONE_THREAD, environment
 
@@ -36,25 +36,34 @@ class LocalWorkers(Workers):
         self._started = False
         self._idle: list[Any] = []
         self._busy: dict[Future[Outcome], Any] = {}
+        # A pool's first job blocks until its process has imported all and read the data, so
+        # threads send those. They stay until the end, as Linux kills a worker with its thread.
+        self._starters = ThreadPoolExecutor(jobs)
 
     def capacity(self) -> int:
         self._started = self._started or self._repays()
         return self._jobs if self._started else 1
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Job | ModelJob) -> Future[Outcome]:
         if not self._started:
             return completed(fit_predict(self._dataset, job))
         return send_pickled(job, self.send)
 
     def send(self, pickled_job: bytes) -> Future[Outcome]:
         """Gives it to an idle worker process, or to a new one."""
-        try:
-            with contextlib.nullcontext() if self._idle else _starting():
-                pool = self._idle.pop() if self._idle else self._start()
+        if self._idle:
+            pool = self._idle.pop()
+            try:
                 future: Future[Outcome] = pool.submit(worker_process.work, pickled_job)
-        except BrokenExecutor:
-            # It was killed while idle, through no fault of this job.
-            return self.send(pickled_job)
+            except BrokenExecutor:
+                # It was killed while idle, through no fault of this job.
+                return self.send(pickled_job)
+        else:
+            with _starting():
+                pool = self._start()
+                future = self._starters.submit(
+                    lambda: pool.submit(worker_process.work, pickled_job).result()
+                )
         self._busy[future] = pool
         return future
 
@@ -68,14 +77,14 @@ class LocalWorkers(Workers):
             self._idle.append(pool)
         return finished.result()
 
-    def abandon(self) -> None:
-        while self._busy:
-            self._busy.popitem()[1].shutdown(kill_workers=True)
+    def abandon(self, unfinished: Future[Outcome]) -> None:
+        if pool := self._busy.pop(unfinished, None):
+            pool.shutdown(kill_workers=True)
 
     def close(self) -> None:
-        self.abandon()
-        for pool in self._idle:
+        for pool in (*self._idle, *self._busy.values()):
             pool.shutdown(kill_workers=True)
+        self._starters.shutdown()
 
     def _start(self) -> Any:
         from loky import ProcessPoolExecutor
