@@ -80,3 +80,14 @@ def test_a_misspelt_option_gets_a_suggestion(frame):
 def test_the_public_names_stay():
     names = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run", "score"]
     assert [getattr(tui_eval, name).__name__ for name in tui_eval.__all__] == names
+
+
+def test_one_row_is_predicted_as_in_a_file_whatever_its_labels_look_like(frame, tmp_path):
+    labels = dict(zip(frame.town.dropna().unique(), ["007", "1 Jan 2020", "B2", "x"], strict=False))
+    frame = frame.assign(town=frame.town.map(labels))
+    options = {"features": ["area", "town"], "models": "lightgbm size=70 min-leaf=2", "jobs": 1}
+    winner = tui_eval.run(frame, target="price", evaluators="kfold folds=2", **options).winner
+    new = frame.drop_duplicates("town")
+    new.to_csv(tmp_path / "new.csv", index=False)
+    alone = [winner.predict(new.iloc[[row]]).item() for row in range(len(new))]
+    assert alone == pytest.approx(list(winner.predict(tmp_path / "new.csv")), rel=1e-12)

@@ -178,7 +178,10 @@ class Winner:
     ) -> pd.DataFrame:
         table, index = None, None
         if isinstance(data, pd.DataFrame):
-            table, index = table_from_frame(data, predicting.reading_for(self._model)), data.index
+            features = self._model.question.columns_read(self._model.winner.features)
+            categories = {feature.name for feature in features if feature.levels is not None}
+            reading, index = predicting.reading_for(self._model), data.index
+            table = table_from_frame(data, reading, categories=categories)
         elif data is not None:
             table = predicting.read_new_rows(self._model, fspath(data))
         predicted = predicting.predict_table(self._model, table, coverage=coverage)

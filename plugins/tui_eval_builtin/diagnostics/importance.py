@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -26,6 +26,9 @@ _JACKKNIFE_PARTS = 50
 _CORRELATED = 0.8
 _COMMON_LEVEL = 0.05
 _MOST_PAIRS = 5
+_MOST_SEARCHED = 1_000
+"""Looking for a partner of every column would take time in the square of their number."""
+_CELLS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +63,8 @@ class Importance(Diagnostic):
                 f"These columns correlate by {_CORRELATED} or more, so each may hide the other's "
                 f"importance: {'; '.join(pairs[:_MOST_PAIRS])}{more}."
             )
+        if len(ranked) > _MOST_SEARCHED:
+            notes.append(f"Correlations were sought for the first {_MOST_SEARCHED:,} columns only.")
         table: list[dict[str, Cell]] = [
             {"column": variable.name, "value": e.value, "low": e.low, "high": e.high}
             for variable, e in ranked
@@ -88,21 +93,29 @@ def ranked_columns(
     weights = [predictions.weighted(kept * kept[:, order]) for order in orders]
     unchanged = context.predict(rows, {})
 
-    def scores(by_shuffle: Iterable[Floats]) -> Floats:
-        """On all rows and then without each part, averaged over the shuffles."""
-        each = (replace(unchanged, values=values) for values in by_shuffle)
+    repeated, donors = np.tile(rows, shuffles), rows[np.concatenate(orders)]
+
+    def scores(values: Floats) -> Floats:
+        """(columns, 1 + parts): on all rows and then without each part, averaged over shuffles."""
+        each = (replace(unchanged, values=own[:, None]) for own in np.split(values, shuffles, 1))
         return np.asarray(np.mean(list(map(metric.scores, each, weights)), axis=0))
 
-    before, ranked = scores([unchanged.values] * shuffles), []
-    if np.isnan(before[0]):
+    same = np.concatenate([unchanged.values] * shuffles)
+    before, freedom, ranked = scores(same[None]), len(kept) - 2, []
+    if np.isnan(before[0, 0]):
         raise NotApplicable(f"The winner's {name} is undefined on these rows.")
-    for variable in context.features:
-        changes = {variable.name: variable.values[rows[np.concatenate(orders)]]}
-        after = scores(np.split(context.predict(np.tile(rows, shuffles), changes).values, shuffles))
-        value, *without = before - after if metric.higher_is_better else after - before
-        freedom = len(without) - 1
-        error = length(without - np.mean(without)) * (freedom / len(without)) ** 0.5
-        ranked.append((variable, with_t_interval(value, error, freedom, context.confidence)))
+    for some in chunks(len(context.features), len(kept) * unchanged.values.size, _CELLS_AT_ONCE):
+        variables = context.features[some]
+        values = np.stack(
+            [context.predict(repeated, {v.name: v.values[donors]}).values for v in variables]
+        )
+        after = scores(values)
+        # A column that moves no prediction gets exactly 0, and no rounding error.
+        after[(values == same).reshape(len(values), -1).all(axis=1)] = before
+        worsening = before - after if metric.higher_is_better else after - before
+        for variable, own in zip(variables, worsening, strict=True):
+            error = length(own[1:] - own[1:].mean()) * (freedom / (freedom + 1)) ** 0.5
+            ranked.append((variable, with_t_interval(own[0], error, freedom, context.confidence)))
     return sorted(ranked, key=lambda each: -np.nan_to_num(each[1].value or 0.0))
 
 
@@ -132,13 +145,13 @@ def _jackknife_weights(context: DiagnosticContext, rows: Ints, rng: np.random.Ge
 
 
 def _correlated(variables: Sequence[Variable]) -> dict[str, str]:
-    """For each column that is closely correlated with another, the closest."""
+    """For each of the first columns that is closely correlated with any other, the closest."""
     encoded = [(place, z) for place, v in enumerate(variables) for z in _standardised(v)]
     if not encoded:
         return {}
     owners, z = (np.array(part) for part in zip(*encoded, strict=True))
     closest: dict[str, tuple[float, str]] = {}
-    for part in chunks(len(z), len(z)):
+    for part in chunks(int(owners.searchsorted(_MOST_SEARCHED)), len(z)):
         sizes = np.abs(z[part] @ z.T) * (owners[part, np.newaxis] != owners)
         for owner, size, other in zip(owners[part], sizes.max(1), sizes.argmax(1), strict=True):
             if size >= _CORRELATED:

@@ -1,5 +1,7 @@
 """The diagnostics that predict altered rows: importance and effects."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from sklearn.inspection import partial_dependence, permutation_importance
@@ -9,6 +11,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from tests.diagnosing import column, diagnosed, finding_of
 from tests.samples import dataset_of, generated
 from tui_eval._core.data.dataset import Feature
+from tui_eval._core.models.winner import FittedWinner
+from tui_eval._engine.diagnostics import context
 
 
 def with_a_category(rows=600):
@@ -118,3 +122,39 @@ def test_an_effect_that_is_small_beside_the_prediction_keeps_its_digits():
     x = np.tile([0.0, 1, 2], 10)
     finding = finding_of(dataset_of(x, 1011 + 1.25 * x), "linear", "effects column=x0")
     assert finding.summary.endswith("between 1,011 and 1,013.5.")
+
+
+def wide(classes):
+    """Numbers with gaps, a category, and a column that never varies."""
+    rng = np.random.default_rng(0)
+    x = np.hstack([rng.normal(size=(40, 100)), np.eye(3)[rng.integers(3, size=40)]])
+    y = 3 * x[:, 0] + 2 * x[:, -1] + rng.normal(size=40)
+    x[::7, 0], x[:, 1] = np.nan, 5.0
+    features = (*(Feature(f"x{i}") for i in range(100)), Feature("colour", ("a", "b", "c")))
+    labels = np.argsort(np.argsort(y)) * classes // 40
+    return dataset_of(x, labels if classes else y, classes, features=features)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("model", "classes", "metric"),
+    [("ridge alpha=10", 0, "mse"), ("logistic c=1", 2, "auc"), ("logistic c=1", 3, "log-loss")],
+)
+def test_a_wide_linear_model_is_ranked_as_by_whole_rows_without_predicting_them(
+    monkeypatch, model, classes, metric
+):
+    def ranked():
+        options = {"metrics": metric, "evaluators": "kfold folds=2"}
+        with mock.patch.object(FittedWinner, "predict", autospec=True, side_effect=whole) as spy:
+            rows = finding_of(wide(classes), model, "importance rows=80", **options).rows
+        return {row["column"]: [row["value"], row["low"], row["high"]] for row in rows}, spy
+
+    whole = FittedWinner.predict
+    quick, spy = ranked()
+    assert spy.call_count == 2
+    assert quick["x1"] == [0, 0, 0]
+    monkeypatch.setattr(context, "FEWEST_COLUMNS", 10**6)
+    plain, spy = ranked()
+    assert spy.call_count > 200
+    for name, ends in plain.items():
+        assert quick[name] == pytest.approx(ends, abs=1e-9)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.engine.execution.test_workers import ROOT, mixed_plan, result_json, workers_of
-from tests.flats import PRICE, command
+from tests.flats import PRICE, command, flats, write_csv
 from tests.plugin_files import write_plugin
 from tests.processes import fresh_command
 from tests.samples import generated
@@ -142,6 +142,19 @@ def test_a_plugin_file_runs_on_a_threaded_worker_with_each_fits_warnings_apart(
     args = ("run", flats_csv, *PRICE[:4], "--plugin", plugin, *models, "--json")
     assert command(*args, "--cluster", address).json == command(*args, "--jobs", "1").json
     assert not workers_of(worker)
+
+
+def test_the_default_run_prints_and_saves_the_same_on_a_cluster(cluster, tmp_path, no_figures):
+    address, _ = cluster(2, "--nthreads", "1", "--no-nanny")
+    path = write_csv(tmp_path / "flats.csv", flats(150))
+    words = ("run", path, "--target", "price", "--effort", "quick", "--json", "--out")
+    here = command(*words, tmp_path / "here", "--jobs", 1)
+    there = command(*words, tmp_path / "there", "--cluster", address)
+    assert here.json["dropped"]
+    assert there.out == here.out
+    assert command("predict", tmp_path / "there", path) == command(
+        "predict", tmp_path / "here", path
+    )
 
 
 def test_a_lost_scheduler_is_reported_in_one_line(flats_csv, tmp_path):

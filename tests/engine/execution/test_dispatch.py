@@ -1,13 +1,15 @@
 """Tasks that start early, on workers that are simulated in this process."""
 
 from concurrent.futures import Future
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from tests.samples import generated
+from tests.samples import generated, rows_of
 from tests.studies import MemoryJournal, plan_of
+from tui_eval._core.models.fitting import fit_models
 from tui_eval._core.study.study import Compute
 from tui_eval._engine.execution import dispatch, scheduler
 from tui_eval._engine.execution.fit_predict import fit_predict
@@ -123,3 +125,25 @@ def test_workers_share_a_blends_refit_and_it_predicts_as_if_fitted_here(run_on):
     assert sum(isinstance(job, ModelJob) for job in workers.sent) == len(result.winner.members) > 1
     shared, here = (refit(each, result.winner).predict(plan.dataset.x) for each in (plan, again))
     np.testing.assert_array_equal(shared.values, here.values)
+
+
+def test_an_early_fit_of_a_whole_grid_serves_those_of_it_that_stay(run_on):
+    plan = race("lightgbm size=1,2,70,120 leaves=4 min-leaf=3", rounds=())
+    result, workers = run_on(16, plan)
+    assert {row.status for row in result.candidates} == {"ok", "dropped"}
+    fits = [job for job in workers.sent if hasattr(job.grid[0], "leaves")]
+    assert [len(job.grid) for job in fits] == [4] * 5
+
+
+@pytest.mark.parametrize("rows", [1, 20])
+@pytest.mark.parametrize(("steps", "classes"), [("", 0), ("", 3), ("log-target | ", 0)])
+def test_lightgbm_gives_a_size_the_same_digits_in_any_grid(steps, classes, rows):
+    data = generated(classes=classes)
+    data = data if classes else replace(data, y=np.exp(data.y))
+    plan = plan_of(data, f"{steps}lightgbm size=7,50,64,130 leaves=4 min-leaf=3")
+    grid = [candidate.family.instance for candidate in plan.candidates]
+    assert all(each.grid_invariant for each in grid)
+    together = fit_models(grid, rows_of(data)).predict(data.x[:rows])
+    for place, each in enumerate(grid):
+        alone = fit_models([each], rows_of(data)).predict(data.x[:rows])
+        np.testing.assert_array_equal(alone[0], together[place])

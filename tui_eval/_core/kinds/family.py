@@ -135,6 +135,11 @@ class Family(ABC):
     Otherwise it is fitted on rows drawn by weight. This is not among the `Traits`, which an
     ensemble may copy from a base that can do more than it can itself.
     """
+    grid_invariant: ClassVar[bool] = False
+    """Its `fit_grid` gives a candidate the same digits, to the last, whichever others are there.
+
+    Idle workers can then fit a race's later folds before it is known which will be dropped.
+    """
 
     def traits(self) -> Traits:
         return Traits()

@@ -39,6 +39,12 @@ class Pipeline(Family):
         """The step's. Where the family behind it takes none, its own rows are drawn by weight."""
         return self.step.sampling_weights
 
+    @property
+    def grid_invariant(self) -> bool:  # type: ignore[override]
+        """The family's, unless the step has a `fit_grid` of its own."""
+        owner = next(each for each in type(self.step).__mro__ if "fit_grid" in vars(each))
+        return self.family.grid_invariant and owner is Step
+
     def traits(self) -> Traits:
         return self._traits
 

@@ -102,12 +102,14 @@ def match_labels(
     if "" in exact and all(as_number(label) is not None for label in known if label):
         exact |= {label: exact[""] for label in labels if loose(label) in GAP_WORDS}
     positions = [exact.get(label, -1) for label in labels]
+    if -1 not in positions:
+        return positions
     meanings: list[Callable[[str], float | str]] = [_meaning]
     if near:
         meanings.append(bare_meaning)
         if {_truth(label) for label in known if label} == {0, 1}:
             meanings.append(_truth)
-    for meaning in meanings if -1 in positions else ():
+    for meaning in meanings:
         alike = defaultdict(list)
         for position, label in enumerate(known):
             alike[meaning(label) if label else None].append(position)

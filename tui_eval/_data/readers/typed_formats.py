@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -102,9 +102,15 @@ def read_arff(source: Source, encoding: str, study: Study) -> Table:
     return table_from_arrays([name for name, _ in content["attributes"]], arrays, study, "ARFF")
 
 
-def table_from_frame(frame: pd.DataFrame, study: Study, origin: str = "data frame") -> Table:
+def table_from_frame(
+    frame: pd.DataFrame, study: Study, origin: str = "data frame", categories: Collection[str] = ()
+) -> Table:
+    """The texts of `categories` are known to be labels, which spares trying each other type."""
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
     arrays = [_array(series) for _, series in frame.items()]
+    for place, (name, array) in enumerate(zip(names, arrays, strict=True)):
+        if name in categories and array.type in (pa.string(), pa.large_string()):
+            arrays[place] = array.dictionary_encode()
     return table_from_arrays(names, arrays, study, origin)
 
 

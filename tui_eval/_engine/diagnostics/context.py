@@ -26,8 +26,10 @@ from tui_eval._core.support.seeds import derive_seed
 from tui_eval._core.support.text import counted
 from tui_eval._engine.diagnostics.fold_models import FoldModels
 from tui_eval._engine.diagnostics.learning_curve import cross_validate
+from tui_eval._engine.diagnostics.linear_shortcut import FEWEST_COLUMNS, LinearShortcut
 from tui_eval._engine.diagnostics.linear_winner import (
     equation_of,
+    has_coefficients,
     has_standard_errors,
     takes_weights,
     unpacked_winner,
@@ -116,18 +118,13 @@ class WinnerContext(DiagnosticContext):
     ) -> Predictions:
         self._require_model()
         predictions = self.held_out.predictions.on_rows(rows)
-        values, matrix = np.empty_like(predictions.values), self._dataset.x
         with _fitting():
-            folds = np.zeros(len(values), np.intp) if final_model else self._fold_models.folds[rows]
-            for fold in np.unique(folds).tolist():
-                model = refit(self._plan, self._row) if final_model else self._fold_models[fold]
-                own = np.flatnonzero(folds == fold)
-                for part in (own[run] for run in chunks(len(own), matrix.shape[1])):
-                    self._keep_going()
-                    x = matrix[self._rows[rows[part]]]
-                    for name, new in changes.items():
-                        change(x, self._layout, name, np.asarray(new)[part])
-                    values[part] = model.predict(x).values
+            if not final_model and self._shortcut and self._shortcut.serves(changes):
+                self._keep_going()
+                values = self._shortcut.predict(rows, changes, self._layout)
+            else:
+                values = np.empty_like(predictions.values)
+                self._predict_into(values, rows, changes, final_model=final_model)
         values = self._dataset.info.to_target_units(values, self._rows[rows])
         return replace(predictions, values=values)
 
@@ -170,13 +167,41 @@ class WinnerContext(DiagnosticContext):
 
     @cached_property
     def _fold_models(self) -> FoldModels:
-        return FoldModels(self._plan, self._row, self.held_out)
+        return FoldModels(self._plan, self._row, self.held_out, self._scheduler)
 
     @cached_property
     def _unpacked(self) -> Unpacked:
         self._require_model()
         with _fitting():
             return unpacked_winner(self._plan, self._result)
+
+    @cached_property
+    def _shortcut(self) -> LinearShortcut | None:
+        family, matrix = self._candidate.family.instance, self._dataset.x
+        if matrix.shape[1] < FEWEST_COLUMNS or not has_coefficients(family):
+            return None
+        numbers, folds = np.unique(self._fold_models.folds, return_inverse=True)
+        models = [self._fold_models[fold] for fold in numbers.tolist()]
+        return LinearShortcut.of(models, matrix, self._rows, folds)
+
+    def _predict_into(
+        self, values: Floats, rows: Ints, changes: Mapping[str, Floats], *, final_model: bool
+    ) -> None:
+        matrix = self._dataset.x
+        folds = np.zeros(len(values), np.intp) if final_model else self._fold_models.folds[rows]
+        for fold in np.unique(folds).tolist():
+            model = (
+                refit(self._plan, self._row, self._scheduler)
+                if final_model
+                else self._fold_models[fold]
+            )
+            own = np.flatnonzero(folds == fold)
+            for part in (own[run] for run in chunks(len(own), matrix.shape[1])):
+                self._keep_going()
+                x = matrix[self._rows[rows[part]]]
+                for name, new in changes.items():
+                    change(x, self._layout, name, np.asarray(new)[part])
+                values[part] = model.predict(x).values
 
     def _require_model(self) -> None:
         if self._plan.study.score_only:

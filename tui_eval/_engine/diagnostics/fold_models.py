@@ -30,7 +30,7 @@ class FoldModels:
         plan: Plan,
         row: CandidateResult,
         held_out: PredictionSet,
-        scheduler: Scheduler | None = None,
+        scheduler: Scheduler,
     ) -> None:
         self._plan, self._row, self._scheduler = plan, row, scheduler
         self._models: dict[int, FittedWinner] = {}

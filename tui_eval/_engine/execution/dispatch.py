@@ -33,7 +33,10 @@ class Attempt:
 
     def serves(self, wanted: Sequence[Candidate]) -> bool:
         """Whether it predicts these candidates just as a job for them alone would."""
-        return list(wanted) == list(self.candidates)
+        if list(wanted) == list(self.candidates):
+            return True
+        are_invariant = all(each.family.instance.grid_invariant for each in self.candidates)
+        return bool(wanted) and are_invariant and set(wanted) <= set(self.candidates)
 
     def outcome_for(self, wanted: Sequence[Candidate]) -> Outcome | None:
         """`None` where the job failed or printed, and another candidate may have been the cause."""

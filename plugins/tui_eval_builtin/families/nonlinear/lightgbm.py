@@ -28,6 +28,8 @@ _HISTOGRAM_MEGABYTES = 256
 _MOST_LEVELS_TRIED_ALONE = 3
 """With so few levels, LightGBM tries each against the rest, and `cat_smooth` has no part."""
 _FEWEST_ROWS_TO_LEARN_A_LEVEL = 4
+_ROUNDS_SUMMED_AT_ONCE = 50
+"""Sums that always break at the same rounds give a size the same digits in any grid."""
 _MOST_ROWS_BY_ROW = 30_000
 """With more, histograms are built faster a column at a time. The trees are the same."""
 
@@ -80,6 +82,8 @@ class LightGbm(GridFamily):
         help="The loss for a numeric target; huber resists wild values, poisson suits counts, "
         "and tweedie amounts that are often 0",
     )
+
+    grid_invariant = True
 
     def traits(self) -> Traits:
         library()  # So that a study is refused, or a default avoids it, before any fit.
@@ -243,10 +247,13 @@ class _Rounds(GridModel):
 
     def predict(self, x: Floats) -> Floats:
         x, outputs = np.ascontiguousarray(_moved(x, self.scaling)), _outputs(len(self.seen))
-        total, by_stage = np.zeros((len(x), outputs)), []
-        for start, stop in zip([0, *self.ends], self.ends, strict=False):
-            total += self.booster.scores(x, start, stop, outputs)
-            by_stage.append(self._read(total))
+        total, summed, by_stage = np.zeros((len(x), outputs)), 0, []
+        for end in self.ends:
+            # For one row, the calls would cost more than the trees.
+            while len(x) > 1 and (stop := summed + _ROUNDS_SUMMED_AT_ONCE) <= end:
+                total += self.booster.scores(x, summed, stop, outputs)
+                summed = stop
+            by_stage.append(self._read(total + self.booster.scores(x, summed, end, outputs)))
         return np.stack([by_stage[stage] for stage in self.stages])
 
     def _read(self, total: Floats) -> Floats:
