@@ -10,7 +10,7 @@ from tui_eval._report.sentences import members_sentence, ties_sentence
 def test_a_blend_of_one_is_that_model_and_no_rival_of_it():
     result = result_of(generated(noise=0.01), "linear", "knn k=50", "blend")
     assert result.candidates[-1].label == "blend = linear"
-    assert ties_sentence(result) == "No other candidate ties with it."
+    assert ties_sentence(result) == "It is clearly ahead of the others."
 
 
 def test_a_blend_within_one_family_counts_its_members():

@@ -82,9 +82,9 @@ def test_large_estimates_share_one_power_of_ten():
     rows = [{"x": "a", "y": y, "low": y / 2, "high": y * 2} for y in (1.03e9, 9.8e6, 4e5)]
     (table,) = tables_of(Finding(rows=rows, chart=Chart(x="x", y=("y",))), 10)
     assert [row[1] for row in (table.header, *table.rows)] == [
-        "y (x 1e6)",
-        "1030",
-        "9.800",
+        "y (millions)",
+        "1,030",
+        "9.8",
         "0.400",
     ]
     assert dict(table.values)["y"] == [1.03e9, 9.8e6, 4e5]

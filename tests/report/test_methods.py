@@ -65,7 +65,7 @@ def test_four_groups_make_four_folds_though_ten_were_asked_for(tmp_path):
     assert "by 4-fold cross-validation" in said(plan, result)
     assert "outer folds (folds = 4" in said(plan, result)
     assert '"site" (4 groups)' in said(plan, result)
-    assert "By kfold (4 splits)" in result_text(result)
+    assert "from cross-validation (4 splits)" in result_text(result)
 
 
 def test_folds_that_were_not_scored_are_counted():

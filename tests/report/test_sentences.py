@@ -20,8 +20,10 @@ def test_the_final_estimate_is_said_apart_from_the_score_that_selected(flats_csv
     _, result = studied(flats_csv, models=("knn k=1,5",), **SOLD)
     result = with_final(result, Estimate(0.223, 0.171, 0.278))
     said = sentences.final_sentence(result)
-    assert said == "Expect 22% error on new rows (95% interval 17% to 28%)."
-    assert "outer folds. It was selected with kfold error" in sentences.selection_sentence(result)
+    assert said == "Expect 22% mistakes on new rows (95% interval 17% to 28%)."
+    assert "outer folds. The winner was picked for its rate of" in sentences.selection_sentence(
+        result
+    )
 
 
 def test_a_missing_final_estimate_says_why(flats_csv):
@@ -52,11 +54,12 @@ def test_a_score_is_not_called_flattering_beside_a_better_final_estimate(flats_c
 
 
 @pytest.mark.slow
-def test_only_a_squared_error_is_also_given_in_the_targets_units(flats_csv):
+def test_a_squared_error_is_given_in_the_targets_units(flats_csv):
     _, result = studied(flats_csv, models=("linear",), target="price", features=("area",))
-    said = sentences.scale_sentence(with_final(result, Estimate(625.0)))
-    assert said == 'A typical miss in "price" is 25.0 (rmse).'
-    said = sentences.scale_sentence(with_final(result, Estimate(625.0, 400.0, 1600.0)))
-    assert said.endswith("25.0 (rmse, 20 to 40).")
+    result = with_final(result, Estimate(625.0, 400.0, 1600.0))
+    assert sentences.answer(result)[-2:] == [
+        "Expect an error of 25.0 on new rows (95% interval 20 to 40).",
+        'That is a typical miss (rmse), in the units of "price". Its square (mse) is 620.',
+    ]
     _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
     assert sentences.scale_sentence(result) == ""

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -17,20 +18,21 @@ def words(result):
 
 
 @pytest.mark.slow
-def test_a_default_run_fits_a_screen_however_many_warnings_it_has():
+def test_a_default_run_prints_its_reading_and_every_warning_and_then_the_answer():
     result = result_of(generated(rows=120, classes=2), effort="quick")
-    codes = ("grid-edge", "outlier", "rare-class", "duplicate-rows", "leakage")
-    warned = replace(result, warnings=tuple(Notice(c, f"Mind {c}. " * 7) for c in codes))
-    for each in (result, warned):
-        lines = result_text(each).splitlines()
-        assert len(lines) <= 22 and max(map(len, lines)) <= 80
-        assert lines[-1].startswith("Next: ")
-        table = [line for line in lines if line[:3] in ("*  ", "=  ", "   ")]
-        for family in {row.family for row in result.candidates}:
-            assert sum(family in line for line in table) == 1
-    assert all(code in words(warned) for code in codes)
-    assert "Mind leakage." in words(warned)
-    assert "Mind grid-edge." not in words(warned)
+    codes = ("leakage", "grid-edge", "outlier", "rare-class", "heavy-tails")
+    warned = replace(
+        result,
+        data=replace(result.data, reading=("separated by commas",)),
+        warnings=tuple(Notice(code, f"Mind {code}. " * 7) for code in codes),
+    )
+    *blocks, warnings, answer = result_text(warned).split("\n\n")
+    assert "Read as: separated by commas." in blocks[0]
+    assert blocks[1].splitlines()[1].split()[1:4] == ["mistakes", "AUC", "log-loss"]
+    for family in {row.family for row in result.candidates}:
+        assert sum(family in line for line in blocks[1].splitlines()) == 1
+    assert re.findall(r"^Warning \((.*)\): Mind", warnings, re.MULTILINE) == [*codes[1:], "leakage"]
+    assert re.match(r"(?s)Winner: .*\nExpect [\d.]+% mistakes .*\nIts AUC is", answer)
 
 
 @pytest.mark.slow
@@ -41,7 +43,7 @@ def test_a_long_table_keeps_the_winner_and_the_best_of_each_family(flats_csv):
     text = result_text(result)
     assert f"*  {result.winner.label} " in text
     assert "knn k=30" in text
-    assert "more candidates not shown" in text
+    assert "more candidates not shown" in words(result)
     assert "under the rule one-se" in " ".join(text.split())
 
 
@@ -81,12 +83,12 @@ def test_columns_with_no_room_follow_below_and_keep_their_intervals():
 
 
 @pytest.mark.slow
-def test_the_shares_found_and_cleared_match_scikit_learn(flats_csv):
+def test_the_shares_found_and_wrongly_called_match_scikit_learn(flats_csv):
     _, result = studied(flats_csv, target="sold", features=("area",), models=("logistic c=1",))
     held_out = result.selected.held_out.predictions
     truth, called = held_out.truth == held_out.positive, held_out.labels == held_out.positive
     assert f"finds {recall_score(truth, called):.0%} of" in words(result)
-    assert f"clears {recall_score(~truth, ~called):.0%} of" in words(result)
+    assert f"wrongly calls {1 - recall_score(~truth, ~called):.0%} of" in words(result)
 
 
 def test_what_was_asked_for_is_printed_whole_and_displaces_nothing():
@@ -104,13 +106,11 @@ def test_a_lone_candidate_is_not_called_bias_corrected():
 
 
 def test_the_next_steps_are_those_not_yet_taken():
-    def last_line(*diagnostics):
-        return result_text(result_of(generated(), "linear", diagnostics=diagnostics)).splitlines()[
-            -1
-        ]
+    def text(*diagnostics):
+        return words(result_of(generated(), "linear", diagnostics=diagnostics))
 
-    assert "--diagnostic importance" in last_line()
-    assert "importance" not in last_line("importance")
+    assert "--diagnostic importance" in text()
+    assert "--diagnostic importance" not in text("importance")
 
 
 def test_a_spare_column_goes_only_where_it_has_no_room():

@@ -8,8 +8,6 @@ import pytest
 
 from tests.flats import flats, write_csv
 from tests.tui.driver import WIDE, opened
-from tui_eval._core.results.result import CandidateResult, StepResult
-from tui_eval._tui.tabs.compare.grid import CandidateGrid
 
 RACE = {
     "data": "flats.csv",
@@ -40,7 +38,7 @@ async def test_a_race_shows_each_family_once_and_any_candidate_can_be_picked(sna
         assert user.screen == snapshot(name="by family")
         await user.moves_to("ridge")
         await user.presses("space")
-        assert "ridge alpha=30" in user.sees
+        assert "alpha=30" in user.sees
         await user.moves_to("alpha=30")
         await user.presses("p")
         assert "★ ridge alpha=30, picked by hand" in user.reads
@@ -59,7 +57,9 @@ async def test_a_score_study_compares_its_columns_and_offers_nothing_that_needs_
         errors = {name: (columns[name] - columns["price"]) ** 2 for name in ("guess", "rival")}
         gaps = errors["guess"] - errors["rival"]
         value, low, high = numbers_beside(user, " guess ")
-        assert value == pytest.approx(errors["guess"].mean(), rel=0.005)
+        assert value == pytest.approx(errors["guess"].mean() ** 0.5, rel=0.005)
+        winners = errors["rival"].mean()
+        low, high = ((winners**0.5 + end) ** 2 - winners for end in (low, high))
         assert low < gaps.mean() < high
         assert high - low == pytest.approx(2 * 1.96 * gaps.std() / np.sqrt(120), rel=0.2)
         assert "★ rival wins" in user.reads
@@ -72,27 +72,15 @@ async def test_a_score_study_compares_its_columns_and_offers_nothing_that_needs_
         assert "there is no model to apply" in user.reads
 
 
-def boosted(index, size, leaves):
-    return CandidateResult(
-        index=index,
-        family="lightgbm",
-        params={"size": size, "leaves": leaves, "min-leaf": 5},
-        steps=(StepResult(name="calendar", params={}),),
-        label=f"calendar | lightgbm size={size} leaves={leaves} min-leaf=5",
-    )
-
-
-@pytest.mark.parametrize("cells", range(20, 50, 3))
-def test_a_narrow_label_keeps_its_family_and_still_tells_it_from_its_kin(cells):
-    small, large = ([boosted(0, size, leaves) for size in (50, 400)] for leaves in (6, 31))
-    grids = [CandidateGrid(rows, [small[0], large[0]]) for rows in (small, large)]
-    for is_nested in (False, True):
-        labels = {g.label(row, cells, is_nested=is_nested) for g in grids for row in g.members}
-        assert len(labels) == 4
-        assert max(map(len, labels)) <= cells
-    head = grids[0].family_label(small[0], cells)
-    assert "lightgbm size=50" in head
-    assert len(head) <= cells
+async def test_an_open_family_has_a_column_for_each_option_that_varies():
+    models = ("linear", "tree depth=2,30 min-leaf=1,7")
+    async with opened(**RACE | {"models": models, "search": None}) as user:
+        await user.moves_to("tree")
+        await user.presses("space")
+        heading, *rows = (line.strip("│▸★= ").split() for line in user.sees.splitlines()[1:])
+        assert heading[:4] == ["model", "depth", "min-leaf", "rmse"]
+        cells = {tuple(word for word in row if word != "tree")[:2] for row in rows}
+        assert cells >= {("2", "1"), ("2", "7"), ("30", "1"), ("30", "7")}
 
 
 async def test_a_blend_has_no_plot_so_its_members_fill_the_side():

@@ -1,3 +1,4 @@
+from tui_eval._tui.text import shorten
 from tui_eval._tui.widgets.table import column_widths
 
 
@@ -7,4 +8,17 @@ def test_names_give_way_before_a_number_is_cut():
 
 
 def test_names_keep_enough_to_be_told_apart():
-    assert column_widths([["n" * 40, "1" * 40]], "<>", 34) == [12, 20]
+    assert column_widths([["n" * 40, "heading" * 6], ["n", "1"]], "<>", 34) == [12, 20]
+
+
+def test_a_column_is_left_out_rather_than_have_its_numbers_cut():
+    rows = [["term", "a", "b"], ["age", "1,234,567,890", "9,876,543,210"]]
+    assert column_widths(rows, "<>>", 30) == [4, 13]
+
+
+def test_shortened_text_never_ends_inside_a_number():
+    assert [shorten("ridge alpha=0.001 size=25", cells) for cells in (15, 18, 24)] == [
+        "ridge alpha=…",
+        "ridge alpha=0.001…",
+        "ridge alpha=0.001 size=…",
+    ]

@@ -15,6 +15,7 @@ from tui_eval._report.text_table import TextTable, estimate_values
 
 _Row: TypeAlias = dict[str, Value | Estimate]
 _MOST_SERIES, _MOST_PANELS, _MOST_NAMES = 10, 12, 25
+_UNITS = {6: "millions", 9: "billions", 12: "trillions"}
 _MOST_POINTS = 20
 """The most points of a curve that a table lists."""
 
@@ -160,12 +161,12 @@ def _table(
 def _in_a_common_unit(cells: list[Value | Estimate]) -> tuple[list[Value | Estimate], str]:
     """Puts a column of large estimates in one unit, such as millions, and returns that unit.
 
-    Otherwise some would be written with a power of ten and others without.
+    Written out, they and their intervals would not fit a screen.
     """
     sizes = sorted(abs(c.value) for c in cells if isinstance(c, Estimate) and c.value is not None)
     if len(sizes) < 2 or sizes[-1] < 1e7 or sizes[len(sizes) // 2] < max(1e5, sizes[-1] / 1e5):
         return cells, ""
-    power = max(6, int(math.log10(sizes[len(sizes) // 2])) // 3 * 3)
+    power = min(max(6, int(math.log10(sizes[len(sizes) // 2])) // 3 * 3), max(_UNITS))
 
     def scaled(each: Estimate) -> Estimate:
         parts = (each.value, each.low, each.high)
@@ -174,7 +175,7 @@ def _in_a_common_unit(cells: list[Value | Estimate]) -> tuple[list[Value | Estim
 
     if not all(cell is None or isinstance(cell, Estimate) for cell in cells):
         return cells, ""
-    return [scaled(c) if isinstance(c, Estimate) else c for c in cells], f" (x 1e{power})"
+    return [scaled(c) if isinstance(c, Estimate) else c for c in cells], f" ({_UNITS[power]})"
 
 
 def _texts(cells: Sequence[Value | Estimate]) -> list[str]:

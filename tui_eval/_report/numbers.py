@@ -1,12 +1,16 @@
 """Numbers as text, rounded to suit their precision. Imports nothing heavy."""
 
 import math
+import re
 import sys
+from decimal import Decimal
 
 from tui_eval._core.scores.estimate import Estimate
 
 MISSING = "-"
-_PLAIN_EXPONENTS = range(-4, 7)
+_PLAIN_EXPONENTS = range(-9, 15)
+"""Beyond these powers of ten, a number written out would be too long to read."""
+_WITH_EXPONENT = re.compile(r"(?<![\w.])\d+(?:\.\d+)?e[+-]?\d{1,3}(?![\w.])")
 _MOST_DIGITS = 12
 
 
@@ -25,17 +29,37 @@ def trimmed(value: float | None) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
+def without_exponents(spec: str) -> str:
+    """The same spec or label with its numbers written out: "alpha=1e-05" is "alpha=0.00001"."""
+
+    def written_out(match: re.Match[str]) -> str:
+        value = Decimal(match[0])
+        return format(value, "f") if value.adjusted() in _PLAIN_EXPONENTS else match[0]
+
+    return _WITH_EXPONENT.sub(written_out, spec)
+
+
+def tick_text(value: float) -> str:
+    """A round value on an axis, with no zeros after its last decimal."""
+    short = Decimal(f"{value + 0.0:.12g}").normalize()
+    if short.adjusted() not in _PLAIN_EXPONENTS:
+        return number(value, len(short.as_tuple().digits))
+    return format(short, ",f" if abs(value) >= 10_000 else "f")
+
+
 def value_text(estimate: Estimate) -> str:
-    """The usual digits, or more where the interval is so narrow that they count."""
+    """To the last digit of its interval's ends, or one more."""
     value = estimate.value
     if value is None or estimate.low is None or estimate.high is None:
         return number(value)
     usual = _last_place(value, _usual_digits(value))
     of_ends = _place_of_ends(estimate.low, estimate.high)
     if estimate.low <= 0 <= estimate.high:
-        # A value whose interval holds 0 gets no more decimals than its ends, however small it is.
+        # A value whose interval holds 0 may be noise, however many digits it has.
         usual = max(usual, of_ends - 1) if value else of_ends
-    return _to_place(value, min(usual, of_ends))
+    else:
+        usual = max(usual, min(of_ends - 1, _last_place(value, 2)))
+    return _to_place(value, min(usual, of_ends), like=value)
 
 
 def interval_text(estimate: Estimate, joiner: str = "–", digits: int = 2) -> str:
@@ -124,7 +148,9 @@ def _to_place(value: float, place: int, like: float | None = None) -> str:
     if not rounded:
         return f"{0:.{-place}f}" if -5 < place < 0 else "0"
     if _exponent(round(like or value, -place)) in _PLAIN_EXPONENTS:
-        separator = "," if max(abs(rounded), abs(like or 0)) >= 10_000 else ""
+        # Four whole digits may be a year, which has no separator.
+        least = 1_000 if like or place > 0 else 10_000
+        separator = "," if max(abs(rounded), abs(like or 0)) >= least else ""
         return f"{rounded:{separator}.{max(-place, 0)}f}"
     mantissa, exponent = f"{rounded:.{max(_exponent(rounded) - place, 0)}e}".split("e")
     return f"{mantissa}e{int(exponent)}"

@@ -1,16 +1,18 @@
-"""What is said of a result in plain text, in which order, and what gives way on a full screen."""
+"""What is said of a result in plain text, and in which order. The answer comes last."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import TypeAlias
 
 from tui_eval._core.data.summaries import DataSummary
 from tui_eval._core.results.result import Result
-from tui_eval._core.support.notice import Notice
 from tui_eval._report import sentences, tables
 from tui_eval._report.findings import tables_of
 from tui_eval._report.ranking import is_a_search, leaders
 from tui_eval._report.text_table import TextTable
+
+Block: TypeAlias = list[str | TextTable]
+"""Paragraphs and tables with no blank line between them."""
 
 _MOST_NAMES = 8
 _MOST_FOUND = 100
@@ -23,88 +25,44 @@ _GRAVE = (
     "no-better-than-naive",
     "one-class-predicted",
 )
-"""Warnings that put the whole result in doubt."""
-_SLIGHT = ("grid-edge", "not-applicable", "not-converged", "failed-candidates", "plugin-output")
-_SUMMARY, _CONFUSION, _SLIGHT_WARNING, _EXPLANATION, _WARNING, _READING = range(6, 0, -1)
+"""Warnings that put the whole result in doubt, and so stand next to the answer."""
 
 
-@dataclass(frozen=True, eq=False)
-class Item:
-    content: str | TextTable
-    """A paragraph or a table."""
-    spare: int = 0
-    """Its turn to be left out on a full screen: the highest goes first, and 0 always stays."""
-    is_asked: bool = False
-    """An option added it, so it may run beyond the screen and displaces nothing."""
-    code: str = ""
-    """A warning's code, which is printed even where its message has no room."""
-
-
-def outline(result: Result) -> list[list[Item]]:
-    """The items in order, grouped in blocks that a blank line separates."""
-    data, is_search = result.data, is_a_search(result)
-    reading = Item(sentences.reading_sentence(data.reading), _READING if is_search else 0)
-    confusion = result.selected and result.selected.confusion
-    asked_tables = (tables.picks_table(result), tables.references_table(result))
-    matrix = confusion and tables.confusion_table(confusion, sentences.confusion_source(result))
-    asked = [*_asked_diagnostics(result)]
-    warnings = _warnings(result.warnings, may_give_way=is_search and not asked)
-    blocks = [
+def outline(result: Result) -> list[Block]:
+    data, confusion = result.data, result.selected and result.selected.confusion
+    warnings = sorted(result.warnings, key=lambda warning: warning.code in _GRAVE)
+    blocks: list[Sequence[str | TextTable | None]] = [
         [
-            Item(sentences.data_sentence(data)),
-            Item(sentences.weight_sentence(data)),
-            reading,
-            Item(_left_out(data)),
+            sentences.data_sentence(data),
+            sentences.weight_sentence(data),
+            sentences.reading_sentence(data.reading),
+            _left_out(data),
         ],
-        [*_verdict(result)],
-        [Item(tables.comparison_table(result, leaders(result), brief=is_search))],
-        *([Item(table, is_asked=True)] for table in asked_tables if table),
-        [Item(matrix, _CONFUSION, is_asked=not is_search)] if matrix else [],
-        *asked,
-        [
-            *_summaries(result),
-            *warnings,
-            Item(_next_steps(result)),
-        ],
+        [tables.comparison_table(result, leaders(result), brief=is_a_search(result), short=True)],
+        [tables.picks_table(result)],
+        [tables.references_table(result)],
+        [confusion and tables.confusion_table(confusion, sentences.confusion_source(result))],
+        *_asked_diagnostics(result),
+        [*_summaries(result), *sentences.grounds(result), _next_steps(result)],
+        [*map(sentences.warning_sentence, warnings)],
+        sentences.answer(result),
     ]
-    return [[item for item in block if item.content] for block in blocks]
+    return [kept for block in blocks if (kept := [part for part in block if part])]
 
 
-def _verdict(result: Result) -> Iterator[Item]:
-    selection = sentences.selection_sentence(result)
-    # With no final estimate, it holds the only score.
-    only_explains = sentences.final_sentence(result) and is_a_search(result)
-    for text in sentences.verdict(result):
-        yield Item(text, _EXPLANATION if text == selection and only_explains else 0)
-
-
-def _summaries(result: Result) -> Iterator[Item]:
+def _summaries(result: Result) -> Iterator[str]:
     for each in result.selected.diagnostics.values() if result.selected else ():
         if not each.asked and each.finding and each.finding.summary:
-            yield Item(f"{each.title}: {each.finding.summary}", _SUMMARY)
+            yield f"{each.title}: {each.finding.summary}"
 
 
-def _asked_diagnostics(result: Result) -> Iterator[list[Item]]:
+def _asked_diagnostics(result: Result) -> Iterator[Block]:
     for each in result.selected.diagnostics.values() if result.selected else ():
-        if not each.asked:
-            continue
-        parts: list[str | TextTable] = [f"{each.title}: {each.reason}"]
-        if finding := each.finding:
+        if each.asked and (finding := each.finding):
             heading = f"{each.title}: {finding.summary}".strip()
-            parts = [heading, *tables_of(finding, _MOST_FOUND, brief=True), *finding.notes]
-        yield [Item(part, is_asked=True) for part in parts]
-
-
-def _warnings(warnings: Sequence[Notice], *, may_give_way: bool) -> Iterator[Item]:
-    def spare(warning: Notice) -> int:
-        if warning.code in _GRAVE:
-            return 0
-        return _SLIGHT_WARNING if warning.code in _SLIGHT else _WARNING
-
-    for place, warning in enumerate(sorted(warnings, key=spare)):
-        is_kept = not may_give_way or (place == 0 and spare(warning) == _WARNING)
-        text = sentences.warning_sentence(warning)
-        yield Item(text, 0 if is_kept else spare(warning), code=warning.code)
+            yield [heading, *tables_of(finding, _MOST_FOUND, brief=True), *finding.notes]
+        elif each.asked:
+            yield [f"{each.title}: {each.reason}"]
 
 
 def _next_steps(result: Result) -> str:
@@ -119,7 +77,7 @@ def _next_steps(result: Result) -> str:
         "--prediction COL adds a rival": is_fitted and not result.references,
     }
     left = [step for step, applies in steps.items() if applies][:2]
-    return f"Next: {'; '.join(left)}." if left else ""
+    return f"To learn more: {'; '.join(left)}." if left else ""
 
 
 def _left_out(data: DataSummary) -> str:

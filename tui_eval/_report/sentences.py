@@ -10,56 +10,62 @@ from tui_eval._core.results.result import MetricSummary, Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import counted
-from tui_eval._report.numbers import (
-    criterion_text,
-    interval_text,
-    level,
-    number,
-    percent,
-    percents,
-    value_text,
-)
+from tui_eval._report.names import method_name, name_in_words, short_name
+from tui_eval._report.numbers import criterion_text, level, number, percent, value_text
 from tui_eval._report.ranking import ranked
+from tui_eval._report.units import MISTAKES, RANKING, ROOT, Units, in_reading_order
 
-_LONGEST_LABEL = 24
+_MEANINGS = {
+    ROOT: 'That is a typical miss (rmse), in the units of "{target}".',
+    "mae": 'That is the average miss, in the units of "{target}".',
+    "mase": "That is the average miss, where 1 is the past's miss in repeating an earlier value.",
+}
 
 
 def verdict(result: Result) -> list[str]:
-    """The winner and what to expect of it, in short paragraphs."""
+    """The winner and what to expect of it, and then the grounds, in short paragraphs."""
+    return [*answer(result), *grounds(result)]
+
+
+def answer(result: Result) -> list[str]:
+    """Which model to use, and how wrong it will be."""
     assert result.winner is not None
     members = members_sentence(result)
     said = [
-        f"Winner: {result.winner.label}. {members or ties_sentence(result)}".strip(),
+        f"Winner: {name_in_words(result.winner)}. {members or ties_sentence(result)}".strip(),
         single_sentence(result),
+        " ".join(reference_sentences(result)),
         final_sentence(result),
         " ".join(filter(None, [scale_sentence(result), other_metrics_sentence(result)])),
-        whom_sentence(result),
-        selection_sentence(result),
         " ".join(filter(None, [threshold_sentence(result), outcomes_sentence(result)])),
-        note_sentence(result),
-        " ".join(reference_sentences(result)),
     ]
+    return list(filter(None, said))
+
+
+def grounds(result: Result) -> list[str]:
+    """For which rows the answer holds, and where its figures come from."""
+    said = [whom_sentence(result), selection_sentence(result), note_sentence(result)]
     return list(filter(None, said))
 
 
 def in_practice(result: Result) -> list[str]:
     """What the final estimate comes to: in the target's units, other metrics, and cases found."""
     sentences = (scale_sentence, other_metrics_sentence, threshold_sentence, outcomes_sentence)
-    said = [weight_sentence(result.data), *(sentence(result) for sentence in sentences)]
+    said = [*(sentence(result) for sentence in sentences), weight_sentence(result.data)]
     return list(filter(None, said))
 
 
 def data_sentence(data: DataSummary) -> str:
     if data.sentence:
         return data.sentence
-    task = "regression"
+    task = "a number"
     if data.classes:
         task = f"{len(data.classes)} classes"
     if data.positive is not None:
-        task += f', "{data.positive}" is positive'
+        task += f', looking for "{data.positive}"'
     if not data.features:
         return f'Scoring predictions of "{data.target}" ({task}) in {counted(data.rows, "row")}.'
-    features = counted(len(data.features), "feature")
+    features = counted(len(data.features), "column")
     return f'Predicting "{data.target}" ({task}) from {features} in {counted(data.rows, "row")}.'
 
 
@@ -77,18 +83,31 @@ def reading_sentence(reading: Sequence[str]) -> str:
 
 
 def final_sentence(result: Result) -> str:
-    """For example "Expect 22% error on new rows (95% interval 17% to 28%)."."""
+    """For example "Expect 22% mistakes on new rows (95% interval 17% to 28%)."."""
     final = result.selected.final if result.selected else None
     if final is None:
         return ""
-    metric = result.metric
-    estimate = final.metrics.get(metric.name, Estimate(None))
-    if estimate.value is None:
-        return f"There is no final estimate: {(estimate.note or 'it is undefined').rstrip('.')}."
-    value, ends = value_and_ends(estimate, metric)
-    expected = f"{value} {metric.name}" if metric.is_share else f"{metric.name} {value}"
+    if (selecting := final.metrics.get(result.metric.name, Estimate(None))).value is None:
+        return f"There is no final estimate: {(selecting.note or 'it is undefined').rstrip('.')}."
+    units, estimate = _final_scores(result)[0]
+    ends = units.texts(estimate)[1]
     interval = f" ({level(result.confidence)} interval {ends})" if ends else ""
-    return f"Expect {expected} {for_whom(result)}{interval}."
+    return f"Expect {score_phrase(units, estimate)} {for_whom(result)}{interval}."
+
+
+def score_phrase(units: Units, estimate: Estimate) -> str:
+    """Such as "22% mistakes", "an error of 53,600" or "log-loss 0.43"."""
+    value = units.texts(estimate)[0]
+    if units.name == ROOT:
+        return f"an error of {value}"
+    return f"{value} {units.name}" if units.metric.is_share else f"{units.name} {value}"
+
+
+def _final_scores(result: Result) -> list[tuple[Units, Estimate]]:
+    """The final estimates that have a value, in the order in which they are said."""
+    final = result.selected.final if result.selected else None
+    found = ((u, final and final.metrics.get(u.metric.name)) for u in in_reading_order(result))
+    return [(units, each) for units, each in found if each and each.value is not None]
 
 
 def for_whom(result: Result) -> str:
@@ -113,13 +132,17 @@ def whom_sentence(result: Result) -> str:
 
 
 def other_metrics_sentence(result: Result) -> str:
-    final = result.selected.final if result.selected else None
-    said = []
-    for metric in result.metrics[1:]:
-        if final and (estimate := final.metrics.get(metric.name)) and estimate.value is not None:
-            value, ends = value_and_ends(estimate, metric)
-            said.append(f"{metric.name} {value}{ends and f' ({ends})'}")
-    return f"Also {', '.join(said)}." if said else ""
+    said, others = [], []
+    for units, estimate in _final_scores(result)[1:]:
+        value, ends = units.texts(estimate)
+        figure = f"{value}{ends and f' ({ends})'}"
+        if units.metric.name == RANKING:
+            said.append(f"Its AUC is {figure}, where 0.5 is guessing and 1 is perfect.")
+        elif units.metric == result.metric:
+            said.append(f"Its {units.name}, by which it was picked, is {figure}.")
+        else:
+            others.append(f"{units.name} {figure}")
+    return " ".join([*said, *([f"Also {', '.join(others)}."] if others else [])])
 
 
 def outcomes_sentence(result: Result) -> str:
@@ -131,19 +154,19 @@ def outcomes_sentence(result: Result) -> str:
         return ""
     code = confusion.labels.index(positive)
     found, cleared = (confusion.counts[c][c] / sum(confusion.counts[c]) for c in (code, 1 - code))
-    return f'It finds {percent(found)} of "{positive}", and clears {percent(cleared)} of the rest.'
+    return (
+        f'It finds {percent(found)} of the "{positive}" rows, and wrongly calls '
+        f'{percent(1 - cleared)} of the others "{positive}".'
+    )
 
 
 def scale_sentence(result: Result) -> str:
-    """The mean squared error as a typical miss, in the target's own units."""
-    final = result.selected.final if result.selected else None
-    mse = final and result.metric.name == "mse" and final.metrics.get("mse")
-    if not mse or not mse.value:
+    """What the figure of the final sentence measures, where its name does not say."""
+    if _final_value(result) is None:
         return ""
-    roots = (None if part is None else max(part, 0) ** 0.5 for part in (mse.low, mse.high))
-    ends = interval_text(Estimate(None, next(roots), next(roots)), " to ")
-    miss = f"{number(mse.value**0.5, 3)} (rmse{ends and f', {ends}'})"
-    return f'A typical miss in "{result.data.target}" is {miss}.'
+    units, estimate = _final_scores(result)[0]
+    meaning = _MEANINGS.get(units.name, "").format(target=result.data.target)
+    return f"{meaning} Its square (mse) is {value_text(estimate)}." if units.is_root else meaning
 
 
 def note_sentence(result: Result) -> str:
@@ -152,8 +175,8 @@ def note_sentence(result: Result) -> str:
     estimates = (
         final.metrics if final else winner.estimates.get(result.select_by, {}) if winner else {}
     )
-    notes = (f"{name}: {e.note}." for name, e in estimates.items() if e.note and e.low is not None)
-    return " ".join(f"About {note}" for note in notes)
+    noted = ((name, e.note) for name, e in estimates.items() if e.note and e.low is not None)
+    return " ".join(f"About the {name}: {note}." for name, note in noted)
 
 
 def reference_sentences(result: Result) -> list[str]:
@@ -182,26 +205,29 @@ def selection_sentence(result: Result) -> str:
     if result.is_score_only:
         was_corrected = _final_value(result) != estimate.value
         choice = "picked the best" if len(result.candidates) > 1 else "tuned the threshold"
-        correction = f"That estimate is corrected for having {choice}. " if was_corrected else ""
-        return f"{correction}It holds only if the predictions were made without these rows."
+        holds = "holds only if the predictions were made without these rows"
+        return f"The estimate {f'is corrected for having {choice}, and ' * was_corrected}{holds}."
+    method = method_name(result, result.select_by)
     if result.select_by in result.criteria:
-        score, flatters = f"{result.select_by} {criterion_text(estimate)}", ""
+        score, flatters = f"{method} of {criterion_text(estimate)}", ""
     else:
-        score = f"{result.select_by} {metric.name} {value_and_ends(estimate, metric)[0]}"
+        units = Units.of(result)
+        name = "rate of mistakes" if metric.name == MISTAKES else units.name
+        score = f"{name} of {units.cell(estimate)} by {method}"
         flatters = "" if _final_is_better(result, estimate) else ", which tends to flatter a winner"
     final = result.selected.final
     if sum(row.status in ("ok", "dropped") for row in result.candidates) == 1:
         if final is not None and final.metrics.get(metric.name) == estimate:
             if any(notice.code == "picked-by-hand" for notice in result.warnings):
-                return f"That is its {result.select_by} estimate, which a pick by hand may flatter."
-            return f"That is its {result.select_by} estimate: with one candidate, none was picked."
-        selected = f"It scored {score}."
+                return f"The estimate is from {method}, which a pick by hand may flatter."
+            return f"The estimate is from {method}. With one candidate, none was picked."
+        selected = f"The model was judged by its {score}."
     else:
         rule = "" if result.rule == "best" else f" under the rule {result.rule}"
-        selected = f"It was selected{rule} with {score}{flatters}."
+        selected = f"The winner was picked{rule} for its {score}{flatters}."
     if final is None:
         return selected
-    return f"That estimate is {final.kind.brief}. {selected}"
+    return f"The final estimate is {final.kind.brief}. {selected}"
 
 
 def is_final_apart(result: Result) -> bool:
@@ -234,10 +260,10 @@ def ties_sentence(result: Result) -> str:
         return ""
     # A blend that gave all its weight to one candidate is that candidate.
     if others := max(sum(row.tied and len(row.members) != 1 for row in result.candidates) - 1, 0):
-        return f"{counted(others, 'other')} cannot be told apart from it."
+        return f"{counted(others, 'other model')} may be just as good."
     # Without held-out rows there is neither an interval nor a test.
     was_tested = result.winner.estimate(result.select_by, result.metric.name).low is not None
-    return "No other candidate ties with it." if was_tested else ""
+    return "It is clearly ahead of the others." if was_tested else ""
 
 
 def members_sentence(result: Result) -> str:
@@ -259,18 +285,16 @@ def single_sentence(result: Result) -> str:
     if result.winner is None or len(result.winner.members) < 2:
         return ""
     single = next(row for row in ranked(result) if not row.members)
-    name = single.label if len(single.label) <= _LONGEST_LABEL else single.family
-    verdict = "is tied with it, and simpler" if single.tied else "does worse"
-    return f"The best single model, {name}, {verdict}."
+    verdict = "may be just as good, and is simpler" if single.tied else "does worse"
+    return f"The best single model, {short_name(single)}, {verdict}."
 
 
 def threshold_sentence(result: Result) -> str:
     winner = result.winner
     if winner is None or winner.threshold is None or winner.threshold == 0.5:
         return ""
-    return (
-        f'It calls a row "{result.data.positive}" from a threshold of {number(winner.threshold)}.'
-    )
+    positive, threshold = result.data.positive, number(winner.threshold)
+    return f'It calls a row "{positive}" once its score reaches the threshold of {threshold}.'
 
 
 def warning_sentence(warning: Notice) -> str:
@@ -285,7 +309,5 @@ def confusion_source(result: Result) -> str:
 
 
 def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]:
-    """As a sentence says them, with shares as percentages."""
-    if metric.is_share:
-        return percents(estimate)
-    return value_text(estimate), interval_text(estimate, " to ")
+    """In the metric's own scale, with shares as percentages."""
+    return Units(metric).texts(estimate)

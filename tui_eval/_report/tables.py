@@ -6,83 +6,94 @@ from tui_eval._core.results.result import CandidateResult, Confusion, Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.options import Value
 from tui_eval._core.support.text import counted
-from tui_eval._report.numbers import (
-    criterion_text,
-    difference_text,
-    interval_text,
-    level,
-    number,
-    value_text,
-)
+from tui_eval._report.names import full_name, method_name, name_columns
+from tui_eval._report.numbers import criterion_text, level, number
 from tui_eval._report.sentences import for_whom, is_final_apart
 from tui_eval._report.text_table import TextTable, estimate_values
+from tui_eval._report.units import Units, in_reading_order, units_of_truth
 
-_MARKS = {"*": "winner", "=": "tied with it", "x": "failed"}
+BEHIND = "behind the winner"
+_MARKS = {"*": "winner", "=": "may be just as good", "x": "failed"}
 _MOST_CLASSES_IN_A_MATRIX = 12
 
 
 def comparison_table(
-    result: Result, shown: Sequence[CandidateResult], *, brief: bool = False
+    result: Result, shown: Sequence[CandidateResult], *, brief: bool = False, short: bool = False
 ) -> TextTable:
-    """These candidates and the baseline. `brief` gives intervals for differences alone."""
-    rows, metric = [*shown, result.baseline], result.metric.name
+    """These candidates and the baseline.
+
+    `brief` gives intervals for differences alone, and `short` gives short names in place of specs.
+    """
+    rows = [*shown, result.baseline]
     marks = [_mark(row, result) for row in rows]
-    columns = [["", *marks], ["model", *(row.label for row in rows)]]
+    names, *options = name_columns(shown) if short else [["model", *map(full_name, shown)]]
+    columns = [["", *marks], [*names, result.baseline_name], *([*each, ""] for each in options)]
     values: list[tuple[str, Sequence[Value]]] = [
         ("model", [row.label for row in rows]),
         ("status", [row.status for row in rows]),
         ("selected", [row is result.winner for row in rows]),
         ("tied", [row.tied for row in rows]),
     ]
-    differences, intervals = list(map(_difference, rows)), not brief
-    for method, name in _views(result):
+    gaps, intervals = [_gap(row, result) for row in rows], not brief
+    for method, units in _views(result):
+        name = units.metric.name
         estimates = [row.estimate(method, name) for row in rows]
         if method in result.criteria:
             columns.append([method, *map(criterion_text, estimates)])
             values.append((method, [each.value for each in estimates]))
         else:
-            heading = name if method == result.select_by else method
-            columns.append([heading, *map(value_text, estimates)])
+            heading = units.name if method == result.select_by else method
+            columns.append([heading, *map(units.cell, estimates)])
             values += estimate_values(f"{method}.{name}", estimates)
         if intervals and any(each.low is not None for each in estimates):
-            columns.append(["interval", *(interval_text(e, " to ") for e in estimates)])
+            columns.append(["interval", *(units.texts(each)[1] for each in estimates)])
             intervals = False
-        if (method, name) == (result.select_by, metric) and any(differences):
-            columns.append(["minus the winner", *differences])
+        if (method, name) == (result.select_by, result.metric.name) and any(gaps):
+            columns.append([BEHIND, *gaps])
             values += estimate_values("difference", (row.difference for row in rows))
     if any(row.true_error is not None for row in shown):
-        columns.append(["true mse", *(number(row.true_error) for row in rows)])
+        truth = units_of_truth(result)
+        columns.append(
+            [f"true {truth.name}", *(number(truth.of_value(r.true_error)) for r in rows)]
+        )
         values.append(("true_mse", [row.true_error for row in rows]))
     header, *cells = zip(*columns, strict=True)
     footnote = ", ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
-    footnote += f". {_about_the_rest(result, shown)}"
-    title = _comparison_title(result, rows)
-    spare = [each.name for each in result.metrics[1:] if brief and each.name in header]
-    return TextTable(title, header, cells, 2, footnote.strip(), spare, values)
+    ranges = f" Ranges are {level(result.confidence)} intervals."
+    footnote += f".{ranges * (BEHIND in header or 'interval' in header)}"
+    footnote += f" {_about_the_rest(result, shown)}"
+    title = _comparison_title(result)
+    others = (each.name for each in in_reading_order(result)[1:] if each.metric != result.metric)
+    spare = [name for name in others if brief and name in header]
+    return TextTable(title, header, cells, 2 + len(options), footnote.strip(), spare, values)
 
 
-def _difference(row: CandidateResult) -> str:
+def why_dropped(row: CandidateResult) -> str:
+    return f"clearly behind after {counted(row.splits_done, 'split')}"
+
+
+def _gap(row: CandidateResult, result: Result) -> str:
     if row.status == "dropped":
-        return f"dropped after {counted(row.splits_done, 'split')}"
-    return difference_text(row.difference)
+        return why_dropped(row)
+    return _behind(result, row.difference, row.estimate(result.select_by, result.metric.name))
 
 
-def _comparison_title(result: Result, rows: Sequence[CandidateResult]) -> str:
-    metric = result.metric
-    direction = f"{metric.name}, {'higher' if metric.higher_is_better else 'lower'} is better"
-    by = f"By {result.select_by}"
-    if result.select_by in result.criteria:
-        by = f"By {result.criteria[result.select_by]}, lower is better"
-        if not result.evaluators:
-            return f"{by}."
-        by += "; evaluators give"
-    elif result.is_score_only:
-        by = "On all rows:"
-    else:
-        by += f" ({counted(result.splits_scored, 'split')}):" if result.splits_scored else ":"
-    estimates = (row.estimate(*view) for row in rows for view in _views(result))
-    has_intervals = any(each.low is not None for each in estimates)
-    return f"{by} {direction}{f', with {level(result.confidence)} intervals' * has_intervals}."
+def _behind(result: Result, difference: Estimate | None, own: Estimate) -> str:
+    units = Units.of(result)
+    gap = units.behind(difference, own)
+    return units.ends(gap) or ("" if gap.value is None else number(gap.value))
+
+
+def _comparison_title(result: Result) -> str:
+    units, method = Units.of(result), result.select_by
+    better = f"{'Higher' if result.metric.higher_is_better else 'Lower'} is better"
+    if method in result.criteria:
+        others = f" The other methods give {units.name}." if result.evaluators else ""
+        return f"Ranked by {result.criteria[method]}. Lower is better.{others}"
+    if result.is_score_only:
+        return f"Ranked by {units.name} on all rows. {better}."
+    splits = f" ({counted(result.splits_scored, 'split')})" if result.splits_scored else ""
+    return f"Ranked by {units.name}, from {method_name(result, method)}{splits}. {better}."
 
 
 def _about_the_rest(result: Result, shown: Sequence[CandidateResult]) -> str:
@@ -90,18 +101,16 @@ def _about_the_rest(result: Result, shown: Sequence[CandidateResult]) -> str:
     if len(shown) == total:
         return ""
     if 1 < len(families) == len(shown):
-        return f"The best of each family, of {total:,} candidates."
+        return f"Each is the best of its kind, of {total:,} tried."
     return f"{counted(total - len(shown), 'more candidate')} not shown."
 
 
-def _views(result: Result) -> list[tuple[str, str]]:
-    """Each method with the first metric, and the method that selects with every metric."""
-    first, *others = (metric.name for metric in result.metrics)
-    methods = dict.fromkeys([result.select_by, *result.evaluators, *result.criteria])
-    views = [(method, first) for method in methods]
-    if result.select_by in result.evaluators:
-        views[1:1] = [(result.select_by, name) for name in others]
-    return views
+def _views(result: Result) -> list[tuple[str, Units]]:
+    """The method that selects with every metric, and each other with the metric that selects."""
+    selecting, first = result.select_by, Units.of(result)
+    own = in_reading_order(result) if selecting in result.evaluators else [first]
+    others = (each for each in (*result.evaluators, *result.criteria) if each != selecting)
+    return [*((selecting, units) for units in own), *((method, first) for method in others)]
 
 
 def _mark(row: CandidateResult, result: Result) -> str:
@@ -113,16 +122,16 @@ def _mark(row: CandidateResult, result: Result) -> str:
 def picks_table(result: Result) -> TextTable | None:
     if len(result.picks) < 2 or len(result.candidates) < 2:
         return None
-    rows, labels, estimates = [], [], []
+    rows, labels, estimates, units = [], [], [], Units.of(result)
     for method, index in result.picks.items():
         pick = None if index is None else result.candidates[index]
         estimate = pick.estimate(method, result.metric.name) if pick else Estimate(None)
-        text = criterion_text if method in result.criteria else value_text
+        score = criterion_text(estimate) if method in result.criteria else units.cell(estimate)
         labels.append(pick.label if pick else "none")
         estimates.append(estimate)
-        rows.append([method, labels[-1], text(estimate), interval_text(estimate, " to ")])
+        rows.append([method, full_name(pick) if pick else "none", score, units.texts(estimate)[1]])
     return TextTable(
-        "What each method would pick.",
+        f"What each method would pick. Evaluators give its {units.name}.",
         ["method", "pick", "score", "interval"],
         rows,
         names=2,
@@ -138,7 +147,8 @@ def final_table(result: Result) -> TextTable | None:
     final = result.selected.final if result.selected else None
     if final is None:
         return None
-    rows = [[name, value_text(e), interval_text(e, " to ")] for name, e in final.metrics.items()]
+    scored = (each for each in in_reading_order(result) if each.metric.name in final.metrics)
+    rows = [[each.name, *each.texts(final.metrics[each.metric.name])] for each in scored]
     method = f" ({final.method})" if is_final_apart(result) else ""
     return TextTable(
         f"What to expect {for_whom(result)}{method}, with {level(result.confidence)} intervals.",
@@ -151,16 +161,14 @@ def final_table(result: Result) -> TextTable | None:
 def references_table(result: Result) -> TextTable | None:
     if not (references := result.references):
         return None
-    name, rows = result.metric.name, []
+    name, units, rows = result.metric.name, Units.of(result), []
     for reference in references:
         estimate = reference.final[name]
-        scored = [value_text(estimate), interval_text(estimate, " to ")]
-        rows.append(
-            [reference.name, f"{reference.rows:,}", *scored, difference_text(reference.difference)]
-        )
+        gap = _behind(result, reference.difference, estimate)
+        rows.append([reference.name, f"{reference.rows:,}", *units.texts(estimate), gap])
     return TextTable(
-        "References, on the rows of the final estimate.",
-        ["reference", "rows", name, "interval", "minus the winner"],
+        "Other predictions, scored on the same rows as the winner.",
+        ["reference", "rows", units.name, "interval", BEHIND],
         rows,
         values=[
             ("reference", [each.name for each in references]),
@@ -180,7 +188,7 @@ def confusion_table(confusion: Confusion, source: str) -> TextTable | None:
     ]
     predicted = zip(confusion.labels, zip(*confusion.counts, strict=True), strict=True)
     return TextTable(
-        f"Confusion on {source} (true classes down, predicted across).",
+        f"Confusion on {source}: true classes down, what the winner called them across.",
         ["", *confusion.labels],
         rows,
         values=[("truth", confusion.labels), *predicted],

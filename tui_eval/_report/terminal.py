@@ -1,4 +1,4 @@
-"""A result as plain text that fits a terminal."""
+"""A result as plain text, as wide as a terminal."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -8,49 +8,19 @@ from rich.cells import cell_len
 from tui_eval._core.results.result import Result
 from tui_eval._core.support.text import printable
 from tui_eval._report.labels import shortened, without_middle
-from tui_eval._report.outline import Item, outline
+from tui_eval._report.outline import outline
 from tui_eval._report.text_table import TextTable
 
 WIDTH = 80
-_HEIGHT = 22
-"""A screen of 24 lines, less the one on saving the run, and the prompt."""
 _GAP = "  "
 _SHORTEST_NAME = 26
 
 
 def result_text(result: Result, width: int = WIDTH) -> str:
-    """Leaves out what can be spared until it fits, and then puts back what has room after all."""
-    blocks = outline(result)
-    texts = {
-        item: paragraph(item.content, width)
-        if isinstance(item.content, str)
-        else table_text(item.content, width)
-        for block in blocks
-        for item in block
-    }
+    def text(part: str | TextTable) -> str:
+        return paragraph(part, width) if isinstance(part, str) else table_text(part, width)
 
-    def without(hidden: set[Item], gap: str) -> str:
-        lines = [[texts[item] for item in block if item not in hidden] for block in blocks]
-        if codes := dict.fromkeys(item.code for item in texts if item.code and item in hidden):
-            more = f"More warnings, in the report and --json: {', '.join(codes)}."
-            lines[-1].insert(-1, paragraph(more, width))
-        return gap.join("\n".join(block) + "\n" for block in lines if block)
-
-    def fits(hidden: set[Item], gap: str) -> bool:
-        return without(hidden | asked, gap).count("\n") <= _HEIGHT
-
-    asked = {item for item in texts if item.is_asked}
-    spare = (item for item in texts if item.spare and not item.is_asked)
-    by_need = sorted(spare, key=lambda item: item.spare)
-    if fits(set(), "\n"):
-        return without(set(), "\n")
-    hidden = set(by_need)
-    # Blank lines go only where that makes it fit.
-    gap = "" if fits(hidden, "") and not fits(hidden, "\n") and not asked else "\n"
-    for item in by_need:
-        if fits(hidden - {item}, gap):
-            hidden -= {item}
-    return without(hidden, gap)
+    return "\n".join("\n".join(map(text, block)) + "\n" for block in outline(result))
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:
@@ -80,7 +50,13 @@ def _side_by_side(columns: Sequence[list[str]], room: int) -> Iterator[list[list
             units.append([column])
     taken: list[list[str]] = []
     for unit in units:
-        if taken and _span([min(_width(own), room // 2) for own in (*taken, *unit)]) > room:
+        if (
+            taken
+            and _span(
+                [max(_floor(own[1:]), min(_width(own), room // 2)) for own in (*taken, *unit)]
+            )
+            > room
+        ):
             yield taken
             taken = []
         taken += unit
@@ -88,9 +64,9 @@ def _side_by_side(columns: Sequence[list[str]], room: int) -> Iterator[list[list
 
 
 def _lines(names: Sequence[list[str]], numbers: Sequence[list[str]], width: int) -> Iterator[str]:
-    """The widest column gives way first. Numbers are so narrow that only text is ever cut."""
+    """The widest column gives way first."""
     widths = [min(_width(column), width) for column in (*names, *numbers)]
-    floors = [1] * len(names) + [min(_width(own[1:]) or 1, _SHORTEST_NAME) for own in numbers]
+    floors = [1] * len(names) + [_floor(own[1:]) for own in numbers]
     while _span(widths) > width:
         shrinkable = [place for place, size in enumerate(widths) if size > floors[place]]
         if not shrinkable:
@@ -104,6 +80,12 @@ def _lines(names: Sequence[list[str]], numbers: Sequence[list[str]], width: int)
         cells = (without_middle(cell, size) for cell in column)
         fitted.append([" " * (size - cell_len(cell)) + cell for cell in cells])
     return (_GAP.join(row).rstrip() for row in zip(*fitted, strict=True))
+
+
+def _floor(cells: Sequence[str]) -> int:
+    """The least width of a column among the numbers: a number is never cut, but words may be."""
+    numbers = [cell for cell in cells if cell.lstrip("+-")[:1].isdigit()]
+    return max(_width(numbers), min(_width(cells), _SHORTEST_NAME), 1)
 
 
 def _width(column: Sequence[str]) -> int:

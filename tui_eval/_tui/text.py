@@ -1,11 +1,15 @@
 """Sanitising and fitting text for the screen: never markup, never an escape code."""
 
+import re
+
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
 from textual.widget import Widget
 
 from tui_eval._core.support.text import printable
+
+_NUMBER = re.compile(r"(?<![\w.])[-+]?\d[\d,]*(?:\.\d+)?")
 
 
 def plain(text: str, style: str | Style = "") -> Text:
@@ -19,11 +23,20 @@ def paragraphs(text: str, style: str | Style = "") -> Text:
 
 
 def shorten(text: str, cells: int) -> str:
-    """Printable, and at most so many cells wide."""
+    """Printable, and at most so many cells wide. A number is left out rather than cut."""
     text = printable(text)
     if cell_len(text) <= cells:
         return text
-    return set_cell_size(text, cells - 1) + "…" if cells > 0 else ""
+    return start_of(text, cells - 1) + "…" if cells > 0 else ""
+
+
+def start_of(text: str, cells: int) -> str:
+    """As much as fits in so many cells without ending inside a number."""
+    kept = set_cell_size(text, cells)
+    for number in _NUMBER.finditer(text):
+        if number.end() > len(kept):
+            return kept[: number.start()]
+    return kept
 
 
 def fit(text: str, cells: int) -> str:

@@ -115,7 +115,9 @@ def test_a_difference_reaches_the_json_the_table_and_the_text():
     assert ends(from_document(to_document(result)).candidates[1].difference) == [value, low, high]
     columns = dict(result_columns(result))
     assert [columns[f"difference{end}"][1] for end in ("", ".low", ".high")] == [value, low, high]
-    assert f"+{value:.1f} ({low:.1f} to {high:.1f})" in result_text(result)
+    winners = result.winner.estimate("kfold", "mse").value
+    behind = [(winners + end) ** 0.5 - winners**0.5 for end in (low, high)]
+    assert f"{behind[0]:.2f} to {behind[1]:.2f}" in result_text(result)
 
 
 def test_candidates_that_the_race_dropped_still_count_as_comparisons():

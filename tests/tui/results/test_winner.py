@@ -185,7 +185,7 @@ async def test_a_squared_error_is_put_in_the_targets_units_and_the_footer_offers
     async with opened(**write_rows("rows.csv"), models=("linear",)) as user:
         await user.presses("4")
         mse = user.state.finished.selected.final.metrics["mse"].value
-        assert f'A typical miss in "y" is {mse**0.5:.3g} (rmse' in user.reads
+        assert f"Expect an error of {mse**0.5:.3g} on new rows" in user.reads
         assert "x Report" in user.screen.splitlines()[-1]
 
 

@@ -176,6 +176,13 @@ class Result:
         return None if self.selected is None else self.candidates[self.selected.index]
 
     @property
+    def baseline_name(self) -> str:
+        """Its label with the class in quotes, as in 'baseline (always "no")'."""
+        label = self.baseline.label
+        called = (name for name in self.data.classes if label.endswith(f"(always {name})"))
+        return next((f'baseline (always "{name}")' for name in called), label)
+
+    @property
     def contenders(self) -> int:
         """How many candidates could have won by luck: all with a score, or the tied columns."""
         if self.is_score_only:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tui_eval._core.explanations.date_ticks import date_ticks
 from tui_eval._core.explanations.figure import Axis
+from tui_eval._report.numbers import tick_text
 
 # Beyond this, the difference of two values may overflow.
 _LARGEST = 1e300
@@ -58,7 +59,7 @@ class Scale:
             values = [v for p in powers for k in (1, 2, 5) if low <= (v := k * 10.0**p) <= high]
             if len(values) < 2:
                 values = _round_values(10**self.start, 10**self.end, most)
-        return [(self.share(value) or 0, _label(value)) for value in values]
+        return [(self.share(value) or 0, tick_text(value)) for value in values]
 
 
 def _transformed(axis: Axis, value: float | None) -> float | None:
@@ -82,10 +83,3 @@ def _round_values(start: float, end: float, most: int, least: float = 0) -> list
             break
         values = [multiple * step for multiple in multiples]
     return values
-
-
-def _label(value: float) -> str:
-    if value == 0 or 1e-3 <= abs(value) < 1e6:
-        return f"{value:.12g}"
-    mantissa, exponent = f"{value:.11e}".split("e")
-    return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"

@@ -42,10 +42,10 @@ def _subject(state: State) -> str:
         return "Which model should I use, and how wrong will it really be?"
     parts = [shorten(Path(state.study.data).name, 24)]
     if state.data and (summary := state.data.summary):
-        about = f"{len(summary.classes)} classes" if summary.classes else "regression"
+        about = f" ({len(summary.classes)} classes)" if summary.classes else ""
         if summary.positive is not None:
-            about = f"{shorten(summary.positive, 12)} {percent(state.data.positive_share)}"
-        parts += [counted(summary.rows, "row"), f"{shorten(summary.target, 20)} ({about})"]
+            about = f' ({percent(state.data.positive_share)} "{shorten(summary.positive, 12)}")'
+        parts += [counted(summary.rows, "row"), f"{shorten(summary.target, 20)}{about}"]
     return " · ".join(parts)
 
 

@@ -5,6 +5,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from tui_eval._tui.explanation import Explanation
+from tui_eval._tui.text import start_of
 
 _MARK = "… (?)"
 
@@ -28,7 +29,7 @@ class Sentences(Static):
         if self.is_cut:
             last = lines[most - 1]
             last.rstrip()
-            last.truncate(width - len(_MARK))
+            last = last[: len(start_of(last.plain, width - len(_MARK)).rstrip())]
             self.update(Text("\n").join([*lines[: most - 1], last + _MARK]))
         else:
             self.update(self.whole)

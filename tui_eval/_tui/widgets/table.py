@@ -16,26 +16,37 @@ _BAR_CELLS = 20
 
 
 def column_widths(rows: Sequence[Sequence[str]], sides: str, room: int) -> list[int]:
-    """The widest columns give way until all fit, or none can. Names go first, then numbers."""
-    widths = [
-        min(max(cell_len(printable(cell)) for cell in column), room)
-        for column in zip(*rows, strict=True)
+    """The widths of the first columns, which fit. The first row holds the headings.
+
+    Names give way first, and then the headings of numbers. A column of numbers that still has no
+    room is left out, with those after it.
+    """
+    cells = [[cell_len(printable(cell)) for cell in column] for column in zip(*rows, strict=True)]
+    widths = [min(max(column), room) for column in cells]
+    names = [_NARROWEST_NAME if side == "<" else room for side in sides]
+    numbers = [
+        _NARROWEST_NAME if side == "<" else max([_NARROWEST, *column[1:]])
+        for column, side in zip(cells, sides, strict=True)
     ]
-    room -= len(_GAP) * (len(widths) - 1)
-    names = [place for place, side in enumerate(sides) if side == "<"]
-    for places, narrowest in ((names, _NARROWEST_NAME), (range(len(widths)), _NARROWEST)):
-        while sum(widths) > room and any(widths[place] > narrowest for place in places):
-            widths[max(places, key=widths.__getitem__)] -= 1
+    while len(widths) > 1 and _span(list(map(min, widths, numbers))) > room:
+        widths.pop()
+    for floors in (names, numbers):
+        while _span(widths) > room and (wide := [n for n, w in enumerate(widths) if w > floors[n]]):
+            widths[max(wide, key=widths.__getitem__)] -= 1
     return widths
 
 
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
 def aligned(cells: Sequence[str], widths: Sequence[int], sides: str) -> str:
-    """`sides` has "<" or ">" for each column."""
+    """`sides` has "<" or ">" for each column. Cells beyond the last width are left out."""
     return _GAP.join(
         fit(cell, width)
         if side == "<"
         else " " * (width - cell_len(text := shorten(cell, width))) + text
-        for cell, width, side in zip(cells, widths, sides, strict=True)
+        for cell, width, side in zip(cells, widths, sides, strict=False)
     )
 
 

@@ -5,17 +5,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from tui_eval._core.results.result import CandidateResult, Result
-from tui_eval._core.study.options import spell
+from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.support.text import counted
 from tui_eval._report import sentences
-from tui_eval._report.numbers import (
-    criterion_text,
-    interval_text,
-    level,
-    number,
-    percent,
-    value_text,
-)
+from tui_eval._report.names import full_name, method_name, short_name, value_in_full
+from tui_eval._report.numbers import criterion_text, level, number, percent
+from tui_eval._report.tables import BEHIND, why_dropped
+from tui_eval._report.units import ROOT, Units, units_of_truth
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.state import State
 from tui_eval._tui.tabs.compare.view import ORDERS, Listing, Scores, ViewOptions
@@ -23,35 +19,41 @@ from tui_eval._tui.text import plain
 
 
 def title(scores: Scores, *, briefly: bool) -> str:
-    parts = [scores.method, f"{'higher' if scores.higher_is_better else 'lower'} is better"]
-    if not scores.is_criterion:
-        intervals = [] if briefly else [f"{level(scores.result.confidence)} intervals"]
-        parts = [scores.metric.name, *parts, *intervals]
-    return " · ".join(parts)
+    result = scores.result
+    better = f"{'higher' if scores.higher_is_better else 'lower'} is better"
+    if scores.is_criterion or briefly:
+        return f"{scores.name} · {better}"
+    by = "on all rows" if result.is_score_only else f"by {method_name(result, scores.method)}"
+    name = "Typical miss (rmse)" if scores.name == ROOT else scores.name
+    return f"{name} {by} · {better} · {level(result.confidence)} ranges"
 
 
 def subtitle(view: ViewOptions, listing: Listing, scores: Scores, *, briefly: bool) -> str:
     shown, total = len(listing.rows), len(scores.result.candidates)
-    count = counted(total, "candidate") if shown == total else f"{shown:,} of {total:,}"
-    keys = [f"o {view.order or ORDERS[0]}"]
+    count = counted(total, "model") if shown == total else f"{shown:,} of {total:,} models"
+    keys = [f"o order: {view.order or ORDERS[0]}"]
     if not briefly and (listing.hidden or not view.by_family):
-        keys.append("b show all" if view.by_family else "b by family")
+        keys.append("b show all" if view.by_family else "b group")
     if not briefly and scores.has_differences:
-        keys.append("d own intervals" if view.differences else "d differences")
+        keys.append("d own ranges" if view.differences else "d gaps")
     return " · ".join([count, *keys])
 
 
-def verdict(state: State, result: Result, best_first: Sequence[CandidateResult]) -> Text:
+def verdict(state: State, scores: Scores, best_first: Sequence[CandidateResult]) -> Text:
     """The two lines under the leaderboard, on the winner and what to expect of it."""
+    result = scores.result
     winner = result.winner
     if winner is not None and state.before_pick and state.ran and state.ran.picked_by_hand:
-        first = plain(f"★ {winner.label}, picked by hand. ", "bold") + Text("u goes back.", "dim")
+        first = plain(f"★ {short_name(winner)}, picked by hand. ", "bold")
+        first += Text("u goes back.", "dim")
     elif winner is not None:
-        first = plain(f"★ {winner.label} wins. ", "bold")
-        first += plain(sentences.single_sentence(result) or sentences.ties_sentence(result))
+        first = plain(f"★ {short_name(winner)} wins. ", "bold")
+        ties = sentences.ties_sentence(result).replace("good.", "good (=).")
+        first += plain(sentences.single_sentence(result) or ties)
+    elif scores.stored(leader := best_first[0]).value is None:
+        first = Text("No model has a score yet.")
     else:
-        leader = next((row for row in best_first if row.status == "ok"), None)
-        first = plain(f"Leading so far: {leader.label}." if leader else "No candidate is complete.")
+        first = plain(f"Leading so far: {short_name(leader)}.")
     if state.phase == "running":
         waiting = "Estimating its error on new rows…" if winner else "Rows with … are partial."
         second = Text(f"{waiting} Press s to stop.", "dim")
@@ -62,36 +64,42 @@ def verdict(state: State, result: Result, best_first: Sequence[CandidateResult])
         second = Text(state.outdated, "yellow")
     else:
         said = sentences.final_sentence(result) or sentences.selection_sentence(result)
-        second = plain(said) + Text(" More in tab 4.", "dim")
+        second = plain(said) + Text(" Press 4 for more.", "dim")
     return Text("\n").join([first, second])
 
 
 def details(row: CandidateResult, result: Result) -> Explanation:
-    facts = []
-    for method, by_metric in row.estimates.items():
-        for metric, e in by_metric.items():
-            said = f"{value_text(e)}  {interval_text(e)}  {e.note or ''}"
-            facts.append((f"{metric}, {method}", said.strip()))
-    if difference := row.difference:
-        facts += [
-            ("minus winner", f"{value_text(difference)}  {interval_text(difference, ' to ')}")
-        ]
-    facts += [(name, e.note or criterion_text(e)) for name, e in row.criteria.items()]
-    facts += [
-        (f"{metric}, training", number(v)) for metric, v in row.training.items() if v is not None
+    """Its whole spec, and every figure of it."""
+    facts = [
+        ("failed", row.reason or ""),
+        ("not scored", why_dropped(row) * (row.status == "dropped")),
     ]
-    figures = {"true mse": row.true_error, "degrees of freedom": row.dof}
+    for method, by_metric in row.estimates.items():
+        for metric, estimate in by_metric.items():
+            units = Units.of(result, metric)
+            value, ends = units.texts(estimate)
+            said = f"{value}{ends and f' ({ends})'} {estimate.note or ''}"
+            facts.append((f"{units.name}, {method_name(result, method)}", said.strip()))
+    units = Units.of(result)
+    own = row.estimate(result.select_by, result.metric.name)
+    facts += [(BEHIND, units.ends(units.behind(row.difference, own)))]
+    facts += [(name, e.note or criterion_text(e)) for name, e in row.criteria.items()]
+    for metric, score in row.training.items():
+        if score is not None:
+            units = Units.of(result, metric)
+            facts.append((f"{units.name}, training rows", units.cell(Estimate(score))))
+    truth = units_of_truth(result)
+    figures = {f"true {truth.name}": truth.of_value(row.true_error), "degrees of freedom": row.dof}
     if result.data.positive is not None:
         figures["threshold"] = row.threshold
     facts += [(name, number(value)) for name, value in figures.items() if value is not None]
-    facts += [("failed", row.reason or "")]
-    facts += [("picked by", ", ".join(m for m, pick in result.picks.items() if pick == row.index))]
-    facts += [(option, spell(value, 6)) for option, value in row.options.items()]
-    facts += [
-        (f"weight {percent(w)}", result.candidates[member].label) for member, w in row.members
-    ]
+    pickers = (method for method, pick in result.picks.items() if pick == row.index)
+    facts += [("picked by", ", ".join(method_name(result, method) for method in pickers))]
+    facts += [(option, value_in_full(value, 6)) for option, value in row.options.items()]
+    facts += [(f"weight {percent(w)}", full_name(result.candidates[m])) for m, w in row.members]
     width = max((len(name) for name, said in facts if said), default=0)
-    return Explanation(row.label, "\n".join(f" {n:<{width}}  {said}" for n, said in facts if said))
+    lines = (f" {name:<{width}}  {said}" for name, said in facts if said)
+    return Explanation(full_name(row), "\n".join(lines))
 
 
 def as_tsv(scores: Scores, rows: Sequence[CandidateResult]) -> str:

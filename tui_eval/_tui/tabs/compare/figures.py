@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
 from tui_eval._core.results.result import CandidateResult
-from tui_eval._core.study.options import Value, spell
+from tui_eval._core.study.options import Value
 from tui_eval._report.grids import estimate_series
+from tui_eval._report.names import method_name, value_in_full
 from tui_eval._report.numbers import number
+from tui_eval._report.units import SQUARED
 from tui_eval._tui.plots.heat_map import Heat
 from tui_eval._tui.tabs.compare.view import Scores
 
@@ -28,11 +30,12 @@ def curve(scores: Scores, row: CandidateResult, name: str) -> Figure:
 
     rows = sorted((result.candidates[i] for i in line[:: len(line) // _MOST_POINTS + 1]), key=place)
     x, estimates = [place(r) for r in rows], [scores.estimate(r) for r in rows]
-    series = [estimate_series(scores.method, x, estimates)]
+    series = [estimate_series(method_name(result, scores.method), x, estimates)]
     if not scores.is_criterion:
-        series.append(Series("training", x, [r.training.get(scores.name) for r in rows]))
-    if scores.name == "mse" and any(r.true_error is not None for r in rows):
-        series.append(Series("true", x, [r.true_error for r in rows]))
+        shown, metric = scores.units.of_value, scores.metric.name
+        series.append(Series("training", x, [shown(r.training.get(metric)) for r in rows]))
+        if metric == SQUARED and any(r.true_error is not None for r in rows):
+            series.append(Series("true", x, [shown(r.true_error) for r in rows]))
     marks = [Mark(place(row), scores.estimate(row).value, glyph="◆")]
     if (winner := result.winner) and winner.index in line:
         marks.append(Mark(place(winner), scores.estimate(winner).value))
@@ -43,7 +46,7 @@ def curve(scores: Scores, row: CandidateResult, name: str) -> Figure:
 def _axis(name: str, values: Sequence[Value]) -> Axis:
     numbers = [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)]
     if len(numbers) < len(values) or not all(map(math.isfinite, numbers)):
-        return Axis(name, names=tuple(spell(value, 3) for value in values))
+        return Axis(name, names=tuple(value_in_full(value, 3) for value in values))
     return Axis(name, log=0 < min(numbers) * _RATIO_FOR_A_LOG_AXIS <= max(numbers))
 
 
@@ -76,8 +79,8 @@ def heat(scores: Scores, row: CandidateResult) -> Heat:
     values = [[scores.estimate(r).value if r else None for r in line] for line in cells]
     return Heat(
         values,
-        [spell(y, 3) for y in ys],
-        [spell(x, 3) for x in xs],
+        [value_in_full(y, 3) for y in ys],
+        [value_in_full(x, 3) for x in xs],
         down,
         across,
         texts=[

@@ -13,12 +13,12 @@ _FIELDS = {"metric": "metrics", "evaluator": "evaluators", "criterion": "criteri
 
 def choose_metric(state: State, scores: Scores) -> Choice:
     known = [metric.name for metric in scores.result.metrics]
-    return _choice("Metric on view", state, known, scores.metric.name, "metric")
+    return _choice("Which score to show", state, known, scores.metric.name, "metric")
 
 
 def choose_method(state: State, scores: Scores) -> Choice:
     known = [*scores.result.evaluators, *scores.result.criteria]
-    title = "Evaluator or criterion on view"
+    title = "How to score the models"
     return _choice(title, state, known, scores.method, "evaluator", "criterion")
 
 

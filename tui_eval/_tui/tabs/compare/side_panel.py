@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from tui_eval._core.explanations.figure import Figure
 from tui_eval._core.results.result import CandidateResult
+from tui_eval._report.names import short_name
 from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.data import Scatter
 from tui_eval._tui.plots.heat_map import Heat, HeatMap
@@ -23,7 +24,7 @@ from tui_eval._tui.text import set_titles
 _FIT, _HEAT = "the fit", "the heat map"
 _SECONDS_BEFORE_PLOTTING, _SECONDS_BETWEEN_LIVE_PLOTS = 0.04, 1.0
 _MOVE = "↑↓ other fits"
-_NO_GRID = "This model has no grid, and so no curve. Move to one that has."
+_NO_GRID = "This model was tried with one setting, so there is no curve. Move to another."
 
 
 class _PlotPanel(Container):
@@ -104,14 +105,16 @@ class SidePanel(Vertical):
         self._upper.display = bool(plots) or not has_details
         self._details.set_class(not plots, "alone")
         if not plots:
-            self._upper.show(row.label, _NO_GRID)
+            self._upper.show(short_name(row), _NO_GRID)
         elif plots[place] == _FIT and scatter is not None:
             self._upper.show(
-                row.label,
+                short_name(row),
                 fit_figure(scores.result, row, scatter),
                 " · ".join(filter(None, (_MOVE, keys))),
             )
         elif plots[place] == _HEAT:
+            has_gaps = any(each.family == row.family for each in scores.result.dropped)
+            keys = " · ".join(filter(None, ("- fell behind early" * has_gaps, keys)))
             self._upper.show(f"{row.family}: fuller is better", heat(scores, row), keys)
         else:
             title = f"{row.family}: {scores.name} against {plots[place]}"
@@ -119,6 +122,6 @@ class SidePanel(Vertical):
         self._lower.display = self._is_wide and scatter is not None
         self._details.display = has_details
         if self._lower.display and scatter is not None:
-            self._lower.show(row.label, fit_figure(scores.result, row, scatter), _MOVE)
+            self._lower.show(short_name(row), fit_figure(scores.result, row, scatter), _MOVE)
         if self._details.display:
             self._details.update(typeset([details(row, scores.result)]), layout=False)

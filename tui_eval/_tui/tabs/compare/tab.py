@@ -12,6 +12,7 @@ from textual.widgets import Input, Static
 from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.support.errors import Cancelled
 from tui_eval._core.support.text import printable
+from tui_eval._report.names import family_of
 from tui_eval._tui.dialogs.dialog import Field
 from tui_eval._tui.dialogs.text_page import TextPage
 from tui_eval._tui.explanation import Explanation, explain_components
@@ -20,40 +21,40 @@ from tui_eval._tui.session import JOB_ERRORS, Session
 from tui_eval._tui.state import Topic
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.compare import captions
-from tui_eval._tui.tabs.compare.grid import grids_of
 from tui_eval._tui.tabs.compare.pickers import add_if_new, choose_method, choose_metric, select_by
 from tui_eval._tui.tabs.compare.side_panel import SidePanel
 from tui_eval._tui.tabs.compare.table import MARKS, Leaderboard
-from tui_eval._tui.tabs.compare.view import Scores, ViewOptions, arrange, family_of, with_next_order
-from tui_eval._tui.text import paragraphs, set_titles
+from tui_eval._tui.tabs.compare.view import Scores, ViewOptions, arrange, with_next_order
+from tui_eval._tui.text import paragraphs, plain, set_titles, shorten
 from tui_eval._tui.widgets.sentences import Sentences
 
 
 class CompareTab(Tab):
     """Which is best, and is the gap real?
 
-    Each row is the best of its family, with its estimated score on new rows. Space opens the family
-    to all its candidates. Beside the score is the interval of its difference from the winner, on
-    the same rows: where that holds 0, the data cannot tell the two apart. Press d for each score's
-    own interval. The baseline, at the bottom, ignores the features.
+    Each row is the best model of its kind, scored on rows that it was not fitted on. Space shows
+    the others of that kind, and enter shows all the settings of one.
 
-    The winner's score here is flattered by its having been picked. Quote the estimate under the
-    table instead. To prefer another candidate, press p on it: it runs as a study of its own, whose
-    report says that it was picked by hand.
+    "Behind the winner" is how much worse than the winner a model may be. Where that range holds 0,
+    it may be just as good. The baseline, at the bottom, uses no column: it is the score to beat.
+
+    The winner's score here is a little too good, as it was picked for it. Quote the estimate under
+    the table instead. To prefer another model, press p on it: it runs alone, and the report says
+    that it was picked by hand.
     """
 
     WATCHES = frozenset({"rows", "result", "plan"})
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "toggle_family", "Open", tooltip="Open or close the family"),
+        Binding("space", "toggle_family", "Open", tooltip="Show or hide the others of this kind"),
         Binding("m", "metric", "Metric"),
-        Binding("e", "method", "Evaluator", tooltip="Evaluator or criterion"),
+        Binding("e", "method", "Method", tooltip="Score by another method"),
         Binding("v", "plot", "Plot", tooltip="Next plot"),
         Binding("slash", "filter", "Filter", tooltip="Filter, by words or by tied or failed"),
         Binding("o", "order", "Next order", show=False),
-        Binding("b", "by_family", "All candidates in one ranking, or by family", show=False),
-        Binding("d", "differences", "Differences, or each score's own interval", show=False),
+        Binding("b", "by_family", "All models in one ranking, or grouped by kind", show=False),
+        Binding("d", "differences", "Gaps to the winner, or each score's own range", show=False),
         Binding("f", "select_by_view", "Select the winner by what is on view", show=False),
-        Binding("p", "pick", "Pick this candidate by hand, and run it alone", show=False),
+        Binding("p", "pick", "Pick this model by hand, and run it alone", show=False),
         Binding("u", "unpick", "Undo the pick, and go back to the comparison", show=False),
         Binding("escape", "unfilter", show=False),
     ]
@@ -66,7 +67,9 @@ class CompareTab(Tab):
         self._filter = Field(placeholder="words of a model, or tied, or failed")
         self._filter.display = False
         self._verdict, self._empty = Sentences(id="compare-verdict"), Static(classes="empty")
-        self._body = Vertical(Horizontal(self._table, self._side), self._filter, self._verdict)
+        self._about = Static(id="compare-about")
+        panels = Horizontal(self._table, self._side)
+        self._body = Vertical(panels, self._filter, self._about, self._verdict)
 
     def compose(self) -> ComposeResult:
         yield from (self._empty, self._body)
@@ -88,8 +91,7 @@ class CompareTab(Tab):
             return
         if state.study.data != self._viewed_data:
             self._start_afresh()
-        grids = self._scores.grids if self._scores else grids_of(result)
-        self._scores = scores = Scores.of(result, grids, self._view)
+        self._scores = scores = Scores.of(result, self._view, self._scores)
         best_first = scores.ranked()
         listing = arrange(best_first, self._view, result.winner)
         was_grouped = self._table.is_grouped
@@ -99,7 +101,7 @@ class CompareTab(Tab):
         is_cramped = self._side.place is not None and not self.screen.has_class("-wide")
         subtitle = captions.subtitle(self._view, listing, scores, briefly=is_cramped)
         set_titles(self._table, captions.title(scores, briefly=is_cramped), subtitle)
-        self._verdict.show(captions.verdict(state, result, best_first))
+        self._verdict.show(captions.verdict(state, scores, best_first))
         self._update_side()
 
     def enter(self) -> None:
@@ -132,9 +134,7 @@ class CompareTab(Tab):
 
     def on_lines_selected(self) -> None:
         if self._scores and (row := self._table.current):
-            self.app.push_screen(
-                TextPage("Candidate", [captions.details(row, self._scores.result)])
-            )
+            self.app.push_screen(TextPage("Model", [captions.details(row, self._scores.result)]))
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._change_view(filter=event.value)
@@ -169,11 +169,12 @@ class CompareTab(Tab):
             self._change_view(order=with_next_order(self._view, self._scores.result).order)
 
     def action_by_family(self) -> None:
-        self._change_view(by_family=not self._view.by_family, opened=frozenset())
+        self._change_view(by_family=not self._view.by_family, opened=None)
 
     def action_toggle_family(self) -> None:
         if row := self._table.current:
-            self._change_view(opened=self._view.opened ^ {family_of(row)})
+            family = family_of(row)
+            self._change_view(opened=None if family == self._view.opened else family)
 
     def on_leaderboard_toggled(self) -> None:
         self.action_toggle_family()
@@ -244,3 +245,7 @@ class CompareTab(Tab):
         row, data = self._table.current, self.state.ran_data
         if self._scores and row:
             self._side.follow(self._scores, row, data.scatter if data else None, is_live=is_live)
+        family = row and self.state.inventory.find(row.family, *OPTIONS["models"].kinds)
+        about = shorten(f"{family.name}: {family.summary}", self.size.width - 2) if family else ""
+        if about != str(self._about.content):
+            self._about.update(plain(about), layout=False)

@@ -1,6 +1,7 @@
 """The leaderboard. Its cursor stays on a candidate while the rows reorder."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -9,23 +10,42 @@ from textual import events
 from textual.message import Message
 
 from tui_eval._core.results.result import CandidateResult, ReferenceResult
-from tui_eval._core.scores.estimate import Estimate
-from tui_eval._core.support.text import counted
-from tui_eval._report.numbers import interval_text, number, value_text
+from tui_eval._report.names import family_of, short_name
+from tui_eval._report.tables import why_dropped
 from tui_eval._tui.plots.bars import BarScale
-from tui_eval._tui.tabs.compare.view import Listing, Scores, family_of
-from tui_eval._tui.text import fit
+from tui_eval._tui.tabs.compare.columns import (
+    GAP,
+    Column,
+    Row,
+    drawn,
+    fitting,
+    option_columns,
+    score_columns,
+)
+from tui_eval._tui.tabs.compare.view import Listing, Scores
+from tui_eval._tui.text import fit, shorten
 from tui_eval._tui.widgets.lines import Lines
 
 MARKS = (
-    "★ winner, = tied with it, ☆ pick of the method on view, … partial, ✗ failed, "
-    "+12 more of its family, which space shows"
+    "★ is the winner, and = may be just as good. ☆ is what the method on view would pick. "
+    "… is still being scored, and ✗ failed. +12 counts more of that kind, which space shows."
 )
-_TIED = "green"
+_TIED, _FELL_BEHIND = "green", "clearly behind"
 _OPENS = Style(dim=True, bold=False, meta={"opens": True})
 _ROWS_MEASURED, _MOST_REFERENCES = 60, 4
-_NARROWEST_BAR, _NARROWEST_LABEL, _LABEL_BESIDE_A_BAR = 14, 12, 26
-_VALUE_CELLS, _TRUTH_CELLS, _INDENT = 8, 9, 2
+_NARROWEST_BAR, _NAME_BESIDE_NUMBERS = 12, 26
+_MARK_CELLS, _INDENT = 2, "  "
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """How a width is shared out."""
+
+    width: int
+    name_cells: int
+    options: Sequence[Column]
+    figures: Sequence[Column]
+    bar_cells: int
 
 
 class Leaderboard(Lines):
@@ -39,8 +59,9 @@ class Leaderboard(Lines):
         self._scores: Scores | None = None
         self._listing = Listing([])
         self._scale: BarScale | None = None
-        self._label_cells = self._count_cells = self._interval_cells = 0
-        self._shows_truth = False
+        self._sample: Sequence[Row] = ()
+        self._laid_out: _Layout | None = None
+        self._count_cells = 0
         self.followed: int | None = None
         """The candidate that the user moved to. Until then the cursor follows the leader."""
 
@@ -59,24 +80,15 @@ class Leaderboard(Lines):
     def show_rows(
         self, scores: Scores, best_first: Sequence[CandidateResult], listing: Listing
     ) -> None:
-        result, self._scores, self._listing = scores.result, scores, listing
+        result, self._scores, self._listing, self._laid_out = scores.result, scores, listing, None
         measured = list(listing.heads.values()) or best_first
-        # Evenly spread over the ranking, so that a long table costs no more than a short one.
-        sample = [*measured[:: len(measured) // _ROWS_MEASURED + 1], result.baseline]
-        drawn = [_drawn(row, scores) for row in sample]
-        self._scale = (BarScale.around_zero if scores.shows_differences else BarScale.around)(drawn)
+        estimates = [drawn(scores, row) for row in (*_spread(measured), result.baseline)]
+        around = BarScale.around_zero if scores.shows_differences else BarScale.around
+        self._scale = around(estimates)
         references = () if scores.is_criterion else result.references[:_MOST_REFERENCES]
         self.footings = len(references) + 1
-        if listing.heads:
-            sample += listing.rows[:: len(listing.rows) // _ROWS_MEASURED + 1]
-        labels = [self._indent(row) + row.label for row in sample] + [r.name for r in references]
-        self._label_cells = max(map(cell_len, labels))
+        self._sample = [*_spread(listing.rows), *references, result.baseline]
         self._count_cells = max((len(f" +{n:,}") for n in listing.hidden.values()), default=0)
-        drawn = [_drawn(row, scores) for row in sample] + [_drawn(r, scores) for r in references]
-        self._interval_cells = max(len(_interval(estimate, scores)) for estimate in drawn)
-        if not scores.is_criterion and any(row.status == "running" for row in sample):
-            self._interval_cells = max(self._interval_cells, 11)
-        self._shows_truth = any(row.true_error is not None for row in sample)
         leader = result.winner or best_first[0]
         wanted = leader if self.followed is None else result.candidates[self.followed]
         self.show(len(listing.rows), listing.place_of(wanted))
@@ -90,116 +102,116 @@ class Leaderboard(Lines):
             self.post_message(self.Toggled())
 
     def draw(self, row: int, width: int) -> Text:
-        scores = self._scores
-        if scores is None:
+        if (scores := self._scores) is None:
             return Text()
-        label_cells, interval_cells, bar_cells = self._share_out(width)
-        place, result = row - len(self.rows), scores.result
-        mark, count, truth, estimate = " ", "", "", None
+        if self._laid_out is None or self._laid_out.width != width:
+            self._laid_out = self._share_out(scores, width)
+        layout, place = self._laid_out, row - len(self.rows)
         if row < 0:
-            label, style, truth = "model", "bold", "true mse"
-            value, interval = fit(scores.name, _VALUE_CELLS).strip(), _interval_heading(scores)
-        elif 0 <= place < self.footings - 1:
-            reference = result.references[place]
-            label, style, estimate = reference.name, "italic", _drawn(reference, scores)
-            value, interval = value_text(_own(reference, scores)), _interval(estimate, scores)
-        else:
-            candidate = self.rows[row] if place < 0 else result.baseline
-            mark, style = _mark(candidate, scores)
-            label, estimate = candidate.label, _drawn(candidate, scores)
-            if place < 0:
-                label = self._row_label(candidate, scores, label_cells)
-                count = self._count(candidate)
-            value, interval = scores.text(candidate), _interval(estimate, scores)
-            truth = number(candidate.true_error)
-            if why := _why_unscored(candidate, scores):
-                name = self._label(mark, fit(label, label_cells), count)
-                line = Text.assemble(name, "  ", fit(why, width - name.cell_len - 2))
-                line.style = style or "dim"
-                return line
-            if candidate.status == "running":
-                so_far = scores.estimate(candidate).value
-                value = "" if so_far is None else f"~{number(so_far, 2)}"
-                interval = _how_far(candidate)
-        bar = ""
-        if self._scale and bar_cells:
-            bar = self._scale.bar(estimate, bar_cells) if estimate else self._scale.ticks(bar_cells)
-        line = self._label(mark, fit(label, label_cells), count)
-        line.append(f" {value:>{_VALUE_CELLS}}")
-        line.append(f"  {interval:<{interval_cells}}" if interval_cells else "")
-        line.append(f"{truth:>{_TRUTH_CELLS}}" if self._shows_truth else "")
-        line.append(f"  {bar.replace('●', '○') if mark == '…' else bar}" if bar_cells else "")
+            return self._heading(layout)
+        shown: Row = self.rows[row] if place < 0 else scores.result.baseline
+        if 0 <= place < self.footings - 1:
+            shown = scores.result.references[place]
+        mark, style = _mark(shown, scores)
+        count = self._count(shown)
+        line = Text.assemble(
+            f"{mark} {self._names(shown, scores, layout)}",
+            (count.rjust(self._count_cells), _OPENS if count else ""),
+        )
+        if why := _why_unscored(shown, scores):
+            room = width - line.cell_len - GAP
+            is_cramped = why.startswith(_FELL_BEHIND) and len(why) > room
+            line.append(" " * GAP + shorten(_FELL_BEHIND if is_cramped else why, room))
+            line.style = style or "dim"
+            return line
+        cells = (column.cell(shown).rjust(column.cells) for column in layout.figures)
+        line.append(shorten("".join(" " * GAP + cell for cell in cells), width - line.cell_len))
+        end = len(line)
+        if self._scale and layout.bar_cells:
+            bar = self._scale.bar(drawn(scores, shown), layout.bar_cells)
+            line.append(" " * GAP + (bar.replace("●", "○") if mark == "…" else bar))
         if style == _TIED:
             line.stylize(style, 0, 1)
-            line.stylize(style, len(line) - len(bar))
+            line.stylize(style, end)
         else:
             line.style = style
         return line
 
-    def _label(self, mark: str, label: str, count: str) -> Text:
-        style = _OPENS if count else ""
-        return Text.assemble(f"{mark} {label}", (count.rjust(self._count_cells), style))
+    def _heading(self, layout: _Layout) -> Text:
+        options, figures = (
+            "".join(column.heading.rjust(column.cells + GAP) for column in columns)
+            for columns in (layout.options, layout.figures)
+        )
+        name = " " * _MARK_CELLS + fit("model", layout.name_cells)
+        ticks = self._scale.ticks(layout.bar_cells) if self._scale and layout.bar_cells else ""
+        return Text(f"{name}{options}{' ' * self._count_cells}{figures}{' ' * GAP}{ticks}", "bold")
 
-    def _row_label(self, row: CandidateResult, scores: Scores, cells: int) -> str:
-        grid, indent = scores.grids[row.grid], self._indent(row)
-        if self._listing.heads and not indent:
-            return grid.family_label(row, cells)
-        return indent + grid.label(row, cells - len(indent), is_nested=bool(indent))
+    def _names(self, row: Row, scores: Scores, layout: _Layout) -> str:
+        """Its name and its options. A row that has none of the options' columns may fill them."""
+        name = self._row_name(row, scores, has_columns=bool(layout.options))
+        cells = "".join(column.cell(row).rjust(column.cells + GAP) for column in layout.options)
+        if cells.strip():
+            return fit(name, layout.name_cells) + cells
+        return fit(name, layout.name_cells + len(cells))
 
-    def _indent(self, row: CandidateResult) -> str:
-        return "" if self._listing.heads.get(family_of(row), row) is row else " " * _INDENT
+    def _row_name(self, row: Row, scores: Scores, *, has_columns: bool) -> str:
+        if isinstance(row, ReferenceResult):
+            return row.name
+        if row is scores.result.baseline:
+            return scores.result.baseline_name
+        kin, listing = scores.kin(row), self._listing
+        is_whole = family_of(row) == listing.whole_family
+        if listing.heads and not is_whole:
+            return short_name(row)
+        name = kin.stem(row) if is_whole and has_columns else kin.name(row)
+        return _INDENT + name.removeprefix(row.family).strip() if self._is_nested(row) else name
 
-    def _count(self, row: CandidateResult) -> str:
-        hidden = None if self._indent(row) else self._listing.hidden.get(family_of(row))
+    def _is_nested(self, row: CandidateResult) -> bool:
+        return self._listing.heads.get(family_of(row), row) is not row
+
+    def _count(self, row: Row) -> str:
+        if isinstance(row, ReferenceResult) or self._is_nested(row):
+            return ""
+        hidden = self._listing.hidden.get(family_of(row))
         return "" if hidden is None else f"+{hidden:,}" if hidden else "▾"
 
-    def _share_out(self, width: int) -> tuple[int, int, int]:
-        """Cells for the label, the interval and the bar. The bar goes first, then the interval."""
-        assert self._scores is not None
-        room = width - 4 - self._count_cells - _VALUE_CELLS - _TRUTH_CELLS * self._shows_truth
-        heading = len(_interval_heading(self._scores))
-        interval = max(self._interval_cells, heading) if self._interval_cells else 0
-        if room - interval - 2 < _NARROWEST_LABEL:
-            interval = 0
-        room -= interval + 2 if interval else 0
-        label = min(self._label_cells, room - 2 - _NARROWEST_BAR)
-        if label < min(self._label_cells, _LABEL_BESIDE_A_BAR):
-            return room, interval, 0
-        return label, interval, room - label - 2
+    def _share_out(self, scores: Scores, width: int) -> _Layout:
+        """Columns come before the end of a long name, and the bar takes what is left."""
+        family = self._listing.whole_family
+        options = option_columns(scores.families[family]) if family else []
+        options = options if len(options) > 1 else []
+        names = {
+            cell_len(self._row_name(row, scores, has_columns=bool(options)))
+            for row in self._sample
+            if not options or options[0].cell(row)
+        }
+        longest = max({len("model"), *names})
+        room = width - _MARK_CELLS - self._count_cells
+        least = min(longest, _NAME_BESIDE_NUMBERS, room // 3)
+        kept = fitting([*options, *score_columns(scores, self._sample)], room - least)
+        room -= sum(column.cells + GAP for column in kept)
+        name_cells = max(min(longest, room), 1)
+        bar_cells = room - name_cells - GAP
+        return _Layout(
+            width,
+            name_cells,
+            [column for column in kept if column.is_option],
+            [column for column in kept if not column.is_option],
+            bar_cells if bar_cells >= _NARROWEST_BAR else 0,
+        )
 
 
-def _own(row: CandidateResult | ReferenceResult, scores: Scores) -> Estimate:
-    if isinstance(row, CandidateResult):
-        return scores.estimate(row)
-    return row.estimates.get(scores.method, {}).get(scores.name, Estimate(None))
+def _spread(rows: Sequence[CandidateResult]) -> list[CandidateResult]:
+    """Evenly spread over the rows, so that a long table costs no more than a short one."""
+    step = len(rows) // _ROWS_MEASURED + 1
+    return [*rows[::step], *(rows[-1:] if step > 1 else ())]
 
 
-def _drawn(row: CandidateResult | ReferenceResult, scores: Scores) -> Estimate:
-    """The estimate that the interval and the bar show."""
-    result = scores.result
-    if not scores.shows_differences:
-        return _own(row, scores)
-    if row is result.winner:
-        return Estimate(0)
-    final = result.selected.final if result.selected else None
-    # A reference's difference is on the rows of the final estimate, which may not be the table's.
-    is_elsewhere = final and final.kind.on_test_rows and final.method != scores.method
-    if row.difference is None or (isinstance(row, ReferenceResult) and is_elsewhere):
-        return Estimate(None)
-    return row.difference
-
-
-def _interval(estimate: Estimate, scores: Scores) -> str:
-    return interval_text(estimate, " to " if scores.shows_differences else "–")
-
-
-def _interval_heading(scores: Scores) -> str:
-    return "minus winner" if scores.shows_differences else "interval"
-
-
-def _mark(row: CandidateResult, scores: Scores) -> tuple[str, str]:
+def _mark(row: Row, scores: Scores) -> tuple[str, str]:
     """A glyph and a style."""
     result = scores.result
+    if isinstance(row, ReferenceResult):
+        return " ", "italic"
     if row is result.winner:
         return "★", "bold green"
     if row.status != "ok":
@@ -209,13 +221,11 @@ def _mark(row: CandidateResult, scores: Scores) -> tuple[str, str]:
     return ("=", _TIED) if row.tied else (" ", "italic" if row is result.baseline else "")
 
 
-def _why_unscored(row: CandidateResult, scores: Scores) -> str | None:
+def _why_unscored(row: Row, scores: Scores) -> str | None:
+    if isinstance(row, ReferenceResult):
+        return None
     if row.status == "dropped":
-        return f"dropped after {counted(row.splits_done, 'split')}"
-    estimate = scores.estimate(row)
+        return why_dropped(row)
+    estimate = scores.stored(row)
     why = row.reason or (estimate.note if estimate.value is None else None)
     return f"failed: {why}" if row.status == "failed" else why
-
-
-def _how_far(row: CandidateResult) -> str:
-    return f"{row.splits_done} of {row.splits_total}" if row.splits_done else "waiting"

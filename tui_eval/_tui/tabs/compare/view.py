@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
 
-from tui_eval._core.results.result import CandidateResult, MetricSummary, Result
+from tui_eval._core.results.result import CandidateResult, MetricSummary, ReferenceResult, Result
 from tui_eval._core.scores.estimate import Estimate
-from tui_eval._report.numbers import criterion_text, value_text
+from tui_eval._report.names import FamilyKey, Kin, family_of, full_name, kin_of
+from tui_eval._report.numbers import criterion_text
 from tui_eval._report.ranking import ranked
-from tui_eval._tui.tabs.compare.grid import CandidateGrid
+from tui_eval._report.units import Units
+from tui_eval._tui.tabs.compare.grid import CandidateGrid, grids_of
 
 ORDERS = ("best first", "plan order", "simplest first", "true error")
-FamilyKey: TypeAlias = tuple[str, object]
-"""What groups rows into a family: its name and, for an ensemble, its base."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,8 +29,8 @@ class ViewOptions:
     """Each row's difference from the winner in place of its own interval, where there is one."""
     by_family: bool = True
     """One row for each family, where there are several and no filter."""
-    opened: frozenset[FamilyKey] = frozenset()
-    """The families that show all their candidates."""
+    opened: FamilyKey | None = None
+    """The family that shows all its candidates."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,24 +39,33 @@ class Scores:
 
     result: Result
     grids: Mapping[int, CandidateGrid]
+    families: Mapping[FamilyKey, Kin]
     method: str
     metric: MetricSummary
     wants_differences: bool
 
     @classmethod
-    def of(cls, result: Result, grids: Mapping[int, CandidateGrid], view: ViewOptions) -> Scores:
+    def of(cls, result: Result, view: ViewOptions, earlier: Scores | None) -> Scores:
+        """`earlier` is of the same run, whose grids and families stay the same."""
+        grids = earlier.grids if earlier else grids_of(result)
+        families = earlier.families if earlier else kin_of(result.candidates)
         is_known = view.method in result.evaluators or view.method in result.criteria
         metric = next((m for m in result.metrics if m.name == view.metric), result.metric)
         method = view.method if view.method and is_known else result.select_by
-        return cls(result, grids, method, metric, view.differences)
+        return cls(result, grids, families, method, metric, view.differences)
 
     @property
     def is_criterion(self) -> bool:
         return self.method in self.result.criteria
 
+    @cached_property
+    def units(self) -> Units:
+        """A criterion has a scale of its own, which stays as it is."""
+        return Units(self.metric) if self.is_criterion else Units.of(self.result, self.metric.name)
+
     @property
     def name(self) -> str:
-        return self.method if self.is_criterion else self.metric.name
+        return self.method if self.is_criterion else self.units.name
 
     @property
     def higher_is_better(self) -> bool:
@@ -74,11 +82,21 @@ class Scores:
     def shows_differences(self) -> bool:
         return self.wants_differences and self.has_differences
 
-    def estimate(self, row: CandidateResult) -> Estimate:
-        return row.estimate(self.method, self.metric.name)
+    def stored(self, row: CandidateResult | ReferenceResult, metric: str = "") -> Estimate:
+        """As the result holds it, by default for the metric on view."""
+        if isinstance(row, CandidateResult):
+            return row.estimate(self.method, metric or self.metric.name)
+        return row.estimates.get(self.method, {}).get(metric or self.metric.name, Estimate(None))
 
-    def text(self, row: CandidateResult) -> str:
-        return (criterion_text if self.is_criterion else value_text)(self.estimate(row))
+    def estimate(self, row: CandidateResult | ReferenceResult) -> Estimate:
+        """In the units that are shown."""
+        return self.units.of_estimate(self.stored(row))
+
+    def text(self, row: CandidateResult | ReferenceResult) -> str:
+        return (criterion_text if self.is_criterion else self.units.cell)(self.stored(row))
+
+    def kin(self, row: CandidateResult) -> Kin:
+        return self.families[family_of(row)]
 
     def ranked(self) -> list[CandidateResult]:
         return ranked(self.result, self.method, self.metric.name)
@@ -93,6 +111,14 @@ class Listing:
     """The row that stands for each family. Empty where rows are not grouped."""
     hidden: Mapping[FamilyKey, int] = field(default_factory=dict)
     """How many more each family has: 0 for one that is open."""
+
+    @cached_property
+    def whole_family(self) -> FamilyKey | None:
+        """The family that is open, or else the only one on view."""
+        if self.heads:
+            return next((family for family, count in self.hidden.items() if not count), None)
+        first, *others = dict.fromkeys(map(family_of, self.rows)) or [None]
+        return None if others else first
 
     def place_of(self, wanted: CandidateResult) -> int:
         """The place of the candidate's row or, if it is hidden, of its family's row."""
@@ -120,7 +146,7 @@ def arrange(
     for head in _in_order(list(heads.values()), view.order):
         family = family_of(head)
         others = [row for row in families[family] if row is not head]
-        is_open = family in view.opened
+        is_open = family == view.opened
         shown += [head, *(_in_order(others, view.order) if is_open else ())]
         if others:
             hidden[family] = 0 if is_open else len(others)
@@ -152,8 +178,4 @@ def with_next_order(view: ViewOptions, result: Result) -> ViewOptions:
 
 def _matches(row: CandidateResult, word: str) -> bool:
     is_state = word == ("tied" if row.tied else row.status)
-    return is_state or word in row.label.casefold()
-
-
-def family_of(row: CandidateResult) -> FamilyKey:
-    return row.family, row.params.get("base")
+    return is_state or word in f"{row.label} {full_name(row)}".casefold()

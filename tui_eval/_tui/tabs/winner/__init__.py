@@ -7,6 +7,8 @@ from textual.widgets import Static
 from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import OPTIONS
 from tui_eval._report import sentences
+from tui_eval._report.names import name_in_words
+from tui_eval._report.units import in_reading_order
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.inventory import ComponentInfo, Inventory
 from tui_eval._tui.tabs.views import View, ViewsTab
@@ -24,11 +26,11 @@ class WinnerTab(ViewsTab):
     """How wrong will the winner be on new rows?
 
     Quote the final estimate, at the top. The score that selected the winner is too good, because
-    the best of many noisy scores is partly luck. The baseline ignores every feature: a model that
+    the best of many noisy scores is partly luck. The baseline uses no column: a model that
     does not beat it has learnt nothing.
 
-    The left and right arrows change the view. Each diagnostic has one: v goes through its figures,
-    table and notes, and enter starts one that has not run. c copies the sentences at the top.
+    The left and right arrows change the view below. In a view, v goes through its figures, table
+    and notes, and enter starts one that has not run. c copies the sentences at the top.
     """
 
     VIEWS = (
@@ -112,15 +114,14 @@ def _verdict(result: Result, caution: str = "") -> Text:
     expectation = sentences.final_sentence(result) or (
         "No final estimate was asked for. Press 2 to choose one."
     )
-    context = (sentences.selection_sentence(result), sentences.ties_sentence(result))
+    context = (sentences.ties_sentence(result), _baseline(result))
     lines = [
         plain(caution, "yellow"),
-        plain(f"★ {result.winner.label}", "bold"),
+        plain(f"★ {name_in_words(result.winner)}", "bold"),
         plain(expectation, "bold"),
         plain(" ".join(sentences.in_practice(result))),
-        plain(sentences.whom_sentence(result)),
-        plain(" ".join(sentences.reference_sentences(result))),
-        plain(" ".join(filter(None, (*context, _baseline(result)))), "dim"),
+        plain(" ".join(filter(None, (*sentences.reference_sentences(result), *context)))),
+        plain(" ".join(sentences.grounds(result)), "dim"),
     ]
     return Text("\n").join(filter(None, lines))
 
@@ -129,9 +130,8 @@ def _baseline(result: Result) -> str:
     method = (
         result.select_by if result.select_by in result.evaluators else next(iter(result.evaluators))
     )
-    estimate = result.baseline.estimate(method, result.metric.name)
+    units = in_reading_order(result)[0]
+    estimate = result.baseline.estimate(method, units.metric.name)
     if estimate.value is None:
         return ""
-    return (
-        f"The {result.baseline.label} has {sentences.value_and_ends(estimate, result.metric)[0]}."
-    )
+    return f"The {result.baseline_name} has {sentences.score_phrase(units, estimate)}."

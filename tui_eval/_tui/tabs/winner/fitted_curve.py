@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 
 from tui_eval._report.numbers import number
+from tui_eval._report.units import units_of_truth
 from tui_eval._tui.plots.model_figures import fit_figure
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.views import View
@@ -28,8 +29,8 @@ class FittedCurveView(View):
 
     def show_result(self) -> None:
         assert self.result and self.state.ran_data and self.state.ran_data.scatter
-        known = self.winner.true_error
-        self.say(
-            "" if known is None else f"The data are generated: its true mse is {number(known)}."
-        )
+        units = units_of_truth(self.result)
+        known = units.of_value(self.winner.true_error)
+        truth = f"The data are generated: its true {units.name} is {number(known)}."
+        self.say("" if known is None else truth)
         self.query_one(Plot).show(fit_figure(self.result, self.winner, self.state.ran_data.scatter))

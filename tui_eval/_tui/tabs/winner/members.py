@@ -2,7 +2,9 @@
 
 from textual.app import ComposeResult
 
-from tui_eval._report.numbers import percent, value_text
+from tui_eval._report.names import family_of, kin_of
+from tui_eval._report.numbers import percent
+from tui_eval._report.units import Units
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.table import TableWidget, bar
 
@@ -27,12 +29,20 @@ class MembersView(View):
 
     def show_result(self) -> None:
         assert self.result is not None
-        result, rows = self.result, []
+        result, units, rows = self.result, Units.of(self.result), []
+        kin = kin_of([result.candidates[index] for index, _ in self.winner.members])
         for index, weight in sorted(self.winner.members, key=lambda member: -member[1]):
             member = result.candidates[index]
             score = member.estimate(result.select_by, result.metric.name)
-            rows.append([percent(weight), bar(weight / 2), value_text(score), member.label])
-        self.say("")
+            rows.append(
+                [
+                    percent(weight),
+                    bar(weight / 2),
+                    units.cell(score),
+                    kin[family_of(member)].name(member),
+                ]
+            )
+        self.say("The winner averages the predictions of these models, by these weights.")
         self.query_one(TableWidget).show_rows(
-            ["weight", "", result.metric.name, "member"], "><><", rows
+            ["weight", "", f"{units.name} alone", "model"], "><><", rows
         )

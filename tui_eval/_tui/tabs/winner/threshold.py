@@ -25,7 +25,7 @@ from tui_eval._tui.widgets.table import aligned, column_widths
 
 _WIDTH = 33
 _TARGET_HINT = (
-    "Which share of the positive rows must be found? Every candidate gets the threshold that "
+    "Which share of the positive rows must be found? Every model gets the threshold that "
     "reaches it, the study runs again, and the final estimate accounts for the tuning."
 )
 
@@ -56,7 +56,7 @@ class ThresholdView(QuickView[ByThreshold]):
 
     TITLE = "Threshold"
     QUESTION = "Which mistakes does it make?"
-    KEYS = "↑↓ move threshold · a adopt it · t target a sensitivity"
+    KEYS = "↑↓ move threshold · a use it · t find a set share"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(1)", "Raise the threshold", show=False),
         Binding("down,j", "move(-1)", "Lower the threshold", show=False),
@@ -85,7 +85,7 @@ class ThresholdView(QuickView[ByThreshold]):
         place = answer.stops.own + self._moved
         at_place = {name: float(values[place]) for name, values in answer.figures.items()}
         is_on_test_rows = self._moved and confusion_source(self.result).endswith("test rows")
-        self.say("A threshold picked on test rows spoils them. Use t." if is_on_test_rows else "")
+        self.say("Picking by eye would spoil the test rows. Press t." if is_on_test_rows else "")
         self.query_one("#outcomes", Static).update(self._outcomes(answer, place, at_place))
         roc = _roc_figure(answer.roc, at_place["sensitivity"], at_place["specificity"])
         self.query_one(Plot).show(roc)
@@ -103,7 +103,7 @@ class ThresholdView(QuickView[ByThreshold]):
         widths = column_widths(matrix, "<>>", _WIDTH)
         header, *counts = (aligned(row, widths, "<>>") for row in matrix)
         threshold = number(float(answer.stops.thresholds[place]))
-        heading = f"Threshold {threshold} ({'not adopted' if self._moved else 'in use'})"
+        heading = f"Threshold {threshold} ({'not in use' if self._moved else 'in use'})"
         if self.winner.threshold is None and not self._moved:
             heading = "The model's own threshold"
         rows = cleared + false_alarms + missed + found
@@ -113,7 +113,7 @@ class ThresholdView(QuickView[ByThreshold]):
             *map(Text, counts),
             Text(f"on {rows:,.0f} {confusion_source(self.result)}", "dim"),
         ]
-        among = {"sensitivity": f"of {positive}", "specificity": f"of {negative}"}
+        among = {"sensitivity": f'of "{positive}"', "specificity": f'of "{negative}"'}
         for name, value in figures.items():
             line = f"{name:<14}{percent(value):>6} {among.get(name, '')}"
             lines.append(Text(shorten(line, _WIDTH)))
@@ -154,7 +154,9 @@ class ThresholdView(QuickView[ByThreshold]):
         interval.
         """
         study = self.state.study
-        metrics = study.metrics or ((self.result.metric.name,) if self.result else ())
+        metrics = study.metrics or tuple(
+            m.name for m in (self.result.metrics if self.result else ())
+        )
         cost = "tui-eval.cost" if self.state.inventory.find("tui-eval.cost", "metric") else "cost"
         if "=" in threshold and study.cost is None:
             metrics = tuple(name for name in metrics if name != cost) or ("error",)
