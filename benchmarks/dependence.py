@@ -33,7 +33,7 @@ END_TO_END = {
     "Ecdat/Crime": (),
     "Ecdat/SumHes": (),
     "HLMdiag/wages": (),
-    "carData/Blackmore": (),
+    "MASS/Sitka": (),
     "geepack/dietox": ("Feed",),
     "mlmRev/Hsb82": (),
     "plm/EmplUK": (),
