@@ -51,7 +51,8 @@ def compare(name: str, table: RealTable, effort: str) -> tuple[dict[str, float],
         train, test, out = (Path(folder, each) for each in ("train.csv", "test.csv", "run"))
         table.write(train, test)
         options = ["--target", table.target, "--metric", table.metric, "--effort", effort]
-        ours = run_command(train, *options, "--out", out)
+        # The test rows are drawn at random, whatever the table's structure.
+        ours = run_command(train, *options, "--independent", "--out", out)
         loss = saved_winners_loss(table, out, test)
         lightgbm_loss, unit = default_lightgbm(table, train, test)
     peers = {"LightGBM": lightgbm_loss, **table.recorded}

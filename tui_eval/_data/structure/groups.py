@@ -152,7 +152,7 @@ class _Candidate:
     @cached_property
     def _lies_in_runs(self) -> bool:
         continuing = np.count_nonzero(self._continues)
-        if continuing < _REPEATS_IF_NAMED * len(self._continues):
+        if continuing <= _REPEATS_IF_NAMED * len(self._continues):
             return False
         sampled = self.column.values[self.survey.sample]
         if continuing / len(self._continues) < 2 * np.mean(sampled[1:] == sampled[:-1]):

@@ -74,7 +74,7 @@ def _others(plan: Plan, whom: AppliesTo, found: Found) -> Iterator[str]:
     # Where both were named and the time went unused, `time-ignored` says what to do.
     if time and whom.kind != "times" and not (study.time and study.group and not whom.found):
         # An evaluator that shuffles would overrule the time.
-        in_order = " --evaluator time-ordered" if whom.kind == "rows" else ""
+        in_order = " and no --evaluator" if whom.kind == "rows" else ""
         offers.append(
             ("later times", f"--time {quote(time)}{'' if study.score_only else in_order}")
         )
