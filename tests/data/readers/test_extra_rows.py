@@ -22,6 +22,7 @@ CLEAN = {
         (f"{EAST}East Total,7,7\n{WEST}West Total,17,9.5\nGrand Total,24,16.5\n", '"West Total"'),
         (f"Total,24,16.5\nSubtotal,7,7\n{EAST}Subtotal,17,9.5\n{WEST}", "3 totals"),
         (f"{EAST}Total,7,2.33\n{WEST}", '"Total"'),
+        (f"{EAST}{WEST}Country,24,16.5\n", '1 total ("Country"), first on line 8'),
         (f"{EAST}{HEAD}{WEST}", "repeats the header, first on line 5"),
         (f"{EAST}\ufeffTown,X,Y\n{WEST}", "repeats the header"),
         (f"{EAST}{WEST}\nNotes\na,,Not yet final\nb,,To one place\n", 'line 11, "b"'),
@@ -53,6 +54,10 @@ def test_a_label_that_only_sounds_like_a_total_stays(tmp_path, seed):
     kinds, numbers = rng.choice(["Total loss", "All", "Partial"], 90), rng.integers(1, 4, (2, 90))
     rows = "".join(f"{kind},{x},{y}\n" for kind, x, y in zip(kinds, *numbers, strict=True))
     assert read_values(tmp_path, HEAD + rows)["town"] == kinds.tolist()
+
+
+def test_an_unlabelled_last_row_stays_where_only_one_number_is_a_sum(tmp_path):
+    assert read_values(tmp_path, f"{HEAD}{EAST}{WEST}Country,4,16.5\n")["y"][-1] == 16.5
 
 
 def test_rows_after_an_empty_one_stay(tmp_path):

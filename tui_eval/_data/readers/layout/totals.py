@@ -13,15 +13,19 @@ _LABEL = (
     r"|^\s*(all|both)( \pL+)?\s*$|^\s*(overall|world|ensemble)\s*$"
 )
 _ROUNDING = 1e-3
+_FEWEST_TERMS, _DWARFS = 5, 2
 _REACH = 50
 """Over how many smaller totals a larger one may run."""
 _MOST_SUMS = 500_000
 
 
 def find_totals(table: Table) -> list[Record]:
-    """The rows that are labelled as totals and sum their neighbours, each with its label."""
+    """The rows that are totals, each with its label or else its first cell."""
     labels = _labelled_rows(table)
     columns = [column.values for column in table.columns if column.kind == "number"]
+    if not labels and _ends_in_sums(columns[:SEEN_COLUMNS]):
+        first_cell = table.cells(table.columns[0])[-1].as_py()
+        return [Record(int(table.lines[-1]), [first_cell.strip()[:60]])]
     if not labels or not columns:
         return []
     rows = np.array(sorted(labels))
@@ -34,6 +38,18 @@ def find_totals(table: Table) -> list[Record]:
         for row, name in zip(rows, which, strict=True)
         if are_totals[name]
     ]
+
+
+def _ends_in_sums(columns: list[Floats]) -> bool:
+    """Whether the last row needs no label: two of its numbers are sums that dwarf their terms."""
+
+    def is_sum(terms: Floats, last: float) -> bool:
+        if len(terms) < _FEWEST_TERMS or not abs(last) > _DWARFS * np.fmax.reduce(np.abs(terms)):
+            return False
+        with np.errstate(all="ignore"):
+            return bool(np.isclose(np.nansum(terms), last, _ROUNDING, 0))
+
+    return sum(is_sum(values[:-1], values[-1]) for values in columns if len(values)) >= 2
 
 
 def _labelled_rows(table: Table) -> dict[int, str]:
