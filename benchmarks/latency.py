@@ -22,7 +22,7 @@ import pandas as pd
 from coverage_tables import print_table
 from peers_tables import TUNED_ON
 from tui_eval_builtin.families.nonlinear.lightgbm_booster import Booster
-from workers import COMMAND
+from workers import COMMAND, compile_sources
 
 import tui_eval
 
@@ -75,6 +75,7 @@ def importance(folder: Path) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    compile_sources()
     parts = {"row": row, "importance": importance}
     with tempfile.TemporaryDirectory() as place:
         for part in sys.argv[1:] or parts:
