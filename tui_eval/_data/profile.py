@@ -6,13 +6,17 @@ The app unpickles profiles, so importing this loads nothing heavy.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from tui_eval._core.data.summaries import FREE_TEXT
 
 if TYPE_CHECKING:
     from tui_eval._core.data.dataset import Dataset
     from tui_eval._data.table import Column, Table
 
+WORDS = "words"
+"""The kind of a column of free text."""
 _BARS = 8
 _SAMPLE_ROWS = 100_000
 
@@ -32,12 +36,14 @@ class ColumnProfile:
 
 
 def profile_columns(table: Table, dataset: Dataset | None) -> tuple[ColumnProfile, ...]:
-    roles = {}
+    roles, texts = {}, set()
     if dataset is not None:
         roles = dict(dataset.left_out) | {feature.name: "feature" for feature in dataset.features}
         roles |= dataset.framing.roles
         roles[dataset.target] = "target"
-    return tuple(_profile(table, column, roles.get(column.name, "")) for column in table.columns)
+        texts = {name for name, reason in dataset.left_out if reason == FREE_TEXT}
+    profiles = (_profile(table, column, roles.get(column.name, "")) for column in table.columns)
+    return tuple(replace(own, kind=WORDS) if own.name in texts else own for own in profiles)
 
 
 def _profile(table: Table, column: Column, role: str) -> ColumnProfile:

@@ -88,6 +88,8 @@ class Column:
     """The numbers behind labels that are codes."""
     is_quantity: bool = False
     """The study names it in `--numeric`."""
+    is_free_text: bool = False
+    """It holds sentences or titles, or the study names it in `--text`."""
     utc_offsets: Floats | None = None
     """Of times that state them, in hours."""
 

@@ -36,7 +36,12 @@ def plan_diagnostic(spec: str, catalogue: Catalogue, *, asked: bool = True) -> P
 
 
 def plan_diagnostics(
-    specs: Sequence[str], implied: Sequence[str], task: Task, catalogue: Catalogue
+    specs: Sequence[str],
+    implied: Sequence[str],
+    task: Task,
+    catalogue: Catalogue,
+    *,
+    has_text: bool = False,
 ) -> tuple[PlannedDiagnostic, ...]:
     """Those named, those that other options imply, and the default ones unless "none" is named."""
     named = [spec for spec in specs if spec.strip().casefold() != NONE]
@@ -50,7 +55,8 @@ def plan_diagnostics(
         planned.setdefault(each.key, each)
     installed = catalogue.of_kind("diagnostic")
     for component in installed if len(named) == len(specs) else ():
-        if component.cls.by_default and task in component.cls.tasks:
+        cls = component.cls
+        if cls.by_default and task in cls.tasks and (has_text or not cls.needs_text):
             each = plan_diagnostic(component.spec_name, catalogue, asked=False)
             planned.setdefault(each.key, each)
     order = [component.name for component in installed]

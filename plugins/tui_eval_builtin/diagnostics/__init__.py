@@ -11,6 +11,7 @@ from tui_eval_builtin.diagnostics.learning_curve import LearningCurve
 from tui_eval_builtin.diagnostics.residuals import Residuals
 from tui_eval_builtin.diagnostics.roc import Roc
 from tui_eval_builtin.diagnostics.subgroups import Subgroups
+from tui_eval_builtin.diagnostics.words import Words
 
 
 @hookimpl
@@ -22,6 +23,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_diagnostic("decision-curve", DecisionCurve)
     registry.add_diagnostic("subgroups", Subgroups)
     registry.add_diagnostic("coefficients", Coefficients)
+    registry.add_diagnostic("words", Words)
     registry.add_diagnostic("importance", Importance)
     registry.add_diagnostic("effects", Effects)
     registry.add_diagnostic("learning-curve", LearningCurve)

@@ -75,9 +75,16 @@ class Effects(Diagnostic):
         )
 
     def _variables(self, context: DiagnosticContext, rows: Ints) -> list[Variable]:
-        features = {variable.name: variable for variable in context.features}
+        features = {
+            variable.name: variable for variable in context.features if not variable.is_text
+        }
+        if not features:
+            raise NotApplicable(
+                "Its features are all free text. The diagnostic words is for those."
+            )
         if self.column is None:
-            return [variable for variable, _ in ranked_columns(context, rows, 1)[: self.columns]]
+            ranked = ranked_columns(context, rows, 1)
+            return [variable for variable, _ in ranked if not variable.is_text][: self.columns]
         if self.column not in features:
             advice = suggest(self.column, features)
             raise NotApplicable(f'The winner has no feature "{self.column}". {advice}')

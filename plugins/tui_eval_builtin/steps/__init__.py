@@ -10,6 +10,7 @@ from tui_eval_builtin.steps.pca import Pca
 from tui_eval_builtin.steps.scikit_learn import ScikitTransformer
 from tui_eval_builtin.steps.select import Select
 from tui_eval_builtin.steps.target_encode import TargetEncode
+from tui_eval_builtin.steps.text.step import Text
 from tui_eval_builtin.steps.trend import Trend
 
 
@@ -20,6 +21,7 @@ def tui_eval_register(registry: Registry) -> None:
     registry.add_step("pca", Pca)
     registry.add_step("select", Select)
     registry.add_step("target-encode", TargetEncode)
+    registry.add_step("text", Text)
     registry.add_step("flag-gaps", FlagGaps)
     registry.add_step("calendar", Calendar)
     registry.add_step("trend", Trend)

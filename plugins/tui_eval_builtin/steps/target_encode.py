@@ -53,7 +53,7 @@ class TargetEncode(Step):
         return f"{which} were replaced by their smoothed mean target, cross-fitted on inner folds."
 
     def fit(self, rows: Rows) -> FittedStep:
-        targets, categories = _targets(rows), []
+        targets, categories = target_columns(rows), []
         mean = np.average(targets, axis=0, weights=rows.weights)
         spread = rows.weights @ np.square(targets - mean)
         for column in np.flatnonzero(rows.columns.is_code).tolist():
@@ -108,7 +108,7 @@ class TargetMeans(FittedStep):
     def training_rows(self, rows: Rows) -> Rows:
         if not self.categories:
             return rows
-        targets, folds = _targets(rows), inner_folds(rows, self.folds)
+        targets, folds = target_columns(rows), inner_folds(rows, self.folds)
         encoded, names = [], []
         for category in self.categories:
             places, count = category.places(rows.x), len(category.means) - 1
@@ -171,7 +171,7 @@ class _Totals:
         return np.asarray(np.clip(ratio, 1e-6, rows))
 
 
-def _targets(rows: Rows) -> Floats:
+def target_columns(rows: Rows) -> Floats:
     """(rows, targets): the number itself, or 0/1 columns of classes."""
     y = rows.y[:, np.newaxis]
     if rows.classes:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -45,7 +47,7 @@ class Notation:
 @saved_as("feature")
 @dataclass(frozen=True)
 class Feature:
-    """A number takes one column of the matrix; a category takes one 0/1 column per level."""
+    """A number takes one column of the matrix, a category one per level, a text one per word."""
 
     name: str
     levels: tuple[str, ...] | None = None
@@ -55,16 +57,18 @@ class Feature:
     coded: bool = field(default=False, repr=False)
     """A category of many levels takes one column of level numbers, with -1 for an unknown one."""
     notation: Notation = field(default=Notation(), repr=False, compare=False, kw_only=True)
+    words: int = field(default=0, repr=False, kw_only=True)
+    """Free text has no levels, and takes so many columns: its words' codes, and then zeros."""
 
     @property
     def width(self) -> int:
-        return 1 if self.levels is None or self.coded else len(self.levels)
+        return self.words or (1 if self.levels is None or self.coded else len(self.levels))
 
     @property
     def column_levels(self) -> list[tuple[str, ...]]:
         """The levels that each of its columns stands for."""
-        if self.levels is None or self.coded:
-            return [self.levels or ()]
+        if not self.levels or self.coded:
+            return [self.levels or ()] * self.width
         return [(level,) for level in self.levels]
 
 
@@ -105,13 +109,15 @@ class Dataset:
     """Like `predictions`, it covers the whole file, and `info.positions` indexes it."""
     by: tuple[Variable, ...] = ()
     """The columns that subgroups follow, for every data row of the file."""
+    spellings: Mapping[int, str] = field(default_factory=dict)
+    """The word behind each code of the free text."""
     truth: Truth | None = None
     suggested_models: tuple[str, ...] = ()
     """Specs that replace the default shortlist."""
     framing: Framing = field(default_factory=Framing)
     left_out: tuple[tuple[str, str], ...] = ()
-    """Each column that most models go without, and why. Those that are `coded` features too
-    still reach the models that take codes.
+    """Each column that most models go without, and why. Those that are features too still
+    reach the models that take codes, or text.
     """
     rows_left_out: tuple[tuple[str, int], ...] = ()
     """Each reason, with its number of rows."""
@@ -134,7 +140,8 @@ class Dataset:
         is_code = np.array([f.coded for f in features], bool)[owner]
         return Columns(
             owner,
-            np.array([f.levels is not None for f in features], bool)[owner] & ~is_code,
+            np.array([bool(f.levels) for f in features], bool)[owner] & ~is_code,
+            is_text=np.array([f.words for f in features], bool)[owner],
             is_code=is_code,
             is_date=np.array([f.date_order is not None for f in features], bool)[owner],
             is_time=np.array([f.name == self.time_name for f in features], bool)[owner]
@@ -203,17 +210,24 @@ class Dataset:
 
     def without_many_levels(self) -> Dataset:
         """Without the categories that have too many levels for a 0/1 column each."""
-        if not any(feature.coded for feature in self.features):
+        return self._without([feature.coded for feature in self.features])
+
+    def without_text(self) -> Dataset:
+        return self._without([feature.words > 0 for feature in self.features])
+
+    def _without(self, is_dropped: list[bool]) -> Dataset:
+        if not any(is_dropped):
             return self
+        kept = ~np.array(is_dropped)
         return replace(
             self,
-            x=self.x.compress(~self.columns.has_many_levels, axis=1),
-            features=tuple(feature for feature in self.features if not feature.coded),
+            x=self.x.compress(kept[self.columns.feature], axis=1),
+            features=tuple(compress(self.features, kept)),
         )
 
     def summary(self) -> DataSummary:
-        coded = {feature.name for feature in self.features if feature.coded}
-        left_out = {name: reason for name, reason in self.left_out if name not in coded}
+        used = {feature.name for feature in self.features if feature.coded or feature.words}
+        left_out = {name: reason for name, reason in self.left_out if name not in used}
         return DataSummary(
             rows=self.framing.file_rows or len(self),
             sentence=self.framing.sentence,

@@ -18,10 +18,11 @@ _CELLS_AT_ONCE = 1_000_000
 
 @dataclass(frozen=True)
 class Encoding:
-    """How a family or a step takes its columns: see `Traits.codes` and `Traits.gaps`."""
+    """How a family or a step takes its columns: see `Traits.codes`, `gaps` and `text`."""
 
     codes: bool = False
     gaps: bool = False
+    text: bool = False
 
 
 MATRIX = Encoding()
@@ -148,7 +149,7 @@ def reencode(rows: Rows, encoding: Encoding) -> tuple[Rows, Preprocessing | None
     given = rows.columns
     other_form = given.is_level if encoding.codes else given.is_code
     is_filled = _unseen_gaps(rows.x, given, slice(None)) if encoding.gaps else given.has_gaps
-    if not other_form.any() and not is_filled.any():
+    if not (other_form.any() or is_filled.any() or (given.is_text.any() and not encoding.text)):
         return rows, None
     counts = np.ones(len(rows)) if rows.weighted else np.ceil(rows.weights)
     preprocessing, columns = _learn(rows.x, given, counts.astype(np.intp), encoding)
@@ -158,14 +159,18 @@ def reencode(rows: Rows, encoding: Encoding) -> tuple[Rows, Preprocessing | None
 def _learn(
     x: Floats, given: Columns, counts: Ints, encoding: Encoding
 ) -> tuple[Preprocessing, Columns]:
-    if not encoding.codes and len(given.feature) and given.has_many_levels.all():
-        raise ValueError("every feature has too many values for it; put target-encode before it")
+    is_hidden = (given.has_many_levels & (not encoding.codes)) | (
+        given.is_text & (not encoding.text)
+    )
+    if len(is_hidden) and is_hidden.all():
+        step = "text" if given.is_text.any() else "target-encode"
+        raise ValueError(f"every feature has too many values for it; put {step} before it")
     is_filled = _unseen_gaps(x, given, counts > 0) if encoding.gaps else given.has_gaps
     fills = medians(x, counts, np.flatnonzero(is_filled))
     fills[~is_filled if encoding.gaps else given.is_code] = np.nan
     given = replace(given, has_gaps=given.has_gaps & ~is_filled)
     seen = given.is_level & (counts @ x > 0) if given.is_level.any() else given.is_level
-    kept = given.is_number if encoding.codes else given.is_number | seen
+    kept = given.is_number | (given.is_text & encoding.text) | (seen & (not encoding.codes))
     recodings = tuple(_recodings(x, given, counts, seen, encoding.codes))
     if not recodings:
         return Preprocessing(fills, kept), given if kept.all() else given.take(kept)

@@ -29,6 +29,8 @@ class Columns:
     _: KW_ONLY
     is_code: Bools = _BLANK
     """Whether it holds a whole category in one column, as codes: level numbers from 0."""
+    is_text: Bools = _BLANK
+    """Whether it is one of the columns of a free text, which hold its words' codes, then zeros."""
     is_date: Bools = _BLANK
     """Whether it counts days since 1970."""
     is_time: Bools = _BLANK
@@ -64,7 +66,7 @@ class Columns:
 
     @property
     def is_number(self) -> Bools:
-        return ~(self.is_level | self.is_code)
+        return ~(self.is_level | self.is_code | self.is_text)
 
     @property
     def names(self) -> list[str]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 ZERO_WEIGHT = "weight 0"
 """A reason for which rows are left out."""
+FREE_TEXT = "free text, which needs the step text"
+"""A reason for which a column is."""
 
 
 @dataclass(frozen=True, kw_only=True)

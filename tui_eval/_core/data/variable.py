@@ -18,6 +18,8 @@ class Variable:
     levels: tuple[str, ...] | None = None
     """As the file spells them. The level "" holds the empty cells."""
     is_date: bool = False
+    is_text: bool = False
+    """It is free text, so each held-out row has a level of its own, which only numbers the row."""
 
     def on_rows(self, rows: Ints) -> Variable:
         return replace(self, values=self.values[rows])

@@ -11,6 +11,7 @@ from tui_eval._core.data.variable import Variable
 from tui_eval._core.explanations.equation import Equation
 from tui_eval._core.explanations.finding import Finding, Topic
 from tui_eval._core.kinds.metric import Metric
+from tui_eval._core.kinds.step import FittedStep
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Output, Predictions
@@ -32,6 +33,8 @@ class DiagnosticContext(ABC):
     positive: int | None
     metrics: Mapping[str, Metric]
     """The study's metrics. The first one selects."""
+    spellings: Mapping[int, str]
+    """The word behind each code of the training data's free text."""
     confidence: float
     seed: int
     """The only source of randomness that a diagnostic may use."""
@@ -83,6 +86,10 @@ class DiagnosticContext(ABC):
         """The equation of the winner's fit on all rows, where it is linear."""
 
     @abstractmethod
+    def steps(self) -> Sequence[FittedStep]:
+        """The steps of the winner's fit on all rows; of a blend, the heaviest member's first."""
+
+    @abstractmethod
     def training_rows(self) -> Rows:
         """The winner's training rows, with a column for each term, where it has standard errors."""
 
@@ -110,6 +117,8 @@ class Diagnostic(ABC):
     """It honours `held_out.predictions.weights`. Otherwise a study with weights cannot run it."""
     by_default: ClassVar[bool] = False
     """It runs without being named. That suits only one that is quick on any table."""
+    needs_text: ClassVar[bool] = False
+    """It runs by default only where a candidate reads free text."""
     topic: ClassVar[Topic | None] = None
     """The item of the report's checklist that it answers, if any."""
 

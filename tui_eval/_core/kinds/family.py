@@ -45,6 +45,8 @@ class Traits:
     """It takes numeric gaps as NaN, in columns with some in training. Others get the median."""
     log_link: bool = False
     """For a numeric target, it fits the logarithm of the mean, so no target may be negative."""
+    text: bool = False
+    """It takes free text, as the columns that `rows.columns.is_text` marks. Others go without."""
     coefficients: bool = False
     """Its predictions or log odds are linear in the columns, and it fits a `LinearModel`."""
     standard_errors: bool = False

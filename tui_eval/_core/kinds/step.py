@@ -26,6 +26,8 @@ class StepTraits:
     """As `Traits.codes`. `None` takes categories in whichever form the next part does."""
     gaps: bool | None = False
     """As `Traits.gaps`. `None` takes gaps in whichever form the next part does."""
+    text: bool = False
+    """As `Traits.text`. A step whose `codes` is `None` also hands text on to a later one."""
     weights: bool = False
     """It honours `Rows.weights`. Otherwise a row that counts twice is given to it twice."""
     supervised: bool = True

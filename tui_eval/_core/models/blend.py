@@ -24,9 +24,7 @@ class Blend(Family):
 
     def traits(self) -> Traits:
         encoding = encoding_for(self.members)
-        return Traits(
-            output="probabilities", weights=True, codes=encoding.codes, gaps=encoding.gaps
-        )
+        return Traits(output="probabilities", weights=True, **vars(encoding))
 
     def fit(self, rows: Rows) -> Model:
         members = tuple(fit_model(member, rows) for member in self.members)

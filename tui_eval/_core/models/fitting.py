@@ -71,7 +71,9 @@ def encoding_for(grid: Sequence[Family]) -> Encoding:
     """The encoding from which that of each of these candidates can be made."""
     traits = [candidate.traits() for candidate in grid]
     return Encoding(
-        codes=any(each.codes for each in traits), gaps=any(each.gaps for each in traits)
+        codes=any(each.codes for each in traits),
+        gaps=any(each.gaps for each in traits),
+        text=any(each.text for each in traits),
     )
 
 
@@ -107,7 +109,7 @@ def member_fitter(family: Family, rows: Rows) -> Callable[[Floats, int], FittedM
 def fit_models(grid: Sequence[Family], rows: Rows, *, plainly: bool = False) -> FittedGrid:
     """Candidates of one family on one training part, through `fit_grid` where it has one."""
     family, traits = type(grid[0]), [candidate.traits() for candidate in grid]
-    are_alike = len({(each.codes, each.gaps) for each in traits}) == 1
+    are_alike = len({(each.codes, each.gaps, each.text) for each in traits}) == 1
     rows, preprocessing = reencode(_drawn_for(grid[0], rows), encoding_for(grid))
     models: GridModel
     if plainly or not are_alike or not has_route(family, "fit_grid") or _has_one_class(rows):

@@ -51,6 +51,8 @@ class Pipeline(Family):
     @cached_property
     def _traits(self) -> Traits:
         own, model = self.step.traits(), self.step.traits_before(self.family.traits())
+        if model.text and own.codes is not None and not own.text:
+            raise ValueError("it would lose the free text. Put text before it.")
         return replace(
             model,
             tasks=tuple(task for task in model.tasks if task in own.tasks),
@@ -58,6 +60,7 @@ class Pipeline(Family):
             likelihood=model.likelihood and not own.supervised,
             codes=model.codes if own.codes is None else own.codes,
             gaps=model.gaps if own.gaps is None else own.gaps,
+            text=model.text or own.text,
         )
 
     def fit(self, rows: Rows) -> PipelineModel:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -43,19 +44,23 @@ class FittedWinner:
     """Its predictions and their intervals stop at 0."""
 
     def without_unused_features(self) -> FittedWinner:
-        """Less the many-level categories that it does not use, so new rows may lack them."""
-        unused = np.array([feature.coded for feature in self.features], dtype=bool)
-        if not unused.any() or self.preprocessing.recodings:
+        """Less the many-level categories and texts that it does not use: new rows may lack them.
+
+        Texts are the last columns, so no recoding moves when they go.
+        """
+        before, widths = self.preprocessing, [feature.width for feature in self.features]
+        is_code = np.array([feature.coded for feature in self.features], bool)
+        is_text = np.array([feature.words for feature in self.features], bool)
+        unused = (is_code & (not before.recodings)) | (is_text & ~before.kept[-1:])
+        if not unused.any():
             return self
-        used = np.repeat(~unused, [feature.width for feature in self.features])
+        used = np.repeat(~unused, widths)
         return replace(
             self,
-            features=tuple(feature for feature in self.features if not feature.coded),
+            features=tuple(compress(self.features, ~unused)),
             lowest=self.lowest[used],
             highest=self.highest[used],
-            preprocessing=Preprocessing(
-                self.preprocessing.fills[used], self.preprocessing.kept[used]
-            ),
+            preprocessing=replace(before, fills=before.fills[used], kept=before.kept[used]),
         )
 
     def predict(self, x: Floats) -> Predictions:

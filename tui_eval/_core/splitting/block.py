@@ -78,7 +78,8 @@ class Block:
 
     @cached_property
     def _visible(self) -> Dataset:
-        return self._dataset if self._encoding.codes else self._dataset.without_many_levels()
+        dataset = self._dataset if self._encoding.text else self._dataset.without_text()
+        return dataset if self._encoding.codes else dataset.without_many_levels()
 
     @cached_property
     def _every_row(self) -> Ints:

@@ -23,6 +23,7 @@ class ReadingRules:
     row_numbers: bool = _rule("A row number is left out, whatever its name")
     named_roles: bool = _rule("A column that is plainly no feature, such as pweight, stops a run")
     merged_labels: bool = _rule("Labels that differ only in case or spacing are one label")
+    free_text: bool = _rule("A column of sentences or titles is free text")
     near_labels: bool = _rule("In new rows, a label matches the only one that means the same")
     training_units: bool = _rule("In new rows, numbers and times must have the training unit")
     class_in_name: bool = _rule("A scored column such as prob_yes is that class's probability")

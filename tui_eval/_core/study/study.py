@@ -71,6 +71,9 @@ class Study:
     numeric: tuple[str, ...] = declare(
         (), Group.COLUMNS, "A,B", "Columns that are quantities, though they look like codes."
     )
+    text: tuple[str, ...] = declare(
+        (), Group.COLUMNS, "A,B", "Columns of free text, whose words are read.", "detected"
+    )
     task: Task | None = declare(
         None, Group.COLUMNS, "TASK", "What the target is.", "inferred", choices=_TASKS, also=_SCORE
     )

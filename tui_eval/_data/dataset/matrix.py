@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.support import limits
-from tui_eval._core.support.arrays import Floats, Ints, Targets, chunks
+from tui_eval._core.support.arrays import Floats, Ints, chunks
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.resources import available_memory
 from tui_eval._data.table import quoted
 
 
-def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows: Ints) -> Floats:
+def feature_matrix(
+    features: Sequence[Feature], values: Sequence[NDArray[Any]], rows: Ints
+) -> Floats:
     """`values` holds, for each feature and every row of the table, a number or a level's position.
 
-    A position of -1 leaves all of a category's 0/1 columns at zero.
+    A position of -1 leaves all of a category's 0/1 columns at zero. A text has a line of codes.
     """
     widths = [feature.width for feature in features]
     _check_size(features, widths, len(rows))
@@ -27,7 +31,9 @@ def feature_matrix(features: Sequence[Feature], values: Sequence[Targets], rows:
         block, taken = x[part], rows[part]
         for feature, start, column in zip(features, starts, values, strict=True):
             cells = column[taken]
-            if feature.levels is None or feature.coded:
+            if feature.words:
+                block[:, start : start + feature.words] = cells
+            elif feature.levels is None or feature.coded:
                 block[:, start] = cells
             else:
                 known = np.flatnonzero(cells >= 0)
@@ -46,8 +52,8 @@ def without_codes(dataset: Dataset) -> Dataset:
     ends = np.cumsum([feature.width for feature in dataset.features])
     features, values = [], []
     for feature, block in zip(dataset.features, np.hsplit(dataset.x, ends[:-1]), strict=True):
-        if feature.levels is None:
-            values.append(block[:, 0])
+        if not feature.levels:
+            values.append(block if feature.words else block[:, 0])
         elif feature.name in unnamed:
             continue
         else:

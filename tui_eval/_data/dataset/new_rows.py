@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from tui_eval._core.data.dataset import Dataset, Feature, Notation
 from tui_eval._core.scores.row_info import RowInfo
@@ -18,6 +20,7 @@ from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.subgroup_columns import read_like
 from tui_eval._data.dataset.target import missing_target
+from tui_eval._data.dataset.text_columns import word_codes
 from tui_eval._data.dataset.weight_column import counting_rows, weight_column_like, with_weights
 from tui_eval._data.parsing.categories import as_numbers
 from tui_eval._data.parsing.column_types import (
@@ -119,9 +122,12 @@ def encode_features(
 ) -> tuple[Floats, tuple[Notice, ...]]:
     """Those rows of the table, or all, laid out as `Dataset.x` is for these features."""
     rows = np.arange(len(table)) if rows is None else rows
-    values: list[Targets] = []
+    values: list[NDArray[Any]] = []
     notices, numbers = list(table.warnings), []
     for feature, column in zip(features, _find(table, features), strict=True):
+        if feature.words:
+            values.append(word_codes(table, column, feature))
+            continue
         if feature.levels is None:
             column = _as_trained(table, column, feature)
             if (moved := _in_training_zone(column, feature.notation.utc_offset)) is not column:

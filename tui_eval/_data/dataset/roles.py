@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset, Feature
-from tui_eval._core.data.summaries import ZERO_WEIGHT, ColumnSummary
+from tui_eval._core.data.summaries import FREE_TEXT, ZERO_WEIGHT, ColumnSummary
 from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.found import Found
 from tui_eval._core.study.study import Study
@@ -21,6 +21,7 @@ from tui_eval._data.dataset.matrix import feature_matrix
 from tui_eval._data.dataset.prediction_columns import source_columns, with_predictions
 from tui_eval._data.dataset.subgroup_columns import read_subgroup_columns
 from tui_eval._data.dataset.target import Target, missing_target, read_target, target_column
+from tui_eval._data.dataset.text_columns import encode_text
 from tui_eval._data.dataset.unnamed_roles import unnamed_roles
 from tui_eval._data.dataset.unusable_columns import (
     UNREADABLE_DATES,
@@ -67,6 +68,9 @@ def build_dataset(table: Table, study: Study, taken: Mapping[str, str] | None = 
     used, left_out = (
         ([], {}) if study.score_only else _choose_features(table, named, target, roles, study)
     )
+    prose = [column for column in used if column.is_free_text]
+    used = [column for column in used if not column.is_free_text]
+    texts = [encode_text(table, column, _feature(table, column), rows) for column in prose]
     coded = [column for column, why in left_out.items() if suits_codes(column, why)]
     categories = {
         column: labels_of(table, column).of_rows(rows).with_gap_level()
@@ -76,8 +80,9 @@ def build_dataset(table: Table, study: Study, taken: Mapping[str, str] | None = 
     encoded = [_encode(table, column, rows, categories.get(column)) for column in (*used, *coded)]
     features = tuple(
         replace(f, coded=True) if i >= len(used) else f for i, (f, _) in enumerate(encoded)
-    )
-    summaries = _summaries(table, named, target, [*used, *coded], categories)
+    ) + tuple(text.feature for text in texts)
+    left_out |= dict.fromkeys(prose, FREE_TEXT)
+    summaries = _summaries(table, named, target, [*used, *coded, *prose], categories)
     is_demo_task = named.target.name == table.default_target and not (
         target.classes or study.score_only
     )
@@ -99,7 +104,8 @@ def build_dataset(table: Table, study: Study, taken: Mapping[str, str] | None = 
         warnings=tuple(
             _warnings(table, named, target, [*used, *coded], features, left_out, summaries)
         ),
-        x=feature_matrix(features, [values for _, values in encoded], rows),
+        x=feature_matrix(features, [*(v for _, v in encoded), *(t.codes for t in texts)], rows),
+        spellings={code: word for text in texts for code, word in text.spellings.items()},
         y=target.y,
         features=features,
         target=named.target.name,
@@ -114,6 +120,7 @@ def build_dataset(table: Table, study: Study, taken: Mapping[str, str] | None = 
         reading=(
             *table.reading,
             *_column_notes(named, [*used, *coded], features[: len(used)], groups),
+            *(text.note for text in texts),
             *target.notes,
         ),
     )
@@ -200,7 +207,7 @@ def _summaries(
     roles = dict.fromkeys(used, "feature") | {named.target: "target"}
     if target.classes:
         categories = categories | {named.target: Labels(target.classes, target.y.astype(np.intp))}
-    numbers = [column for column in roles if column not in categories]
+    numbers = [column for column in roles if column not in categories and not column.is_free_text]
     return summarise_columns(table, target.rows, roles, numbers, categories)
 
 

@@ -38,7 +38,7 @@ def is_identifier(column: Column, *, is_alone: bool = False) -> bool:
 
     Distinct or sorted numbers are not enough, as years and measurements are those too.
     """
-    if column.kind in ("date", "boolean") or column.notation.unit:
+    if column.kind in ("date", "boolean") or column.notation.unit or column.is_free_text:
         return False
     words, values = names.words(column.name), column.values
     filled = np.count_nonzero(np.isfinite(values))
@@ -78,7 +78,7 @@ def reason_to_leave_out(
     # Among labels a gap is one more level; among numbers it would be filled with the constant.
     if lowest == np.fmax.reduce(values) and not (column.kind == "text" and np.isnan(values).any()):
         return "constant"
-    if column.kind == "text":
+    if column.kind == "text" and not column.is_free_text:
         levels = np.count_nonzero(np.bincount(values[~np.isnan(values)].astype(np.intp)))
         if levels > min(_MOST_LEVELS, max(10, len(rows) / 2)):
             return f"{_TOO_MANY_VALUES} ({levels:,})"

@@ -1,6 +1,7 @@
 """Which columns are categories, by default and as a study names them."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ from tui_eval._core.data.dataset import Feature
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.parsing.column_types import column_as_trained, text_column
+from tui_eval._data.parsing.free_text import is_free_text
 from tui_eval._data.parsing.spellings import with_merged_labels
 from tui_eval._data.table import EXACT_INTEGERS, Column, Table, quoted
 
@@ -77,13 +79,20 @@ def _as_codes(table: Table, column: Column, note: str) -> Column:
 
 
 def as_named(table: Table, study: Study) -> Table:
-    """With the labels of `--categorical` as typed, and the columns of `--numeric` as numbers."""
-    categorical = {table.column(name, "categorical") for name in study.categorical}
-    numeric = {table.column(name, "numeric") for name in study.numeric}
-    if both := sorted(column.name for column in categorical & numeric):
-        message = f"Both --categorical and --numeric name {quoted(both[0])}. Remove it from one."
-        raise InputError(message, "numeric")
-    changed = {column: column.unmerged or column for column in categorical}
+    """With `--categorical` labels as typed, `--numeric` columns as numbers, and texts marked."""
+    named = {
+        option: {table.column(name, option) for name in getattr(study, option)}
+        for option in ("categorical", "numeric", "text")
+    }
+    for one, other in combinations(named, 2):
+        if both := sorted(column.name for column in named[one] & named[other]):
+            message = f"Both --{one} and --{other} name {quoted(both[0])}. Remove it from one."
+            raise InputError(message, other)
+    categorical, numeric, texts = named.values()
+    if study.reading_rules.free_text and study.horizon is None:
+        texts |= set(filter(is_free_text, table.columns)) - categorical - numeric
+    changed = {column: _as_free_text(table, column) for column in texts}
+    changed |= {column: column.unmerged or column for column in categorical}
     changed |= {column: replace(as_numbers(table, column), is_quantity=True) for column in numeric}
     # A time or a regression's target is no code, whatever it looks like.
     for name in filter(None, (study.time, study.target if study.task == "regression" else None)):
@@ -92,6 +101,12 @@ def as_named(table: Table, study: Study) -> Table:
     if not changed:
         return table
     return replace(table, columns=tuple(changed.get(column, column) for column in table.columns))
+
+
+def _as_free_text(table: Table, column: Column) -> Column:
+    if column.kind != "text":
+        column = text_column(column.name, table.cells(column), table.cell_format.missing)
+    return replace(column, is_free_text=True)
 
 
 def as_numbers(table: Table, column: Column) -> Column:

@@ -42,7 +42,7 @@ def read_table(
 
 def _with_label_columns(expected: Expected, study: Study) -> Expected:
     names = [study.target, study.group, *study.series, *study.categorical, *study.by]
-    names += [feature.name for feature in expected.features if feature.levels]
+    names += [feature.name for feature in expected.features if feature.levels is not None]
     return replace(expected, label_columns=frozenset(map(loose, filter(None, names))))
 
 

@@ -15,6 +15,8 @@ from tui_eval._core.data.variable import Variable
 from tui_eval._core.explanations.equation import Equation
 from tui_eval._core.kinds.diagnostic import DiagnosticContext
 from tui_eval._core.kinds.evaluator import CROSS_VALIDATION_INFLATION
+from tui_eval._core.kinds.step import FittedStep
+from tui_eval._core.models.fitted_steps import steps_of
 from tui_eval._core.models.pipeline import Unpacked
 from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import Estimate
@@ -53,6 +55,7 @@ class WinnerContext(DiagnosticContext):
         self.task, self.target = dataset.task, dataset.target
         self.classes, self.positive = dataset.classes, dataset.positive
         self.metrics = {name: metric.instance for name, metric in plan.metrics.items()}
+        self.spellings = dataset.spellings
         self.confidence = plan.study.confidence
         self.seed = derive_seed(plan.study.seed, "diagnostics")
         self.in_time_order = plan.keeps_order
@@ -131,6 +134,11 @@ class WinnerContext(DiagnosticContext):
     def equation(self) -> Equation:
         return equation_of(self._plan, self._result, self._unpacked)
 
+    def steps(self) -> Sequence[FittedStep]:
+        self._require_model()
+        with _fitting():
+            return tuple(steps_of(refit(self._plan, self._row, self._scheduler).model))
+
     def training_rows(self) -> Rows:
         if not has_standard_errors(self._candidate.family.instance):
             raise NotApplicable(
@@ -178,7 +186,8 @@ class WinnerContext(DiagnosticContext):
     @cached_property
     def _shortcut(self) -> LinearShortcut | None:
         family, matrix = self._candidate.family.instance, self._dataset.x
-        if matrix.shape[1] < FEWEST_COLUMNS or not has_coefficients(family):
+        has_text = self._dataset.columns.is_text.any()
+        if matrix.shape[1] < FEWEST_COLUMNS or has_text or not has_coefficients(family):
             return None
         numbers, folds = np.unique(self._fold_models.folds, return_inverse=True)
         models = [self._fold_models[fold] for fold in numbers.tolist()]
@@ -200,8 +209,15 @@ class WinnerContext(DiagnosticContext):
                 self._keep_going()
                 x = matrix[self._rows[rows[part]]]
                 for name, new in changes.items():
-                    change(x, self._layout, name, np.asarray(new)[part])
+                    self._change(x, name, np.asarray(new)[part])
                 values[part] = model.predict(x).values
+
+    def _change(self, x: Floats, name: str, values: Floats) -> None:
+        feature, columns = self._layout[name]
+        if feature.words:  # Its values say which held-out row's text to take.
+            x[:, columns] = self._dataset.x[self._rows[values.astype(np.intp)], columns]
+        else:
+            change(x, self._layout, name, values)
 
     def _require_model(self) -> None:
         if self._plan.study.score_only:

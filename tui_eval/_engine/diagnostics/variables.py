@@ -19,6 +19,11 @@ def feature_columns(features: Sequence[Feature]) -> dict[str, tuple[Feature, sli
 
 def variables(dataset: Dataset, rows: Ints) -> Iterator[Variable]:
     for feature, columns in feature_columns(dataset.features).values():
+        if feature.words:
+            places, names = np.arange(len(rows), dtype=np.float64), dataset.info.positions[rows] + 1
+            levels = tuple(f"row {name}" for name in names.tolist())
+            yield Variable(feature.name, read_only(places), levels, is_text=True)
+            continue
         block = dataset.x[rows, columns]
         values = block[:, 0]
         if feature.coded:

@@ -80,7 +80,7 @@ def fit_groups(candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:
     groups: dict[Hashable, list[Candidate]] = {}
     for candidate in candidates:
         traits = candidate.traits
-        key = (candidate.grid, traits.output, traits.codes, traits.gaps)
+        key = (candidate.grid, traits.output, traits.codes, traits.gaps, traits.text)
         groups.setdefault(key, []).append(candidate)
     for group in groups.values():
         size = _MOST_CANDIDATES if has_fast_route(group[0]) else 1

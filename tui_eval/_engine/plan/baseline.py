@@ -27,7 +27,7 @@ def baseline_for(plan: Plan, dataset: Dataset) -> Candidate:
     """
     keeps_order, costs = plan.keeps_order, plan.costs
     of_all_rows = _Constant.of(dataset.y_to_fit, len(dataset.classes), dataset.info.fit_weights)
-    codes = bool(dataset.columns.has_many_levels.all())
+    codes = bool((dataset.columns.has_many_levels | dataset.columns.is_text).all())
     baseline: Family = _Refitted(codes) if keeps_order else _Fixed(codes, of_all_rows)
     if keeps_order:
         says = f"the past's {'commonest class' if dataset.classes else 'mean'}"
@@ -76,7 +76,8 @@ class _Refitted(Family):
     sampling_weights = True
 
     def traits(self) -> Traits:
-        return Traits(output="probabilities", likelihood=True, codes=self.takes_codes)
+        takes_all = self.takes_codes
+        return Traits(output="probabilities", likelihood=True, codes=takes_all, text=takes_all)
 
     def fit(self, rows: Rows) -> Model:
         return _Constant.of(rows.y, rows.classes, rows.weights if rows.weighted else None)

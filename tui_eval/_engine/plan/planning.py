@@ -85,6 +85,7 @@ def make_plan(
             [defaults.BY_DIAGNOSTIC] if study.by else [],
             dataset.task,
             catalogue,
+            has_text=any(feature.words for feature in dataset.features),
         ),
     )
     if plan.keeps_order and dataset.info.times is None:
@@ -99,12 +100,20 @@ def make_plan(
 
 
 def with_usable_features(dataset: Dataset, study: Study, catalogue: Catalogue) -> Dataset:
-    """The dataset, with many-level categories as codes only if a candidate takes those."""
+    """The dataset, with many-level categories and free text only if a candidate takes those."""
     coded = [feature.name for feature in dataset.features if feature.coded]
-    if not coded:
+    texts = [feature.name for feature in dataset.features if feature.words]
+    if not coded and not texts:
         return dataset
     study, _ = spelt_out(study, dataset, catalogue)
-    if any(each.traits.codes for each in _candidates(dataset, study, catalogue)):
+    traits = [each.traits for each in _candidates(dataset, study, catalogue)]
+    if not any(each.text for each in traits) and not (dataset := dataset.without_text()).features:
+        raise InputError(
+            f"No column is left to predict from: {first_and_rest(texts)} is free text. Put the "
+            "step text before these models, as in 'text | linear'.",
+            "models",
+        )
+    if not coded or any(each.codes for each in traits):
         return dataset
     if not (dataset := without_codes(dataset)).features:
         raise InputError(

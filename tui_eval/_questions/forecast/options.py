@@ -12,6 +12,7 @@ _REFUSED = {
     "positive": _OF_CLASSES,
     "threshold": _OF_CLASSES,
     "cost": _OF_CLASSES,
+    "text": "a forecast reads no free text",
     "weight": "each series counts by its own scale. To count large ones more, use --metric mae",
     "exposure": "a forecast is of the count itself. Name an exposure that is planned in --known",
     **dict.fromkeys(("event", "within", "competing"), "a forecast is of a series, not of a risk"),

@@ -9,6 +9,7 @@ LACKING_IN_0_2 = (
     "row-numbers",
     "named-roles",
     "merged-labels",
+    "free-text",
     "class-in-name",
 )
 LACKING_IN_0_1 = (

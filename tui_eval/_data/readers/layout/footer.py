@@ -69,7 +69,7 @@ def may_be_new_row(row: Record, above: Record, layout: Layout) -> bool:
     """Whether what looks like a footer is a row to predict, whose other cells may all be gaps."""
     features, label = layout.expected.by_name, row.filled[0]
     feature = features.get(loose(layout.header[[*map(str.strip, row.cells)].index(label)]))
-    if feature and loose(label) in map(loose, feature.levels or ()):
+    if feature and (feature.words or loose(label) in map(loose, feature.levels or ())):
         return True
     is_lone_label = len(row.filled) == 1 and not (feature and feature.levels is None)
     is_note = _NOTE.fullmatch(label) or _TOTAL.fullmatch(loose(label)) or row.line > above.line + 1

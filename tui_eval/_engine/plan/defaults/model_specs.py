@@ -101,7 +101,9 @@ class ModelSpecs:
             "size": (",".join(str(size >> times) for times in halvings if size >> times >= 10), ""),
         }
         options = (f"{name}={own}" for name, (own, usual) in with_defaults.items() if own != usual)
-        steps = [self._calendar] if shape.has_dates or shape.has_seasons else []
+        steps = ["text"] if shape.texts else []
+        if shape.has_dates or shape.has_seasons:
+            steps.append(self._calendar)
         if not ordered and max(shape.levels, default=0) > _MOST_LEVELS_TO_SPLIT:
             steps.append(f"target-encode levels={_MOST_LEVELS_TO_SPLIT}")
         return " | ".join([*steps, f"lightgbm {' '.join(options)}"])
@@ -109,10 +111,11 @@ class ModelSpecs:
     def on_matrix(self, model: str, *, clip: bool = True) -> str:
         """The spec with the steps that a model needs if it takes only filled, numeric columns.
 
-        They bring it the dates, gaps and many-level categories that it would otherwise lose.
+        They bring it the texts, dates, gaps and many-level categories that it would lose.
         """
         shape = self.shape
         steps = {
+            "text": shape.texts > 0,
             self._calendar: shape.has_dates or shape.has_seasons,
             "flag-gaps": shape.has_gaps,
             f"target-encode levels={_MOST_LEVELS_AS_COLUMNS}": shape.has_codes,

@@ -10,6 +10,7 @@ from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.support.arrays import Floats
 
 _LEAST_SKEWNESS = 0.5
+_NUMBERS_OF_A_TEXT = 11
 _MANY_ZEROS, _SMALL_COUNT = 0.2, 10
 
 
@@ -17,11 +18,13 @@ _MANY_ZEROS, _SMALL_COUNT = 0.2, 10
 class TableShape:
     rows: int
     numbers: int
-    """How many features are numbers or dates."""
+    """How many features are numbers or dates, with those that free text becomes."""
     levels: tuple[int, ...] = ()
     """The number of levels of each category."""
     has_codes: bool = False
     """Some category has too many levels for 0/1 columns."""
+    texts: int = 0
+    """How many features are free text."""
     has_gaps: bool = False
     has_dates: bool = False
     follows_time: bool = False
@@ -40,8 +43,9 @@ class TableShape:
         has_fractions = (dataset.x[:, is_time] % 1 > 0).any()
         return cls(
             rows=len(dataset),
-            numbers=sum(feature.levels is None for feature in features),
-            levels=tuple(len(each.levels) for each in features if each.levels is not None),
+            numbers=sum(_NUMBERS_OF_A_TEXT if f.words else f.levels is None for f in features),
+            levels=tuple(len(each.levels) for each in features if each.levels),
+            texts=sum(feature.words > 0 for feature in features),
             has_codes=any(feature.coded for feature in features),
             has_gaps=bool(len(dataset.gappy_columns)),
             has_dates=bool(dataset.columns.is_date.any()),

@@ -12,6 +12,7 @@ ROLES = {
     "leave out": "Do not use it",
     "category": "Its numbers are codes, not amounts",
     "number": "Its numbers are amounts",
+    "text": "It is free text, whose words are read",
     "group": "Rows that share its value stay on one side of each split",
     "time": "It orders the rows, so that no model trains on the future",
     "weight": "It says how much each row counts, as a survey's weights do",
@@ -26,9 +27,12 @@ ROLES_OF_ROWS = ("group", "time", "weight", "exposure", "event")
 
 def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> Study:
     """`features` are those in use now."""
-    if role in ("category", "number"):
-        others = _without(study.categorical, name)
-        return replace(study, categorical=(*others, name) if role == "category" else others)
+    if role in ("category", "number", "text"):
+        return replace(
+            study,
+            categorical=_without(study.categorical, name) + (name,) * (role == "category"),
+            text=_without(study.text, name) + (name,) * (role == "text"),
+        )
     if role == "subgroups":
         return replace(
             study, by=_without(study.by, name) if name in study.by else (*study.by, name)
