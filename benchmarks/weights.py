@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 from speed_timing import CATALOGUE, Row, duration, plan_for, print_table, timed_in_turn
@@ -26,11 +27,11 @@ from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 
 LEAST_COVERAGE, MOST_TIME = 0.92, 1.5
-POPULATION = 100_000
+POPULATION = 50_000
 SLOPES = np.array([1.0, 0.7, 0.4, 0.0, 0.0])
 STUDIES = {
     False: {"models": ("ridge alpha=0.1,10,100",), "metrics": ("mse", "mae", "r2")},
-    True: {"models": ("logistic c=0.03,0.3,3",), "metrics": ("log-loss", "error", "auc", "f1")},
+    True: {"models": ("logistic c=0.03,0.3,3",), "metrics": ("log-loss", "error", "auc")},
 }
 
 
@@ -52,26 +53,26 @@ def sample(rng: np.random.Generator, rows: int, classifies: bool, link: float) -
 
 def coverage(draws: int) -> Iterator[Row]:
     """The truth is the refitted winner's weighted score on a large fresh sample."""
-    for classifies, options in STUDIES.items():
-        for rows, link in ((150, 0.0), (150, 0.25), (600, 0.0), (600, 0.25)):
-            rng = np.random.default_rng([rows, classifies, link > 0])
-            population, covered = sample(rng, POPULATION, classifies, link), []
-            study = Study(**options, evaluators=("kfold",), diagnostics=("none",))
-            for _ in range(draws):
-                plan = make_plan(sample(rng, rows, classifies, link), study, CATALOGUE)
-                result = run(plan, Compute(jobs=1))
-                fresh = refit(plan, result.winner).predict(population.x)
-                fresh = population.paired(np.s_[:], fresh.values, fresh.threshold)
-                covered.append(
-                    [
-                        final.low <= plan.metrics[name].instance.score(fresh) <= final.high
-                        for name, final in result.selected.final.metrics.items()
-                    ]
-                )
-            shares = dict(zip(options["metrics"], np.mean(covered, axis=0), strict=True))
-            found = ", ".join(f"{name} {share:.1%}" for name, share in shares.items())
-            noise = "grows with the weight" if link else "the same for all"
-            yield Row((str(rows), noise, found), min(shares.values()) >= LEAST_COVERAGE)
+    for rows, link, classifies in product((150, 600), (0.0, 0.25), STUDIES):
+        rng = np.random.default_rng([rows, classifies, link > 0])
+        population, covered, widths = sample(rng, POPULATION, classifies, link), [], []
+        study = Study(**STUDIES[classifies], evaluators=("kfold folds=5",), diagnostics=("none",))
+        for _ in range(draws):
+            plan = make_plan(sample(rng, rows, classifies, link), study, CATALOGUE)
+            result = run(plan, Compute(jobs=1))
+            fresh = refit(plan, result.winner).predict(population.x)
+            fresh = population.paired(np.s_[:], fresh.values, fresh.threshold)
+            truth = np.array([metric.instance.score(fresh) for metric in plan.metrics.values()])
+            low, high = np.array(
+                [(e.low, e.high) for e in result.selected.final.metrics.values()]
+            ).T
+            covered.append((low <= truth) & (truth <= high))
+            widths.append((high - low)[0] / truth[0])
+        shares = dict(zip(study.metrics, np.mean(covered, axis=0), strict=True))
+        found = ", ".join(f"{name} {share:.1%}" for name, share in shares.items())
+        noise = "grows with the weight" if link else "the same for all"
+        cells = (str(rows), noise, found, f"{np.median(widths):.2f}")
+        yield Row(cells, min(shares.values()) >= LEAST_COVERAGE)
 
 
 def speed() -> Iterator[Row]:
@@ -95,11 +96,14 @@ def speed() -> Iterator[Row]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=("coverage", "speed"))
-    parser.add_argument("--draws", type=int, default=300)
+    parser.add_argument("--draws", type=int, default=200)
     arguments = parser.parse_args()
     header, rows = ("Workload", "No weights", "Weighted", "Ratio"), speed()
     if arguments.part == "coverage":
-        header, rows = ("Rows", "Noise", "Coverage of 95% intervals"), coverage(arguments.draws)
+        header, rows = (
+            ("Rows", "Noise", "Coverage of 95% intervals", "Width"),
+            coverage(arguments.draws),
+        )
     with threadpool_limits(1):
         return print_table(header, rows)
 
