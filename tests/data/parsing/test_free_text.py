@@ -79,6 +79,8 @@ def test_the_user_and_an_earlier_release_overrule_what_is_found(tmp_path):
     assert old.left_out == (("review", "identifier"),)
     with pytest.raises(InputError, match='Both --categorical and --text name "x"'):
         texts(text=("x",), categorical=("x",))
+    with pytest.raises(InputError, match="is the target. Remove it from --text"):
+        texts(text=("y",))
 
 
 def test_one_huge_text_is_cut_and_the_run_says_so(tmp_path):

@@ -140,6 +140,7 @@ def _named_roles(table: Table, study: Study) -> _Roles:
     clashes = {
         "features": named.features,
         "drop": named.drop,
+        "text": [table.find(name) for name in study.text],
         "group": [named.group],
         "weight": [named.weight],
     }
