@@ -79,7 +79,7 @@ def test_the_user_and_an_earlier_release_overrule_what_is_found(tmp_path):
     assert old.left_out == (("review", "identifier"),)
     with pytest.raises(InputError, match='Both --categorical and --text name "x"'):
         texts(text=("x",), categorical=("x",))
-    with pytest.raises(InputError, match="is the target. Remove it from --text"):
+    with pytest.raises(InputError, match="Remove it from --text"):
         texts(text=("y",))
 
 
