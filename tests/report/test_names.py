@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from tui_eval._core.results.result import CandidateResult, StepResult
 from tui_eval._report.names import full_name, name_columns, name_in_words, short_name
 
@@ -44,3 +46,5 @@ def test_in_a_mixed_table_a_name_holds_the_steps_and_options_that_tell_it_from_i
 def test_a_column_of_predictions_keeps_its_name_as_typed():
     column = CandidateResult(index=0, family="column", params={}, label="run 1e5 | a=b")
     assert full_name(column) == short_name(column) == name_in_words(column) == column.label
+    named = [replace(column, label=name, params={"name": name}) for name in ("old", "new")]
+    assert name_columns(named) == [["model", "old", "new"]]

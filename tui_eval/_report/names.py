@@ -76,7 +76,9 @@ class Kin:
 
     @cached_property
     def options(self) -> list[str]:
-        """Those that vary, the one with most values first."""
+        """Those that vary, the one with most values first. A column of predictions has none."""
+        if self.rows[0].family == _COLUMN:
+            return []
         varying = [name for name, found in self._values.items() if len(found) > 1]
         return sorted(varying, key=lambda name: -len(self._values[name]))
 

@@ -67,6 +67,8 @@ def _asked_diagnostics(result: Result) -> Iterator[Block]:
 
 def _next_steps(result: Result) -> str:
     """Two things that the run has not done yet."""
+    if result.is_score_only and not result.data.columns:
+        return ""  # Saved runs, side by side.
     found = result.selected.diagnostics if result.selected else {}
     confusion = result.selected and result.selected.confusion
     is_fitted, has_threshold = not result.is_score_only, sentences.threshold_sentence(result)

@@ -12,12 +12,13 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.text import counted
+from tui_eval._report.names import Kin, family_of
 from tui_eval._report.numbers import criterion_text, interval_text, number, value_text
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.exploring import add_every_method
 from tui_eval._tui.plots.model_figures import value_axis
 from tui_eval._tui.plots.plot import Plot
-from tui_eval._tui.tabs.compare.grid import CandidateGrid, grids_of
+from tui_eval._tui.tabs.compare.grid import grids_of
 from tui_eval._tui.tabs.job_views import WORKING, start_fitting
 from tui_eval._tui.tabs.views import View
 from tui_eval._tui.widgets.table import TableWidget
@@ -116,8 +117,7 @@ class PicksView(View):
 
 def marked_label(result: Result, index: int) -> str:
     row = result.candidates[index]
-    kin = [each for each in result.candidates if each.family == row.family]
-    label = CandidateGrid(kin).brief_label(row) if len(kin) > 1 else row.label
+    label = Kin([each for each in result.candidates if family_of(each) == family_of(row)]).name(row)
     return f"{'★' if row is result.winner else '=' if row.tied else ' '} {label}"
 
 
@@ -148,7 +148,8 @@ def _figure(result: Result, method: str) -> Figure:
     is_one_grid = len(grids) == 1
     names = [row.family if row is grids[row.grid].members[0] else "" for row in result.candidates]
     if is_one_grid:
-        names = [grids[row.grid].brief_label(row).split()[-1] for row in result.candidates]
+        kin = Kin(result.candidates)
+        names = [kin.name(row).split()[-1] for row in result.candidates]
     series = [Series(method, places, values, joined=is_one_grid)]
     truths = [row.true_error for row in result.candidates]
     if any(truths) and method in result.evaluators and result.metric.name == "mse":
