@@ -17,7 +17,7 @@ from speed_timing import CATALOGUE, Row, print_table
 from threadpoolctl import threadpool_limits
 
 from tui_eval._core.study.study import Compute, Study
-from tui_eval._data.readers.formats import table_from_frame
+from tui_eval._data.readers.typed_formats import table_from_frame
 from tui_eval._engine.final.refit import refit
 from tui_eval._engine.run import run
 from tui_eval._workflow.predicting import fit_winner, predict_table

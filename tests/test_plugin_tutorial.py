@@ -35,6 +35,7 @@ def plugin_file(tmp_path, monkeypatch):
         "acme.subagging size=2",
         "acme.mean",
         "acme.pinball",
+        "acme.money",
         "acme.winsorise",
         "acme.tolerance",
     ],

@@ -82,10 +82,34 @@ def survey(rng, rows=600):
     }
 
 
+def policies(rng, rows=800):
+    age, years = rng.integers(18, 80, rows), rng.uniform(0.1, 4, rows).round(2)
+    area = rng.choice(["city", "country"], rows)
+    rate = 0.3 * np.exp(-0.02 * (age - 45) + 0.5 * (area == "city"))
+    return {"age": age, "area": area, "years": years, "claims": rng.poisson(rate * years)}
+
+
+def cohort(rng, rows=600):
+    """Patients join over ten years, and all follow-up ends with 2024."""
+    age, nodes, joined = rng.normal(60, 10, rows), rng.poisson(2, rows), rng.uniform(0, 10, rows)
+    relapse = rng.exponential(200 * np.exp(-0.3 * nodes))
+    death = rng.exponential(400 * np.exp(-0.06 * (age - 60)))
+    times = np.array([12 * (10 - joined), relapse, death])
+    return {
+        "joined": (2015 + joined).astype(int),
+        "age": age.round(),
+        "nodes": nodes,
+        "old_risk": expit(-1.2 + 0.25 * nodes + rng.normal(0, 0.4, rows)).round(2),
+        "ending": np.array(["none", "relapse", "death"])[times.argmin(axis=0)],
+        "months": times.min(axis=0).round(1),
+    }
+
+
 if __name__ == "__main__":
-    for table in (clinic, loans, houses, sales, predicted, survey):
+    for table in (clinic, loans, houses, sales, predicted, survey, policies, cohort):
         frame = pd.DataFrame(table(np.random.default_rng(0)))
         frame.to_csv(f"{table.__name__}.csv", index=False)
-    for table, target in ((loans, "outcome"), (houses, "price")):
+    targets = {loans: "outcome", houses: "price", policies: "claims", cohort: ["ending", "months"]}
+    for table, target in targets.items():
         new_rows = pd.DataFrame(table(np.random.default_rng(1), rows=10)).drop(columns=target)
         new_rows.to_csv(f"new-{table.__name__}.csv", index=False)

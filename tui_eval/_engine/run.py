@@ -12,6 +12,7 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import NoAnswer
 from tui_eval._engine.diagnostics.diagnose import with_diagnostics
+from tui_eval._engine.diagnostics.evaluator_tables import with_evaluator_tables
 from tui_eval._engine.execution.scheduler import open_scheduler
 from tui_eval._engine.final.final_estimate import final_estimate
 from tui_eval._engine.final.references import with_references
@@ -54,4 +55,5 @@ def run(
         selected, tested = final_estimate(selection, aside, scheduler, contenders=result.contenders)
         result = with_references(replace(result, selected=selected), selection.benchmark, tested)
         result = with_diagnostics(plan, result, scheduler)
+        result = with_evaluator_tables(result, selection, scheduler)
         return replace(result, warnings=result_warnings(selection, result))

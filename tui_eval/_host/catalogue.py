@@ -155,6 +155,8 @@ def _faults(kind: Kind, name: str, cls: Any) -> Iterator[str]:
     for method in _CLASS_METHODS if kind in ("family", "ensemble", "step") else ():
         if hasattr(base, method) and not inspect.ismethod(getattr(cls, method)):
             yield f"must decorate {method} with @classmethod"
+    if kind not in ("evaluator", "metric") and any(each.column for each in options_of(cls)):
+        yield "cannot have an option that is a column: only evaluators and metrics are given those"
     options = {option.field for option in options_of(cls)}
     for each in dataclasses.fields(cls):
         is_base = kind == "ensemble" and each.name == "base"

@@ -1,17 +1,22 @@
 """From a study to a plan: reading its data, its test file and its splits."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.kinds import Kind
+from tui_eval._core.study.options import columns_named
 from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.support.errors import InputError
+from tui_eval._data.dataset.option_columns import OptionColumn, with_option_columns
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.readers.source import OnProgress, unwatched
 from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.table import Expected, Table, loose
+from tui_eval._engine.plan.methods import build_methods
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan, with_usable_features
 from tui_eval._host.catalogue import Catalogue
@@ -20,6 +25,7 @@ from tui_eval._questions.question import Posed, Question
 from tui_eval._store.splits_file import read_splits
 from tui_eval._workflow.found_options import found_options
 
+_READING_COLUMNS: dict[str, Kind] = {"evaluators": "evaluator", "metrics": "metric"}
 _FOR_BOTH_FILES = {
     "decimal": " It holds for both files, so if their marks differ, save them alike instead.",
     "sheet": " --sheet holds for both files, so name their sheets alike, or pass its number.",
@@ -50,7 +56,24 @@ def pose(table: Table, study: Study, catalogue: Catalogue, test: Table | None = 
     if question.takes_found_structure:
         found = found_options(study, table, catalogue, test, question.own_columns(table, study))
     posed = question.pose(table, replace(study, **found))
-    return replace(posed, found={**found, **posed.found})
+    asked = option_columns(study, catalogue)
+    if asked and question.has_own_rows:
+        message = f"\"{asked[0].spec}\" reads a column, and a forecast's rows are not the file's."
+        raise InputError(f"{message} Choose another.", asked[0].field)
+    dataset = with_option_columns(posed.dataset, table, asked)
+    return replace(posed, dataset=dataset, found={**found, **posed.found})
+
+
+def option_columns(study: Study, catalogue: Catalogue) -> tuple[OptionColumn, ...]:
+    """The columns that the options of the study's evaluators and metrics name."""
+    asked: list[OptionColumn] = []
+    for field, kind in _READING_COLUMNS.items():
+        # The plan reports a faulty spec.
+        with contextlib.suppress(InputError):
+            for method in build_methods(getattr(study, field), kind, catalogue).values():
+                named = columns_named(method.instance).items()
+                asked += (OptionColumn(name, how, field, method.label) for name, how in named)
+    return tuple(asked)
 
 
 def plan_posed(posed: Posed, asked: Study, catalogue: Catalogue, test: Table | None = None) -> Plan:
@@ -61,7 +84,7 @@ def plan_posed(posed: Posed, asked: Study, catalogue: Catalogue, test: Table | N
     )
     # Unused features go before the test file is read, so that it need not have their columns.
     dataset = with_usable_features(posed.dataset, study, catalogue)
-    if (test_set := _test_set(posed.question, study, dataset, test)) is not None:
+    if (test_set := _test_set(posed.question, study, dataset, test, catalogue)) is not None:
         skipped = (f"in the test file, {n}" for n in test_set.reading if n.startswith("skipped"))
         dataset = replace(dataset, reading=(*dataset.reading, *skipped))
     plan = make_plan(dataset, study, catalogue, splits=splits, test=test_set)
@@ -96,7 +119,7 @@ def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
 
 
 def _test_set(
-    question: Question, study: Study, train: Dataset, table: Table | None
+    question: Question, study: Study, train: Dataset, table: Table | None, catalogue: Catalogue
 ) -> Dataset | None:
     try:
         if table is None and study.test is not None:
@@ -104,7 +127,9 @@ def _test_set(
         if table is None or study.score_only:
             return None
         table = with_joined_dates(table, [study.time])
-        return question.test_set(table, train, study)
+        # No evaluator splits a test file.
+        asked = option_columns(replace(study, evaluators=()), catalogue)
+        return with_option_columns(question.test_set(table, train, study), table, asked)
     except InputError as error:
         more = _FOR_BOTH_FILES.get(error.field or "", "")
         raise InputError(f"In the test file: {error}{more}", "test") from None

@@ -148,7 +148,7 @@ class Winner:
     def predict(
         self, data: pd.DataFrame | _Path | None = None, *, coverage: float | None = None
     ) -> pd.Series[Any] | pd.DataFrame:
-        """A number or a class for each row. Unseen and out-of-range values raise warnings.
+        """A number, a class or a risk for each row. Unseen and out-of-range values raise warnings.
 
         With a `coverage` such as 0.9, a frame of `prediction`, `low` and `high`. About that share
         of true values lie between those ends, on average over rows like the training rows.
@@ -167,11 +167,9 @@ class Winner:
         winner = self._model.winner
         if not winner.classes or winner.output != "probabilities":
             raise InputError(f"{self.label} gives no probabilities here. Use predict.")
-        return (
-            self._predict(data)
-            .drop(columns="prediction")
-            .set_axis(list(self._classes.values()), axis=1)
-        )
+        if "prediction" not in (frame := self._predict(data)):
+            raise InputError(f"This model's answer is its {frame.columns[0]}. Use predict.")
+        return frame.drop(columns="prediction").set_axis(list(self._classes.values()), axis=1)
 
     def _predict(
         self, data: pd.DataFrame | _Path | None, coverage: float | None = None

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
+from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.kinds.evaluator import Evaluator, Fit, has_tally
 from tui_eval._core.scores.predictions import Predictions
-from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.splitting.splits import Population, Resampling, Split, population_of
 from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.errors import InputError, NotApplicable
 from tui_eval._core.support.seeds import fingerprint
 from tui_eval._engine.resampling.given_splits import checked
-from tui_eval._engine.resampling.subset import RowSubset
 from tui_eval._host.specs import build_method
 from tui_eval.testing import _every_kind
 from tui_eval.testing._check import (
@@ -26,7 +26,7 @@ from tui_eval.testing._check import (
     require_type,
 )
 from tui_eval.testing._metrics import example_predictions
-from tui_eval.testing._samples import Sample, generate, in_groups
+from tui_eval.testing._samples import Sample, generate, in_groups, with_columns_for
 from tui_eval.testing._sampling_weights import (
     copies,
     require_heed,
@@ -52,6 +52,10 @@ def exercise(subject: Subject) -> dict[str, Floats]:
     )
 
 
+def _population(subject: Subject, dataset: Dataset) -> Population:
+    return population_of(with_columns_for((each.instance for each in methods(subject)), dataset))
+
+
 @check(
     "leakage",
     "its splits keep test rows, and their groups, out of training",
@@ -66,7 +70,7 @@ def splits_are_sound(subject: Subject) -> None:
         raise Skip("it draws no splits")
     for label, resampling in resamplings.items():
         for sample in (*study_samples(), Sample("rows in groups", grouped)) if resampling else ():
-            population = RowSubset(sample.dataset, seed=0).population
+            population = _population(subject, sample.dataset)
             with during(f"{label}, on {sample.title}"):
                 require_type(resampling, Resampling, "resampling")
                 splits = resampling.draw(population, np.random.default_rng(0))
@@ -84,7 +88,7 @@ def splits_are_sound(subject: Subject) -> None:
     blocking=True,
 )
 def resampling_is_a_value(subject: Subject) -> None:
-    population = RowSubset(generate(rows=90), seed=0).population
+    population = _population(subject, generate(rows=90))
     drawing = [each for each in methods(subject) if each.instance.resampling() is not None]
     if not drawing:
         raise Skip("it draws no splits")
@@ -146,7 +150,7 @@ def is_honest(subject: Subject) -> None:
 def sampling_weights(subject: Subject) -> None:
     metric, predictions = (
         build_method("tui-eval.mse", "metric", subject.catalogue).instance,
-        example_predictions(0),
+        example_predictions(0, *(each.instance for each in methods(subject))),
     )
     rows = len(predictions.truth)
 

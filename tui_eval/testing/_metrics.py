@@ -18,6 +18,7 @@ from tui_eval.testing._check import (
     require_agreement,
     require_shape,
 )
+from tui_eval.testing._samples import made_up_columns
 from tui_eval.testing._sampling_weights import (
     copies,
     weighted,
@@ -34,7 +35,8 @@ _SHAPES = (
 )
 
 
-def example_predictions(classes: int) -> Predictions:
+def example_predictions(classes: int, *readers: object) -> Predictions:
+    """With the columns that the options of these components name."""
     rng = np.random.default_rng(classes)
     truth: Targets
     if classes:
@@ -47,7 +49,9 @@ def example_predictions(classes: int) -> Predictions:
         values = truth + _NOISE[:, None] * rng.normal(size=(len(_NOISE), _ROWS))
     positive = 1 if classes == 2 else None
     changes = dict.fromkeys((MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE), np.linspace(1, 2, _ROWS))
-    info = RowInfo(positions=np.arange(_ROWS), columns=changes)
+    info = RowInfo(
+        positions=np.arange(_ROWS), columns={**changes, **made_up_columns(readers, _ROWS)}
+    )
     return Predictions(
         truth=read_only(truth),
         values=read_only(values),
@@ -62,7 +66,8 @@ def _cases(subject: Subject) -> Iterator[tuple[str, Metric, Predictions]]:
         for classes in (0, 2, 3):
             if ("classification" if classes else "regression") in metric.instance.tasks:
                 title = f"{classes} classes" if classes else "a numeric target"
-                yield f"{metric.label}, on {title}", metric.instance, example_predictions(classes)
+                predictions = example_predictions(classes, metric.instance)
+                yield f"{metric.label}, on {title}", metric.instance, predictions
 
 
 def exercise(subject: Subject) -> dict[str, Floats]:

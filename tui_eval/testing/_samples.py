@@ -1,16 +1,21 @@
 """Small generated datasets, clean and awkward, on which components are tried."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.data.preprocessing import MATRIX, Encoding, prepare
 from tui_eval._core.data.rows import Rows
 from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.splitting.splits import Split
-from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.study.options import columns_named
+from tui_eval._core.support.arrays import Floats, Ints, read_only
+from tui_eval._core.support.seeds import derive_rng
 
 _ROWS = 48
 _RARE_ROW = 5
@@ -109,6 +114,20 @@ def generate(
         classes=tuple(f"class {code:02}" for code in range(classes)),
         positive=1 if classes == 2 else None,
     )
+
+
+def made_up_columns(components: Iterable[object], rows: int) -> dict[str, NDArray[Any]]:
+    """For each column that their options name, positive numbers or six labels."""
+    columns: dict[str, NDArray[Any]] = {}
+    for name, kind in (named for each in components for named in columns_named(each).items()):
+        numbers = derive_rng(name).uniform(1, 7, rows)
+        columns[name] = read_only(numbers if kind == "numbers" else numbers.astype(int).astype(str))
+    return columns
+
+
+def with_columns_for(components: Iterable[object], dataset: Dataset) -> Dataset:
+    columns = {**dataset.info.columns, **made_up_columns(components, len(dataset))}
+    return replace(dataset, info=replace(dataset.info, columns=columns))
 
 
 def in_groups(dataset: Dataset, groups: Ints) -> Dataset:

@@ -15,7 +15,7 @@ from tui_eval._core.support.arrays import Floats
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval.testing._check import Fault, Subject, during
-from tui_eval.testing._samples import Sample, generate
+from tui_eval.testing._samples import Sample, generate, with_columns_for
 from tui_eval.testing._settings import methods
 
 GRIDS: dict[Task, tuple[str, str]] = {
@@ -63,6 +63,8 @@ def result_of(
 ) -> Result:
     """Raises `Fault` where a plugin fails."""
     study = Study(**options, final=None if test else "none")
+    if subject.component.kind == "evaluator":
+        dataset = with_columns_for((each.instance for each in methods(subject)), dataset)
     with contextlib.redirect_stderr(io.StringIO()) as tracebacks:
         result = run(
             make_plan(dataset, study, subject.catalogue, test=test), Compute(jobs=1, debug=True)

@@ -22,7 +22,9 @@ def first_candidate(frame, **options):
     return tui_eval.run(frame, target="y", final="none", **options).to_dict()["candidates"][0]
 
 
-@pytest.mark.parametrize("name", ["example.5x2cv", "example.hannan-quinn", "example.subspaces"])
+@pytest.mark.parametrize(
+    "name", ["example.5x2cv", "example.spatial-blocks", "example.hannan-quinn", "example.subspaces"]
+)
 def test_it_is_installed_and_conforms(name):
     assert_conforms(name)
 
@@ -46,6 +48,24 @@ def test_5x2cv_has_the_splits_of_five_repeats_of_two_folds(frame):
     estimates = first_candidate(frame, models="linear", evaluators=evaluators)["estimates"]
     ours, built_in = (estimates[name]["mse"]["value"] for name in ("example.5x2cv", "kfold"))
     assert ours == pytest.approx(built_in)
+
+
+@pytest.mark.parametrize("final", ["bias-corrected", "nested"])
+def test_spatial_blocks_test_each_quarter_of_the_map_on_the_others(final):
+    east, north = np.mgrid[:8, :8].reshape(2, -1) + 0.5
+    frame = pd.DataFrame({"east": east, "north": north, "y": np.sin(east) + north**2 / 10})
+    design, quarters = np.column_stack([np.ones(64), east, north]), 2 * (east > 4) + (north > 4)
+    expected = []
+    for quarter in range(4):
+        out = quarters == quarter
+        fitted = design[out] @ np.linalg.lstsq(design[~out], frame.y[~out])[0]
+        expected.append(np.mean((fitted - frame.y[out]) ** 2))
+    blocks = "example.spatial-blocks x=east y=north side=2"
+    result = tui_eval.run(frame, target="y", models="linear", evaluators=blocks, final=final)
+    selected = result.to_dict()["selected"]
+    assert selected["final"]["metrics"]["mse"]["value"] == pytest.approx(np.mean(expected))
+    table = selected["diagnostics"]["example.spatial-blocks"]["rows"]
+    assert [row["scores"]["mse"]["value"] for row in table] == pytest.approx(expected)
 
 
 def test_hannan_quinn_matches_a_least_squares_fit(frame):

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 
+from tui_eval._core.explanations.finding import Finding
 from tui_eval._core.kinds.interval import Bounds
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.splitting.splits import Resampling, Split
 from tui_eval._core.study.options import Value
-from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.arrays import Floats, Ints
 
 Part: TypeAlias = Literal["held-out", "training", "all"]
 
@@ -160,6 +162,15 @@ class Evaluator(ABC):
     @abstractmethod
     def estimate(self, evidence: Evidence) -> Estimates:
         """Raise `NotApplicable`, with the reason, for a metric that it cannot estimate."""
+
+    def tabulate(
+        self, held_out: PredictionSet, estimates: Callable[[Ints], dict[str, Estimate]]
+    ) -> Finding:
+        """Override to show a table of your own, from the winner's predictions under your splits.
+
+        `estimates(rows)` gives each metric with its interval, on those rows of `held_out`.
+        """
+        raise NotImplementedError
 
     def describe(self, splits: SplitsUsed) -> Description:
         """Its words in the report, which otherwise calls it by its name and options."""

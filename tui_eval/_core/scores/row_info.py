@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from numpy.typing import NDArray
+
 from tui_eval._core.support.arrays import Bools, Floats, Ints
 
 MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE = "mean change", "root mean square change"
@@ -31,8 +33,8 @@ class RowInfo:
     an exposure is. Models learn (target − offset) / scale, and are scored on the target itself.
     """
     scales: Floats | None = None
-    columns: Mapping[str, Floats] = field(default_factory=dict)
-    """By name, other values that a metric or an evaluator reads."""
+    columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """By name, other numbers or labels that a metric or an evaluator reads."""
 
     def take(self, rows: Ints | Bools | slice) -> RowInfo:
         def taken(value: Any) -> Any:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.support.arrays import Floats, Ints, Targets, read_only
@@ -61,6 +62,8 @@ class Population:
     """In a forecast, the time from which each row is predicted."""
     weights: Floats | None = None
     """How much each row counts in a score, where the study weights them."""
+    columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Those that options name, under the options' values."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -100,6 +103,13 @@ class Resampling(ABC):
     def draw(self, population: Population, rng: np.random.Generator) -> Sequence[Split]:
         """The splits. Raise `ValueError`, with the remedy, where there are too few rows."""
 
+    def clusters(self, population: Population) -> Ints | None:
+        """Override to give each row's cluster, from 0, if it keeps more than units together.
+
+        Intervals and ties then count clusters, as they count groups.
+        """
+        return None
+
     def count(self, population: Population) -> int:
         """How many splits `draw` gives. Override it so that a huge plan is refused at once."""
         return len(self.draw(population, np.random.default_rng(0)))
@@ -108,7 +118,7 @@ class Resampling(ABC):
 def population_of(dataset: Dataset) -> Population:
     info = dataset.info
     population = population_from(dataset.y, len(dataset.classes), info.groups, info.times)
-    return replace(population, weights=info.weights, origins=info.origins)
+    return replace(population, weights=info.weights, origins=info.origins, columns=info.columns)
 
 
 def population_from(

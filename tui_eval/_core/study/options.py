@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from tui_eval._core.support.errors import suggest
 
 Value: TypeAlias = int | float | str | bool | None
+ColumnKind: TypeAlias = Literal["numbers", "labels"]
 _T = TypeVar("_T")
 _KEY = "tui_eval"
 _HOLDS = {
@@ -34,17 +35,21 @@ def option(
     below: float | None = None,
     grid: str | None = None,
     simpler: Literal["lower", "higher"] | None = None,
+    column: ColumnKind | None = None,
 ) -> _T:
     """Declares a dataclass field as an option: an int, float, bool, str or Literal, or None too.
 
     `minimum` and `maximum` are allowed values; `above` and `below` are not. Infinity is allowed
     only by `maximum=math.inf`. `grid` holds the values to try by default, as a spec writes them.
-    `simpler` says which way a model gets simpler.
+    `simpler` says which way a model gets simpler. With `column`, a `str` option of an evaluator or
+    a metric names a column of the file, whose numbers or labels then come with the rows.
     """
     if not isinstance(grid, str | None):
         raise TypeError(f'grid is text, as in grid="1,2,5" or grid="1..20", not {grid!r}')
     if simpler not in ("lower", "higher", None):
         raise ValueError(f'simpler is "lower" or "higher", not {simpler!r}')
+    if column not in ("numbers", "labels", None):
+        raise ValueError(f'column is "numbers" or "labels", not {column!r}')
     declared = {
         "help": help,
         "minimum": minimum,
@@ -53,6 +58,7 @@ def option(
         "below": below,
         "grid": grid,
         "simpler": simpler,
+        "column": column,
     }
     return dataclasses.field(default=default, metadata={_KEY: declared})
 
@@ -71,6 +77,7 @@ class Option:
     below: float | None = None
     grid: str | None = None
     simpler: Literal["lower", "higher"] | None = None
+    column: ColumnKind | None = None
 
     @property
     def name(self) -> str:
@@ -128,6 +135,13 @@ def options_of(component: type) -> tuple[Option, ...]:
     )
 
 
+def columns_named(component: Any) -> dict[str, ColumnKind]:
+    """The columns that an instance's options name, each with how it is read."""
+    options = options_of(type(component)) if dataclasses.is_dataclass(component) else ()
+    named = ((getattr(component, each.field), each.column) for each in options)
+    return {name: kind for name, kind in named if name and kind}
+
+
 def _describe(field: dataclasses.Field[Any], hint: Any) -> Option:
     is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
     members = typing.get_args(hint) if is_union else (hint,)
@@ -140,6 +154,8 @@ def _describe(field: dataclasses.Field[Any], hint: Any) -> Option:
             f'the option "{field.name}" must be annotated as int, float, bool, str or a Literal '
             "of strings, with or without None"
         )
+    if field.metadata[_KEY]["column"] and (kind is not str or choices):
+        raise TypeError(f'the option "{field.name}" names a column, so it must be a str')
     default: Any = field.default
     return Option(
         field=field.name,

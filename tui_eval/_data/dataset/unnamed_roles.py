@@ -26,7 +26,7 @@ _EXPOSURE = (
     rf"|(person|patient|policy|vehicle) ?{_SPAN}|pyears|pyrs"
 )
 _FOLLOW_UP = (
-    rf"follow ?up( ?{_SPAN})?|(fup?|os|pfs|dfs|rfs|dss|efs|surv|(overall )?survival) ?{_SPAN}"
+    rf"follow ?up( ?\(?{_SPAN}\)?)?|(fup?|os|pfs|dfs|rfs|dss|efs|surv|(overall )?survival) ?{_SPAN}"
     rf"|{_SPAN} (of )?(follow ?up|fu|followed)|{_SPAN} to (event|death)|len ?fol"
 )
 

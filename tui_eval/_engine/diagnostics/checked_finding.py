@@ -13,13 +13,13 @@ from tui_eval._core.scores.estimate import Estimate, finite
 from tui_eval._core.study.options import Value
 
 
-def checked_finding(finding: object) -> Finding:
+def checked_finding(finding: object, method: str = "diagnose") -> Finding:
     """The finding in plain Python types, with `None` for NaN and infinity.
 
     Raises `ValueError` where a part has the wrong type or names a missing column.
     """
     if not isinstance(finding, Finding):
-        raise ValueError(f"diagnose returned {type(finding).__name__}, not a Finding")
+        raise ValueError(f"{method} returned {type(finding).__name__}, not a Finding")
     rows = tuple({str(key): _cell(cell) for key, cell in row.items()} for row in finding.rows)
     notes = [finding.notes] if isinstance(finding.notes, str) else finding.notes
     return Finding(

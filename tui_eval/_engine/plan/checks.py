@@ -13,7 +13,7 @@ from tui_eval._core.scores.bounds import check_confidence
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._engine.plan.blends import blendable
-from tui_eval._engine.plan.final_methods import BiasCorrected
+from tui_eval._engine.plan.final_methods import BiasCorrected, SetAside
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.configured import Configured
 
@@ -60,6 +60,12 @@ def _check_combination(plan: Plan) -> None:
     is_corrected = isinstance(plan.final.instance, BiasCorrected)
     if is_corrected and (reason := why_no_correction(plan, asked_for=True)):
         raise InputError(f"No bias correction is possible: {reason}. Use --final nested.", "final")
+    if plan.split_columns and isinstance(plan.final.instance, SetAside):
+        raise InputError(
+            f"A final holdout would ignore the columns that {plan.select_by} splits by. "
+            "Use --final nested, or --test.",
+            "final",
+        )
     if plan.rule.instance.uses_standard_error and selecting is None:
         raise InputError(
             f"The rule {plan.rule.name} needs a standard error, and {plan.select_by} has none. "

@@ -22,6 +22,7 @@ from tui_eval._core.kinds.search import Search
 from tui_eval._core.splitting.resamplings import KFold, TimeOrdered
 from tui_eval._core.splitting.rolling_origins import RollingOrigins
 from tui_eval._core.splitting.splits import Resampling, Split
+from tui_eval._core.study.options import columns_named
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.arrays import read_only
 from tui_eval._core.support.notice import Notice
@@ -134,8 +135,17 @@ class Plan:
         in_order = (r for r in self.resamplings.values() if isinstance(r, TimeOrdered))
         return max((resampling.gap for resampling in in_order), default=0)
 
+    @property
+    def split_columns(self) -> tuple[str, ...]:
+        """The columns that the evaluator that selects splits by, which shuffled folds ignore."""
+        if self.select_by not in self.resamplings:
+            return ()
+        return tuple(columns_named(self.evaluators[self.select_by].instance))
+
     def folds(self, count: int) -> Resampling:
-        """Folds to test the study's choice on, in time order where it keeps that."""
+        """Folds to test the study's choice on, by its columns or in time order where it does so."""
+        if self.split_columns and not self.resamplings[self.select_by].overlapping:
+            return self.resamplings[self.select_by]
         if not self.keeps_order:
             return KFold(count)
         if self.dataset.info.origins is not None:

@@ -52,6 +52,9 @@ def _why_groups(plan: Plan) -> str:
 
 def _why_rows(plan: Plan, found: Found) -> str:
     groups = plan.dataset.info.groups
+    if plan.split_columns and plan.test is None and plan.given_splits is None:
+        columns = " and ".join(f'"{name}"' for name in plan.split_columns)
+        return f"They are rows like those that {plan.select_by} holds out, by {columns}."
     if found.copies and groups is not None:
         copies = counted(len(groups) - len(np.unique(groups)), "row repeats", "rows repeat")
         return f"{copies} another, so copies were kept on one side of each split."
@@ -67,7 +70,7 @@ def _why_rows(plan: Plan, found: Found) -> str:
 def _others(plan: Plan, whom: AppliesTo, found: Found) -> Iterator[str]:
     """Each kind of new rows that the table could speak of too, with the option that asks for it."""
     study = plan.study
-    if plan.test is not None or plan.given_splits is not None:
+    if plan.test is not None or plan.given_splits is not None or plan.split_columns:
         return
     time, group = study.time or found.time, study.group or found.group
     offers = []

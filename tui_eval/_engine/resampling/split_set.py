@@ -38,6 +38,7 @@ class SplitSet:
         self.overlapping = resampling.overlapping
         self.ordered = resampling.ordered
         self.seed = seed
+        self._resampling = resampling
         self._times_tested: dict[int, Ints] = {}
 
     @classmethod
@@ -136,6 +137,8 @@ class SplitSet:
     def units(self) -> Ints | None:
         """Each row's independent unit, or `None` where the rows themselves are independent."""
         population = self.population
+        if (clusters := self._resampling.clusters(population)) is not None:
+            return clusters
         if not self.ordered:
             return population.units if population.unit_count < len(population) else None
         if population.origins is not None and len(self) >= _FEWEST_PERIODS:

@@ -16,6 +16,7 @@ from tui_eval._core.results.outcomes import one_row_of_each
 from tui_eval._core.scores.losses import LossSummary, summarise_losses
 from tui_eval._core.scores.predictions import Predictions, weighted_mean
 from tui_eval._core.scores.weights import effective_size
+from tui_eval._core.study.options import columns_named
 from tui_eval._core.support.arrays import Bools, Floats, Ints, chunks
 from tui_eval._core.support.errors import NotApplicable
 from tui_eval._engine.execution.job import ROW_LOSSES
@@ -42,7 +43,8 @@ class HeldOut(ABC):
     @property
     def has_calls(self) -> bool:
         """Whether the score follows from the confusion matrix, and `calls` can give that."""
-        return self.metric.needs == "labels" and self.split_set.population.classes > 1
+        is_of_labels = self.metric.needs == "labels" and not columns_named(self.metric)
+        return is_of_labels and self.split_set.population.classes > 1
 
     @abstractmethod
     def calls(self) -> tuple[Ints, Ints, Floats]:

@@ -13,6 +13,7 @@ from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.results.outcomes import one_row_of_each
 from tui_eval._core.scores.losses import LossSummary, summarise_losses
 from tui_eval._core.scores.predictions import Predictions
+from tui_eval._core.study.options import columns_named
 from tui_eval._core.support.arrays import Floats
 from tui_eval._engine.scoring.held_out import HeldOut
 
@@ -38,7 +39,7 @@ def unseen_margins(held_out: HeldOut, scores: Floats, reach: float) -> Floats:
         towards = (lowest + highest) / 2
     elif np.isfinite(highest - lowest):
         return np.asarray(share * np.array([scores - lowest, highest - scores]))
-    elif held_out.has_losses and metric.needs == "probabilities":
+    elif held_out.has_losses and metric.needs == "probabilities" and not columns_named(metric):
         towards = _score_of_a_surprise(held_out, sizes)
     else:
         return np.zeros((2, len(scores)))

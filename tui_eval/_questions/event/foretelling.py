@@ -28,7 +28,7 @@ def foretelling(
     columns: Sequence[Column], rows: Ints, follow_up: FollowUp, within: float
 ) -> dict[Column, bool]:
     """Those that foretell censoring, each with whether a model is better off without it."""
-    from scipy.special import chdtrc
+    from scipy.special import chdtrc, xlogy
 
     lost, expected = follow_up.is_lost(within), follow_up.expected_losses(within)
     found = {}
@@ -36,7 +36,8 @@ def foretelling(
         parts = _parts(column, rows)
         seen, due = np.bincount(parts, lost), np.bincount(parts, expected)
         seen, due = seen[due > 0], due[due > 0] * lost.sum() / expected.sum()
-        log_rank = np.sum((seen - due) ** 2 / due)
+        # As a likelihood ratio, the log-rank statistic stays sound where few rows are lost.
+        log_rank = 2 * xlogy(seen, seen / due).sum()
         is_clear = len(due) > 1 and chdtrc(len(due) - 1, log_rank) < _FALSE_ALARMS / len(columns)
         if is_clear and (verdict := _does_more_harm(parts, follow_up, within)) is not None:
             found[column] = verdict
@@ -55,7 +56,8 @@ def _parts(column: Column, rows: Ints) -> Ints:
         values = np.where(np.isnan(values), np.nan, places)
     _, parts, sizes = np.unique(values, return_inverse=True, return_counts=True)
     is_rare = sizes < max(_FEWEST_ROWS, np.sort(sizes)[::-1][:_MOST_LEVELS][-1])
-    return np.unique(np.where(is_rare[parts], -1, parts), return_inverse=True)[1]
+    together = -1 if sizes[is_rare].sum() >= _FEWEST_ROWS else sizes.argmax()
+    return np.unique(np.where(is_rare[parts], together, parts), return_inverse=True)[1]
 
 
 def _does_more_harm(parts: Ints, follow_up: FollowUp, within: float) -> bool | None:
@@ -65,7 +67,10 @@ def _does_more_harm(parts: Ints, follow_up: FollowUp, within: float) -> bool | N
     """
     end, owns = np.array([within]), [follow_up.take(parts == at) for at in range(parts.max() + 1)]
     followed = np.concatenate([own.still_followed(end) for own in owns])
-    if followed.min() < _SCARCELY_FOLLOWED * follow_up.still_followed(end)[0]:
+    is_scarce = followed < _SCARCELY_FOLLOWED * follow_up.still_followed(end)[0]
+    # Where nearly all have the event, one last censored row takes that chance to 0.
+    lost = follow_up.is_lost(within)
+    if (is_scarce & (np.bincount(parts, lost) > lost.mean() * np.bincount(parts))).any():
         return True
     weights = follow_up.weights * follow_up.censoring_weights(within)
     learnt = np.bincount(parts, weights * follow_up.has_event(within)) / np.bincount(parts, weights)

@@ -145,6 +145,7 @@ class Event(Question):
             title=f"{self._estimator} curve",
             question="How does the risk of all rows grow with time?",
             asked=False,
+            is_answer=True,
             finding=Finding(
                 rows=[dict(zip(("time", "risk", "at_risk"), each, strict=True)) for each in points],
                 notes=[
@@ -192,9 +193,9 @@ class _Screening:
                 f"{self.within:g}, so they cannot test a model. Remove --time, or lower --within.",
                 "time",
             )
-        self._dropped = [c.name for c, harms in found.items() if harms and c not in features]
-        self._kept = [column.name for column in found if column.name not in self._dropped]
-        self.left_out = {cohort.event.name: "event"} | dict.fromkeys(self._dropped, _FORETELLS)
+        harmful = [column.name for column, harms in found.items() if harms]
+        self._kept = [c.name for c, harms in found.items() if c in features or not harms]
+        self.left_out = {cohort.event.name: "event"} | dict.fromkeys(harmful, _FORETELLS)
 
     def warnings(self) -> Iterator[Notice]:
         if self._kept:

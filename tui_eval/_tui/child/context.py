@@ -63,9 +63,11 @@ class ChildContext:
     def cache_key(self, study: Study) -> object:
         """Changes whenever the dataset would."""
         from tui_eval._workflow.found_options import in_order
+        from tui_eval._workflow.prepare import option_columns
 
         steers_finding = in_order(study, self.catalogue), study.test, study.splits, study.naive
-        return self._file_key(study), _roles_of(study), steers_finding
+        columns = option_columns(study, self.catalogue)
+        return self._file_key(study), _roles_of(study), steers_finding, columns
 
     def table(self, study: Study) -> Table:
         """The study's table. It is cached for later jobs, which doubles the data's memory."""

@@ -168,7 +168,7 @@ class Checklist(Entries):
                 return ""
             return counted(found.candidates[0], "candidate") if self._field == "models" else ""
 
-        dialog = spec_dialog(component, part, self._state.inventory, describe)
+        dialog = spec_dialog(component, part, self._state, describe)
         dialog.open(lambda part: self._put(item, whole(part)))
 
     def _others(self, item: _Item) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ class PlanSettings(Settings):
                 self.put(field, name)
             else:
                 form = spec_dialog(
-                    component, spec if component is current else name, inventory, describe
+                    component, spec if component is current else name, self.state, describe
                 )
                 form.open(lambda spec: self.put(field, spec))
 

@@ -1,11 +1,12 @@
 """A form made from a component's declared options, which writes its spec."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar, TypeAlias
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.suggester import SuggestFromList
 from textual.widgets import Static
 
 from tui_eval._core.study.options import Option, spell
@@ -13,22 +14,24 @@ from tui_eval._host.spec_syntax import Spec, expand_values, parse_spec
 from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.dialogs.prompt import CheckedDialog, Prompt
 from tui_eval._tui.explanation import Explanation, explain_components
-from tui_eval._tui.jobs.inventory import ComponentInfo, Inventory
+from tui_eval._tui.jobs.inventory import ComponentInfo
+from tui_eval._tui.state import State
 from tui_eval._tui.text import plain
 
 DescribeSpec: TypeAlias = Callable[[str], Awaitable[str]]
 """Says what a spec comes to, or raises `InputError`."""
 _BASE = "base"
+_MOST_COLUMNS = 8
 _GRID_HINT = "Several values: 1,2,5 or 1..10 or log(1e-3,1e3,13) or lin(0,1,11)"
 _FREE_HINT = "A name and its options, as in: sklearn:sklearn.svm.SVC C=1,10"
 
 
 def spec_dialog(
-    component: ComponentInfo | None, spec: str, inventory: Inventory, describe: DescribeSpec
+    component: ComponentInfo | None, spec: str, state: State, describe: DescribeSpec
 ) -> Dialog[str]:
     """A form, or one line of text where the options are not declared or not understood."""
     if component is not None and (given := _given_options(component, spec)) is not None:
-        return SpecForm(component, given, inventory, describe)
+        return SpecForm(component, given, state, describe)
 
     async def check(text: str) -> None:
         await describe(text)
@@ -47,10 +50,16 @@ def _given_options(component: ComponentInfo, spec: str) -> dict[str, str] | None
 
 
 class _OptionRow(Vertical):
-    def __init__(self, key: str, option: Option, text: str, default: str) -> None:
+    def __init__(
+        self, key: str, option: Option, text: str, default: str, columns: Sequence[str]
+    ) -> None:
+        """`columns` are those that it may name, which it lists and completes."""
         super().__init__()
+        self._columns = columns
         self.key, self._option = key, option
         self.field, self._note = Field(text, default, name=key), Static(classes="note")
+        if columns:
+            self.field.suggester = SuggestFromList(columns, case_sensitive=False)
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Static(plain(self.key), classes="key"), self.field)
@@ -68,6 +77,9 @@ class _OptionRow(Vertical):
             self._note.update(plain(f"✗ {error}", "red"))
             return False
         choices = ("true", "false") if option.type is bool else option.choices
+        if self._columns:
+            fitting = [name for name in self._columns if text.casefold() in name.casefold()]
+            choices = (*fitting[:_MOST_COLUMNS], *["…"] * (len(fitting) > _MOST_COLUMNS))
         self._note.update(
             plain(option.help + (f" ({', '.join(choices)})" if choices else ""), "dim")
         )
@@ -87,12 +99,13 @@ class SpecForm(CheckedDialog):
         self,
         component: ComponentInfo,
         given: dict[str, str],
-        inventory: Inventory,
+        state: State,
         describe: DescribeSpec,
     ) -> None:
         super().__init__(component.name)
         self._component, self._given = component, given
-        self._inventory, self._describe = inventory, describe
+        self._inventory, self._describe = state.inventory, describe
+        self._columns = state.data.columns if state.data else ()
         self._own_rows = [self._row(option.name, option) for option in component.options]
         self._base_rows: list[_OptionRow] = []
         self._base: ComponentInfo | None = None
@@ -135,7 +148,10 @@ class SpecForm(CheckedDialog):
         return explain_components(self._component, self._base)
 
     def _row(self, key: str, option: Option, default: str | None = None) -> _OptionRow:
-        return _OptionRow(key, option, self._given.get(key, ""), default or spell(option.default))
+        suiting = (c for c in self._columns if option.column == "labels" or c.kind != "text")
+        columns = ["_".join(c.name.split()) for c in suiting] if option.column else []
+        text = self._given.get(key, "")
+        return _OptionRow(key, option, text, default or spell(option.default), columns)
 
     def _follow_base(self) -> bool:
         """Makes rows for the options of the base that is named. Says whether it has changed."""
