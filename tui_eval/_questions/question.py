@@ -87,7 +87,7 @@ class Question:
 
     @classmethod
     def own_columns(cls, table: Table, study: Study) -> dict[str, str]:
-        """The columns that are no features for it, nor a group or a time, each with the reason."""
+        """The columns that are no features for it, nor its time, each with the reason."""
         return {}
 
     @classmethod

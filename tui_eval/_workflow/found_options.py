@@ -1,7 +1,8 @@
 """The group, time and series that a study leaves to be found in its table."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from tui_eval._data.readers.formats import read_table
 from tui_eval._data.structure.copies import has_copies
 from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.structure.finding import Structure, find_structure
+from tui_eval._data.structure.groups import find_group
 from tui_eval._data.structure.held_back import is_later, shares_groups
 from tui_eval._data.structure.series import find_series
 from tui_eval._data.structure.survey import Survey
@@ -31,24 +33,28 @@ def found_options(
     table: Table,
     catalogue: Catalogue,
     test: Table | None = None,
-    taken: Iterable[str] = (),
+    taken: Collection[str] = (),
 ) -> dict[str, Any]:
     """The fields of the study that spell out what was found, so that nothing is looked for again.
 
     What the user names comes first: a group, splits, a time, an evaluator, and a test file.
-    The columns that the question has `taken` are not looked at.
+    The columns that the question has `taken` are no time, and a group only if no other is.
     """
     if study.independent or study.group or study.splits:
         return {}
     table = as_named(table, study)
     target = target_column(table, study)
     weights = [table.column(study.weight, "weight")] if study.weight else []
-    ignored = [*source_columns(table, study.predictions, ()), *weights, *map(table.column, taken)]
-    survey = Survey.of(table, target, ignored)
+    ignored = [*source_columns(table, study.predictions, ()), *weights]
+    survey = Survey.of(table, target, [*ignored, *map(table.column, taken)])
     if not survey.columns:
         return {}
     features = [table.find(name) for name in (*study.features, *study.categorical, *study.numeric)]
-    seen = find_structure(survey, [column.name for column in features if column])
+    no_groups = [column.name for column in features if column]
+    seen = find_structure(survey, no_groups)
+    if taken and not seen.group:
+        # Subjects who are numbered as they enter foretell censoring, and are subjects all the same.
+        seen = replace(seen, group=find_group(Survey.of(table, target, ignored), no_groups))
     named = (
         with_joined_dates(table, [study.time]).column(study.time, "time") if study.time else None
     )

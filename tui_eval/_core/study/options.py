@@ -137,7 +137,8 @@ def options_of(component: type) -> tuple[Option, ...]:
 
 def columns_named(component: Any) -> dict[str, ColumnKind]:
     """The columns that an instance's options name, each with how it is read."""
-    options = options_of(type(component)) if dataclasses.is_dataclass(component) else ()
+    cls: Any = type(component)
+    options = options_of(cls) if dataclasses.is_dataclass(component) else ()
     named = ((getattr(component, each.field), each.column) for each in options)
     return {name: kind for name, kind in named if name and kind}
 

@@ -91,7 +91,7 @@ class WinnerContext(DiagnosticContext):
         rows += "" if held_out.predictions.weights is None else ", weighted"
         if held_out.groups is None:
             return f"From {rows}{chosen}."
-        unit = "groups" if self._dataset.info.groups is not None else "blocks of time"
+        unit = "blocks of time" if self._has_blocks_of_time else "groups"
         return f"From {rows}{chosen}. Intervals count their {held_out.groups.max() + 1:,} {unit}."
 
     @cached_property
@@ -108,7 +108,7 @@ class WinnerContext(DiagnosticContext):
         # A diagnostic compares the rows that were tested, and says nothing of the next period.
         some, notices = replace(self.held_out.on_rows(rows), _periods=None), self._scheduler.notices
         inflation = CROSS_VALIDATION_INFLATION if self.held_out.folds.any() else 1.0
-        is_one_group = self._dataset.info.groups is not None and not np.any(some.groups)
+        is_one_group = not (some.groups is None or self._has_blocks_of_time or some.groups.any())
         if is_one_group:
             some = replace(some, groups=None)
         found = {m: estimate_metric(some, m, self._plan, notices, inflation) for m in self.metrics}
@@ -155,6 +155,11 @@ class WinnerContext(DiagnosticContext):
 
     def warn(self, code: str, message: str) -> None:
         self._scheduler.notices.warn(str(code), str(message))
+
+    @property
+    def _has_blocks_of_time(self) -> bool:
+        is_ordered = self.in_time_order or self.held_out._periods is not None
+        return is_ordered and self._dataset.info.groups is None
 
     @property
     def _is_test(self) -> bool:
