@@ -132,7 +132,8 @@ def cox_risks(frame: pd.DataFrame, trains: np.ndarray, time: str, event: str, wi
     x = pd.get_dummies(frame.drop(columns=[time, event]), drop_first=True).astype(float)
     x = ((x.fillna(x[trains].median()) - x[trains].mean()) / x[trains].std()).to_numpy()
     times, ended = frame[time].to_numpy()[trains], frame[event].to_numpy()[trains]
-    hazards = np.exp(x @ PHReg(times, x[trains], ended).fit().params)
+    # PHReg leaves a death at time 0 with nobody at risk, so its clock starts a day earlier.
+    hazards = np.exp(x @ PHReg(times + 1, x[trains], ended).fit().params)
     event_times = times[(ended == 1) & (times <= within)]
     baseline = sum(1 / hazards[trains][times >= each].sum() for each in event_times)
     return 1 - np.exp(-baseline * hazards)
