@@ -19,6 +19,8 @@ class Framing:
     evaluator: str = ""
     rounds: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     """For each effort, the default run's models, round by round."""
+    preferred: str = ""
+    """A combiner that leads the default run, and wins unless it is well behind."""
     has_usual_diagnostics: bool = True
     """Otherwise they run only when named."""
     is_count: bool = False

@@ -266,7 +266,7 @@ class Study:
         None,
         Group.EVALUATION,
         "NAME",
-        "How the winner follows from the scores: best or one-se.",
+        "How the winner follows from the scores: best, one-se or first.",
         "best",
         kinds=("rule",),
     )

@@ -254,6 +254,7 @@ class Forecast(Question):
             metrics=options.default_metrics(is_mostly_zero),
             evaluator=f"rolling-origin origins={max(len(sample.origins), 5)}",
             rounds=options.default_rounds(clock.season > 1, is_mostly_zero),
+            preferred="average",
             has_usual_diagnostics=False,
             baseline="the smoothed series",
         )

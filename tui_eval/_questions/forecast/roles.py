@@ -70,8 +70,8 @@ class ForecastRoles:
                     "its future values are known. If they are, name it in --known.",
                     "features",
                 )
-            is_label = column.kind == "text" or column in self.series
-            reason = _why_not(column, is_fixed, is_label, len(first))
+            # Told which series a row is in, a model learns drifts that do not last.
+            reason = "series" if column in self.series else _why_not(column, is_fixed, len(first))
             if column in dropped or column in self.predictions:
                 reason = "dropped" if column in dropped else "prediction"
             elif named:
@@ -114,8 +114,8 @@ def found_time(table: Table, study: Study) -> str:
     )
 
 
-def _why_not(column: Column, is_fixed: bool, is_label: bool, series: int) -> str | None:
-    levels = len(column.distinct)
+def _why_not(column: Column, is_fixed: bool, series: int) -> str | None:
+    levels, is_label = len(column.distinct), column.kind == "text"
     if not is_fixed or column.unused or column.problem:
         return column.unused or NOT_KNOWN
     if levels < 2:

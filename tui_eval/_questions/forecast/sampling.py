@@ -19,7 +19,7 @@ _FEWEST_SAMPLED, _MOST_SAMPLED = 12_000, 40_000
 _MOST_TESTED = 24_000
 """With more rows in the backtests, they hold a sample of the series."""
 _ENOUGH_TESTED = 300
-_MOST_ROWS_FITTED = 120_000
+_MOST_ROWS_FITTED = 96_000
 """Over all backtests. It limits the origins beyond the fewest."""
 _FEWEST_ORIGINS, _MOST_ORIGINS = 5, 30
 _SPARE_ROWS = 3_000

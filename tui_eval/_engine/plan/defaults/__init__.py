@@ -15,6 +15,7 @@ EVALUATOR_IN_TIME = "time-ordered"
 SEARCH = "grid"
 COST = "cost"
 RULE = "best"
+RULE_OF_A_PREFERENCE = "first"
 BY_DIAGNOSTIC = "subgroups"
 METRIC_FOR_HEAVY_TAILS = "mae"
 STEPS_FOR_HEAVY_TAILS = ("clip", "log-target")
