@@ -227,3 +227,13 @@ def test_a_race_drops_a_poor_forecast_and_workers_change_nothing():
         frame, target="y", horizon=12, models=models, search="race", diagnostics="none", jobs=2
     )
     assert shared.to_dict() == alone
+
+
+def test_the_default_winner_is_the_average_unless_a_rule_is_named():
+    usual, best = (
+        forecast_run(shops(noise=0.05), models=(), effort="quick", **rule)
+        for rule in ({}, {"rule": "best"})
+    )
+    assert usual.winner.label.startswith("average")
+    scores = best.table.set_index("selected")["rolling-origin.mase"][:-1]
+    assert scores[True] == scores.min()

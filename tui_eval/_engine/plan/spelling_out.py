@@ -102,6 +102,10 @@ def _default_run(
     if pools:
         # The blend goes first, so that a run that the time limit cuts short still has it.
         rounds[0].insert(0, defaults.BLEND)
+    if pools and dataset.framing.preferred:
+        rounds[0].insert(0, dataset.framing.preferred)
+        rule = study.rule or catalogue.own(defaults.RULE_OF_A_PREFERENCE, "rule")
+        named = replace(named, rule=rule)
     search = catalogue.own(defaults.RACE if pools else defaults.SEARCH, "search")
     named = replace(
         named,
