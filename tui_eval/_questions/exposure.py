@@ -6,6 +6,7 @@ multiplied by the exposure again, and scored on the counts.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from tui_eval._core.data.dataset import Dataset, Feature
 from tui_eval._core.data.framing import Framing
 from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.results.result import Result
 from tui_eval._core.scores.weights import scaled_weights
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.arrays import Bools, Floats, Ints
@@ -75,6 +77,15 @@ class Exposure(Question):
 
     def test_set(self, table: Table, train: Dataset, study: Study) -> Dataset:
         return self._over_exposure(super().test_set(table, train, study), table)
+
+    def reviewed(
+        self, result: Result, dataset: Dataset, winner: Callable[[], FittedWinner]
+    ) -> Result:
+        method = (
+            f"Any model was fitted to the rate, the count over {quoted(self.column.name)}, with "
+            "that exposure as its weight. Predictions were scored as counts."
+        )
+        return replace(result, data=replace(result.data, method=method))
 
     def columns_read(self, features: tuple[Feature, ...]) -> tuple[Feature, ...]:
         return tuple(dict.fromkeys((*features, self.column)))

@@ -305,7 +305,10 @@ def confusion_source(result: Result) -> str:
     """The rows that the confusion matrix counts."""
     final = result.selected.final if result.selected else None
     is_test = result.is_score_only or (final and final.kind.on_test_rows)
-    return f"{'weighted ' * bool(result.data.weight)}{'test' if is_test else 'held-out'} rows"
+    confusion = result.selected.confusion if result.selected else None
+    has_fractions = confusion and any(count % 1 for row in confusion.counts for count in row)
+    is_weighted = bool(result.data.weight or has_fractions)
+    return f"{'weighted ' * is_weighted}{'test' if is_test else 'held-out'} rows"
 
 
 def value_and_ends(estimate: Estimate, metric: MetricSummary) -> tuple[str, str]:

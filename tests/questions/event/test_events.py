@@ -124,10 +124,8 @@ def test_a_competing_event_is_a_known_no():
     expected = ((frame.died == 1) & (frame.y <= 5)).mean()
     assert result.winner.predict(frame).mean() == pytest.approx(expected, abs=1e-6)
     curve = result.to_dict()["selected"]["diagnostics"]["risk-curve"]
-    assert (curve["title"], curve["rows"][-1]["risk"]) == (
-        "Aalen–Johansen curve",
-        pytest.approx(expected),
-    )
+    assert curve["rows"][-1]["risk"] == pytest.approx(expected)
+    assert "Aalen–Johansen" in curve["notes"][0]
 
 
 @pytest.mark.parametrize(

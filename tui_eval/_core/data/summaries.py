@@ -54,6 +54,8 @@ class DataSummary:
     """In the file's order."""
     sentence: str = ""
     """What is predicted, where the question is not the plain one."""
+    method: str = field(default="", compare=False)
+    """How that question was put to the models. Only the report uses it, so it is not stored."""
     rows_left_out: Mapping[str, int] = field(default_factory=dict)
     """By reason."""
     weight: WeightSummary | None = None

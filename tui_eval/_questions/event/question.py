@@ -114,7 +114,8 @@ class Event(Question):
         if (selected := result.selected) is None:
             return result
         diagnostics = {"risk-curve": self._curve(dataset.target), **selected.diagnostics}
-        return replace(result, selected=replace(selected, diagnostics=diagnostics))
+        data = replace(result.data, method=self._method)
+        return replace(result, data=data, selected=replace(selected, diagnostics=diagnostics))
 
     def answer(self, columns: list[OutputColumn]) -> list[OutputColumn]:
         return [("risk", dict(columns)[f"p({HAPPENED})"])]
@@ -122,6 +123,16 @@ class Event(Question):
     @property
     def _estimator(self) -> str:
         return "Aalen–Johansen" if self.has_competing else "Kaplan–Meier"
+
+    @property
+    def _method(self) -> str:
+        competing = " A competing event by then counted as no event." * self.has_competing
+        return (
+            f"The outcome was whether {quoted(self.label)} happened by time {self.within:g}."
+            f"{competing} Observations that were censored earlier had no weight, and the others "
+            "were weighted by one over the Kaplan–Meier estimate of still being followed (Graf and "
+            f"others, 1999). {_ASSUMPTION}"
+        )
 
     def _framing(self, dataset: Dataset, follow_up: FollowUp) -> Framing:
         events, lost = follow_up.has_event(self.within).sum(), follow_up.is_lost(self.within).sum()
@@ -140,26 +151,24 @@ class Event(Question):
         points = zip(
             *(a.tolist() for a in (_steps(self.within), self.risks, self.at_risk)), strict=True
         )
-        competing = " A competing event by then counted as no event." * self.has_competing
         return DiagnosticResult(
-            title=f"{self._estimator} curve",
+            title="Risk over time",
             question="How does the risk of all rows grow with time?",
             asked=False,
             is_answer=True,
             finding=Finding(
                 rows=[dict(zip(("time", "risk", "at_risk"), each, strict=True)) for each in points],
                 notes=[
-                    f"It is the risk of {quoted(self.label)} in the data, with no model. "
+                    f"It is the {self._estimator} curve of {quoted(self.label)} in the data. "
                     '"at risk" counts the rows still followed, and free of any event.',
                     _ASSUMPTION,
                 ],
                 chart=Chart(x="time", y=("risk",), x_label=time, y_limits=(0, None)),
             ),
-            source="Graf, Schmoor, Sauerbrei and Schumacher (1999), Assessment and comparison of "
-            "prognostic classification schemes for survival data.",
-            description=f"The outcome was the event by time {self.within:g}.{competing} Rows "
-            "censored earlier had no weight. In every fit and score, the others were weighted by "
-            f"one over the Kaplan–Meier estimate of still being followed. {_ASSUMPTION}",
+            source="Aalen and Johansen (1978), An empirical transition matrix for non-homogeneous "
+            "Markov chains based on censored observations."
+            if self.has_competing
+            else "Kaplan and Meier (1958), Nonparametric estimation from incomplete observations.",
         )
 
 

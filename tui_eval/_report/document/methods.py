@@ -30,7 +30,7 @@ def methods_paragraphs(result: Result, procedure: Procedure) -> list[str]:
     paragraphs = [
         [
             *_on_candidates(result, procedure),
-            *_on_weights(result),
+            *_on_question_and_weights(result),
             *_on_preprocessing(result, procedure),
         ],
         [
@@ -107,7 +107,9 @@ def _on_candidates(result: Result, procedure: Procedure) -> Iterator[str]:
         yield f"Of the candidates, {failed:,} could not be fitted and took no further part."
 
 
-def _on_weights(result: Result) -> Iterator[str]:
+def _on_question_and_weights(result: Result) -> Iterator[str]:
+    if result.data.method:
+        yield result.data.method
     if weight := result.data.weight:
         where = "all scores" if result.is_score_only else "all fits and scores"
         yield (

@@ -17,7 +17,7 @@ ROLES = {
     "time": "It orders the rows, so that no model trains on the future",
     "weight": "It says how much each row counts, as a survey's weights do",
     "exposure": "The target is a count over this much time or size",
-    "event": "The target is a time of follow-up, and this says whether it ended in the event",
+    "event": "It marks the event, and the target is the follow-up time",
     "prediction": "It holds a score or a forecast, for the winner to beat",
     "subgroups": "Also score the winner on each of its levels. Again to undo",
 }
