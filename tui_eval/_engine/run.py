@@ -48,7 +48,7 @@ def run(
         selection = select(plan, subset, scheduler)
         result = with_selection(result, selection)
         on_event(Chosen(result))
-        if (needs_model or plan.test is not None) and not plan.study.score_only:
+        if needs_model and not plan.study.score_only:
             # A refit that fails is reported where the model is asked for.
             with contextlib.suppress(NoAnswer):
                 refit(plan, selection.winning_row, scheduler)

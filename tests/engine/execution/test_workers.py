@@ -9,7 +9,7 @@ import psutil
 import pytest
 from loky.process_executor import TerminatedWorkerError
 
-from tests.flats import PRICE, command
+from tests.flats import PRICE, command, flats, write_csv
 from tests.plugin_files import write_plugin
 from tests.processes import fresh_command
 from tests.samples import generated
@@ -127,3 +127,15 @@ def test_on_windows_a_worker_sees_its_run_end_though_its_parent_id_stays(monkeyp
     worker_process._Worker(generated(), None).watch(7)
     clock.sleep.assert_not_called()
     system._exit.assert_called_once_with(0)
+
+
+def test_workers_that_start_together_save_the_model_of_one(tmp_path, no_figures):
+    # The rows are too many for a pipe to hold, so each start waits for its process.
+    path = write_csv(tmp_path / "flats.csv", flats(4_000))
+    models = ("blend", "lightgbm size=2,15 leaves=4", "lightgbm size=60 rate=1 min-leaf=1")
+    words = ("run", path, *PRICE[:4], *(f"--model={model}" for model in models), "--search", "race")
+    options = ("--evaluator", "kfold folds=3", "--diagnostic", "importance rows=50", "--json")
+    one, four = (command(*words, *options, "--jobs", n, "--out", tmp_path / n) for n in "14")
+    assert len(one.json["candidates"][one.json["selected"]["index"]]["members"]) == 2
+    assert four.out == one.out
+    assert command("predict", tmp_path / "4", path) == command("predict", tmp_path / "1", path)

@@ -42,7 +42,11 @@ def final_estimate(
         held_out = _on_own_folds(selection, scheduler)
         metrics = None if isinstance(method, NoFinal) else _corrected(selection, contenders)
     else:
-        held_out = _on_rows_set_aside(selection, aside, scheduler) if aside else _on_test(selection)
+        held_out = (
+            _on_rows_set_aside(selection, aside, scheduler)
+            if aside
+            else _on_test(selection, scheduler)
+        )
         metrics = {m: estimate_metric(held_out, m, plan, scheduler.notices) for m in plan.metrics}
     selected = Selected(
         index=selection.winner.index,
@@ -61,10 +65,10 @@ def _corrected(selection: Selection, contenders: int) -> dict[str, Estimate]:
     return bias_corrected(selection)
 
 
-def _on_test(selection: Selection) -> PredictionSet:
+def _on_test(selection: Selection, scheduler: Scheduler) -> PredictionSet:
     plan = selection.benchmark.plan
     assert plan.test is not None
-    fitted = refit(plan, selection.winning_row)
+    fitted = refit(plan, selection.winning_row, scheduler)
     with captured() as call:
         predicted = fitted.predict(plan.test.x)
     if call.error is not None:

@@ -21,6 +21,7 @@ from tui_eval._engine.scoring.resampled_scores import in_bag_scores
 from tui_eval._engine.selection.blending import Blender
 
 _MOST_STAGES = 10
+_WORKERS_FOR_A_STAGE = 4
 
 
 def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
@@ -31,7 +32,9 @@ def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
     standing = [c for c in entrants if c.round <= number and c not in benchmark.dropped]
     stages = [splits[start : start + step] for start in splits[::step]]
     for stage in stages:
-        scheduler.expect(_expected(benchmark, stages, number, stage), benchmark.is_standing)
+        workers = scheduler.dispatcher.workers.capacity()
+        expected = _expected(benchmark, stages, number, stage, workers)
+        scheduler.expect(expected, benchmark.is_standing)
         benchmark.fit_splits(scheduler, standing, stage)
         standing = [each for each in standing if not benchmark.has_failed(each)]
         if stage.stop == len(splits) or all(each.round < number for each in standing):
@@ -46,23 +49,25 @@ def race(benchmark: Benchmark, scheduler: Scheduler, number: int) -> None:
 
 
 def _expected(
-    benchmark: Benchmark, stages: Sequence[range], number: int, current: range
+    benchmark: Benchmark, stages: Sequence[range], number: int, current: range, workers: int
 ) -> Iterator[Task]:
     """The tasks that follow the current stage if nobody is dropped, the surest first.
 
     A round's first stage is sure to be needed, and each further one less so. Later models cost
     more, so they go first and leave short jobs for the end, unless time may run out before them.
+    Many workers can afford some waste, and take several stages of a costly model at once.
     """
     plan = benchmark.plan
     standing = [c for c in plan.candidates if c.combiner is None and benchmark.is_standing(c)]
     own = [each for each in standing if each.round == number]
     later = [list(grid) for _, grid in groupby(standing, lambda each: each.grid)]
     later = [grid for grid in later if grid[0].round > number]
-    for stage in stages:
-        if stage.start > current.start:
-            yield from benchmark.tasks_on(own, stage)
-        for grid in later if plan.study.time_limit else reversed(later):
-            yield from benchmark.tasks_on(grid, stage)
+    depth = max(workers // _WORKERS_FOR_A_STAGE, 1)
+    for start in range(0, len(stages), depth):
+        for grid in (own, *(later if plan.study.time_limit else reversed(later))):
+            for stage in stages[start : start + depth]:
+                if grid is not own or stage.start > current.start:
+                    yield from benchmark.tasks_on(grid, stage)
 
 
 def _losers(benchmark: Benchmark, standing: Sequence[Candidate], splits: int) -> list[Candidate]:

@@ -9,6 +9,7 @@ import signal
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 from tui_eval._core.data.dataset import Dataset
@@ -59,7 +60,8 @@ class LocalWorkers(Workers):
                 # It was killed while idle, through no fault of this job.
                 return self.send(pickled_job)
         else:
-            with _starting():
+            _start_helpers()
+            with _terminal_signals_blocked():
                 pool = self._start()
                 future = self._starters.submit(
                     lambda: pool.submit(worker_process.work, pickled_job).result()
@@ -113,10 +115,13 @@ class LocalWorkers(Workers):
         return "its worker crashed or ran out of memory"
 
 
-@contextlib.contextmanager
-def _starting() -> Iterator[None]:
+@cache
+def _start_helpers() -> None:
+    """Once, and before any worker: the threads that start those read the environment."""
+    from loky.backend import resource_tracker
+
     with environment(worker_process.AT_START), _terminal_signals_blocked():
-        yield
+        resource_tracker.ensure_running()
 
 
 @contextlib.contextmanager
