@@ -49,7 +49,8 @@ def found_options(
     survey = Survey.of(table, target, [*ignored, *map(table.column, taken)])
     if not survey.columns:
         return {}
-    features = [table.find(name) for name in (*study.features, *study.categorical, *study.numeric)]
+    as_features = (*study.features, *study.categorical, *study.numeric, *study.text)
+    features = [table.find(name) for name in as_features]
     no_groups = [column.name for column in features if column]
     seen = find_structure(survey, no_groups)
     if taken and not seen.group:

@@ -15,9 +15,9 @@ _IN_THE_SUMMARY = 3
 class Words(Diagnostic):
     """Which words weigh most?
 
-    The words and pairs of words with the largest slopes in the ridge regression of the step text,
-    as fitted on all rows. It tells what the model reads, not what causes the target, and it takes
-    no account of the other columns.
+    The words and pairs of words with the largest standardised slopes in the plain score of the
+    step text, as fitted on all rows. It tells what the model reads, not what causes the target,
+    and it takes no account of the other columns.
 
     French: mots les plus influents.
     """
@@ -44,9 +44,9 @@ class Words(Diagnostic):
             summary=_summary(table),
             rows=table,
             notes=[
-                "A weight is the slope of the standardised target on a term's TF-IDF, in the fit "
-                "on all rows. Words are listed even where the text tells nothing: importance says "
-                "whether it does.",
+                "A weight is the slope of the target on a term's TF-IDF, both standardised, in the "
+                "fit on all rows. Words are listed even where the text tells nothing: importance "
+                "says whether it does.",
                 *notes,
             ],
         )
@@ -64,7 +64,7 @@ class Words(Diagnostic):
     def _heaviest(
         self, text: ReadText, target: int, sign: int, spellings: Mapping[int, str]
     ) -> Iterator[tuple[str, float]]:
-        slopes, listed = sign * text.model.loadings[:, target], 0
+        slopes, listed = sign * text.model.term_weights(target), 0
         for term in np.argsort(-slopes, kind="stable").tolist():
             if slopes[term] <= 0 or listed == self.size:
                 return

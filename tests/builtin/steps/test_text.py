@@ -169,3 +169,23 @@ def test_a_spec_that_would_lose_the_text_is_refused():
         tui_eval.run(reviews(), models="pca size=1 | text | logistic", **FEW)
     with pytest.raises(tui_eval.InputError, match=r"review.* is free text"):
         tui_eval.run(reviews(), models="logistic", **FEW)
+
+
+@pytest.mark.slow
+def test_common_telling_words_outweigh_rare_lucky_ones():
+    frame, rng = reviews(400), np.random.default_rng(0)
+    frame["y"] = (frame.y == "yes") + rng.normal(0, 1, 400)
+    result = tui_eval.run(frame, models="text | ridge alpha=1", **FEW).to_dict()
+    heaviest = pd.DataFrame(result["selected"]["diagnostics"]["words"]["rows"]).groupby("towards")
+    higher, lower = heaviest.words.first()
+    assert higher in ("lovely", "superb", "superb !", "!")
+    assert lower in ("awful", "broken", "broken .", ".")
+
+
+@pytest.mark.slow
+def test_users_words_stay_text_in_the_report_and_its_tables(tmp_path):
+    frame = reviews(good=["=cmd <b>"], bad=["\x1b[31m"])
+    comparison = tui_eval.run(frame, diagnostics="words", out=tmp_path, **LOGISTIC)
+    assert "\x1b" not in str(comparison)
+    assert "cmd &lt;" in (tmp_path / "report.html").read_text()
+    assert "'= cmd" in (tmp_path / "table-words.csv").read_text()

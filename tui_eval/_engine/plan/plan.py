@@ -188,7 +188,7 @@ def data_shape(dataset: Dataset) -> DataShape:
     deviation = Scaling.of(y[:, None].astype(float), np.ones(len(y))).scale[0]
     return DataShape(
         rows=len(dataset),
-        columns=int(np.count_nonzero(~dataset.columns.has_many_levels)),
+        columns=int(np.count_nonzero(~(dataset.columns.has_many_levels | dataset.columns.is_text))),
         classes=len(dataset.classes),
         ranges=np.nan_to_num(spans[dataset.columns.is_number]),
         target_deviation=float(np.nan_to_num(deviation, posinf=0)),

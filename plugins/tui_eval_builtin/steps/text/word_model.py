@@ -33,6 +33,8 @@ class WordModel:
     """(terms, columns): the plain scores' slopes, the guided scores', and the components."""
     centres: Floats
     """Each column's mean over the training rows, which is taken off."""
+    deviations: NDArray[np.float32]
+    """Each term's standard deviation over those rows."""
     targets: int
     """How many plain scores there are: one, or one for each of more than two classes."""
     lengths: tuple[int, int]
@@ -47,6 +49,10 @@ class WordModel:
         made = tf_idf[:, used] @ self.loadings[used] - self.centres
         lengths = np.clip(np.count_nonzero(words, axis=1), *self.lengths)
         return np.column_stack([made, np.log1p(lengths)])
+
+    def term_weights(self, target: int) -> Floats:
+        """The plain score's slopes on standardised terms, so that a rare term weighs little."""
+        return np.asarray(self.loadings[:, target] * self.deviations, np.float64)
 
     def names(self) -> list[str]:
         classes = [f" for class {code + 1}" for code in range(self.targets)]
@@ -100,8 +106,16 @@ def _fit(words: Floats, rows: Rows, folds: int, components: int) -> tuple[WordMo
         for each in zip(*parts, strict=True)
     )
     loadings = np.hstack([slopes, _components(x, weights, components)], dtype=np.float32)
-    centres, lengths = weights @ x @ loadings / len(rows), np.count_nonzero(words, axis=1)
-    model = WordModel(terms, loadings, centres, y.shape[1], (lengths.min(), lengths.max()))
+    means, lengths = weights @ x / len(rows), np.count_nonzero(words, axis=1)
+    variances = np.maximum(weights @ x.power(2) / len(rows) - np.square(means), 0)
+    model = WordModel(
+        terms=terms,
+        loadings=loadings,
+        centres=means @ loadings,
+        deviations=np.sqrt(variances, dtype=np.float32),
+        targets=y.shape[1],
+        lengths=(lengths.min(), lengths.max()),
+    )
     columns = model.columns_of(x, words)
     columns[:, : scores.shape[1]] = scores
     return model, columns
