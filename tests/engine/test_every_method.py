@@ -46,6 +46,15 @@ def messy(classes, rows=24):
     return dataset_of(x, clean.y, classes, features)
 
 
+def suiting(family, dataset):
+    """The dataset, with a target well above 0 for a family that fits its logarithm."""
+    return replace(dataset, y=dataset.y + 20) if fits_logs(family) else dataset
+
+
+def fits_logs(family):
+    return family.name not in STAND_INS and family.cls().traits().log_link
+
+
 def cases():
     for family in built_in("family"):
         tasks = ("classification",) if family.name in STAND_INS else family.cls().traits().tasks
@@ -58,11 +67,15 @@ def cases():
 def test_every_family_runs_under_every_evaluator_alone_and_in_both_ensembles(family, classes):
     base = {"base": STAND_INS.get(family.name, family.name), **small(family, "base.")}
     ensembles = [str(Spec(e.name, base | small(e))) for e in built_in("ensemble")]
+    # Boosting fits residuals, which have no logarithm.
+    ensembles = [e for e in ensembles if not (fits_logs(family) and e.startswith("boosting"))]
     evaluators = tuple(map(spec_of, built_in("evaluator")))
-    dataset = messy(classes)
+    dataset = suiting(family, messy(classes))
     options = {"evaluators": evaluators, "select_by": "kfold", "final": "none"}
     result = result_of(dataset, spec_of(family), *ensembles, **options)
-    assert [(row.status, row.reason) for row in result.candidates] == [("ok", None)] * 3
+    assert [(row.status, row.reason) for row in result.candidates] == [("ok", None)] * (
+        1 + len(ensembles)
+    )
     found = {name: np.array(scores(result, name), dtype=float) for name in result.evaluators}
     assert all(np.isfinite(each).all() for each in found.values())
     apparent, out_of_bag = found["resubstitution"], found["bootstrap-oob"]
@@ -76,7 +89,7 @@ def test_every_family_runs_under_every_evaluator_alone_and_in_both_ensembles(fam
 
 @pytest.mark.parametrize(("family", "classes"), cases())
 def test_a_features_units_change_nothing(family, classes):
-    dataset, spec = messy(classes, rows=40), spec_of(family)
+    dataset, spec = suiting(family, messy(classes, rows=40)), spec_of(family)
     spec += " penalty=weights" if family.name == "spline" else ""
     rescaled = replace(dataset, x=dataset.x * [1e14, 1e-3, 1, 1, 1] + [0, 273, 0, 0, 0])
     before, after = (result_of(d, spec, evaluators="kfold folds=3") for d in (dataset, rescaled))
@@ -86,11 +99,11 @@ def test_a_features_units_change_nothing(family, classes):
 @pytest.mark.parametrize(("family", "classes"), cases())
 def test_held_out_rows_never_reach_a_fit(family, classes):
     """Corrupting some test rows must leave the predictions for the others as they were."""
-    dataset, spec = messy(classes, rows=40), spec_of(family)
+    dataset, spec = suiting(family, messy(classes, rows=40)), spec_of(family)
     splits = first_splits(plan_of(dataset, spec, evaluators="holdout"))
     x, y, corrupted = dataset.x.copy(), dataset.y.copy(), splits[0].test[:6]
     x[corrupted, :2] += 50
-    y[corrupted] = 1 - y[corrupted]
+    y[corrupted] = abs(1 - y[corrupted])
     before, after = (
         result_of(data, spec, evaluators="holdout", splits=splits).selected.held_out.predictions
         for data in (dataset, replace(dataset, x=x, y=y))
@@ -123,6 +136,8 @@ def test_an_estimate_does_not_depend_on_the_rest_of_the_study(alone, among):
 def test_intervals_hold_their_estimate_and_stay_in_range(classes, noise):
     dataset = generated(rows=30, classes=classes, noise=noise)
     metrics = {m.name: m.cls for m in built_in("metric") if dataset.task in m.cls.tasks}
+    metrics = {name: cls for name, cls in metrics.items() if not cls.forecasts_only}
+    dataset = replace(dataset, y=dataset.y - dataset.y.min())
     if classes > 2:
         del metrics["cost"]  # It is refused for more than two classes.
     evaluators = ("kfold", "holdout repeats=2", "time-ordered", "bootstrap-632 samples=20")

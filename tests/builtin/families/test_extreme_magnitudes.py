@@ -15,6 +15,7 @@ from tui_eval.api import KFold, LeaveOneOut, Scaling
 
 each_unit = pytest.mark.parametrize("unit", [1e-170, 1e160])
 FOR_NUMBERS = ["linear", "ridge alpha=1", "polynomial degree=2", "subset size=2", "pls size=2"]
+FOR_NUMBERS += ["huber", "poisson alpha=1"]
 FOR_CLASSES = ["logistic c=1", "lda", "naive-bayes"]
 FOR_BOTH = [
     *("lasso alpha=0.05", "spline basis=5 nu=0.1", "kernel alpha=1", "knn k=3", "tree depth=2"),
@@ -44,7 +45,8 @@ def predictions(spec, dataset):
 
 def test_every_family_is_covered():
     names = {c.name for c in catalogue().of_kind("family", "ensemble") if c.origin == "tui-eval"}
-    assert names - {spec.split()[0] for spec, _ in CASES} == {"sklearn:"}
+    # `naive` predicts a column as it is, so its units do matter.
+    assert names - {spec.split()[0] for spec, _ in CASES} == {"sklearn:", "naive"}
 
 
 @pytest.mark.slow
@@ -52,6 +54,7 @@ def test_every_family_is_covered():
 @pytest.mark.parametrize(("spec", "classes"), CASES)
 def test_one_extreme_column_changes_nothing(spec, classes, unit):
     dataset = awkward("gaps", classes, rows=24)
+    dataset = replace(dataset, y=abs(dataset.y)) if spec.startswith("poisson") else dataset
     extreme = replace(dataset, x=dataset.x * [unit, 1])
     np.testing.assert_allclose(predictions(spec, extreme), predictions(spec, dataset), atol=1e-6)
 

@@ -94,6 +94,12 @@ def test_found_groups_stay_whole():
     assert (plan.dataset.info.groups == plan.dataset.info.positions // 2).all()
 
 
+def test_only_rows_with_the_same_time_are_copies():
+    frame = cohort().drop(columns="date").assign(x=lambda f: f.x.round())
+    info = planned(pd.concat([frame, frame]), independent=True, found=("copies",)).dataset.info
+    assert len(np.unique(info.groups)) == len(np.unique(info.positions % 300))
+
+
 def test_a_test_file_is_weighted_by_its_own_censoring():
     study, test = Study(**ASKED, models=("logistic",)), cohort(seed=1)[100:]
     tables = (table_from_frame(each, study) for each in (cohort(), test))

@@ -16,6 +16,7 @@ from tui_eval._core.data.framing import Framing
 from tui_eval._core.explanations.finding import Chart, DiagnosticResult, Finding
 from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.results.result import Result
+from tui_eval._core.study.found import Found
 from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.errors import InputError
@@ -25,8 +26,9 @@ from tui_eval._core.support.text import counted
 from tui_eval._data.dataset.column_summaries import summarise_columns
 from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.dataset.target import missing_target
-from tui_eval._data.dataset.unusable_columns import is_identifier
+from tui_eval._data.dataset.unusable_columns import columns_of_copies, is_identifier
 from tui_eval._data.parsing.categories import as_numbers
+from tui_eval._data.structure.copies import copy_groups
 from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.structure.row_numbers import is_row_number
 from tui_eval._data.table import Column, Table, listed, quoted
@@ -78,6 +80,10 @@ class Event(Question):
         numeric = tuple(name for name in study.numeric if table.find(name) is not cohort.time)
         as_classes = replace(study, task="classification", positive=HAPPENED, numeric=numeric)
         everyone = build_dataset(cohort.with_classes(within), as_classes, screening.left_out)
+        if Found.of(study.found).copies and not study.group:
+            # Rows are copies only if their times are the same too.
+            copies = copy_groups(columns_of_copies(table, cohort.time), everyone.info.positions)
+            everyone = replace(everyone, info=replace(everyone.info, groups=copies))
         dataset, follow_up = _weighted(everyone, cohort, within)
         steps = _steps(within)
         question = cls(
