@@ -100,9 +100,9 @@ class Plan:
     def races(self) -> bool:
         return self.search.instance.sequential
 
-    @property
+    @cached_property
     def round_count(self) -> int:
-        return self.candidates[-1].round + 1
+        return max(candidate.round for candidate in self.candidates) + 1
 
     @cached_property
     def fits_all_rows(self) -> bool:
