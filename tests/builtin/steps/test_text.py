@@ -115,6 +115,9 @@ def test_a_saved_model_reads_new_words_and_needs_no_trust(tmp_path):
     pd.testing.assert_frame_equal(saved, comparison.winner.predict_proba(new))
     good, empty, bad = saved["yes"]
     assert good > 0.8 > empty > 0.2 > bad
+    new.write_text('review\nbane, LOVELY; dolt\n"broken, and late."\n')
+    good, bad = comparison.winner.predict_proba(new)["yes"]
+    assert good > 0.8 > 0.2 > bad
 
 
 @pytest.mark.slow

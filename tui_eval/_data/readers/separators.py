@@ -13,6 +13,7 @@ from tui_eval._data.table import Expected, loose, quoted
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _NAMES = {name[:-1]: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
 _QUOTED = re.compile(r"""(?:"[^"]*")|(?<![^\s,;|])'[^']*'(?![^\s,;|])""")
+_NO_MARK = "\x1f"
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])")
 
 
@@ -21,7 +22,8 @@ def choose_separator(
 ) -> str:
     if study.separator is None:
         if head and [*expected.by_name] == [loose(head[0])] and "\t" not in head[0]:
-            return declared or ";"  # The model's one column, whose labels may hold spaces.
+            # The model's one column, whose labels may hold spaces, and whose text any mark.
+            return declared or (_NO_MARK if expected.features[0].words else ";")
         return declared or _detect(head[max(0, (study.header_row or 0) - 1) :])
     separator = _NAMES.get(study.separator.lower().removesuffix("s"), study.separator)
     if len(separator) != 1 or separator in '"\r\n':

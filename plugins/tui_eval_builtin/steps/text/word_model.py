@@ -37,18 +37,13 @@ class WordModel:
     """Each term's standard deviation over those rows."""
     targets: int
     """How many plain scores there are: one, or one for each of more than two classes."""
-    lengths: tuple[int, int]
-    """The fewest and the most words in training. A length is held between them."""
+    limits: Floats
+    """(2, columns): the training range of the components and the length, which holds new ones."""
 
     def columns(self, words: Floats) -> Floats:
         """For rows of word codes: the scores, the components and the length."""
-        return self.columns_of(self.terms.matrix(words), words)
-
-    def columns_of(self, tf_idf: csr_array, words: Floats) -> Floats:
-        used = np.unique(tf_idf.indices) if tf_idf.nnz < len(self.loadings) else slice(None)
-        made = tf_idf[:, used] @ self.loadings[used] - self.centres
-        lengths = np.clip(np.count_nonzero(words, axis=1), *self.lengths)
-        return np.column_stack([made, np.log1p(lengths)])
+        made = _columns(self.terms.matrix(words), words, self.loadings, self.centres)
+        return np.asarray(np.clip(made, *self.limits))
 
     def term_weights(self, target: int) -> Floats:
         """The plain score's slopes on standardised terms, so that a rare term weighs little."""
@@ -106,19 +101,21 @@ def _fit(words: Floats, rows: Rows, folds: int, components: int) -> tuple[WordMo
         for each in zip(*parts, strict=True)
     )
     loadings = np.hstack([slopes, _components(x, weights, components)], dtype=np.float32)
-    means, lengths = weights @ x / len(rows), np.count_nonzero(words, axis=1)
+    means = weights @ x / len(rows)
     variances = np.maximum(weights @ x.power(2) / len(rows) - np.square(means), 0)
-    model = WordModel(
-        terms=terms,
-        loadings=loadings,
-        centres=means @ loadings,
-        deviations=np.sqrt(variances, dtype=np.float32),
-        targets=y.shape[1],
-        lengths=(lengths.min(), lengths.max()),
-    )
-    columns = model.columns_of(x, words)
+    columns = _columns(x, words, loadings, means @ loadings)
     columns[:, : scores.shape[1]] = scores
-    return model, columns
+    limits = np.array([columns.min(axis=0), columns.max(axis=0)])
+    limits[:, : scores.shape[1]] = [[-np.inf], [np.inf]]
+    deviations = np.sqrt(variances, dtype=np.float32)
+    return WordModel(terms, loadings, means @ loadings, deviations, y.shape[1], limits), columns
+
+
+def _columns(x: csr_array, words: Floats, loadings: NDArray[np.float32], centres: Floats) -> Floats:
+    # The product copies the loadings as doubles, so a few rows take only those that they need.
+    used = np.unique(x.indices) if x.nnz < len(loadings) else slice(None)
+    lengths = np.log1p(np.count_nonzero(words, axis=1))
+    return np.column_stack([x[:, used] @ loadings[used] - centres, lengths])
 
 
 def _cross_fitted(
