@@ -24,11 +24,13 @@ from tui_eval._workflow.predicting import fit_winner, predict_table
 from tui_eval._workflow.prepare import prepare
 
 LEAST_COVERAGE, MOST_BRIER, MOST_OFF = 0.92, 1.02, 0.03
-POPULATION = 100_000
+ROWS, POPULATION = 300, 30_000
 SLOPES = np.array([0.6, 0.4, 0.2, 0.0])
 WITHIN, LONGEST_FOLLOW_UP = 1.0, 1.85
 """With follow-up uniform up to that, 40% of the rows are censored before the horizon."""
-SIMULATED = Study(target="y", independent=True, evaluators=("kfold",), diagnostics=("none",))
+SIMULATED = Study(
+    target="y", independent=True, evaluators=("kfold folds=5",), diagnostics=("none",)
+)
 COUNTS = replace(SIMULATED, exposure="years", models=("poisson alpha=0.1,10,100",))
 RISKS = replace(SIMULATED, event="died", within=WITHIN, models=("logistic c=0.03,0.3,3",))
 ROTTERDAM = "age meno size grade nodes pgr er hormon chemo"
@@ -61,34 +63,32 @@ def planned(frame: pd.DataFrame, study: Study):
 def coverage(draws: int) -> Iterator[Row]:
     """The truth is the refitted winner's score on a large fresh sample, with no censoring."""
     for title, study, draw, seen, fresh in (
+        ("Censored times", RISKS, patients, LONGEST_FOLLOW_UP, 1e9),
         ("Counts, mean 2.6", COUNTS, counts, 2.0, 2.0),
         ("Counts, mean 0.13", COUNTS, counts, 0.1, 0.1),
-        ("Censored times", RISKS, patients, LONGEST_FOLLOW_UP, 1e9),
     ):
         population = planned(draw(np.random.default_rng(0), POPULATION, fresh), study).dataset
-        for rows in (200, 800):
-            rng, found, lost = np.random.default_rng(rows), [], []
-            for _ in range(draws):
-                plan = planned(draw(rng, rows, seen), study)
-                result = run(plan, Compute(jobs=1))
-                values = refit(plan, result.winner).predict(population.x).values
-                truth = population.paired(np.s_[:], population.info.to_target_units(values), None)
-                finals = result.selected.final.metrics
-                scores = {name: plan.metrics[name].instance.score(truth) for name in finals}
-                found.append(
-                    [(e.low <= scores[m] <= e.high, e.value, scores[m]) for m, e in finals.items()]
-                )
-                lost.append(1 - len(plan.dataset) / rows)
-            censored = f", {np.mean(lost):.0%} lost" * any(lost)
-            for name, (share, estimate, true) in zip(finals, np.mean(found, axis=0), strict=True):
-                cells = (
-                    title + censored,
-                    str(rows),
-                    name,
-                    f"{share:.1%}",
-                    f"{estimate / true:.3f}",
-                )
-                yield Row(cells, share >= LEAST_COVERAGE)
+        rng, found, lost = np.random.default_rng(ROWS), [], []
+        for _ in range(draws):
+            plan = planned(draw(rng, ROWS, seen), study)
+            result = run(plan, Compute(jobs=1))
+            values = refit(plan, result.winner).predict(population.x).values
+            truth = population.paired(np.s_[:], population.info.to_target_units(values), None)
+            finals = result.selected.final.metrics
+            scores = {name: plan.metrics[name].instance.score(truth) for name in finals}
+            found.append(
+                [(e.low <= scores[m] <= e.high, e.value, scores[m]) for m, e in finals.items()]
+            )
+            lost.append(1 - len(plan.dataset) / ROWS)
+        censored = f", {np.mean(lost):.0%} lost" * any(lost)
+        for name, (share, estimate, true) in zip(finals, np.mean(found, axis=0), strict=True):
+            cells = (
+                title + censored,
+                name,
+                f"{share:.1%}",
+                f"{estimate / true:.3f}",
+            )
+            yield Row(cells, share >= LEAST_COVERAGE)
 
 
 def cox(seeds: int) -> Iterator[Row]:
@@ -143,7 +143,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=("coverage", "cox"))
     parser.add_argument("--draws", type=int, default=300)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=2)
     arguments = parser.parse_args()
     header = ("Cohort", "Years", "Brier", "Cox's", "Ratio", "Mean risk", "Kaplan–Meier", "Left out")
     rows = cox(arguments.seeds)

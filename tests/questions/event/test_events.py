@@ -74,6 +74,17 @@ def test_a_predictor_is_hardly_ever_blamed_for_random_censoring():
     assert sum("x" in Event.own_columns(table, study) for table in tables) <= 1
 
 
+def test_the_time_to_another_event_is_no_feature():
+    frame = cohort().drop(columns="date").assign(y=lambda f: np.ceil(f.y))
+    rng = np.random.default_rng(1)
+    frame = frame.assign(
+        relapse=np.minimum(frame.y, rng.integers(1, 15, 300)), visits=rng.poisson(3, 300)
+    )
+    dataset = planned(frame).dataset
+    assert [feature.name for feature in dataset.features] == ["x", "visits"]
+    assert "second-outcome" in [each.code for each in dataset.warnings]
+
+
 def test_random_censoring_costs_no_column():
     frame = cohort().drop(columns="date")
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(300, 40))).add_prefix("n")

@@ -18,6 +18,7 @@ from tui_eval._questions.event.follow_up import FollowUp
 _FALSE_ALARMS = 0.01
 """The share of tables with random censoring in which any column passes the log-rank test."""
 _FEWEST_ROWS, _ROWS_IN_A_PART, _FEWEST_PARTS, _MOST_PARTS, _MOST_LEVELS = 10, 100, 4, 10, 50
+_SHARED_ENDS = 0.25
 _SLIGHT_ODDS = 1.25
 """A part's odds of the event may be off by this factor, and nothing is said."""
 _SCARCELY_FOLLOWED = 0.2
@@ -42,6 +43,13 @@ def foretelling(
         if is_clear and (verdict := _does_more_harm(parts, follow_up, within)) is not None:
             found[column] = verdict
     return found
+
+
+def is_second_clock(column: Column, rows: Ints, follow_up: FollowUp) -> bool:
+    """Whether it is the time to another event: it stops with the follow-up, for many rows."""
+    values, times = column.values[rows], follow_up.times
+    by_chance = np.mean(values == np.random.default_rng(0).permutation(times))
+    return column.kind == "number" and bool(np.mean(values == times) > _SHARED_ENDS + 2 * by_chance)
 
 
 def _parts(column: Column, rows: Ints) -> Ints:

@@ -33,7 +33,7 @@ from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.structure.row_numbers import is_row_number
 from tui_eval._data.table import Column, Table, listed, quoted
 from tui_eval._questions.event.follow_up import COMPETING, FollowUp
-from tui_eval._questions.event.foretelling import foretelling
+from tui_eval._questions.event.foretelling import foretelling, is_second_clock
 from tui_eval._questions.event.reading import HAPPENED, Cohort
 from tui_eval._questions.event.time_span import checked_within, short_follow_up
 from tui_eval._questions.question import OutputColumn, Posed, Question
@@ -201,6 +201,8 @@ class _Screening:
         time = table.find(study.time) if study.time else None
         usable = [] if study.score_only else _usable(table, study, cohort)
         columns = [*dict.fromkeys(filter(None, [*usable, time]))]
+        self._clocks = [c.name for c in usable if is_second_clock(c, rows, follow_up)]
+        columns = [column for column in columns if column.name not in self._clocks]
         found = foretelling(columns, rows, follow_up, self.within)
         if time and found.get(time):
             raise InputError(
@@ -211,8 +213,15 @@ class _Screening:
         harmful = [column.name for column, harms in found.items() if harms]
         self._kept = [c.name for c, harms in found.items() if c in features or not harms]
         self.left_out = {cohort.event.name: "event"} | dict.fromkeys(harmful, _FORETELLS)
+        self.left_out |= dict.fromkeys(self._clocks, "also a follow-up time")
 
     def warnings(self) -> Iterator[Notice]:
+        if self._clocks:
+            yield Notice(
+                "second-outcome",
+                f"{listed(self._clocks)} often ends with the follow-up, so it is not known at the "
+                "start. If the file has the code of that other event, leave it out with --drop.",
+            )
         if self._kept:
             yield Notice(
                 "uneven-censoring",
