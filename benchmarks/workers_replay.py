@@ -4,11 +4,10 @@
 
 Each job is fitted once, and its outcome and processor time are kept in the folder RECORDS. The
 run's own process does its real work, whose processor time moves the clock. Where more processes
-are busy than there are cores, they share them equally. It prints the simulated seconds, and on
-standard error what the command printed. workers.py runs it.
+are busy than there are cores, they share them equally. It prints the simulated seconds and
+the processor seconds, and on standard error what the command printed. workers.py runs it.
 """
 
-import contextlib
 import hashlib
 import os
 import pickle
@@ -134,15 +133,12 @@ def main():
     choice.available_cores = lambda: machine.cores
     choice.available_memory = lambda: 2**40
     dispatch.wait, dispatch.time = machine.wait, machine
-    sys.argv[1:] = words
-    answer = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
-    with answer, contextlib.suppress(SystemExit):
-        try:
-            _cli.main()
-        finally:
-            print(machine.monotonic(), machine.worked, file=answer)
+    with os.fdopen(os.dup(1), "w") as answer:
+        os.dup2(2, 1)
+        status = _cli.main(words)
+        print(machine.monotonic(), machine.worked, file=answer)
+    return status
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
