@@ -39,18 +39,22 @@ def default_metrics(is_mostly_zero: bool) -> tuple[str, ...]:
 
 def default_rounds(has_season: bool, is_mostly_zero: bool) -> dict[str, list[list[str]]]:
     """By effort."""
-    loss = "" if is_mostly_zero else " objective=huber"
-
-    def boosted(options: str) -> str:
-        return f"lightgbm{loss} columns=0.5 bins=63 {options}"
-
-    linear = "ridge alpha=log(10,1e5,5)" if is_mostly_zero else "huber alpha=3,0.3,0.03,0.003"
-    naive = (f"naive column={name}" for name in (SMOOTHED, LAST, *[SEASONAL] * has_season))
-    first = [*naive, f"clip margin=0.25 | {linear}"]
-    varied = [boosted("leaves=16 min-leaf=10 extra-trees=true size=150")]
-    long = [
-        boosted("leaves=63 rate=0.04 size=200,400"),
-        boosted("leaves=31 rate=0.05 min-leaf=10 extra-trees=true size=300,600"),
-    ]
-    quick = [first, [boosted("size=100")]]
-    return {"quick": quick, "standard": [*quick, varied], "thorough": [*quick, varied, long]}
+    naive = [f"naive column={name}" for name in (SMOOTHED, LAST, *[SEASONAL] * has_season)]
+    if is_mostly_zero:
+        # Such series are mostly noise, which only smooth models do not chase.
+        linear, common = "ridge alpha=1e3,1e4,1e5", "lightgbm columns=0.5 bins=63 min-leaf=200"
+        trees = ["leaves=8 rate=0.03 size=100", "leaves=8 rate=0.03 extra-trees=true size=150"]
+        longer = ["leaves=31 rate=0.02 size=200,400"]
+    else:
+        linear, common = (
+            "huber alpha=3,0.3,0.03,0.003",
+            "lightgbm objective=huber columns=0.5 bins=63",
+        )
+        trees = ["size=100", "leaves=16 min-leaf=10 extra-trees=true size=150"]
+        longer = [
+            "leaves=63 rate=0.04 size=200,400",
+            "leaves=31 rate=0.05 min-leaf=10 extra-trees=true size=300,600",
+        ]
+    rounds = [[*naive, f"clip margin=0.25 | {linear}"]]
+    rounds += [[f"{common} {each}" for each in own] for own in (trees[:1], trees[1:], longer)]
+    return {"quick": rounds[:2], "standard": rounds[:3], "thorough": rounds}
