@@ -169,7 +169,7 @@ def test_three_classes_and_a_skewed_number_are_learnt():
 
 def test_a_spec_that_would_lose_the_text_is_refused():
     with pytest.raises(tui_eval.InputError, match="Put text before it"):
-        tui_eval.run(reviews(), models="pca size=1 | text | logistic", **FEW)
+        tui_eval.run(reviews(), models="target-encode | text | logistic", **FEW)
     with pytest.raises(tui_eval.InputError, match=r"review.* is free text"):
         tui_eval.run(reviews(), models="logistic", **FEW)
 
