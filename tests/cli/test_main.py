@@ -161,6 +161,15 @@ def test_the_help_lists_each_choice_once():
     assert [out.count(choice) for choice in ("thorough", "ymd", "classification")] == [1, 1, 1]
 
 
+@pytest.mark.parametrize("words", [(), ("run",), ("score",)])
+def test_the_help_opens_with_three_examples_and_ten_options(words):
+    examples, options = command(*words, "--help").out.split("\n\n")[2:4]
+    assert sum(line.startswith("  tui-eval ") for line in examples.splitlines()) == 3
+    flags = [line.split()[0] for line in options.splitlines() if line.startswith("  --")]
+    assert len(flags) == 10
+    assert {"--target", "--group", "--time"} < set(flags)
+
+
 def test_the_help_lists_every_command():
     out = command("--help").out
     for name in ("run", "show", "predict", "bootstrap", "bounds", "plugins"):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.text import without_exponents
 from tui_eval._report.numbers import (
     duration,
     interval_text,
@@ -10,7 +11,6 @@ from tui_eval._report.numbers import (
     percents,
     tick_text,
     value_text,
-    without_exponents,
 )
 
 

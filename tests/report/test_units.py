@@ -6,8 +6,10 @@ from sklearn.metrics import root_mean_squared_error
 
 from tests.samples import generated
 from tests.studies import result_of
+from tui_eval._core.explanations.finding import Chart, Finding
 from tui_eval._core.results.result import MetricSummary
 from tui_eval._core.scores.estimate import Estimate
+from tui_eval._report.findings import figures_of, in_units
 from tui_eval._report.units import Units, in_reading_order
 
 
@@ -49,3 +51,17 @@ def test_a_lower_score_is_behind_where_higher_is_better():
 def test_mistakes_come_before_a_loss_and_no_two_metrics_get_one_name(metrics, shown):
     result = replace(result_of(generated(), "linear"), metrics=tuple(map(summary, metrics)))
     assert [units.name for units in in_reading_order(result)] == shown
+
+
+@pytest.mark.parametrize(
+    ("row", "chart"),
+    [
+        ({"x": 1, "metrics": {"mse": Estimate(9.0, 4.0, 16.0)}}, Chart(x="x", y=("mse",))),
+        ({"x": 1, "y": 9.0, "low": 4.0, "high": 16.0}, Chart(x="x", y=("y",), y_label="mse")),
+    ],
+)
+def test_a_diagnostics_squared_errors_are_drawn_as_their_roots(row, chart):
+    finding = in_units(Finding(rows=[row], chart=chart), result_of(generated(), "linear"))
+    (figure,) = figures_of(finding)
+    (series,) = figure.series
+    assert (figure.y.label, series.y, series.low, series.high) == ("rmse", [3], [2], [4])

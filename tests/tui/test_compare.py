@@ -38,8 +38,7 @@ async def test_a_race_shows_each_family_once_and_any_candidate_can_be_picked(sna
         assert user.screen == snapshot(name="by family")
         await user.moves_to("ridge")
         await user.presses("space")
-        assert "alpha=30" in user.sees
-        await user.moves_to("alpha=30")
+        await user.moves_to("  30  ")
         await user.presses("p")
         assert "★ ridge alpha=30, picked by hand" in user.reads
         await user.presses("x", "enter")

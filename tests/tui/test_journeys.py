@@ -54,7 +54,7 @@ async def test_from_nothing_to_a_result_that_the_copied_command_repeats():
         await user.moves_to("price")
         await user.presses("t")
         await user.moves_to("area")
-        await user.presses("o", "2", "down", "down", "down")
+        await user.presses("o", "2", "end", "down")
         await user.moves_to("polynomial")
         await user.presses("o", "enter", *"1..4", "enter", "right", "enter")
         await user.moves_to("] loo")
@@ -68,8 +68,8 @@ async def test_from_nothing_to_a_result_that_the_copied_command_repeats():
         printed = command(*words[1:], "--json").json
         assert to_document(user.state.finished) == printed
         value = printed["candidates"][1]["estimates"]["loo"]["mse"]["value"]
-        await user.moves_to("degree=2")
-        assert f" {value:.1f} " in cursor_line(user)
+        await user.moves_to("   2  ")
+        assert f" {value**0.5:.1f} " in cursor_line(user)
 
 
 async def test_a_form_objects_beside_the_field_and_keeps_what_was_typed():
@@ -101,7 +101,7 @@ async def test_an_unknown_column_is_corrected_where_it_is_reported():
         assert "[1 Data]" in user.screen
         assert "prize" in cursor_line(user)
         assert 'Did you mean "price"?' in " ".join(
-            line[51:-2].strip() for line in user.sees.split("\n")
+            line[50:-2].strip() for line in user.sees.split("\n")
         )
         await user.presses("enter", *"pri", "enter", "r")
         assert user.state.finished.data.target == "price"
@@ -111,7 +111,10 @@ async def test_a_stray_word_is_declared_missing_in_the_app():
     write_csv(Path("flats.csv"), flats() | {"age": ["n.d.", *flats()["age"][1:]]})
     async with opened(**RIDGE) as user:
         assert user.state.error.field == "missing"
-        await user.presses("enter", *"n.d.", "enter", "r")
+        assert 'Press f to read "n.d." as a gap' in user.reads
+        await user.presses("w")
+        assert 'cannot run Column "age", line 2' in user.reads
+        await user.presses("escape", "f", "r")
         assert user.state.finished.data.rows == 40
 
 
@@ -122,6 +125,8 @@ async def test_a_third_partys_component_has_a_form_help_and_a_column():
         await user.presses("w")
         assert "broken.py did not load" in user.reads
         await user.presses("escape", "2", "right")
+        await user.moves_to("More…")
+        await user.presses("enter")
         await user.moves_to("Criteria")
         await user.presses("enter", "end", "question_mark")
         assert "French: parcimonie." in user.reads
@@ -146,7 +151,7 @@ async def test_the_cursor_stays_on_its_candidate_while_the_view_changes():
 async def test_another_metric_is_scored_from_the_known_fits_and_can_select():
     async with opened(WIDE, **RIDGE) as user:
         await user.presses("m", *"mae", "enter")
-        assert "mae · kfold" in user.sees
+        assert "mae by cross-validation" in user.sees
         assert user.state.finished.metric.name == "mse"
         await user.presses("f")
         assert user.state.finished.metric.name == "mae"
@@ -166,7 +171,7 @@ async def test_a_saved_study_opens_again_and_no_other_file_is_overwritten():
         # Defaults are spelt out, so that a later release repeats the same study.
         spelt = {"search": "grid", "evaluators": ("kfold",), "metrics": ("mse",), "rule": "best"}
         assert read_study("mine.toml").study == Study(
-            **RIDGE | {"data": str(Path("flats.csv").resolve())}, seed=3, **spelt
+            **RIDGE | {"data": str(Path("flats.csv").resolve())}, seed=3, independent=True, **spelt
         )
         await user.presses("ctrl+o", *"square", "enter")
         assert user.state.finished.data.rows == 80

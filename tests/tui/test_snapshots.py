@@ -49,7 +49,7 @@ async def test_a_running_table_looks_as_it_did(size, snapshot):
         tracker.receive(Started(replace(result, candidates=tuple(waiting))))
         tracker.receive(Scored((*rows[:5], replace(waiting[5], estimates=partial, splits_done=6))))
         tracker.receive(Progress("Fitting", 82, 187, 0, 3.2, 82 / 187))
-        await user.waits_for("6 of 10")
+        await user.waits_for("6 of 10 splits")
         await user.waits()
         assert user.screen == snapshot(name="running")
         tracker.end("stopped")
@@ -74,7 +74,7 @@ async def test_the_heat_map_and_the_dialogs_look_as_they_did(snapshot):
     async with opened(**SOLD) as user:
         await user.presses("slash", *"tree", "enter", "v")
         assert user.screen == snapshot(name="heat map")
-        await user.presses("2", "end", "enter")
+        await user.presses("2", "slash", *"adaboost", "enter", "enter")
         assert user.screen == snapshot(name="form")
         await user.presses("escape", "right", "enter")
         assert user.screen == snapshot(name="evaluators")

@@ -17,8 +17,8 @@ def test_a_column_is_left_out_rather_than_have_its_numbers_cut():
 
 
 def test_shortened_text_never_ends_inside_a_number():
-    assert [shorten("ridge alpha=0.001 size=25", cells) for cells in (15, 18, 24)] == [
+    assert [shorten("ridge alpha=0.001 size=25", cells) for cells in (18, 19, 24)] == [
         "ridge alpha=…",
-        "ridge alpha=0.001…",
+        "ridge alpha=0.001 …",
         "ridge alpha=0.001 size=…",
     ]

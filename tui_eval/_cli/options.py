@@ -1,5 +1,6 @@
 """The options that commands share."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -11,6 +12,40 @@ from tui_eval._store.study_file import StudyFile, open_study
 from tui_eval._workflow.command_line import split_names
 
 _Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_EXAMPLES = {
+    "app": {
+        "tui-eval houses.csv": "Open the app, check how the file was read, and press r.",
+        "tui-eval run houses.csv --target price --out houses-run": (
+            "Without the app: compare models, and save the winner and a report."
+        ),
+        "tui-eval predict houses-run new-houses.csv": "Apply the saved winner to new rows.",
+    },
+    "run": {
+        "tui-eval run houses.csv --target price --out houses-run": (
+            "Compare models, and save the winner and a report."
+        ),
+        "tui-eval run visits.csv --target sick --group patient": (
+            "Say how wrong it will be for patients who are not in the file."
+        ),
+        "tui-eval run sales.csv --target sales --horizon 12": "Forecast the next 12 steps.",
+    },
+    "score": {
+        "tui-eval score clinic.csv --target sick --prediction risk": "Judge one column.",
+        "tui-eval score houses.csv --target price --prediction old --prediction new": (
+            "Say whether one is really better than the other."
+        ),
+        "tui-eval score clinic.csv --target sick --prediction risk --by site": (
+            "Judge it at each site too."
+        ),
+    },
+}
+_COMMON = (
+    *("target", "out", "drop", "group", "time", "horizon", "effort", "models", "metrics", "test"),
+    *("features", "weight", "by", "threshold", "as_json"),
+)
+"""The options that are needed most often. A command's help opens with the first that it has."""
+_MOST_COMMON = 10
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 debug_option = click.option("--debug", is_flag=True, help="Show tracebacks.")
@@ -58,17 +93,40 @@ class _StudyFlag(click.Option):
 
 
 class GroupedCommand(click.Command):
-    """A command whose `--help` lists the options of a study under their headings."""
+    """A command whose `--help` opens with examples and the options that most runs need.
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[Group | None, list[tuple[str, str]]] = {g: [] for g in (*Group, None)}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
-                sections[getattr(parameter, "group", None)].append(row)
-        for group, rows in sections.items():
-            if rows:
+    The other options of a study follow under their headings.
+    """
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        summary, _, rest = inspect.cleandoc(self.help or "").partition("\n\n")
+        self.format_usage(ctx, formatter)
+        _write_paragraphs(formatter, summary)
+        if examples := _EXAMPLES.get(self.name or ""):
+            with formatter.section("Examples"):
+                for command, purpose in examples.items():
+                    formatter.write(f"  {command}\n      {purpose}\n")
+        options = {
+            each.name or "": (getattr(each, "group", None), row)
+            for each in self.get_params(ctx)
+            if isinstance(each, click.Option) and (row := each.get_help_record(ctx))
+        }
+        names = ("predictions", *_COMMON) if self.name == "score" else _COMMON
+        if common := [name for name in names if name in options][:_MOST_COMMON]:
+            with formatter.section("Most runs need only these options"):
+                formatter.write_dl([options.pop(name)[1] for name in common])
+        _write_paragraphs(formatter, rest)
+        for group in (*Group, None):
+            if rows := [row for own, row in options.values() if own is group]:
                 with formatter.section(group.value if group else "Other options"):
                     formatter.write_dl(rows)
+
+
+def _write_paragraphs(formatter: click.HelpFormatter, text: str) -> None:
+    if text:
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(text)
 
 
 def study_options(command: str) -> _Decorator:

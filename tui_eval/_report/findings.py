@@ -8,16 +8,43 @@ from typing import TypeAlias
 from tui_eval._core.explanations.date_ticks import days_of
 from tui_eval._core.explanations.figure import Axis, Figure, Series
 from tui_eval._core.explanations.finding import Cell, Chart, Finding
+from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.options import Value, spell
 from tui_eval._report.numbers import MISSING, interval_text, number, trimmed, value_text
 from tui_eval._report.text_table import TextTable, estimate_values
+from tui_eval._report.units import ROOT, SQUARED, Units
 
 _Row: TypeAlias = dict[str, Value | Estimate]
 _MOST_SERIES, _MOST_PANELS, _MOST_NAMES = 10, 12, 25
 _UNITS = {6: "millions", 9: "billions", 12: "trillions"}
 _MOST_POINTS = 20
 """The most points of a curve that a table lists."""
+
+
+def in_units(finding: Finding, result: Result) -> Finding:
+    """With a squared error as its root, where the finding names a column or its y axis so."""
+    chart, units = finding.chart, Units.of(result)
+    if not units.is_root:
+        return finding
+    is_curve = chart is not None and chart.y_label == SQUARED
+    squared = {*chart.y, "low", "high"} if chart and is_curve else set()
+
+    def shown(name: str, cell: Cell) -> Cell:
+        if isinstance(cell, Mapping):
+            return {
+                ROOT if key == SQUARED else key: units.of_estimate(each) if key == SQUARED else each
+                for key, each in cell.items()
+            }
+        return units.of_value(cell) if name in squared and isinstance(cell, float) else cell
+
+    rows = [{name: shown(name, cell) for name, cell in row.items()} for row in finding.rows]
+    if chart and is_curve:
+        low, high = map(units.of_value, chart.y_limits)
+        chart = replace(chart, y_label=ROOT, y_limits=(low, high))
+    elif chart and any(isinstance(c, Mapping) and ROOT in c for r in rows[:1] for c in r.values()):
+        chart = replace(chart, y=tuple(ROOT if name == SQUARED else name for name in chart.y))
+    return replace(finding, rows=rows, chart=chart)
 
 
 def tables_of(finding: Finding, most_rows: int, *, brief: bool = False) -> list[TextTable]:

@@ -1,16 +1,13 @@
 """Numbers as text, rounded to suit their precision. Imports nothing heavy."""
 
 import math
-import re
 import sys
 from decimal import Decimal
 
 from tui_eval._core.scores.estimate import Estimate
+from tui_eval._core.support.text import PLAIN_EXPONENTS
 
 MISSING = "-"
-_PLAIN_EXPONENTS = range(-9, 15)
-"""Beyond these powers of ten, a number written out would be too long to read."""
-_WITH_EXPONENT = re.compile(r"(?<![\w.])\d+(?:\.\d+)?e[+-]?\d{1,3}(?![\w.])")
 _MOST_DIGITS = 12
 
 
@@ -29,20 +26,10 @@ def trimmed(value: float | None) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
-def without_exponents(spec: str) -> str:
-    """The same spec or label with its numbers written out: "alpha=1e-05" is "alpha=0.00001"."""
-
-    def written_out(match: re.Match[str]) -> str:
-        value = Decimal(match[0])
-        return format(value, "f") if value.adjusted() in _PLAIN_EXPONENTS else match[0]
-
-    return _WITH_EXPONENT.sub(written_out, spec)
-
-
 def tick_text(value: float) -> str:
     """A round value on an axis, with no zeros after its last decimal."""
     short = Decimal(f"{value + 0.0:.12g}").normalize()
-    if short.adjusted() not in _PLAIN_EXPONENTS:
+    if short.adjusted() not in PLAIN_EXPONENTS:
         return number(value, len(short.as_tuple().digits))
     return format(short, ",f" if abs(value) >= 10_000 else "f")
 
@@ -147,7 +134,7 @@ def _to_place(value: float, place: int, like: float | None = None) -> str:
     rounded = round(value, -place) + 0.0
     if not rounded:
         return f"{0:.{-place}f}" if -5 < place < 0 else "0"
-    if _exponent(round(like or value, -place)) in _PLAIN_EXPONENTS:
+    if _exponent(round(like or value, -place)) in PLAIN_EXPONENTS:
         # Four whole digits may be a year, which has no separator.
         least = 1_000 if like or place > 0 else 10_000
         separator = "," if max(abs(rounded), abs(like or 0)) >= least else ""

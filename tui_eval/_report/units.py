@@ -16,6 +16,11 @@ _OF_PROBABILITIES = ("log-loss", "brier")
 _NAMES = {MISTAKES: "mistakes", RANKING: "AUC"}
 
 
+def metric_name(name: str, *, is_root: bool = True) -> str:
+    """As it is shown."""
+    return ROOT if is_root and name == SQUARED else _NAMES.get(name, name)
+
+
 @dataclass(frozen=True)
 class Units:
     """How one metric of a result is shown. Its methods take values as the result holds them."""
@@ -32,7 +37,7 @@ class Units:
 
     @property
     def name(self) -> str:
-        return ROOT if self.is_root else _NAMES.get(self.metric.name, self.metric.name)
+        return metric_name(self.metric.name, is_root=self.is_root)
 
     def of_value(self, value: float | None) -> float | None:
         return math.sqrt(max(value, 0)) if self.is_root and value is not None else value

@@ -187,7 +187,12 @@ class EvalApp(BaseApp):
         self.push_screen(TextPage("Help", sections))
 
     def action_warnings(self) -> None:
-        found = [Explanation(each.code, with_places(each.message)) for each in self.state.warnings]
+        state = self.state
+        fault = state.error or (state.failure if state.phase == "failed" else None)
+        found = [Explanation("The study cannot run", with_places(str(fault)))] if fault else []
+        for each in state.warnings:
+            title = each.code.replace("-", " ").capitalize()
+            found.append(Explanation(title, with_places(each.message)))
         none = Explanation("None", "Nothing about the data, the run or the plugins needs care.")
         self.push_screen(TextPage("Warnings", found or [none]))
 

@@ -10,13 +10,13 @@ from textual.screen import Screen
 
 from tui_eval._core.study.options import Option, spell
 from tui_eval._core.study.study import OPTIONS
-from tui_eval._core.study.study_option import Group, StudyOption
+from tui_eval._core.support.text import without_exponents
 from tui_eval._tui.jobs.inventory import ComponentInfo
+from tui_eval._tui.setting_names import is_about_data, label_of
 from tui_eval._tui.text import paragraphs, plain
 
 _BREAK_IN_PROSE = re.compile(r"^(\S.*)\n(?=\S)", re.MULTILINE)
 _FLAG = re.compile(r"--[a-z][a-z-]*")
-_DATA_GROUPS = (Group.COLUMNS, Group.READING)
 
 
 @dataclass(frozen=True)
@@ -47,22 +47,19 @@ def with_places(message: str) -> str:
     """A message that names flags, and where the app has each."""
     flags = _FLAG.findall(message)
     places = [
-        f"{label_of(option)} in tab {1 if option.group in _DATA_GROUPS else 2}"
+        f'{option.flag} is "{label_of(option)}" in tab {1 if is_about_data(option) else 2}'
         for option in OPTIONS.values()
         if option.flag in flags
     ]
     if "--model" in flags:
-        places.append("p on a candidate in tab 3, which runs it alone")
-    return f"{message}\n\nIn the app: {'; '.join(places)}." if places else message
-
-
-def label_of(option: StudyOption) -> str:
-    return option.name.replace("_", " ").capitalize()
+        places.append("p on a model in tab 3 runs it alone")
+    return f"{message}\n\nIn the app, {'; '.join(places)}." if places else message
 
 
 def option_line(option: Option) -> str:
     choices = f"{' or '.join(option.choices)}; " if option.choices else ""
-    return f"{option.name}: {option.help} ({choices}default {spell(option.default)})"
+    default = without_exponents(spell(option.default))
+    return f"{option.name}: {option.help} ({choices}default {default})"
 
 
 def typeset(sections: Sequence[Explanation]) -> Text:

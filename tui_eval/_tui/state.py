@@ -12,6 +12,7 @@ from tui_eval._core.support.notice import Notice
 from tui_eval._tui.jobs.data import DataView
 from tui_eval._tui.jobs.inventory import Inventory
 from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary
+from tui_eval._tui.setting_names import QUESTION
 
 Topic: TypeAlias = Literal[
     "inventory", "study", "data", "plan", "rows", "result", "progress", "export"
@@ -77,9 +78,10 @@ class State:
 
     @property
     def tab_at_fault(self) -> str | None:
-        if self.study.data is None or (self.error and self.choices is None):
-            return "data"
-        return "plan" if self.error else None
+        if self.error is None:
+            return "data" if self.study.data is None else None
+        is_read = self.data is not None and self.data.column_at_fault is None
+        return "plan" if self.choices or (is_read and self.error.field in QUESTION) else "data"
 
     def chosen(self, field: str) -> tuple[str, ...]:
         """The specs that the study names in this field, or else those that it gets by default."""

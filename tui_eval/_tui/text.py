@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from tui_eval._core.support.text import printable
 
-_NUMBER = re.compile(r"(?<![\w.])[-+]?\d[\d,]*(?:\.\d+)?")
+_NUMBER = re.compile(r"(?<![\w.])[-+]?\d[\d,.]*")
 
 
 def plain(text: str, style: str | Style = "") -> Text:
@@ -31,10 +31,10 @@ def shorten(text: str, cells: int) -> str:
 
 
 def start_of(text: str, cells: int) -> str:
-    """As much as fits in so many cells without ending inside a number."""
+    """As much as fits in so many cells without ending in a number, which would look cut."""
     kept = set_cell_size(text, cells)
     for number in _NUMBER.finditer(text):
-        if number.end() > len(kept):
+        if number.end() >= len(kept):
             return kept[: number.start()]
     return kept
 

@@ -83,7 +83,7 @@ class Calibration(Diagnostic):
         slope = values["slope"]
         if context.has_costs and _excludes_one(slope):
             context.warn("miscalibrated", _under_costs(slope, has_model(context)))
-        summary = _summary(slope) + (" It is biased down by the small folds." if is_pooled else "")
+        summary = _summary(slope) + (" Small folds make it look lower." if is_pooled else "")
         summary += _shift(values["intercept"])
         chart = Chart(x="predicted", y=("observed",), guide="diagonal")
         return Finding(summary=summary, values=values, rows=rows, notes=notes, chart=chart)
@@ -176,17 +176,17 @@ def _excludes_one(slope: Estimate) -> bool:
 
 def _spelt(slope: Estimate) -> str:
     ends = "" if slope.low is None else f" ({slope.low:.2f} to {slope.high:.2f})"
-    return f"{slope.value:.2f}{ends}"
+    return f"the slope is {slope.value:.2f}{ends}, and 1 is ideal"
 
 
 def _summary(slope: Estimate) -> str:
     if slope.value is None:
         return f"There is no slope, as {slope.note}."
     if not _excludes_one(slope):
-        return f"Slope {_spelt(slope)}, where 1 is ideal."
+        return f"Predictions are not clearly too timid or too extreme: {_spelt(slope)}."
     fault = "are too timid" if slope.value > 1 else "are too extreme"
     is_reversed = slope.high is not None and slope.high < 0
-    return f"Slope {_spelt(slope)}: predictions {'run the wrong way' if is_reversed else fault}."
+    return f"Predictions {'run the wrong way' if is_reversed else fault}: {_spelt(slope)}."
 
 
 def _shift(intercept: Estimate) -> str:

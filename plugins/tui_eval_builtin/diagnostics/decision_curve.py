@@ -76,8 +76,11 @@ class DecisionCurve(Diagnostic):
 def _summary(thresholds: Floats, is_better: Bools) -> str:
     """Names the longest run of thresholds."""
     if not is_better.any():
-        return "It beats acting on all rows or on none at no threshold."
+        return "At no threshold is it more use than acting on every row, or on none."
     starts, stops = np.flatnonzero(np.diff(is_better, prepend=False, append=False)).reshape(-1, 2).T
     longest = np.argmax(stops - starts)
     first, last = thresholds[starts[longest]], thresholds[stops[longest] - 1]
-    return f"Beats acting on all or none at thresholds {first:.2f} to {last:.2f}."
+    return (
+        f"At thresholds from {first:.2f} to {last:.2f}, acting on the rows that it flags is "
+        "better than acting on every row, or on none."
+    )

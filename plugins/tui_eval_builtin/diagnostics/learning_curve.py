@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from tui_eval.api import Chart, Diagnostic, DiagnosticContext, Estimate, Finding, NotApplicable
+from tui_eval_builtin.diagnostics.residuals import rounded
 
 _SHARES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 
@@ -43,7 +44,7 @@ class LearningCurve(Diagnostic):
                 for size, (e, training) in points.items()
             ],
             notes=[
-                f"The value is {metric} on the held-out rows of up to ten folds of the data.",
+                "The value is the score on the held-out rows of up to ten folds of the data.",
                 "The winner keeps the options that won on all rows, so the curve is a little too "
                 "good at the right, and may be too poor at the left.",
             ],
@@ -65,9 +66,12 @@ def _summary(metric: str, scores: dict[float, float | None]) -> str:
     half = min(scores, key=lambda size: abs(size - most / 2))
     if half == most:
         return f"There is no curve, as only one training size ({most:,.0f} rows) could be fitted."
-    if None in (scores[half], scores[most]):
+    before, after = scores[half], scores[most]
+    if before is None or after is None:
         return f"At some sizes, {metric} is undefined."
+    if metric == "mse":
+        metric, before, after = "the typical miss (rmse)", before**0.5, after**0.5
     return (
-        f"From {half:,.0f} rows to {most:,.0f}, {metric} goes from {scores[half]:.4g} to "
-        f"{scores[most]:.4g}."
+        f"From {half:,.0f} rows to {most:,.0f}, {metric} goes from {rounded(before)} to "
+        f"{rounded(after)}."
     )

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Residuals(Diagnostic):
         if len(drawn) < len(predicted):
             notes.append(f"The points are {len(drawn):,} of those rows, drawn at random.")
         return Finding(
-            summary=f"Half are within ±{rounded(half)}, and 95% within ±{rounded(most)}.",
+            summary=f"Half of the misses are under {rounded(half)}, and 95% under {rounded(most)}.",
             values={"half within": Estimate(half), "95% within": Estimate(most)},
             rows=[
                 {"predicted": predicted[row], "residual": residuals[row]}
@@ -58,4 +59,6 @@ class Residuals(Diagnostic):
 
 
 def rounded(size: float, digits: int = 3) -> str:
-    return f"{float(f'{size:.{digits}g}'):,.10g}"
+    """To so many significant digits, written out."""
+    short = Decimal(f"{size:.{digits}g}")
+    return format(short, ",f" if abs(short.adjusted()) < 15 else "g")

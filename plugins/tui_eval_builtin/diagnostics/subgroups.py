@@ -64,14 +64,14 @@ class Subgroups(Diagnostic):
         ways = dict.fromkeys(each.note.partition(";")[0] for each in scored.values() if each.note)
         notes += [f"About {metric}, for some levels: {way}." for way in ways]
         return Finding(
-            summary=_summary(scored, metric, context.metrics[metric].higher_is_better),
+            summary=_summary(scored, context.metrics[metric].higher_is_better),
             rows=rows,
             notes=notes,
             chart=Chart(x="level", y=(metric,), panels="column"),
         )
 
 
-def _summary(scored: dict[str, Estimate], metric: str, higher_is_better: bool) -> str:
+def _summary(scored: dict[str, Estimate], higher_is_better: bool) -> str:
     if len(scored) < 2:
         return "Fewer than two levels could be scored, so there is nothing to compare."
     worst = (min if higher_is_better else max)(scored, key=lambda name: scored[name].value or 0)
@@ -79,7 +79,7 @@ def _summary(scored: dict[str, Estimate], metric: str, higher_is_better: bool) -
     lows, highs = np.array([(each.low, each.high) for each in scored.values()], dtype=float).T
     overlaps_all = low is not None and high is not None and ((lows <= high) & (highs >= low)).all()
     doubt = ", but its interval overlaps every other" if overlaps_all else ""
-    return f"The worst {metric} is for {worst}{doubt}."
+    return f"It does worst for {worst}{doubt}."
 
 
 def _levels(variable: Variable, most: int) -> Iterator[tuple[str, Ints]]:

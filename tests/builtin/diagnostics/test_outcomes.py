@@ -108,7 +108,7 @@ def test_the_worst_level_is_doubted_where_its_interval_overlaps_every_other(miss
     train, test = dataset_of([0, 1, 2], [0, 1, 2]), dataset_of([0] * 60, errors)
     test = replace(test, by=(site,))
     finding = finding_of(train, "linear", "subgroups", test=test, evaluators="resubstitution")
-    assert finding.summary.startswith("The worst mse is for site=b")
+    assert finding.summary.startswith("It does worst for site=b")
     assert ("overlaps every other" in finding.summary) == doubt
 
 

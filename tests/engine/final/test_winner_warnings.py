@@ -126,7 +126,7 @@ def test_harder_rows_set_aside_do_not_make_the_winner_no_better_than_the_baselin
 @pytest.mark.parametrize(
     ("shift", "options", "verdict"),
     [
-        (0, {}, "cannot be told from"),
+        (0, {}, "is not clearly better than"),
         (9, {}, "loses to"),
         (9, {"metrics": "r2"}, "loses to"),
         (9, {"evaluators": ("resubstitution", "kfold")}, "loses to"),

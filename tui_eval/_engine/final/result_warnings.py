@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.study.options import spell
 from tui_eval._core.support.notice import Notice
-from tui_eval._core.support.text import first_and_rest
+from tui_eval._core.support.text import first_and_rest, without_exponents
 from tui_eval._engine.final.option_warnings import option_warnings
 from tui_eval._engine.final.prediction_warnings import prediction_warnings
 from tui_eval._engine.plan import defaults
@@ -42,8 +42,8 @@ def _failed(rows: Sequence[CandidateResult]) -> Iterator[Notice]:
     if failed := [row for row in rows if row.status == "failed"]:
         yield Notice(
             "failed-candidates",
-            f"{first_and_rest([row.label for row in failed])} failed ({failed[0].reason}). "
-            "The rest were compared; change the grid to leave out what cannot be fitted.",
+            f"{_some([row.label for row in failed])} failed ({failed[0].reason}). "
+            "The others were compared as usual. Leave out the settings that cannot be fitted.",
         )
 
 
@@ -51,7 +51,7 @@ def _not_converged(benchmark: Benchmark) -> Iterator[Notice]:
     if labels := [c.family.label for c, fit in benchmark.sound_full_fits() if not fit.converged]:
         yield Notice(
             "not-converged",
-            f"{first_and_rest(labels)} did not converge, as happens when classes are separable or "
+            f"{_some(labels)} did not converge, as happens when classes are separable or "
             "a penalty is weak. Penalise more, and do not interpret the coefficients.",
         )
 
@@ -74,13 +74,13 @@ def _no_better_than_baseline(
             loses = shown.is_worse(higher_is_better=not result.metric.higher_is_better)
         else:
             loses = is_close and not is_no_worse(benchmark, method, winner, baseline, comparisons=2)
-        verdict = "loses to" if loses else "cannot be told from"
+        verdict = "loses to" if loses else "is not clearly better than"
         ranking = "; with a rare class, judge the ranking with --metric auc"
         lacking = "predictions" if result.is_score_only else "features"
         by_labels = result.task == "classification" and benchmark.plan.metric.needs == "labels"
         yield Notice(
             "no-better-than-baseline",
-            f"By {result.metric.name}, the winner {verdict} the {result.baseline.label}. "
+            f"The winner {verdict} the {result.baseline_name}, which uses no column. "
             f"Look for better {lacking} or more rows{ranking if by_labels else ''}.",
         )
 
@@ -114,7 +114,7 @@ def _memoriser(benchmark: Benchmark) -> Iterator[Notice]:
         yield Notice(
             "memoriser",
             f"{plan.select_by} scores rows that the models were fitted on, so it favours "
-            f"{first_and_rest(memorisers) if memorisers else 'the most flexible'} however "
+            f"{_some(memorisers) if memorisers else 'the most flexible'} however "
             "wrong on new rows. Select by an evaluator that scores held-out rows only.",
         )
 
@@ -150,7 +150,7 @@ def _grid_edge(winner: Candidate, result: Result) -> Iterator[Notice]:
             side, beyond = ("lowest", "lower") if value == min(tried) else ("highest", "higher")
             yield Notice(
                 "grid-edge",
-                f"The winner has the {side} {name} tried ({spell(value, 4)}). "
+                f"The winner has the {side} {name} tried ({without_exponents(spell(value, 4))}). "
                 f"A {beyond} one may be better: try some with --model.",
             )
 
@@ -169,6 +169,10 @@ def _not_applicable(result: Result) -> Iterator[Notice]:
     for (what, note), labels in gaps.items():
         yield Notice(
             "not-applicable",
-            f"{what}, for {first_and_rest(labels)}: {note.rstrip('.')}. "
-            "Judge that by another method.",
+            f"{what} could not be given in full for {_some(labels)}: {note.rstrip('.')}. "
+            "Go by the other scores there.",
         )
+
+
+def _some(labels: list[str]) -> str:
+    return without_exponents(first_and_rest(labels))

@@ -144,8 +144,10 @@ def _metrics(study: Study, dataset: Dataset, catalogue: Catalogue) -> tuple[str,
         return (defaults.COST, *plain)
     if study.score_only and not is_tuned:
         return score_only.column_metrics(dataset)
-    if is_tuned or study.models or _needs_a_rate(study, catalogue):
+    if study.score_only or study.models or _needs_a_rate(study, catalogue):
         return plain
+    if is_tuned:
+        return tuple(dict.fromkeys((*plain, *defaults.METRICS_OF_PROBABILITIES)))
     return defaults.METRICS_OF_PROBABILITIES
 
 

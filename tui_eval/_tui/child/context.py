@@ -80,6 +80,10 @@ class ChildContext:
     def dataset(self, study: Study) -> Dataset:
         return self._pose(study).dataset
 
+    def found(self, study: Study) -> dict[str, object]:
+        """The options that were found in the table, by field of the study."""
+        return dict(self._pose(study).found)
+
     def plan(self, study: Study) -> Plan:
         from tui_eval._workflow.prepare import plan_posed
 

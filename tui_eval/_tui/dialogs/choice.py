@@ -48,7 +48,8 @@ class Choice(Dialog[str]):
         typed = typed.strip().casefold()
         found = [name for name in self._options if typed in printable(name).casefold()]
         found.sort(key=lambda name: (name.casefold() != typed, name.casefold().find(typed) > 0))
-        return {name: self._options[name] for name in found}
+        described = (name for name, about in self._options.items() if typed in about.casefold())
+        return {name: self._options[name] for name in (*found, *described)}
 
     def choose(self, option: str) -> None:
         self.answer(option)

@@ -9,6 +9,24 @@ from rich.filesize import decimal
 from tui_eval._tui.dialogs.choice import MOST_ROWS, Choice
 
 _MOST_FILES = 500
+_SUFFIXES = (
+    *("", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".psv", ".gz", ".bz2", ".xz", ".zip"),
+    *(
+        ".xlsx",
+        ".xlsm",
+        ".xlsb",
+        ".xls",
+        ".ods",
+        ".parquet",
+        ".pq",
+        ".arff",
+        ".dta",
+        ".sav",
+        ".zsav",
+    ),
+    *(".sas7bdat", ".xpt", ".json", ".jsonl", ".ndjson", ".toml"),
+)
+"""A file with any other ending is listed only once its whole name is typed."""
 _UP = f"..{os.sep}"
 
 
@@ -21,6 +39,7 @@ def list_folder(folder: Path, part: str = "", suffixes: tuple[str, ...] = ("",))
         return {}
     paths = [path for path in paths if part.startswith(".") or not path.name.startswith(".")]
     paths = [path for path in paths if path.name.casefold().endswith(suffixes)]
+    paths = [path for path in paths if path.name.casefold() == part or _may_be_opened(path)]
     paths.sort(key=lambda path: (not path.name.casefold().startswith(part), path.name.casefold()))
     listing = {}
     for path in paths[:_MOST_FILES]:
@@ -30,6 +49,11 @@ def list_folder(folder: Path, part: str = "", suffixes: tuple[str, ...] = ("",))
             continue
         listing[path.name + os.sep * is_folder] = "folder" if is_folder else decimal(size)
     return listing
+
+
+def _may_be_opened(path: Path) -> bool:
+    """A folder, or a file that is named like data, splits or a study."""
+    return path.suffix.casefold() in _SUFFIXES or os.path.isdir(path)  # noqa: PTH112 - never raises
 
 
 class FilePicker(Choice):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.data.summaries import DataSummary
 from tui_eval._core.support.notice import Notice
@@ -31,6 +32,23 @@ class Scatter:
     """The true mean at `curve_x`, for generated data."""
 
 
+@dataclass(frozen=True)
+class Remedy:
+    """What is said of a column, and the change to the study that one key makes."""
+
+    diagnosis: str
+    action: str = ""
+    """What the key does, in words that follow "Press f to". Empty where no key can help."""
+    changes: Mapping[str, object] = field(default_factory=dict)
+    """By field of the study."""
+    asks: str | None = None
+    """The field to ask about, where only the user can know its value."""
+    is_fault: bool = True
+    """Otherwise it is a guess that is probably right, and the column is not marked."""
+    mends_error: bool = False
+    """The study cannot run until this is settled."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DataView:
     columns: tuple[ColumnProfile, ...]
@@ -43,6 +61,15 @@ class DataView:
     scatter: Scatter | None = None
     coded: frozenset[str] = frozenset()
     """Features with too many levels for 0/1 columns."""
+    found: Mapping[str, Any] = field(default_factory=dict)
+    """The group, time and series that were found in the table, by field of the study."""
+    remedies: Mapping[str, Remedy] = field(default_factory=dict)
+    """By column."""
+
+    @property
+    def column_at_fault(self) -> str | None:
+        """The column that keeps the study from running, if one does."""
+        return next((name for name, each in self.remedies.items() if each.mends_error), None)
 
 
 def view_data(table: Table, dataset: Dataset | None) -> DataView:

@@ -76,12 +76,12 @@ def plan_choices(dataset: Dataset, catalogue: Catalogue) -> PlanChoices:
 
 def _evaluator_advice(dataset: Dataset) -> str:
     if dataset.time_order is not None:
-        return "The rows are in time order: use an evaluator that never trains on the future."
+        return "The rows are in time order, so test the models on later rows."
     if len(dataset) < _ROWS_FOR_ONE_REPEAT:
-        return "With few rows, use repeated folds or a bootstrap: a holdout would waste them."
+        return "With so few rows, use repeated folds or a bootstrap: one split wastes rows."
     if len(dataset) < _ROWS_FOR_A_HOLDOUT:
-        return "10 folds suit this size. If that is too slow, use a criterion, or else a holdout."
-    return "With this many rows a holdout is precise enough, should folds take too long."
+        return "Cross-validation in 10 folds suits this size. Fewer folds are quicker."
+    return "With this many rows, one split (holdout) is precise enough, and quicker."
 
 
 def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:
@@ -96,10 +96,8 @@ def summarise_plan(context: ChildContext, study: Study) -> PlanSummary:
         settled={
             "select_by": plan.select_by,
             "search": plan.search.name,
-            "rounds": ", ".join(map(str, plan.study.rounds)) or "all at once",
             "rule": plan.rule.name,
             "final": plan.final.name,
-            "interval": plan.intervals[plan.metric_name].name,
         },
     )
 

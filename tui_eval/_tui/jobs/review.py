@@ -10,6 +10,7 @@ from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._tui.jobs.data import DataView, view_data
 from tui_eval._tui.jobs.plan import PlanChoices, PlanSummary, plan_choices, summarise_plan
+from tui_eval._tui.jobs.remedies import find_remedies
 
 if TYPE_CHECKING:
     from tui_eval._data.table import Table
@@ -47,11 +48,15 @@ def review_study(context: ChildContext, study: Study, known_key: object) -> Revi
     try:
         dataset = context.dataset(study)
     except InputError as error:
-        return Review(study=study, of_data=DataReview(data=view_data(table, None)), error=error)
+        view = view_data(table, None)
+        view = replace(view, remedies=find_remedies(table, study, view, error))
+        return Review(study=study, of_data=DataReview(data=view), error=error)
     of_data = None
     if (cache_key := context.cache_key(study)) != known_key:
         choices = plan_choices(dataset, context.catalogue)
-        of_data = DataReview(cache_key=cache_key, data=view_data(table, dataset), choices=choices)
+        view = replace(view_data(table, dataset), found=context.found(study))
+        view = replace(view, remedies=find_remedies(table, study, view, None))
+        of_data = DataReview(cache_key=cache_key, data=view, choices=choices)
     try:
         return Review(study=study, of_data=of_data, plan=summarise_plan(context, study))
     except InputError as error:

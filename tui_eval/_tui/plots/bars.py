@@ -21,6 +21,7 @@ class BarScale:
     low: float
     high: float
     marks_zero: bool = False
+    in_percent: bool = False
 
     @classmethod
     def around(cls, best_first: Sequence[Estimate]) -> BarScale | None:
@@ -52,7 +53,7 @@ class BarScale:
         if self.marks_zero:
             return self._zero_and_far_end(cells)
         digits = next((n for n in range(2, 12) if self._tells_ends_apart(n)), 12)
-        first, last = number(self.low, digits), number(self.high, digits)
+        first, last = self._text(self.low, digits), self._text(self.high, digits)
         return first + last.rjust(cells - len(first)) if len(first + last) < cells else ""
 
     def bar(self, estimate: Estimate, cells: int) -> str:
@@ -75,13 +76,16 @@ class BarScale:
         draw(estimate.value, "●")
         return "".join(line)
 
+    def _text(self, value: float, digits: int) -> str:
+        return f"{number(100 * value, digits)}%" if self.in_percent else number(value, digits)
+
     def _cell(self, value: float, cells: int) -> int:
         share = min(max((value - self.low) / (self.high - self.low), 0), 1)
         return round(share * (cells - 1))
 
     def _zero_and_far_end(self, cells: int) -> str:
         zero = self._cell(0, cells)
-        left, right = number(self.low, 2), number(self.high, 2)
+        left, right = self._text(self.low, 2), self._text(self.high, 2)
         left = left if len(left) < zero else ""
         right = right if len(right) < cells - zero - 1 else ""
         return left.ljust(zero) + "0" + right.rjust(cells - zero - 1)

@@ -6,52 +6,91 @@ from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tui_eval._core.data.summaries import DataSummary
 from tui_eval._core.study.options import spell
 from tui_eval._core.study.study import OPTIONS
 from tui_eval._core.study.study_option import Group, StudyOption
 from tui_eval._core.support.errors import InputError
+from tui_eval._core.support.text import counted
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
-from tui_eval._tui.explanation import Explanation, label_of
+from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.session import Session
+from tui_eval._tui.setting_names import label_of
 from tui_eval._tui.widgets.entries import Entries, Entry
 from tui_eval._workflow.command_line import join_names, split_names
 
-_DEFAULT = "(default)"
+_DEFAULT, _MORE = "(default)", "More…"
+_FOR_TWO_CLASSES = ("positive", "cost", "threshold")
 
 
 class Settings(Entries):
-    """One entry for each declared option of `GROUPS`."""
+    """The usual settings under their headings, and then the rare ones, which are folded away.
+
+    A setting that has been changed, or is at fault, is always on view.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "Change", key_display="enter"),
         Binding("delete,backspace", "reset", "Default", key_display="del"),
     ]
-    GROUPS: ClassVar[tuple[Group, ...]]
+    USUAL: ClassVar[Mapping[str, tuple[str, ...]]]
+    """Fields of the study, by heading. The heading may be empty."""
 
     def __init__(self, title: str, session: Session) -> None:
         super().__init__(title)
         self.session, self.state = session, session.state
         self.fields: list[str] = []
+        """What each entry is about: a field of the study, or else a heading."""
+        self._is_unfolded = False
+
+    def holds(self, option: StudyOption) -> bool:
+        raise NotImplementedError
+
+    def applies(self, option: StudyOption) -> bool:
+        """Whether it could make a difference to this study."""
+        if option.name in _FOR_TWO_CLASSES and (summary := self.summary):
+            return summary.positive is not None
+        return not self.state.study.score_only or option.is_taken_by("score")
+
+    def needs_showing(self, option: StudyOption) -> bool:
+        is_set = getattr(self.state.study, option.name) != option.default
+        return is_set or self.state.error_in(option.name) is not None
+
+    @property
+    def summary(self) -> DataSummary | None:
+        return self.state.data.summary if self.state.data else None
 
     def settings(self) -> dict[str, Entry]:
-        """By field of the study."""
-        options = (o for group in self.GROUPS for o in OPTIONS.values() if o.group is group)
-        return {option.name: self.entry(option) for option in options if self._has_use(option)}
-
-    def _has_use(self, option: StudyOption) -> bool:
-        study = self.state.study
-        is_set = getattr(study, option.name) != option.default
-        return is_set or not study.score_only or option.is_taken_by("score")
+        own = (option for option in OPTIONS.values() if self.holds(option))
+        left = {o.name: o for o in own if self.applies(o) or self.needs_showing(o)}
+        entries: dict[str, Entry] = {}
+        for heading, fields in self.USUAL.items():
+            usual = {field: self.entry(left.pop(field)) for field in fields if field in left}
+            entries |= ({heading: Entry(heading)} if heading and usual else {}) | usual
+        entries |= {f: self.entry(left.pop(f)) for f, o in [*left.items()] if self.needs_showing(o)}
+        if left:
+            state = "hide them" if self._is_unfolded else counted(len(left), "setting")
+            help = [Explanation(_MORE, "Enter shows or hides the settings that few studies need.")]
+            entries[_MORE] = Entry(_MORE, state, self._fold, is_default=True, help=help)
+        return entries | {f: self.entry(o) for f, o in left.items() if self._is_unfolded}
 
     def redraw(self) -> None:
+        current = self.fields[self.place] if self.fields else None
         entries = self.settings()
         self.fields = list(entries)
-        self.show_entries(list(entries.values()))
+        place = self.fields.index(current) if current in entries and current else None
+        self.show_entries(list(entries.values()), place)
 
     def put(self, field: str, value: object) -> None:
         self.session.edit(**{field: OPTIONS[field].default if value is None else value})
+
+    def _fold(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self.redraw()
+        if self._is_unfolded:
+            self.action_move(1)
 
     def action_reset(self) -> None:
         if self.fields and self.fields[self.place] in OPTIONS:
@@ -71,7 +110,7 @@ class Settings(Entries):
 
     def default_text(self, option: StudyOption) -> str:
         """What holds where the option is not given."""
-        return option.unset or ("false" if option.type is bool else "none")
+        return option.unset or ("no" if option.type is bool else "none")
 
     def choices(self, option: StudyOption) -> Mapping[str, str] | None:
         """The values to pick from, each with its description, or `None` for one that is typed."""
@@ -113,7 +152,7 @@ class Settings(Entries):
 def _as_typed(value: Any) -> str:
     if isinstance(value, tuple):
         return join_names(map(spell, value))
-    return "" if value is None else spell(value)
+    return "yes" if value is True else "" if value is None else spell(value)
 
 
 def _parsed(text: str, option: StudyOption) -> object:

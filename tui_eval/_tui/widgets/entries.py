@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -25,6 +26,8 @@ class Entry:
 
 
 class Entries(Lines):
+    LABEL_SHARE: ClassVar[float] = 0.6
+    """Of the width, up to which labels are padded so that their values line up."""
     _entries: Sequence[Entry] = ()
     _rows: Sequence[Entry | Text] = ()
     _label_width = 0
@@ -65,7 +68,11 @@ class Entries(Lines):
         aside = f" {entry.aside} " if entry.aside else ""
         if not entry.value and not aside:
             return Text(shorten(entry.label, width))
-        label_width = min(self._label_width, width * 3 // 5)
+        # A long label pushes its own value aside, and leaves the others their room.
+        label_width = max(
+            min(self._label_width, int(width * self.LABEL_SHARE)), cell_len(entry.label)
+        )
+        label_width = min(label_width, width * 3 // 5)
         value = fit(entry.value, width - label_width - 1 - cell_len(aside))
         return Text.assemble(
             fit(entry.label, label_width),

@@ -24,7 +24,9 @@ def title(scores: Scores, *, briefly: bool) -> str:
     if scores.is_criterion or briefly:
         return f"{scores.name} · {better}"
     by = "on all rows" if result.is_score_only else f"by {method_name(result, scores.method)}"
-    name = "Typical miss (rmse)" if scores.name == ROOT else scores.name
+    name = {ROOT: "Typical miss (rmse)", "mistakes": "Share of mistakes"}.get(
+        scores.name, scores.name
+    )
     return f"{name} {by} · {better} · {level(result.confidence)} ranges"
 
 

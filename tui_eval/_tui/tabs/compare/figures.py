@@ -8,7 +8,6 @@ from tui_eval._core.results.result import CandidateResult
 from tui_eval._core.study.options import Value
 from tui_eval._report.grids import estimate_series
 from tui_eval._report.names import method_name, value_in_full
-from tui_eval._report.numbers import number
 from tui_eval._report.units import SQUARED
 from tui_eval._tui.plots.heat_map import Heat
 from tui_eval._tui.tabs.compare.view import Scores
@@ -83,9 +82,7 @@ def heat(scores: Scores, row: CandidateResult) -> Heat:
         [value_in_full(x, 3) for x in xs],
         down,
         across,
-        texts=[
-            [number(value, 4 if scores.is_criterion else 3) for value in line] for line in values
-        ],
+        texts=[[scores.text(r) if r else "" for r in line] for line in cells],
         marked=place(result.winner),
         cursor=place(row),
         strong="high" if scores.higher_is_better else "low",

@@ -1,7 +1,7 @@
 """The leaderboard. Its cursor stays on a candidate while the rows reorder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -84,7 +84,8 @@ class Leaderboard(Lines):
         measured = list(listing.heads.values()) or best_first
         estimates = [drawn(scores, row) for row in (*_spread(measured), result.baseline)]
         around = BarScale.around_zero if scores.shows_differences else BarScale.around
-        self._scale = around(estimates)
+        scale, is_share = around(estimates), scores.metric.is_share and not scores.is_criterion
+        self._scale = scale and replace(scale, in_percent=is_share)
         references = () if scores.is_criterion else result.references[:_MOST_REFERENCES]
         self.footings = len(references) + 1
         self._sample = [*_spread(listing.rows), *references, result.baseline]
@@ -179,7 +180,6 @@ class Leaderboard(Lines):
         """Columns come before the end of a long name, and the bar takes what is left."""
         family = self._listing.whole_family
         options = option_columns(scores.families[family]) if family else []
-        options = options if len(options) > 1 else []
         names = {
             cell_len(self._row_name(row, scores, has_columns=bool(options)))
             for row in self._sample

@@ -10,6 +10,7 @@ from tui_eval._core.support.text import counted
 from tui_eval._data.profile import ColumnProfile
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation
+from tui_eval._tui.jobs.data import Remedy
 from tui_eval._tui.session import Session
 from tui_eval._tui.tabs.data.roles import ROLES, ROLES_OF_ROWS, with_role
 from tui_eval._tui.text import fit
@@ -18,7 +19,6 @@ from tui_eval._tui.widgets.lines import Lines
 _BARS = " ▁▂▃▄▅▆▇"
 _ROLE_STYLES = {"target": "bold green", "feature": "", "prediction": ""}
 _ROOM_FOR_MORE = 76
-_ON_OUTLIERS = "Correct it in the file or, if it stands for a gap, add it to Missing."
 
 
 class ColumnList(Lines):
@@ -35,15 +35,13 @@ class ColumnList(Lines):
         self._session, self._state = session, session.state
         self._columns: tuple[ColumnProfile, ...] = ()
         self._features: tuple[str, ...] = ()
-        self._outliers: dict[str, str | None] = {}
 
     def redraw(self) -> None:
         data = self._state.data
         self._columns = data.columns if data else ()
         self._features = data.summary.features if data and data.summary else ()
         summaries = data.summary.columns if data and data.summary else ()
-        self._outliers = {column.name: column.outlier for column in summaries}
-        used = counted(len(self._features), "feature")
+        used = f"{len(self._features):,} to predict from"
         if self._state.study.score_only:
             used = f"{len(self._state.study.predictions):,} to score"
         self.border_title = counted(len(self._columns), "column") + f", {used}" * bool(summaries)
@@ -56,7 +54,8 @@ class ColumnList(Lines):
         else:
             column = self._columns[row]
             is_code = column.name in self._state.study.categorical
-            kind = ("!" if self.caution(row) else "") + ("codes" if is_code else column.kind)
+            is_marked = (remedy := self.remedy(row)) is not None and remedy.is_fault
+            kind = "!" * is_marked + ("codes" if is_code else column.kind)
             role = column.role.replace("not among the features", "unused")
             if column.name in self._state.study.by:
                 role = f"{role}+by" if role == "feature" else "subgroups"
@@ -68,12 +67,20 @@ class ColumnList(Lines):
         rest += f"{distinct:>9}  {spread:<8}" if is_roomy else f" {spread:<8}"
         return Text(fit(name, width - len(rest)) + rest, style)
 
+    def remedy(self, row: int) -> Remedy | None:
+        data = self._state.data
+        return data.remedies.get(self._columns[row].name) if data and self._columns else None
+
     def caution(self, row: int) -> str:
-        """Why the column is marked, if it is."""
-        column = self._columns[row]
-        if outlier := self._outliers.get(column.name):
-            return f'"{column.name}" has {outlier}, far from all its other values. {_ON_OUTLIERS}'
-        return column.problem or ""
+        """What is wrong with the column, or was guessed about it, and what `f` would do."""
+        if (remedy := self.remedy(row)) is None:
+            return ""
+        return (
+            f"{remedy.diagnosis} Press f to {remedy.action}." if remedy.action else remedy.diagnosis
+        )
+
+    def move_to(self, name: str) -> None:
+        self.action_move([column.name for column in self._columns].index(name) - self.cursor)
 
     def action_give(self, role: str) -> None:
         if not self._columns:
@@ -82,7 +89,7 @@ class ColumnList(Lines):
         if name == study.target and role not in ("target", "category", "number", "subgroups"):
             self.notify("That is the target. First press t on another column.")
         elif self._features == (name,) and role in ("leave out", "prediction", *ROLES_OF_ROWS):
-            self.notify("That is the last feature. First add another.")
+            self.notify("That is the last column to predict from. First add another.")
         else:
             # Named as a feature, a category of very many levels would become 0/1 columns.
             coded = self._state.data.coded if self._state.data else ()
@@ -111,8 +118,8 @@ class ColumnList(Lines):
         body = (
             f"Type: {column.kind}. Role: {role or 'not settled'}. It has "
             f"{counted(column.distinct, 'distinct value')} and {counted(column.gaps, 'gap')}.\n\n"
-            "The spread counts rows from the lowest value to the highest, or with each of the "
-            f"commonest labels.\n\n{self.caution(self.cursor)}"
+            "The spread is a small histogram: the rows from the lowest value to the highest, or "
+            f"with each of the commonest labels.\n\n{self.caution(self.cursor)}"
         )
         return [Explanation(column.name, body.strip())]
 

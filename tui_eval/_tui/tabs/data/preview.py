@@ -9,7 +9,7 @@ from tui_eval._core.support.text import printable
 from tui_eval._tui.state import State
 from tui_eval._tui.text import fit
 
-_WIDEST_CELL = 20
+_WIDEST_CELL = 24
 _GAP = 2
 
 

@@ -9,12 +9,13 @@ from textual.binding import Binding, BindingType
 
 from tui_eval._core.study.study import OPTIONS
 from tui_eval._core.support.errors import InputError
-from tui_eval._core.support.text import counted
+from tui_eval._core.support.text import counted, without_exponents
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.dialog import Dialog
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.inventory import ComponentInfo, split_steps
 from tui_eval._tui.session import Session
+from tui_eval._tui.setting_names import label_of
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.text import set_titles
 from tui_eval._tui.widgets.entries import Entries, Entry
@@ -34,13 +35,14 @@ class Checklist(Entries):
         Binding("space", "tick", "Tick"),
         Binding("o", "only", "Only", tooltip="Tick this one alone"),
         Binding("enter", "select", "Edit", key_display="enter"),
+        Binding("slash", "search", "Find", tooltip="Find one by its name or by what it does"),
         Binding("a", "again", "Add it again, with other options", show=False),
-        Binding("f", "first", "Put it first, so that it selects", show=False),
+        Binding("f", "first", "Put it first, so that it picks the winner", show=False),
         Binding("delete,backspace", "reset", "Back to the automatic choice", show=False),
     ]
 
     def __init__(self, session: Session, field: str, classes: str = "panel") -> None:
-        super().__init__(field.capitalize(), classes=classes)
+        super().__init__(label_of(OPTIONS[field]), classes=classes)
         self._session, self._state, self._field = session, session.state, field
         self._items: list[_Item] = []
         self._unticked: dict[str, str] = {}
@@ -112,20 +114,41 @@ class Checklist(Entries):
         item = self._items[self.place]
         self._edit(_Item(item.component, item.spec, None))
 
+    def action_search(self) -> None:
+        def move_to(name: str) -> None:
+            own = (item for item in self._items if item.component and item.component.name == name)
+            self.show_entries(self._entries, self._place_of(next(own)))
+            self.post_message(self.Moved())
+
+        listed = (item.component for item in self._items if item.component)
+        Choice("Find", {each.name: each.summary for each in listed}).open(move_to)
+
+    def _telling_words(self, item: _Item) -> str:
+        """The options and steps of a ticked model, less those that its ticked kin all share."""
+        assert self._state.choices is not None
+        kin = [each for each in self._items if each.component is item.component]
+        steps, last = split_steps(item.spec)
+        name, _, options = last.partition(" ")
+        words = [*(options or self._state.choices.grids.get(name, "")).split()]
+        words = [*(f"+{step.partition(' ')[0]}" for step in steps), *words]
+        if len(kin) > 1:
+            shared = set.intersection(*(set(each.spec.split()) for each in kin))
+            return " ".join(word for word in words if word.removeprefix("+") not in shared)
+        # Steps and grids that were chosen automatically are for `enter` and the help to show.
+        return " ".join(words) if self._state.study.models else ""
+
     def _entry(self, item: _Item, error: str | None) -> Entry:
-        choices, plan, is_ticked = self._state.choices, self._state.plan, item.place is not None
-        assert choices is not None
+        plan, is_ticked = self._state.plan, item.place is not None
         steps, last = split_steps(item.spec)
         name, _, options = last.partition(" ")
         summary = item.component.summary if item.component else ""
-        aside, find = "", self._state.inventory.find
+        spec, aside, find = without_exponents(item.spec), "", self._state.inventory.find
         if self._field == "models" and item.place is not None:
-            after = f"after {' | '.join(steps)}" if steps else ""
-            options = " · ".join(filter(None, (after, options or choices.grids.get(name, ""))))
+            options = without_exponents(self._telling_words(item))
             if plan and len(plan.candidates) == len(self._specs):
-                aside = f"{plan.candidates[item.place]:,}"
+                aside = f"×{plan.candidates[item.place]:,}"
         elif item.place == 0 and len(self._specs) > 1 and self._has_defaults:
-            aside = "first"
+            aside = "picks the winner"
         return Entry(
             f"[{'x' if is_ticked else ' '}] {name}",
             options if is_ticked and options else summary,
@@ -134,7 +157,7 @@ class Checklist(Entries):
             aside=aside,
             error=error,
             help=[
-                *([Explanation("Spec", item.spec)] if is_ticked and steps else []),
+                *([Explanation("In full", spec)] if is_ticked and spec != name else []),
                 *explain_components(item.component, *(find(step, "step") for step in steps)),
             ],
         )
@@ -166,10 +189,15 @@ class Checklist(Entries):
                 if found.field == self._field:
                     raise found
                 return ""
-            return counted(found.candidates[0], "candidate") if self._field == "models" else ""
+            return (
+                counted(found.candidates[0], "model") + " to try" if self._field == "models" else ""
+            )
 
-        dialog = spec_dialog(component, part, self._state, describe)
-        dialog.open(lambda part: self._put(item, whole(part)))
+        dialog = spec_dialog(component, without_exponents(part), self._state, describe)
+        dialog.open(lambda part: self._put_edited(item, whole(part)))
+
+    def _put_edited(self, item: _Item, spec: str) -> None:
+        self._put(item, spec)
 
     def _others(self, item: _Item) -> tuple[str, ...]:
         return tuple(spec for place, spec in enumerate(self._specs) if place != item.place)
@@ -196,26 +224,35 @@ class Checklist(Entries):
 
 
 class ModelChecklist(Checklist):
+    LABEL_SHARE = 0.42
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p", "steps", "Steps", tooltip="Add or remove a step before this model"),
     ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "models")
+        self._inherited_search: str | None = None
+        """The search of the automatic choice, where the study has it only by taking that over."""
 
     def redraw(self) -> None:
         super().redraw()
         if self._state.study.models:
-            set_titles(self, "Models", "del automatic")
+            set_titles(self, "Models", "del: back to automatic")
         else:
-            set_titles(self, "Models, chosen for this table")
+            set_titles(self, "Models, chosen for this table", "×12: settings to try")
 
     def action_move(self, steps: int) -> None:
-        """Moves the cursor. From the top row it goes on to the effort setting above."""
+        """Moves the cursor. From the top row it goes on to the question above."""
         if steps == -1 and self.cursor == 0:
             self.screen.focus_previous()
         else:
             super().action_move(steps)
+
+    def _put_edited(self, item: _Item, spec: str) -> None:
+        """Whoever types a grid wants to see all of it, which a race would not score."""
+        self._put(item, spec)
+        if self._state.study.search == self._inherited_search:
+            self._session.edit(search=None)
 
     def _changes(self, specs: tuple[str, ...], *, afresh: bool) -> dict[str, Any]:
         study, plan = self._state.study, self._state.plan
@@ -228,6 +265,7 @@ class ModelChecklist(Checklist):
             changes |= {
                 key: getattr(plan.study, key) for key in ("evaluators", "metrics", "search")
             }
+            self._inherited_search = None if study.search else plan.study.search
         return changes
 
     def action_steps(self) -> None:
@@ -263,10 +301,10 @@ def _blamed(ticked: list[_Item], error: str) -> _Item | None:
 
 
 class ChecklistDialog(Dialog[str]):
-    KEYS = "space tick · o only · f first · enter options · ? help · esc done"
+    KEYS = "space tick · o only · f first · enter options · / find · ? help · esc done"
 
     def __init__(self, session: Session, field: str) -> None:
-        super().__init__(field.capitalize())
+        super().__init__(label_of(OPTIONS[field]))
         self._list, self._state = Checklist(session, field, classes=""), session.state
 
     def contents(self) -> ComposeResult:

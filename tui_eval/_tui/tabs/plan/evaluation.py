@@ -1,27 +1,49 @@
-"""The Plan tab's settings: every study option but those of the data and `--model`."""
+"""The Plan tab's settings: how hard to try, how to judge the models, and what else to report."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from textual.binding import Binding, BindingType
-
-from tui_eval._core.study.study_option import Group, StudyOption
+from tui_eval._core.study.study_option import StudyOption
 from tui_eval._core.support.errors import InputError
+from tui_eval._report.names import _METHODS
+from tui_eval._report.units import metric_name
 from tui_eval._tui.dialogs.choice import Choice
-from tui_eval._tui.explanation import Explanation, explain_components, label_of
+from tui_eval._tui.explanation import Explanation, explain_components
+from tui_eval._tui.setting_names import QUESTION, is_about_data, label_of
 from tui_eval._tui.tabs.plan.checklist import ChecklistDialog
 from tui_eval._tui.tabs.plan.spec_form import spec_dialog
 from tui_eval._tui.tabs.settings import Settings
 from tui_eval._tui.widgets.entries import Entry
 
-_EFFORT = ("effort", "time_limit", "search")
-_FOR_TWO_CLASSES = ("cost", "threshold")
-_MOST_USED = ("evaluators", "metrics", *_FOR_TWO_CLASSES, "diagnostics", "test")
+_OF_A_DEFAULT_RUN = ("effort", "time_limit")
+_AUTOMATIC = ("interval", "naive", "rounds")
+"""What these come to by default means nothing to most readers, and the report gives it."""
 
 
 class PlanSettings(Settings):
     """Settings that may name components, and whose defaults the plan resolves."""
+
+    USUAL: ClassVar = {
+        "How hard to try": _OF_A_DEFAULT_RUN,
+        "How to judge the models": ("evaluators", "metrics", "cost", "threshold", "test"),
+        "What else to report": ("diagnostics",),
+    }
+
+    def holds(self, option: StudyOption) -> bool:
+        return not is_about_data(option) and option.name not in (*QUESTION, "models")
+
+    def applies(self, option: StudyOption) -> bool:
+        study, plan = self.state.study, self.state.plan
+        uses = {
+            **dict.fromkeys(_OF_A_DEFAULT_RUN, not study.models),
+            "rounds": bool(study.models and study.search),
+            "naive": bool(plan and plan.study.time),
+            "select_by": bool(plan and len(plan.methods) > 1),
+            "non_negative": bool(study.models and self.summary and not self.summary.classes),
+            "picked_by_hand": bool(study.models),
+        }
+        return uses.get(option.name, True) and super().applies(option)
 
     def entry(self, option: StudyOption) -> Entry:
         entry = super().entry(option)
@@ -30,14 +52,20 @@ class PlanSettings(Settings):
         specs = self._specs(option)
         components = (self.state.inventory.find(spec, *option.kinds) for spec in specs)
         help = [*entry.help, *explain_components(*components)]
+        if option.name in ("evaluators", "metrics"):
+            specs = tuple(map(metric_name if option.name == "metrics" else _evaluator_words, specs))
         return replace(entry, value=", ".join(specs) or entry.value, help=help)
 
     def default_text(self, option: StudyOption) -> str:
-        plan = self.state.plan
-        if plan and option.name in plan.settled and not getattr(self.state.study, option.name):
+        study, plan = self.state.study, self.state.plan
+        if option.name == "threshold" and study.cost:
+            return "by the costs"
+        if option.name == "diagnostics":
+            return "the quick ones"
+        if plan and option.name in plan.settled and not getattr(study, option.name):
             return plan.settled[option.name]
-        is_one_component = option.kinds and not option.repeats
-        return "automatic" if is_one_component else super().default_text(option)
+        is_automatic = option.name in _AUTOMATIC or (option.kinds and option.name != "criteria")
+        return "automatic" if is_automatic else super().default_text(option)
 
     def choices(self, option: StudyOption) -> Mapping[str, str] | None:
         if option.name == "select_by":
@@ -88,41 +116,8 @@ class PlanSettings(Settings):
         Choice(label_of(option), names, name, explain).open(configure)
 
 
-class EffortSettings(PlanSettings):
-    GROUPS = (Group.MODELS,)
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "app.focus('evaluation')", "Next panel", show=False)
-    ]
-
-    def action_move(self, steps: int) -> None:
-        """Moves the cursor. From the last row it goes on to the list of models below."""
-        if steps == 1 and self.place == len(self.fields) - 1:
-            self.screen.focus_next()
-        else:
-            super().action_move(steps)
-
-    def settings(self) -> dict[str, Entry]:
-        return {field: entry for field, entry in super().settings().items() if field in _EFFORT}
-
-    def default_text(self, option: StudyOption) -> str:
-        if option.name == "effort" and self.state.study.models:
-            return "not used, as the models are named"
-        return super().default_text(option)
-
-
-class EvaluationSettings(PlanSettings):
-    GROUPS = (Group.EVALUATION, Group.DIAGNOSTICS, Group.MODELS)
-
-    def settings(self) -> dict[str, Entry]:
-        elsewhere, data = ("models", *_EFFORT), self.state.data
-        entries = {key: entry for key, entry in super().settings().items() if key not in elsewhere}
-        if data and data.summary and data.summary.positive is None:
-            for field in _FOR_TWO_CLASSES:
-                if getattr(self.state.study, field) is None:
-                    entries.pop(field, None)
-        return {key: entries[key] for key in _MOST_USED if key in entries} | entries
-
-    def default_text(self, option: StudyOption) -> str:
-        if option.name == "threshold" and self.state.study.cost:
-            return "by the costs"
-        return super().default_text(option)
+def _evaluator_words(spec: str) -> str:
+    """For example "5-fold cross-validation", or "backtests origins=8"."""
+    name, *options = spec.split()
+    folds = [f"{each.removeprefix('folds=')}-fold" for each in options if "folds=" in each]
+    return " ".join([*folds, _METHODS.get(name, name), *(o for o in options if "folds=" not in o)])

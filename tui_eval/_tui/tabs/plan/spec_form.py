@@ -10,6 +10,7 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Static
 
 from tui_eval._core.study.options import Option, spell
+from tui_eval._core.support.text import without_exponents
 from tui_eval._host.spec_syntax import Spec, expand_values, parse_spec
 from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.dialogs.prompt import CheckedDialog, Prompt
@@ -22,7 +23,7 @@ DescribeSpec: TypeAlias = Callable[[str], Awaitable[str]]
 """Says what a spec comes to, or raises `InputError`."""
 _BASE = "base"
 _MOST_COLUMNS = 8
-_GRID_HINT = "Several values: 1,2,5 or 1..10 or log(1e-3,1e3,13) or lin(0,1,11)"
+_GRID_HINT = "To try several: 1,2,5 or 1..10, or 7 from 0.001 to 1000 as log(0.001,1000,7)"
 _FREE_HINT = "A name and its options, as in: sklearn:sklearn.svm.SVC C=1,10"
 
 
@@ -36,7 +37,7 @@ def spec_dialog(
     async def check(text: str) -> None:
         await describe(text)
 
-    return Prompt("Spec", spec, hint=_FREE_HINT, check=check)
+    return Prompt("Model or method", spec, hint=_FREE_HINT, check=check)
 
 
 def _given_options(component: ComponentInfo, spec: str) -> dict[str, str] | None:
@@ -151,7 +152,8 @@ class SpecForm(CheckedDialog):
         suiting = (c for c in self._columns if option.column == "labels" or c.kind != "text")
         columns = ["_".join(c.name.split()) for c in suiting] if option.column else []
         text = self._given.get(key, "")
-        return _OptionRow(key, option, text, default or spell(option.default), columns)
+        default = default or without_exponents(spell(option.default))
+        return _OptionRow(key, option, text, default, columns)
 
     def _follow_base(self) -> bool:
         """Makes rows for the options of the base that is named. Says whether it has changed."""
@@ -173,7 +175,7 @@ class SpecForm(CheckedDialog):
 
 
 def _base_option(default_base: str) -> Option:
-    return _text_option(_BASE, parse_spec(default_base).name, "The family of the members")
+    return _text_option(_BASE, parse_spec(default_base).name, "The kind of model that it combines")
 
 
 def _text_option(name: str, default: str, help: str) -> Option:

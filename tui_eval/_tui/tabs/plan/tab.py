@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,14 +14,16 @@ from textual.widgets import Static
 
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import Cancelled
-from tui_eval._core.support.text import counted
+from tui_eval._core.support.text import counted, without_exponents
 from tui_eval._report.numbers import duration
 from tui_eval._tui.explanation import typeset
 from tui_eval._tui.jobs.plan import time_plan
 from tui_eval._tui.session import JOB_ERRORS, Session
+from tui_eval._tui.setting_names import QUESTION
 from tui_eval._tui.tabs.base import Tab
 from tui_eval._tui.tabs.plan.checklist import ModelChecklist
-from tui_eval._tui.tabs.plan.evaluation import EffortSettings, EvaluationSettings
+from tui_eval._tui.tabs.plan.evaluation import PlanSettings
+from tui_eval._tui.tabs.plan.question import QuestionSettings
 from tui_eval._tui.text import paragraphs, plain
 from tui_eval._tui.widgets.entries import Entries
 from tui_eval._tui.widgets.sentences import Sentences
@@ -34,35 +37,35 @@ _ON_EFFORT = "If that is too slow, lower the effort or set a time limit."
 class PlanTab(Tab):
     """What will run, and how long?
 
-    Choose an effort, and a time limit if you have one. The models are picked to suit the table.
+    The question comes first: what to predict, and for which new rows. Press enter on either to
+    change it. Then choose an effort, and a time limit if you have one.
 
-    To choose your own, tick them. Press enter on one to edit its grid, p to put a step before it,
-    and del to go back to the automatic choice. A grid is a list such as 1,2,5, a range such as
-    1..10, or a series such as log(1e-3,1e3,13) or lin(0,1,11).
+    The ticked models suit this table, and ×12 says how many settings of each are tried. To choose
+    your own, tick them. Press / to find one, enter to edit its settings, p to put a step before it,
+    and del to go back to the automatic choice. To try several values, type a list such as 1,2,5, a
+    range such as 1..10, or a series such as log(0.001,1000,7) or lin(0,1,11).
 
-    An evaluator estimates the error on new rows, and a criterion ranks from one fit. The first
-    evaluator and the first metric select the winner. The command at the bottom repeats the same
-    study without the app.
+    The first method under "Tested by" and the first score under "Scored by" pick the winner. The
+    command at the bottom repeats the same study without the app.
     """
 
     WATCHES = frozenset({"inventory", "study", "data", "plan", "result"})
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("c", "app.copy_command", "Copy command"),
+        Binding("c", "app.copy_command", "Copy", tooltip="Copy the command"),
     ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._effort = EffortSettings("How hard to try", session)
-        self._models = ModelChecklist(session)
-        self._fitting = Vertical(self._effort, self._models)
-        self._settings = EvaluationSettings("Evaluation", session)
-        self._settings.id = "evaluation"
+        self._question = QuestionSettings("The question", session)
+        self._models, self._settings = ModelChecklist(session), PlanSettings("Settings", session)
+        self._settings.id = "settings"
         self._about = Static(id="plan-about", classes="panel wide-only")
         self._about.border_title = "About"
         self._size_line, self._advice = Static(id="plan-size"), Static(id="plan-advice")
         self._command, self._empty = Sentences(id="plan-command"), Static(classes="empty")
-        lists = Horizontal(self._fitting, self._settings)
-        self._form = Vertical(lists, self._about, self._size_line, self._advice, self._command)
+        self._lists = Horizontal(self._models, self._settings)
+        lines = (self._size_line, self._advice, self._command)
+        self._form = Vertical(self._question, self._lists, self._about, *lines)
         self._timed: tuple[Study, float] | None = None
 
     def compose(self) -> ComposeResult:
@@ -70,20 +73,25 @@ class PlanTab(Tab):
 
     def redraw(self) -> None:
         state, was_shown = self.state, self._form.display
-        self._form.display, self._empty.display = state.choices is not None, state.choices is None
-        if state.choices is None:
+        # A fault in the question leaves nothing else to show, and is corrected here.
+        is_shown = state.choices is not None or state.tab_at_fault == "plan"
+        self._form.display, self._empty.display = is_shown, not is_shown
+        if not is_shown:
             self._empty.update(
                 paragraphs("Reading…" if state.is_reading else state.why_no_result())
             )
             return
-        for panel in (self._effort, self._models, self._settings):
+        for panel in (self._question, self._models, self._settings):
             panel.redraw()
-        fits = not state.study.score_only or bool(state.study.models or self._effort.fields)
-        self._fitting.display = self._advice.display = fits
+        fits = not state.study.score_only or bool(state.study.models)
+        self._lists.display = state.choices is not None
+        self._models.display = fits
+        self._advice.display = fits and state.choices is not None
         self._settings.set_class(not fits, "alone")
-        self._advice.update(plain(state.choices.advice if state.study.models else _ON_EFFORT))
-        command = command_line(state.study, self.session.setup.plugin_files)
-        self._command.show(plain(f"$ {command}"))
+        advice = state.choices.advice if state.choices and state.study.models else _ON_EFFORT
+        self._advice.update(plain(advice))
+        shown = replace(state.study, models=tuple(map(without_exponents, state.study.models)))
+        self._command.show(plain(f"$ {command_line(shown, self.session.setup.plugin_files)}"))
         self._show_size()
         self.on_lines_moved()
         if not was_shown:
@@ -93,14 +101,14 @@ class PlanTab(Tab):
 
     def enter(self) -> None:
         field = self.state.error.field if self.state.error else None
-        if self.state.choices is None:
+        if not self._form.display:
             self.screen.set_focus(self)
-        elif field in self._settings.fields or not self._fitting.display:
+        elif field in self._settings.fields:
             self.screen.set_focus(self._settings)
-        elif field == "models" or (self.state.study.models and field not in self._effort.fields):
+        elif field == "models" or (self.state.study.models and field not in QUESTION):
             self.screen.set_focus(self._models)
         else:
-            self.screen.set_focus(self._effort)
+            self.screen.set_focus(self._question)
 
     def on_lines_moved(self) -> None:
         focused = self.screen.focused
@@ -113,7 +121,7 @@ class PlanTab(Tab):
     def _show_size(self) -> None:
         state = self.state
         if state.plan is None:
-            fields = ("models", *self._effort.fields, *self._settings.fields)
+            fields = ("models", *QUESTION, *self._settings.fields)
             is_placed = state.error and state.error.field in fields
             problem = "Correct what is marked, then press r." if is_placed else str(state.error)
             self._size_line.update(plain(f"✗ {problem}", "red"))
@@ -125,8 +133,8 @@ class PlanTab(Tab):
             )
             return
         parts = [
-            counted(sum(state.plan.candidates), "candidate"),
-            counted(state.plan.fits, "fit"),
+            f"{counted(sum(state.plan.candidates), 'model')} to try",
+            f"up to {counted(state.plan.fits, 'fit')}",
         ]
         if self._timed and self._timed[0] == state.study:
             seconds = self._timed[1]

@@ -17,7 +17,7 @@ from tui_eval._core.explanations.finding import DiagnosticResult, Finding
 from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.support.text import printable
-from tui_eval._report.findings import figures_of, tables_of
+from tui_eval._report.findings import figures_of, in_units, tables_of
 from tui_eval._report.numbers import interval_text, value_text
 from tui_eval._report.text_table import TextTable
 from tui_eval._tui.explanation import Explanation, explain_components, with_places
@@ -59,6 +59,10 @@ class DiagnosticView(View):
         selected = self.state.reported[1].selected if self.state.reported else None
         return selected.diagnostics.get(self.key) if selected else None
 
+    def _finding(self) -> Finding | None:
+        finding = self.found.finding if self.found else None
+        return in_units(finding, self.result) if finding and self.result else None
+
     def contents(self) -> ComposeResult:
         """They are mounted when first shown, as a tab of many views would be slow to open."""
         return ()
@@ -92,8 +96,7 @@ class DiagnosticView(View):
             self._show_page()
 
     def as_text(self) -> str:
-        finding = self.found.finding if self.found else None
-        if finding is None:
+        if (finding := self._finding()) is None:
             return ""
         tables = ([t.header, *t.rows] for t in tables_of(finding, _MOST_ROWS))
         lines = ("\t".join(map(printable, row)) for rows in tables for row in rows)
@@ -125,11 +128,13 @@ class DiagnosticView(View):
 
     @work(exclusive=True)
     async def _show_finding(self) -> None:
-        found = self.found
-        self._pages, self._place = _pages(found.finding) if found and found.finding else [], 0
+        found, finding = self.found, self._finding()
+        self._pages, self._place = _pages(finding) if finding else [], 0
         set_titles(self, self._component.summary, "" if found else "enter start · s stop")
         if found is None:
-            self.say("Press enter here to run it. It may fit the winner again.")
+            self.say(
+                "Press enter to find out. It may take a while, as it may fit the winner again."
+            )
         elif found.finding is None:
             self.say(with_places(found.reason or ""))
         else:
