@@ -11,10 +11,30 @@ from typing import TYPE_CHECKING
 
 from tui_eval._core.support.errors import InputError, RunFailed
 
-__all__ = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run", "score"]
+__all__ = [
+    "Check",
+    "Comparison",
+    "InputError",
+    "RunFailed",
+    "Winner",
+    "check",
+    "compare",
+    "load_winner",
+    "run",
+    "score",
+]
 
 if TYPE_CHECKING:
-    from tui_eval._workflow.python_api import Comparison, Winner, load_winner, run, score
+    from tui_eval._workflow.python_api import (
+        Check,
+        Comparison,
+        Winner,
+        check,
+        compare,
+        load_winner,
+        run,
+        score,
+    )
 else:
 
     def __getattr__(name: str) -> object:

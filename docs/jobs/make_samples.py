@@ -113,3 +113,5 @@ if __name__ == "__main__":
     for table, target in targets.items():
         new_rows = pd.DataFrame(table(np.random.default_rng(1), rows=10)).drop(columns=target)
         new_rows.to_csv(f"new-{table.__name__}.csv", index=False)
+    later = pd.DataFrame(houses(np.random.default_rng(2), rows=200))
+    later.assign(price=(1.3 * later["price"]).round(-3)).to_csv("later-houses.csv", index=False)

@@ -34,7 +34,9 @@ def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
         assert done.status == 0, (line, done.err)
 
 
-@pytest.mark.parametrize("name", ["run", "score", "show", "predict", "bootstrap", "bounds"])
+@pytest.mark.parametrize(
+    "name", ["run", "score", "show", "predict", "compare", "check", "bootstrap", "bounds"]
+)
 def test_each_option_is_described(name):
     options = re.findall(r"^  (--[a-z-]+)", command(name, "--help").out, re.MULTILINE)
     manual = (DOCS / "command-line.md").read_text("utf-8")

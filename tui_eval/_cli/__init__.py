@@ -18,6 +18,8 @@ COMMANDS = {
     "score": "Judge predictions that were made elsewhere, with no fit.",
     "show": "Print a saved run again, without fitting anything.",
     "predict": "Apply a saved run's winner to new rows.",
+    "compare": "Set saved runs side by side: did my change help?",
+    "check": "Test a saved winner on new rows: does it still hold?",
     "bootstrap": "Give the bias, standard error and intervals of a statistic.",
     "bounds": "Tell what a sample size guarantees.",
     "plugins": "List, create and check plugins.",

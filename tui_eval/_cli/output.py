@@ -5,12 +5,15 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from tui_eval._core.results.result import Result
 from tui_eval._core.support.text import printable
 from tui_eval._report.result_json import json_text, to_document
+
+if TYPE_CHECKING:
+    from tui_eval._report.outline import Block
 
 
 def prepare_stdout() -> None:
@@ -41,10 +44,16 @@ def print_json(document: Mapping[str, Any]) -> None:
 
 
 def print_result(result: Result, *, as_json: bool) -> None:
-    from tui_eval._report.terminal import WIDTH, result_text
+    from tui_eval._report.outline import outline
 
     if as_json:
         print_json(to_document(result))
     else:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
-        sys.stdout.write(result_text(result, max(width, WIDTH // 2)))
+        print_blocks(outline(result))
+
+
+def print_blocks(blocks: "Sequence[Block]") -> None:
+    from tui_eval._report.terminal import WIDTH, blocks_text
+
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
+    sys.stdout.write(blocks_text(blocks, max(width, WIDTH // 2)))

@@ -29,7 +29,7 @@ _GRAVE = (
 
 
 def outline(result: Result) -> list[Block]:
-    data, confusion = result.data, result.selected and result.selected.confusion
+    data, confusion = result.data, result.selected.confusion if result.selected else None
     warnings = sorted(result.warnings, key=lambda warning: warning.code in _GRAVE)
     blocks: list[Sequence[str | TextTable | None]] = [
         [

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from tui_eval._core.results.result import Result
 from tui_eval._core.support.text import printable
 from tui_eval._report.labels import shortened, without_middle
-from tui_eval._report.outline import outline
+from tui_eval._report.outline import Block, outline
 from tui_eval._report.text_table import TextTable
 
 WIDTH = 80
@@ -17,10 +17,14 @@ _SHORTEST_NAME = 26
 
 
 def result_text(result: Result, width: int = WIDTH) -> str:
+    return blocks_text(outline(result), width)
+
+
+def blocks_text(blocks: Sequence[Block], width: int = WIDTH) -> str:
     def text(part: str | TextTable) -> str:
         return paragraph(part, width) if isinstance(part, str) else table_text(part, width)
 
-    return "\n".join("\n".join(map(text, block)) + "\n" for block in outline(result))
+    return "\n".join("\n".join(map(text, block)) + "\n" for block in blocks)
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:

@@ -15,6 +15,7 @@ import numpy as np
 
 from tui_eval._core.data.dataset import Feature
 from tui_eval._core.models.winner import FittedWinner
+from tui_eval._core.results.result import Result
 from tui_eval._core.study.reading_rules import RULES
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.formats import check_format
@@ -48,6 +49,8 @@ class SavedModel:
     read_without: tuple[str, ...] = ()
     """The reading rules that its study turned off, which are off for new rows too."""
     question: Question = PLAIN
+    result: Result | None = None
+    """What its run found, which new rows are checked against. It has a file of its own."""
 
 
 def model_bytes(model: SavedModel) -> bytes:

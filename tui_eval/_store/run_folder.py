@@ -20,6 +20,7 @@ FORMAT = 1
 STUDY = "study.toml"
 JOURNAL = "journal.sqlite"
 MODEL = "winner.model"
+HELD_OUT, HELD_OUT_DESIGN = "held-out.csv", "held-out.npz"
 EARLIER = "earlier"
 RESULT = "result.json"
 """Removed first and written last, so the other results belong to it whenever it is there."""

@@ -1,5 +1,6 @@
 """Applying a winner, saved or in memory, to new rows."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -34,6 +35,7 @@ from tui_eval._store.outputs import refuse_to_overwrite, run_inputs
 from tui_eval._store.run_folder import MODEL, finished_file
 from tui_eval._workflow.reopening import load_result
 from tui_eval._workflow.scope import scope_of, unlike_the_study
+from tui_eval._workflow.shifting import shift_warnings, shifts_in
 
 _DETECTED = Study()
 
@@ -55,7 +57,7 @@ def fit_winner(plan: Plan, result: Result) -> SavedModel:
     if held_out and not winner.classes:
         winner = replace(winner, intervals=plan.question.intervals(held_out.predictions))
     origins, study = _origins(plan, result.winner), plan.study
-    return SavedModel(winner, origins, study.missing, study.read_without, plan.question)
+    return SavedModel(winner, origins, study.missing, study.read_without, plan.question, result)
 
 
 def _origins(plan: Plan, row: CandidateResult) -> str:
@@ -80,7 +82,11 @@ def load_winner(
             f'The run in "{directory}" is without its model, {MODEL}. Run its study again, to '
             "fit it anew or to see why it cannot be saved."
         )
-    return read_model(path, tell, trust=trust)
+    model = read_model(path, tell, trust=trust)
+    # A damaged result costs a prediction only the check of its columns.
+    with contextlib.suppress(InputError):
+        model = replace(model, result=load_result(directory))
+    return model
 
 
 def training_files(directory: str) -> list[str]:
@@ -114,8 +120,11 @@ def predict_table(
         table = with_joined_dates(table, [f.name for f in question.columns_read(winner.features)])
     rows = question.new_rows(table, winner)
     kept = [_kept(table, name, rows) for name in keep]
-    predictions = _predict(winner, rows)
-    notices = [*rows.notices, *(unlike_the_study(winner.scope, table) if table else ())]
+    predictions = predict_rows(winner, rows)
+    notices = list(rows.notices)
+    if table is not None:
+        notices += unlike_the_study(winner.scope, table)
+        notices += shift_warnings(shifts_in(table, model, rows.x))
     if winner.classes:
         columns = prediction_columns(predictions, winner.classes, winner.output)
     else:
@@ -169,7 +178,7 @@ def write_predictions(predicted: Predicted, path: str | Path, inputs: Sequence[s
         stream.writelines(piece.encode() for piece in pieces)
 
 
-def _predict(winner: FittedWinner, rows: NewRows) -> Predictions:
+def predict_rows(winner: FittedWinner, rows: NewRows) -> Predictions:
     x = rows.x
     try:
         with one_thread(), silenced():

@@ -118,6 +118,15 @@ def whole_names(pieces: Sequence[str], table: Table) -> tuple[str, ...]:
     return tuple(names)
 
 
+def as_test_set(
+    table: Table, question: Question, study: Study, train: Dataset, catalogue: Catalogue
+) -> Dataset:
+    table = with_joined_dates(table, [study.time])
+    # No evaluator splits a test file.
+    asked = option_columns(replace(study, evaluators=()), catalogue)
+    return with_option_columns(question.test_set(table, train, study), table, asked)
+
+
 def _test_set(
     question: Question, study: Study, train: Dataset, table: Table | None, catalogue: Catalogue
 ) -> Dataset | None:
@@ -126,10 +135,7 @@ def _test_set(
             table = read_table(study.test, study, Expected(question.columns_read(train.features)))
         if table is None or study.score_only:
             return None
-        table = with_joined_dates(table, [study.time])
-        # No evaluator splits a test file.
-        asked = option_columns(replace(study, evaluators=()), catalogue)
-        return with_option_columns(question.test_set(table, train, study), table, asked)
+        return as_test_set(table, question, study, train, catalogue)
     except InputError as error:
         more = _FOR_BOTH_FILES.get(error.field or "", "")
         raise InputError(f"In the test file: {error}{more}", "test") from None

@@ -16,15 +16,21 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.typed_formats import table_from_frame
+from tui_eval._data.table import Table
 from tui_eval._engine.plan.plan import Plan
+from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
 from tui_eval._report.result_json import to_document
 from tui_eval._report.spreadsheet import result_columns
-from tui_eval._report.terminal import result_text
+from tui_eval._report.terminal import blocks_text, result_text
 from tui_eval._store.model_file import SavedModel
 from tui_eval._store.study_file import open_study
 from tui_eval._workflow import predicting
 from tui_eval._workflow.prepare import prepare
+from tui_eval._workflow.saved_runs.checking import Checked, check_winner
+from tui_eval._workflow.saved_runs.comparing import compare_runs, open_runs
+from tui_eval._workflow.saved_runs.saved_run import SavedRun
+from tui_eval._workflow.saved_runs.scoring import ScoredRuns, save_files
 from tui_eval._workflow.saving import open_run, save_run
 
 _Path: TypeAlias = str | PathLike[str]
@@ -48,15 +54,12 @@ def run(
     `run(frame, target="price", models=["ridge", "knn k=1..20"], evaluators="loo")`.
     `trust` allows a study file to run the code that it names.
     """
-    files = [plugins] if isinstance(plugins, str | PathLike) else plugins
     source = None if isinstance(data, pd.DataFrame) else fspath(data)
-    saved = open_study(source, options, [fspath(file) for file in files], trust=trust)
+    saved = open_study(source, options, _paths(plugins), trust=trust)
     study = saved.study
     if test is not None:
         study = replace(study, test=None if isinstance(test, pd.DataFrame) else fspath(test))
-    catalogue = load_plugins(saved.plugin_files)
-    for problem in catalogue.failed:
-        _warn(f"The plugin {problem.origin} did not load: {problem.reason}")
+    catalogue = _catalogue(saved.plugin_files)
     tables = [
         table_from_frame(t, study) if isinstance(t, pd.DataFrame) else None for t in (data, test)
     ]
@@ -83,6 +86,35 @@ def score(
     return run(
         data, out=out, plugins=plugins, trust=trust, **{"jobs": 1, **options, "score_only": True}
     )
+
+
+def compare(
+    *directories: _Path, out: _Path | None = None, plugins: _Path | Sequence[_Path] = ()
+) -> Comparison:
+    """Sets the winners of saved runs side by side, as `tui-eval compare` does."""
+    compared = compare_runs(open_runs(_paths(directories)), _catalogue(_paths(plugins)))
+    comparison = _OfRuns(compared)
+    if out is not None:
+        comparison.save(out)
+    return comparison
+
+
+def check(
+    directory: _Path,
+    data: pd.DataFrame | _Path,
+    *,
+    out: _Path | None = None,
+    plugins: _Path | Sequence[_Path] = (),
+    trust: bool = False,
+) -> Check:
+    """Tells whether a saved winner still holds on these rows, as `tui-eval check` does."""
+    catalogue, study = _catalogue(_paths(plugins)), SavedRun.open(fspath(directory)).study
+    model = predicting.load_winner(fspath(directory), _warn, trust=trust)
+    checked = check_winner(model, study, _new_rows(model, data), catalogue)
+    if out is not None:
+        inputs = [] if isinstance(data, pd.DataFrame) else [fspath(data)]
+        save_files(fspath(out), checked.files(), inputs, _warn)
+    return Check(checked)
 
 
 def load_winner(directory: _Path, *, trust: bool = False) -> Winner:
@@ -116,6 +148,34 @@ class Comparison:
     def save(self, directory: _Path) -> None:
         """Writes a run folder, with the report and the winner."""
         save_run(fspath(directory), self._plan, self._result, _warn)
+
+
+class _OfRuns(Comparison):
+    def __init__(self, compared: ScoredRuns) -> None:
+        super().__init__(compared.plan, compared.result, has_text_target=False)
+        self._compared = compared
+
+    def save(self, directory: _Path) -> None:
+        save_files(fspath(directory), self._compared.files(), (), _warn)
+
+
+class Check:
+    """What `check` found. Printing it gives the text of `tui-eval check`."""
+
+    def __init__(self, checked: Checked) -> None:
+        self._checked = checked
+
+    def __repr__(self) -> str:
+        return blocks_text(self._checked.outline()).rstrip()
+
+    @property
+    def holds(self) -> bool:
+        """The error is not clearly worse than expected, and no column has clearly moved."""
+        return self._checked.holds
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `tui-eval check --json` prints."""
+        return self._checked.document()
 
 
 class Winner:
@@ -174,14 +234,8 @@ class Winner:
     def _predict(
         self, data: pd.DataFrame | _Path | None, coverage: float | None = None
     ) -> pd.DataFrame:
-        table, index = None, None
-        if isinstance(data, pd.DataFrame):
-            features = self._model.question.columns_read(self._model.winner.features)
-            categories = {feature.name for feature in features if feature.levels is not None}
-            reading, index = predicting.reading_for(self._model), data.index
-            table = table_from_frame(data, reading, categories=categories)
-        elif data is not None:
-            table = predicting.read_new_rows(self._model, fspath(data))
+        table = None if data is None else _new_rows(self._model, data)
+        index = data.index if isinstance(data, pd.DataFrame) else None
         predicted = predicting.predict_table(self._model, table, coverage=coverage)
         for notice in predicted.warnings:
             if notice.code not in ("no-probabilities", "approximate-coverage"):
@@ -189,6 +243,25 @@ class Winner:
         if self._model.question.has_own_rows:
             return pd.DataFrame({name: _as_read(cells) for name, cells in predicted.columns})
         return pd.DataFrame(dict(predicted.columns), index=index)
+
+
+def _paths(files: _Path | Sequence[_Path]) -> list[str]:
+    return [fspath(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
+
+
+def _catalogue(plugin_files: Sequence[str]) -> Catalogue:
+    catalogue = load_plugins(plugin_files)
+    for problem in catalogue.failed:
+        _warn(f"The plugin {problem.origin} did not load: {problem.reason}", callers=2)
+    return catalogue
+
+
+def _new_rows(model: SavedModel, data: pd.DataFrame | _Path) -> Table:
+    if isinstance(data, pd.DataFrame):
+        features = model.question.columns_read(model.winner.features)
+        categories = {feature.name for feature in features if feature.levels is not None}
+        return table_from_frame(data, predicting.reading_for(model), categories=categories)
+    return predicting.read_new_rows(model, fspath(data))
 
 
 def _has_text_target(data: pd.DataFrame | _Path, target: str) -> bool:

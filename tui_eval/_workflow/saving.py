@@ -11,10 +11,12 @@ from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError, RunFailed
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import first_splits
+from tui_eval._host.loading import load_plugins
 from tui_eval._report.document.files import report_files
 from tui_eval._report.result_json import json_text, to_document
 from tui_eval._report.spreadsheet import csv_bytes, held_out_columns, result_columns
 from tui_eval._store import run_folder
+from tui_eval._store.held_out_file import design_bytes
 from tui_eval._store.journal import SqliteJournal
 from tui_eval._store.model_file import model_bytes
 from tui_eval._store.outputs import refuse_if_input, refuse_to_overwrite, study_inputs
@@ -24,6 +26,7 @@ from tui_eval._store.study_file import StudyFile, study_bytes
 from tui_eval._workflow.answering import answer
 from tui_eval._workflow.predicting import fit_winner
 from tui_eval._workflow.procedure import procedure_of
+from tui_eval._workflow.saved_runs.comparing import beside_earlier
 
 
 @dataclass(frozen=True)
@@ -85,19 +88,27 @@ class OpenRun:
         for name in files:
             refuse_if_input(self.folder.path / name, inputs_of(self.plan))
         if earlier := self.folder.finish(files, _study_file(self.plan, self.folder)):
-            self.tell(f'The folder held other results, which are now in "{earlier}".')
+            moved = f'The folder held other results, which are now in "{earlier}".'
+            compared = beside_earlier(earlier, self.folder.path, load_plugins(plan.plugin_files))
+            self.tell(f"{moved} {compared}".strip())
 
     def _winner_files(self, result: Result) -> dict[str, bytes]:
-        files = {}
-        if result.selected and (held_out := result.selected.held_out):
-            keys = self.plan.question.held_out_keys(held_out)
-            columns = held_out_columns(held_out, result.data.classes)
-            files["held-out.csv"] = csv_bytes([*keys, *columns])
+        files = held_out_files(self.plan, result)
         try:
             files[run_folder.MODEL] = model_bytes(fit_winner(self.plan, result))
         except RunFailed as error:
             self.tell(f"The run is saved without its model: {error}")
         return files
+
+
+def held_out_files(plan: Plan, result: Result) -> dict[str, bytes]:
+    if not (result.selected and (held_out := result.selected.held_out)):
+        return {}
+    keys = plan.question.held_out_keys(held_out)
+    return {
+        run_folder.HELD_OUT: csv_bytes([*keys, *held_out_columns(held_out, result.data.classes)]),
+        run_folder.HELD_OUT_DESIGN: design_bytes(held_out),
+    }
 
 
 def _study_file(plan: Plan, folder: RunFolder) -> bytes:

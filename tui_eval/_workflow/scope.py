@@ -27,6 +27,9 @@ def scope_of(plan: Plan, whom: AppliesTo) -> Scope:
     shared = () if study.group else dict.fromkeys(filter(None, [*study.series, found.group]))
     known = (features[loose(name)] for name in shared if loose(name) in features)
     scope = Scope(subjects=tuple(KnownSubjects(each, _distinct(dataset, each)) for each in known))
+    if dataset.info.groups is not None:
+        sizes = np.bincount(dataset.info.groups)
+        scope = replace(scope, group_rows=float(sizes @ sizes / sizes.sum()))
     time = features.get(loose(study.time or found.time or ""))
     if time is None or len(times := _distinct(dataset, time)) < 2:
         return scope

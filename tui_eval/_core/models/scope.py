@@ -26,3 +26,5 @@ class Scope:
     """The last time that the estimate speaks of."""
     period: int | None = None
     """How many distinct times that is after the data's last. `None` if the rows were shuffled."""
+    group_rows: float | None = None
+    """How many rows a typical training row's group had, where there were groups or copies."""
