@@ -65,8 +65,11 @@ def test_a_saved_winner_loads_and_warns_of_strange_rows(frame, tmp_path, no_figu
     comparison.save(tmp_path / "run")
     winner = tui_eval.load_winner(tmp_path / "run")
     assert winner.predict(frame).equals(comparison.winner.predict(frame))
-    with pytest.warns(UserWarning, match='outside the training range.*"area"') as caught:
+    with pytest.warns(
+        UserWarning, match='(outside the training range|has moved).*"area"'
+    ) as caught:
         winner.predict(frame.assign(area=5000))
+    assert len(caught) == 2
     assert caught[0].filename == __file__
     with pytest.raises(tui_eval.InputError, match="no probabilities"):
         winner.predict_proba(frame)
@@ -78,7 +81,8 @@ def test_a_misspelt_option_gets_a_suggestion(frame):
 
 
 def test_the_public_names_stay():
-    names = ["Comparison", "InputError", "RunFailed", "Winner", "load_winner", "run", "score"]
+    names = ["Check", "Comparison", "InputError", "RunFailed", "Winner"]
+    names += ["check", "compare", "load_winner", "run", "score"]
     assert [getattr(tui_eval, name).__name__ for name in tui_eval.__all__] == names
 
 
