@@ -123,14 +123,14 @@ def first_paint() -> Iterator[tuple[str, float, float]]:
 
 def go_to_the_top(screen: Terminal) -> None:
     screen.seconds_until("plan order", keys="o")
-    screen.seconds_until(r"▸. ridge alpha=1 ", keys=DOWN + HOME)
+    screen.seconds_until(r"▸. ridge +(alpha=)?1 ", keys=DOWN + HOME)
 
 
 def move_down(screen: Terminal) -> list[float]:
     """The wait for each key."""
     waits = []
     for row in range(2, KEY_PRESSES + 2):
-        waits.append(screen.seconds_until(rf"▸. ridge alpha={row} ", keys=DOWN))
+        waits.append(screen.seconds_until(rf"▸. ridge +(alpha=)?{row} ", keys=DOWN))
         screen.bytes_within(0.05)
     return waits
 

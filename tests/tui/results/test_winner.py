@@ -215,3 +215,16 @@ async def test_sentences_that_do_not_fit_are_marked_as_cut_and_the_help_has_them
         assert user.sees.splitlines()[6].endswith("… (?)")
         await user.presses("?")
         assert "The baseline (always No) has" in user.reads
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+async def test_tuning_for_a_sensitivity_keeps_the_metrics_of_a_default_run(by_key):
+    threshold = None if by_key else "sensitivity=0.9"
+    async with opened(**clinic(), effort="quick", threshold=threshold) as user:
+        if by_key:
+            await user.presses("4")
+            await user.turns_to("Threshold")
+            await user.presses("t")
+            await user.enters("90")
+        scored = set(user.state.finished.selected.final.metrics)
+        assert scored == {"log-loss", "error", "auc", "sensitivity", "specificity"}

@@ -13,6 +13,7 @@ from textual.widgets import Static
 from tui_eval._core.results.result import Result
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.text import counted
+from tui_eval._report.names import name_in_words
 from tui_eval._report.numbers import level, number
 from tui_eval._report.sentences import final_sentence, threshold_sentence
 from tui_eval._tui.dialogs.choice import Choice
@@ -38,17 +39,17 @@ _CELLS_PER_COLUMN = 12
 
 
 class PredictTab(Tab):
-    """Use the winner. It is fitted again on all rows, and keeps the training's preprocessing, the
-    original labels and the study's threshold.
+    """Use the winner. It is fitted again on all rows, and prepares new rows as it did its own. It
+    keeps your labels and the study's threshold.
 
-    Apply it to a file that has the same feature columns, in any order and any format that the Data
+    Apply it to a file that has the same columns, in any order and any format that the Data
     tab reads. The preview shows the first rows, and says what to distrust, such as unseen
     categories or values outside the training range. Keep a column, such as an identifier, to have
     it beside each prediction. Nothing is written until you write the CSV, and an existing file is
     replaced only if you say so.
 
-    A numeric prediction can have a range, from the winner's held-out errors. Its coverage is an
-    average over rows like the training rows, and no promise for any one row.
+    A numeric prediction can have a range, from the winner's misses on unseen rows. How often it
+    holds is an average over rows like the file's, and no promise for any one row.
 
     A forecast starts from the data's last values, and needs no file. Apply it to one to give the
     next values of known columns, or newer history.
@@ -86,7 +87,7 @@ class PredictTab(Tab):
             self._coverage = None if result.data.classes else self._coverage
             lines = (
                 plain(self.state.outdated, "yellow"),
-                plain(f"★ {result.winner.label}", "bold"),
+                plain(f"★ {name_in_words(result.winner)}", "bold"),
                 plain(" ".join(filter(None, (final_sentence(result), threshold_sentence(result))))),
             )
             self.query_one("#verdict", Sentences).show(Text("\n").join(filter(None, lines)))
@@ -201,7 +202,9 @@ class PredictTab(Tab):
                 self._start(_RANGE)
 
         usual = level(self._coverage or 0.9)
-        Prompt("Coverage", usual, hint=_ON_RANGES, check=check).open(accept)
+        Prompt(
+            "How often should the range hold the true value?", usual, hint=_ON_RANGES, check=check
+        ).open(accept)
 
     def _ask_output(self) -> None:
         if self._preview is None and not self._is_forecast:

@@ -12,7 +12,7 @@ from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.jobs.data import Remedy
 from tui_eval._tui.session import Session
-from tui_eval._tui.tabs.data.roles import ROLES, ROLES_OF_ROWS, with_role
+from tui_eval._tui.tabs.data.roles import ROLES_OF_ROWS, roles_for, with_role
 from tui_eval._tui.text import fit
 from tui_eval._tui.widgets.lines import Lines
 
@@ -108,7 +108,8 @@ class ColumnList(Lines):
     def action_select(self) -> None:
         if self._columns:
             column = self._columns[self.cursor]
-            Choice(f"Role of {column.name}", ROLES, column.role).open(self.action_give)
+            roles = roles_for(column, self._state.data.summary if self._state.data else None)
+            Choice(f'What is "{column.name}" for?', roles, column.role).open(self.action_give)
 
     def explain(self) -> list[Explanation]:
         if not self._columns:

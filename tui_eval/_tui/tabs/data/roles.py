@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from tui_eval._core.data.summaries import DataSummary
 from tui_eval._core.study.study import Study
+from tui_eval._data.profile import ColumnProfile
 
 ROLES = {
     "target": "The column to predict",
@@ -23,6 +25,21 @@ ROLES = {
 }
 ROLES_OF_ROWS = ("group", "time", "weight", "exposure", "event")
 """Each is the field of `Study` that names its one column."""
+_MOST_EVENT_CODES = 6
+
+
+def roles_for(column: ColumnProfile, summary: DataSummary | None) -> dict[str, str]:
+    """Those of `ROLES` that the column could have in this table."""
+    targets = (c for c in (summary.columns if summary else ()) if c.role == "target")
+    is_amount = not (summary and summary.classes) and all((c.minimum or 0) >= 0 for c in targets)
+    is_number = column.kind == "number"
+    suits = {
+        "text": column.kind in ("text", "words"),
+        "weight": is_number,
+        "exposure": is_number and is_amount,
+        "event": is_amount and 1 < column.distinct <= _MOST_EVENT_CODES,
+    }
+    return {role: about for role, about in ROLES.items() if suits.get(role, True)}
 
 
 def with_role(study: Study, features: tuple[str, ...], name: str, role: str) -> Study:

@@ -14,7 +14,7 @@ from tui_eval._report.sentences import data_sentence
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation
 from tui_eval._tui.setting_names import QUESTION
-from tui_eval._tui.tabs.data.roles import with_role
+from tui_eval._tui.tabs.data.roles import ROLES_OF_ROWS, roles_for, with_role
 from tui_eval._tui.tabs.settings import Settings
 from tui_eval._tui.widgets.entries import Entry
 
@@ -35,7 +35,6 @@ later rows, each model learns only from the past. "Found" means that the table i
 If that is not how you will use the model, press enter and say how."""
 _SAID_BY_WHOM = ("group", "time", "independent")
 _UNASKED = ("group", "time", "independent", "found", "horizon", "known", "series")
-_MOST_EVENT_CODES = 6
 
 
 class QuestionSettings(Settings):
@@ -48,26 +47,16 @@ class QuestionSettings(Settings):
         return option.name in QUESTION and option.name not in _SAID_BY_WHOM
 
     def applies(self, option: StudyOption) -> bool:
-        study, data, summary = self.state.study, self.state.data, self.summary
-        others = [
-            column for column in (data.columns if data else ()) if column.name != study.target
-        ]
-        numbers = [column for column in others if column.kind == "number"]
-        targets = (c for c in (summary.columns if summary else ()) if c.role == "target")
-        is_amount = not (summary and summary.classes) and all(
-            (c.minimum or 0) >= 0 for c in targets
-        )
-        has_codes = any(1 < column.distinct <= _MOST_EVENT_CODES for column in others)
-        has_event = bool(getattr(study, "event", None))
+        study, columns = self.state.study, self.state.data.columns if self.state.data else ()
+        others = (column for column in columns if column.name != study.target)
+        offered = {role for column in others for role in roles_for(column, self.summary)}
         uses = {
+            **{role: role in offered for role in ROLES_OF_ROWS},
             "horizon": self._can_forecast,
             "series": bool(self._answer("time")),
             "known": study.horizon is not None,
-            "weight": bool(numbers),
-            "exposure": is_amount and bool(numbers) and not has_event,
-            "event": is_amount and has_codes,
         }
-        return uses.get(option.name, has_event) and super().applies(option)
+        return uses.get(option.name, study.event is not None) and super().applies(option)
 
     def needs_showing(self, option: StudyOption) -> bool:
         follows = {"known": "horizon", "within": "event"}.get(option.name, option.name)
@@ -95,7 +84,7 @@ class QuestionSettings(Settings):
         if field in ("horizon", "exposure", "event") and bool(value) != bool(self._answer(field)):
             # Each of these questions has its own ways to test and to score.
             self.session.edit(evaluators=(), metrics=(), select_by=None)
-        if field in ("target", "weight") and isinstance(value, str):
+        if field in ("target", "weight", "exposure") and isinstance(value, str):
             self.session.edit(**vars(with_role(self.state.study, (), value, field)))
         else:
             super().put(field, value)
