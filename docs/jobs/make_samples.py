@@ -105,8 +105,23 @@ def cohort(rng, rows=600):
     }
 
 
+def reviews(rng, rows=400):
+    items = rng.choice(["kettle", "lamp", "chair", "radio", "blanket"], rows)
+    opinions = ["works well", "looks lovely", "is fine", "feels cheap", "stopped working"]
+    opinion, price = rng.integers(5, size=rows), rng.lognormal(3.5, 0.5, rows).round()
+    uses = rng.choice(["for the office", "as a gift", "for my flat", "for a trip"], rows)
+    parts = zip(items, uses, rng.integers(2, 30, rows), opinion, strict=True)
+    return {
+        "price": price,
+        "review": [
+            f"I got this {a} {b} {c} days ago, and it {opinions[d]}." for a, b, c, d in parts
+        ],
+        "returned": np.where(rng.random(rows) < expit(opinion - 4 + price / 40), "yes", "no"),
+    }
+
+
 if __name__ == "__main__":
-    for table in (clinic, loans, houses, sales, predicted, survey, policies, cohort):
+    for table in (clinic, loans, houses, sales, predicted, reviews, survey, policies, cohort):
         frame = pd.DataFrame(table(np.random.default_rng(0)))
         frame.to_csv(f"{table.__name__}.csv", index=False)
     targets = {loans: "outcome", houses: "price", policies: "claims", cohort: ["ending", "months"]}
