@@ -26,7 +26,7 @@ from tui_eval._workflow.prepare import prepare
 LEAST_COVERAGE, MOST_BRIER, MOST_OFF = 0.92, 1.02, 0.03
 ROWS, POPULATION = 300, 30_000
 SLOPES = np.array([0.6, 0.4, 0.2, 0.0])
-WITHIN, LONGEST_FOLLOW_UP = 1.0, 1.85
+WITHIN, LONGEST_FOLLOW_UP = 1.0, 1.75
 """With follow-up uniform up to that, 40% of the rows are censored before the horizon."""
 SIMULATED = Study(
     target="y", independent=True, evaluators=("kfold folds=5",), diagnostics=("none",)
@@ -72,7 +72,9 @@ def coverage(draws: int) -> Iterator[Row]:
         for _ in range(draws):
             plan = planned(draw(rng, ROWS, seen), study)
             result = run(plan, Compute(jobs=1))
-            values = refit(plan, result.winner).predict(population.x).values
+            # Now and then, chance makes a column seem to foretell censoring.
+            used = [feature in plan.dataset.features for feature in population.features]
+            values = refit(plan, result.winner).predict(population.x[:, used]).values
             truth = population.paired(np.s_[:], population.info.to_target_units(values), None)
             finals = result.selected.final.metrics
             scores = {name: plan.metrics[name].instance.score(truth) for name in finals}
@@ -82,12 +84,7 @@ def coverage(draws: int) -> Iterator[Row]:
             lost.append(1 - len(plan.dataset) / ROWS)
         censored = f", {np.mean(lost):.0%} lost" * any(lost)
         for name, (share, estimate, true) in zip(finals, np.mean(found, axis=0), strict=True):
-            cells = (
-                title + censored,
-                name,
-                f"{share:.1%}",
-                f"{estimate / true:.3f}",
-            )
+            cells = (title + censored, name, f"{share:.1%}", f"{estimate / true:.3f}")
             yield Row(cells, share >= LEAST_COVERAGE)
 
 
@@ -132,8 +129,8 @@ def cox_risks(frame: pd.DataFrame, trains: np.ndarray, time: str, event: str, wi
     x = pd.get_dummies(frame.drop(columns=[time, event]), drop_first=True).astype(float)
     x = ((x.fillna(x[trains].median()) - x[trains].mean()) / x[trains].std()).to_numpy()
     times, ended = frame[time].to_numpy()[trains], frame[event].to_numpy()[trains]
-    # PHReg leaves a death at time 0 with nobody at risk, so its clock starts a day earlier.
-    hazards = np.exp(x @ PHReg(times + 1, x[trains], ended).fit().params)
+    # Newton's full steps overshoot on flchain's long tails.
+    hazards = np.exp(x @ PHReg(times, x[trains], ended).fit(method="bfgs", maxiter=500).params)
     event_times = times[(ended == 1) & (times <= within)]
     baseline = sum(1 / hazards[trains][times >= each].sum() for each in event_times)
     return 1 - np.exp(-baseline * hazards)
@@ -148,7 +145,7 @@ def main() -> int:
     header = ("Cohort", "Years", "Brier", "Cox's", "Ratio", "Mean risk", "Kaplan–Meier", "Left out")
     rows = cox(arguments.seeds)
     if arguments.part == "coverage":
-        header = ("Data", "Rows", "Metric", "Coverage", "Estimate over truth")
+        header = ("Data", "Metric", "Coverage", "Estimate over truth")
         rows = coverage(arguments.draws)
     with threadpool_limits(1):
         return print_table(header, rows)
