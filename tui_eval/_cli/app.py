@@ -20,12 +20,13 @@ from tui_eval._cli.options import (
 )
 from tui_eval._core.study.study import Compute
 from tui_eval._core.support.errors import InputError
+from tui_eval._store.run_folder import STUDY, finished_file
 
 _COMMAND_LIST = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
 _HELP = f"""Which model should I use, and how wrong will it really be?
 
 With no command, the app opens: on DATA (a CSV, Excel, Parquet or ARFF file, or a demo such as
-demo:breast-cancer), on a study file, or on a file picker.
+demo:breast-cancer), on a study file, on the folder of a saved run, or on a start screen.
 
 \b
 Commands, each with its own --help:
@@ -34,7 +35,7 @@ Commands, each with its own --help:
 
 
 @click.command(cls=GroupedCommand, help=_HELP, options_metavar="[COMMAND] [OPTIONS]")
-@click.argument("sources", metavar="[DATA or STUDY.toml]", nargs=-1)
+@click.argument("sources", metavar="[DATA, STUDY.toml or DIR]", nargs=-1)
 @study_options("run")
 @jobs_option
 @cluster_option
@@ -54,6 +55,9 @@ def app(
     **options: Any,
 ) -> None:
     source = _only_source(sources, is_headless)
+    folder = source if source and Path(source).expanduser().is_dir() else None
+    if folder is not None:
+        source = str(finished_file(Path(folder).expanduser(), STUDY))
     saved = study_from(source, options, plugin_files, trust=trust)
     if saved.study.data == "-":
         raise InputError('The app needs the keyboard. To read a pipe, use "tui-eval run -".')
@@ -70,12 +74,13 @@ def app(
         Compute(jobs=jobs, cluster=cluster, debug=debug),
         saved.plugin_files,
         trust=trust,
+        saved_run=folder,
     )
 
 
 def _only_source(sources: tuple[str, ...], is_headless: bool) -> str | None:
     first = sources[0] if sources else None
-    if first and first.isalpha() and not Path(first).is_file():
+    if first and first.isalpha() and not Path(first).exists():
         if first in COMMANDS:
             raise click.UsageError(f'Put the command first: "tui-eval {first} ...".')
         for command in get_close_matches(first.lower(), COMMANDS, n=1):

@@ -6,6 +6,7 @@ import contextlib
 import filecmp
 import itertools
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -123,6 +124,12 @@ def own_files(folder: Path) -> list[Path]:
     journal = (f"{JOURNAL}{suffix}" for suffix in ("", "-wal", "-shm"))
     names = (*_listed(folder), STUDY, RESULT, MODEL, *journal, _MANIFEST, _LOCK)
     return [folder / name for name in names]
+
+
+def is_saved_run(name: str) -> bool:
+    """Whether it names the folder of a finished run that has a study."""
+    folder = os.path.expanduser(name)  # noqa: PTH111 - unlike pathlib's, these never raise
+    return all(os.path.isfile(f"{folder}/{file}") for file in (RESULT, STUDY))  # noqa: PTH113
 
 
 def finished_file(path: Path, name: str) -> Path:

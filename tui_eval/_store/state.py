@@ -29,6 +29,10 @@ class UnfinishedRun(StudyFile):
     started: datetime
 
 
+def state_folder(folder: Path | None = None) -> Path:
+    return folder or platformdirs.user_state_path("tui-eval")
+
+
 def journal_path(fingerprint: str, folder: Path | None = None) -> Path:
     """Makes room for this dataset's journal, by removing those not used for longest."""
     runs = _runs_folder(folder)
@@ -76,7 +80,7 @@ def _remove(mark: Path) -> None:
 
 
 def _runs_folder(folder: Path | None) -> Path:
-    return (folder or platformdirs.user_state_path("tui-eval")) / "runs"
+    return state_folder(folder) / "runs"
 
 
 def _prune(runs: Path, wanted: str) -> None:

@@ -20,7 +20,7 @@ from textual.worker import Worker
 
 from tui_eval._core.study.study import Compute, Study
 from tui_eval._core.support.errors import Cancelled
-from tui_eval._tui import file_actions
+from tui_eval._tui import file_actions, run_actions
 from tui_eval._tui.ascii_mode import AsciiFilter
 from tui_eval._tui.base_app import BaseApp
 from tui_eval._tui.child.context import Setup
@@ -76,12 +76,13 @@ class EvalApp(BaseApp):
         compute: Compute | None = None,
         plugin_files: Sequence[str] = (),
         trust: bool = False,
+        saved_run: str | None = None,
         state_folder: Path | None = None,
         ascii_only: bool = False,
     ) -> None:
         super().__init__()
         self.animation_level = "none"
-        self.trust = trust
+        self.trust, self._saved_run = trust, saved_run
         self.state = State(study or Study())
         setup = Setup(compute or Compute(), tuple(plugin_files), state_folder)
         self.session = Session(self.state, setup, self._spawn)
@@ -162,6 +163,19 @@ class EvalApp(BaseApp):
     def action_resume(self, label: str | None = None) -> None:
         self._spawn(partial(file_actions.resume, self, label), _ASKING)
 
+    def action_reopen(self, label: str | None = None) -> None:
+        self._spawn(partial(run_actions.reopen, self, label), _ASKING)
+
+    def action_compare_runs(self) -> None:
+        self._spawn(partial(run_actions.compare, self), _ASKING)
+
+    def action_check_winner(self) -> None:
+        self._spawn(partial(run_actions.check, self), _ASKING)
+
+    def action_start_afresh(self) -> None:
+        if data := self.state.study.data:
+            self._spawn(partial(file_actions.open_study, self, Study(data=data), runs=False))
+
     def action_save(self) -> None:
         self._spawn(partial(file_actions.save_study, self), _ASKING)
 
@@ -222,7 +236,9 @@ class EvalApp(BaseApp):
     def _start(self) -> None:
         self._has_started = True
         self._spawn(self._load_plugins)
-        if self.state.study.data is not None:
+        if self._saved_run is not None:
+            self._spawn(partial(file_actions.open_saved, self, self._saved_run, self.state.study))
+        elif self.state.study.data is not None:
             self._spawn(partial(file_actions.open_study, self, self.state.study))
 
     async def _load_plugins(self) -> None:

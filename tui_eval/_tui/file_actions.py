@@ -7,24 +7,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from tui_eval._core.study.study import Study
-from tui_eval._core.support.errors import Cancelled
+from tui_eval._core.support.errors import Cancelled, InputError
 from tui_eval._data.readers.demos import DEMOS
 from tui_eval._store import study_file
 from tui_eval._store.outputs import refuse_to_overwrite
+from tui_eval._store.recent import recent_runs, source_key
+from tui_eval._store.run_folder import RESULT, STUDY, is_saved_run
 from tui_eval._store.state import UnfinishedRun, unfinished_runs
 from tui_eval._store.study_file import StudyFile, is_study_file, read_study, write_study
 from tui_eval._tui.base_app import BaseApp
+from tui_eval._tui.child.context import SavedFolder
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.prompt import Prompt
 from tui_eval._tui.jobs.running import export_run
+from tui_eval._tui.jobs.saved_runs import read_saved
 from tui_eval._tui.session import JOB_ERRORS, Session
 
 DEMO_SOURCES = {f"demo:{name}": about for name, about in DEMOS.items()}
 
 
-async def open_study(app: BaseApp, study: Study, plugin_files: Sequence[str] = ()) -> None:
-    """With a known target the run starts at once. Otherwise the Data tab proposes one."""
+async def open_study(
+    app: BaseApp, study: Study, plugin_files: Sequence[str] = (), *, runs: bool | None = None
+) -> None:
+    """Unless `runs` says otherwise, the run starts at once where the target is known."""
+    if runs is None and (last := _last_settings(app, study)):
+        study, runs = last, False
     with contextlib.suppress(Cancelled):
         try:
             if plugin_files:
@@ -34,16 +42,57 @@ async def open_study(app: BaseApp, study: Study, plugin_files: Sequence[str] = (
             return
         app.session.open(study)
         _offer_to_resume(app, study)
-        if study.target is None and study.data not in DEMO_SOURCES:
-            await app.action_show_tab("data")
-        else:
-            await app.action_run()
+        if runs is None:
+            runs = study.target is not None or (study.data or "").startswith("demo:")
+        await (app.action_run() if runs else app.action_show_tab("data"))
+
+
+async def open_saved(
+    app: BaseApp, folder: str, edited: Study | None = None, *, is_own: bool = False
+) -> None:
+    """Shows a run folder's result, with no fit. `edited` is its study under other options."""
+    path, session = Path(folder).expanduser(), app.session
+    with contextlib.suppress(Cancelled):
+        try:
+            own_files = session.setup.plugin_files
+            saved = study_file.open_study(
+                str(path / STUDY), None, own_files, trust=app.trust or is_own
+            )
+            if saved.plugin_files:
+                await session.load_plugins(saved.plugin_files)
+            result = await session.ask_quick(read_saved, folder)
+        except JOB_ERRORS as error:
+            app.notify_error(str(error))
+            return
+        session.open(edited or saved.study)
+        session.show_saved(SavedFolder(path, app.trust), saved.study, result)
+        await app.action_show_tab("compare")
+
+
+def _last_settings(app: BaseApp, study: Study) -> Study | None:
+    """Those of the file's latest run, where the user gave none and they need no more plugins."""
+    if not study.data or study != Study(data=study.data) or study.data.startswith("demo:"):
+        return None
+    setup, source = app.session.setup, source_key(study.data)
+    for run in [run for run in recent_runs(setup.state_folder) if run.data == source][:1]:
+        with contextlib.suppress(InputError):
+            saved = run.study()
+            if set(map(source_key, saved.plugin_files)) <= set(map(source_key, setup.plugin_files)):
+                app.notify_text(
+                    f"It has the settings of its run on {run.finished:%d %b}. To drop them, press "
+                    'ctrl+p and choose "Start afresh".'
+                )
+                return replace(saved.study, data=study.data)
+    return None
 
 
 async def open_source(app: BaseApp, source: str | None = None) -> None:
     """A data file, a demo or a study file. With none, asks for one."""
     source = source or await app.push_screen_wait(FilePicker("Open data or a study", DEMO_SOURCES))
     if source is None:
+        return
+    if Path(source).name == RESULT and is_saved_run(folder := str(Path(source).parent)):
+        await open_saved(app, folder)
         return
     # Until a file has been read, the command line's options apply to the one opened.
     options = Study() if app.state.data else app.state.study
@@ -100,9 +149,9 @@ async def export(app: BaseApp) -> None:
 
 def _offer_to_resume(app: BaseApp, study: Study) -> None:
     """Offers an unfinished run, whose study may have been edited in the app before it ended."""
-    source = study.data if study.data in DEMO_SOURCES else os.path.realpath(study.data or "")
+    source = source_key(study.data or "")
     for run in runs_to_resume(app.session).values():
-        is_same_data = source in (run.study.data, os.path.realpath(run.study.data or ""))
+        is_same_data = source == source_key(run.study.data or "")
         if is_same_data and run.study.models != study.models:
             app.notify_text('A run on this data is unfinished. Press ctrl+p and choose "Resume".')
 

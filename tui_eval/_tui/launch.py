@@ -10,13 +10,23 @@ import threading
 from collections.abc import Sequence
 
 from tui_eval._core.study.study import Compute, Study
+from tui_eval._core.support.text import printable
+from tui_eval._report.sentences import answer
 from tui_eval._tui.app import EvalApp
+from tui_eval._workflow.command_line import command_line
 
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _INTERRUPTED, _SECONDS_TO_EXIT = 130, 3.0
 
 
-def launch(study: Study, compute: Compute, plugin_files: Sequence[str], *, trust: bool) -> None:
+def launch(
+    study: Study,
+    compute: Compute,
+    plugin_files: Sequence[str],
+    *,
+    trust: bool,
+    saved_run: str | None,
+) -> None:
     ascii_only = bool(os.environ.get("TUI_EVAL_ASCII")) or (
         os.name == "posix" and locale.getpreferredencoding().upper() != "UTF-8"
     )
@@ -24,13 +34,29 @@ def launch(study: Study, compute: Compute, plugin_files: Sequence[str], *, trust
     # which delay keys.
     gc.set_threshold(50_000, 20)
     app = EvalApp(
-        study, compute=compute, plugin_files=plugin_files, trust=trust, ascii_only=ascii_only
+        study,
+        compute=compute,
+        plugin_files=plugin_files,
+        trust=trust,
+        saved_run=saved_run,
+        ascii_only=ascii_only,
     )
     # Textual draws on this stream, which may be redirected. A crash report still goes to stderr.
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
     asyncio.run(_run_until_signalled(app))
     if app.return_code:
         raise SystemExit(app.return_code)
+    for line in farewell(app):
+        print(printable(line))
+
+
+def farewell(app: EvalApp) -> list[str]:
+    """What stays in the terminal once the screen has gone."""
+    if (reported := app.state.reported) is None:
+        return []
+    study, result = reported
+    command = command_line(study, app.session.setup.plugin_files)
+    return [*answer(result), "", "To repeat this run:", command]
 
 
 async def _run_until_signalled(app: EvalApp) -> None:

@@ -5,11 +5,13 @@ import contextlib
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import Cancelled, InputError, RunFailed
-from tui_eval._tui.child.context import Setup
+from tui_eval._tui.child.context import SavedFolder, Setup
 from tui_eval._tui.child.process import Child
 from tui_eval._tui.child.protocol import Request
 from tui_eval._tui.jobs.inventory import take_inventory
@@ -35,6 +37,7 @@ class Session:
         self._reviewed: Study | None = None
         self._cache_key: object = None
         self._tracker: RunTracker | None = None
+        self._saved_in: Path | None = None
 
     async def load_plugins(self, files: Sequence[str] = ()) -> None:
         """Loads the installed plugins, the setup's plugin files and these. Raises as `ask` does."""
@@ -69,8 +72,8 @@ class Session:
     def open(self, study: Study) -> None:
         """Leaves the current data, and what was found about it."""
         self._stop_current_job()
-        state, self._cache_key = self.state, None
-        state.study, state.phase, state.is_reading = study, "idle", True
+        state, self._cache_key, self._saved_in = self.state, None, None
+        state.study, state.phase, state.is_reading = study, "idle", study.data is not None
         state.data = state.choices = state.plan = state.error = None
         state.ran = state.ran_data = state.result = state.progress = None
         state.diagnosed = state.before_pick = None
@@ -78,6 +81,15 @@ class Session:
         self._reviewed = None
         self._spawn(self._review)
         self._spawn(self._warm_up)
+
+    def show_saved(self, folder: SavedFolder, ran: Study, result: Result) -> None:
+        """Shows a run as its folder has it. Running the study then reuses that folder's fits."""
+        state, self._saved_in = self.state, folder.path
+        state.ran, state.fingerprint = ran, folder
+        RunTracker(state).end("done", result)
+        state.report_path = (
+            str(report) if (report := folder.path / "report.html").exists() else None
+        )
 
     def edit(self, **changes: Any) -> None:
         """Changes fields of the study."""
@@ -157,7 +169,7 @@ class Session:
         self.state.ran, self.state.ran_data = self.state.study, self.state.data
         try:
             result, self.state.fingerprint = await self.ask(
-                run_study, self.state.study, on_event=tracker.receive
+                run_study, self.state.study, self._saved_in, on_event=tracker.receive
             )
             tracker.end("done", result)
         except Cancelled:

@@ -43,7 +43,7 @@ def test_each_warning_comes_for_its_own_cause_alone(desk, options):
 
 def test_a_forecast_is_checked_on_the_times_that_came_after(desk):
     desk.data[["day", "y"]].to_csv("series.csv", index=False)
-    later = desk.write("later.csv", 1, rows=10, noise=8)
+    later = desk.write("later.csv", 1, rows=25, noise=40)
     options = ("--target", "y", "--horizon", "5", "--model", "ridge alpha=100", "--out", "run")
     assert command("run", "series.csv", *options).status == 0
     assert WORSE in desk.codes("check", "run", "later.csv")

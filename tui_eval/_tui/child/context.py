@@ -33,6 +33,15 @@ class Setup:
     """Where runs are journalled. `None` is the user's own."""
 
 
+@dataclass(frozen=True)
+class SavedFolder:
+    """Stands for the fingerprint of a run that was read from its folder, and not run here."""
+
+    path: Path
+    trust: bool
+    """Whether its model may run code."""
+
+
 class ChildContext:
     def __init__(self, setup: Setup, emit: Callable[[object], None]) -> None:
         self.setup = setup
@@ -91,6 +100,8 @@ class ChildContext:
 
     def plan_of_run(self, study: Study, fingerprint: object) -> Plan:
         """The plan of a finished run. Raises `InputError` if the data has changed since."""
+        if isinstance(fingerprint, SavedFolder):
+            raise InputError("This run was read from its folder. Press r to run it here first.")
         plan = self.plan(study)
         if fingerprint_of(plan) != fingerprint:
             raise InputError("The data has changed since this run. Run it again first.")

@@ -1,6 +1,7 @@
 """Running the study, and saving what it found."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from tui_eval._core.results.events import Event, Scored
 from tui_eval._core.results.result import Result
@@ -20,7 +21,9 @@ def warm_up(context: ChildContext) -> None:
     assert context.catalogue
 
 
-def run_study(context: ChildContext, study: Study) -> tuple[Result, object]:
+def run_study(
+    context: ChildContext, study: Study, saved_in: Path | None = None
+) -> tuple[Result, object]:
     """Runs the study, and returns its result with the fingerprint of its data."""
     from tui_eval._workflow.remembered import run_remembered
 
@@ -41,6 +44,7 @@ def run_study(context: ChildContext, study: Study) -> tuple[Result, object]:
         cancel=context.cancelled,
         tell=troubles.append,
         folder=context.setup.state_folder,
+        saved_in=saved_in,
     )
     notices = (Notice("journal", trouble) for trouble in troubles)
     return replace(result, warnings=(*result.warnings, *notices)), fingerprint_of(plan)
