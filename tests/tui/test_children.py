@@ -92,7 +92,7 @@ async def test_the_offer_to_resume_finishes_the_run_and_then_goes(monkeypatch):
 
     study = write_rows("rows.csv") | {"models": ("ridge alpha=1,2",), "seed": 5}
     with monkeypatch.context() as patch:
-        patch.setattr("tui_eval._workflow.remembered.run", cut_off)
+        patch.setattr("tui_eval._workflow.remembered.answer", cut_off)
         async with opened(**study) as user:
             assert user.state.phase == "stopped"
     async with opened() as user:

@@ -59,8 +59,8 @@ async def test_a_folder_opens_predicts_and_is_checked_without_its_data():
         await user.presses("6", "enter")
         await user.enters("new.csv")
         assert "Predictions for" in user.reads
-        await user.pilot.app.run_action("check_winner")
-        await user.waits()
+        await user.moves_to("Check it on a file")
+        await user.presses("enter")
         await user.enters("new.csv")
         await user.waits_for("No column has clearly moved")
 

@@ -30,7 +30,7 @@ from tui_eval._tui.widgets.table import TableWidget
 
 _APPLY, _KEEP, _WRITE = "Apply it to a file", "Keep its columns", "Write the predictions"
 _RANGE, _SAVE = "Give each a range", "Save it, with a report"
-_FORECAST = "Forecast"
+_FORECAST, _CHECK = "Forecast", "Check it on a file"
 _ON_RANGES = (
     "The share of true values that should lie between the columns low and high.\n"
     "Leave it empty for no range."
@@ -115,6 +115,7 @@ class PredictTab(Tab):
             _RANGE: (coverage or None, "none", self._ask_coverage),
             _WRITE: (None, "as a CSV file", self._ask_output),
             _SAVE: (saved, "a folder with report.html", self._export),
+            _CHECK: (None, "does it still hold on new rows?", self._check),
         }
         if self._is_forecast:
             steps[_APPLY] = (self._source, "known columns, or newer history", self._ask_source)
@@ -162,6 +163,9 @@ class PredictTab(Tab):
 
     def _export(self) -> None:
         self.call_later(self.app.run_action, "export")
+
+    def _check(self) -> None:
+        self.call_later(self.app.run_action, "check_winner")
 
     def _forecast(self) -> None:
         self._source, self._keep, self._preview = None, (), None
