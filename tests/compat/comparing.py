@@ -46,9 +46,7 @@ def assert_same_predictions(done, saved):
 
 
 def _cells(row):
-    """A class is compared as it is spelt, as 1.10 is not 1.1."""
+    """A forecast's keys and a class are compared as they are spelt, as 1.10 is not 1.1."""
     has_classes = any(name.startswith("p(") for name in row)
-    return [
-        cell if not cell or (has_classes and name == "prediction") else float(cell)
-        for name, cell in row.items()
-    ]
+    as_text = {"shop", "month", *["prediction"] * has_classes}
+    return [cell if not cell or name in as_text else float(cell) for name, cell in row.items()]

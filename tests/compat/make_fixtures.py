@@ -1,6 +1,6 @@
 """Writes a sample of every stored format, from generated data, for later releases to read.
 
-    python -m tests.compat.make_fixtures tests/compat/0.2
+    python -m tests.compat.make_fixtures tests/compat/0.3
 
 Run it at each release's own commit, and add the digest that it prints to `releases.py`. It refuses
 a folder that exists or a release that is listed there: those stand for the files that users have.
@@ -49,6 +49,9 @@ MODELS = {
         "rbf centres=3",
         "subset size=2",
         "pls size=2",
+        "poisson alpha=1",
+        "huber",
+        "naive",
         "sklearn:sklearn.linear_model.Ridge alpha=1",
     ),
     "sold": (

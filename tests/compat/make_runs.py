@@ -19,6 +19,9 @@ _ODD = ("odd.csv", "--categorical", "code", "--features")
 _ODD_FEATURES = "area,quoted,clock,month,quarter,code,mixed,day,rent,lift"
 _ACME = ("--plugin", "plugins/acme.py", "--model", "acme.kernel width=0.5,1")
 _TAKEN = ("--plugin", "plugins/taken_names.py")
+_VISITS = ("visits.csv", "--target")
+_TREND = ("--model", "trend | calendar | tree depth=2")
+_LINEAR = ("--features", "age,dose", "--model")
 
 WHOLE = "whole"
 RUNS = {
@@ -53,6 +56,16 @@ RUNS = {
         *("--naive", "1", "--diagnostic", "importance", "--diagnostic", "effects"),
         *("--diagnostic", "learning-curve"),
     ),
+    "visits-groups": (*_VISITS, "score", *_LINEAR, "ridge alpha=1,10"),
+    "visits-time": (*_VISITS, "score", "--time", "day", "--features", "age,day", *_TREND),
+    "visits-weight": (*_VISITS, "score", "--weight", "share", *_LINEAR, "ridge alpha=1"),
+    "visits-exposure": (*_VISITS, "falls", "--exposure", "years", *_LINEAR, "poisson alpha=1"),
+    "visits-event": (
+        *(*_VISITS, "years", "--event", "relapsed", "--within", "2"),
+        *(*_LINEAR, "logistic c=1"),
+    ),
+    "visits-text": (*_VISITS, "score", "--features", "age,note", "--model", "text | ridge alpha=1"),
+    "sales-forecast": ("sales.csv", "--target", "units", "--horizon", "3", "--effort", "quick"),
     "plugin-package": (
         *(*_PRICE, "--model", "example.subspaces size=3 base=ridge", "--model", "knn k=15"),
         *("--evaluator", "example.5x2cv", "--criterion", "example.hannan-quinn"),
@@ -95,11 +108,49 @@ def odd_flats(rows=40, seed=0):
     return {"area": plain["area"], **odd, "price": plain["price"]}
 
 
+def visits(rows=60, seed=0):
+    """Three for each patient, with a date, a weight, a count, a follow-up and a free text."""
+    rng = np.random.default_rng(seed)
+    age, dose = np.repeat(rng.integers(40, 90, rows // 3), 3), rng.uniform(1, 5, rows).round(1)
+    years, is_well = rng.uniform(0.5, 5, rows).round(2), rng.random(rows) < 0.5
+    words = ("slept", "ate", "walked", "read", "talked", "rested", "cooked", "swam", "sang")
+    return {
+        "patient": np.repeat([f"P{seed}-{number}" for number in range(rows // 3)], 3),
+        "day": np.datetime64("2024-01-01") + 60 * seed + np.arange(rows),
+        "age": age,
+        "dose": dose,
+        "note": [
+            f"She {' and '.join(rng.choice(words, 3))} and felt {'well' if well else 'ill'} today"
+            for well in is_well
+        ],
+        "share": rng.uniform(0.5, 2, rows).round(2),
+        "years": years,
+        "relapsed": (rng.random(rows) < 0.6).astype(int),
+        "falls": rng.poisson(years * age / 60),
+        "score": (age / 10 - dose + 3 * is_well + rng.normal(size=rows)).round(2),
+    }
+
+
+def sales(months=48):
+    """Of two shops, with a season and a trend."""
+    time = np.tile(np.arange(months), 2)
+    mean = np.repeat([100, 40], months) * (1 + time / 100 + np.sin(time * np.pi / 6) / 5)
+    return {
+        "shop": np.repeat(["Albi", "Brest"], months),
+        "month": (np.datetime64("2020-01") + time).astype("datetime64[D]"),
+        "units": np.random.default_rng(0).poisson(mean),
+    }
+
+
 def make_runs(folder):
     """The folder already has `flats.csv`, `new.csv` and `plugins`."""
     with contextlib.chdir(folder), _without_absolute_paths():
         write_csv(Path("odd.csv"), odd_flats())
         write_csv(Path("odd-new.csv"), odd_flats(6, seed=1))
+        write_csv(Path("visits.csv"), visits())
+        write_csv(Path("visits-new.csv"), visits(6, seed=1))
+        write_csv(Path("sales.csv"), sales())
+        write_csv(Path("sales-new.csv"), sales(50))
         # Replaced below, and so kept in the folder's "earlier".
         _succeed("run", *_PRICE, "--model", "ridge alpha=1,10", "--out", WHOLE)
         for name, args in RUNS.items():
@@ -107,7 +158,7 @@ def make_runs(folder):
         Path("predictions").mkdir()
         for name in RUNS:
             run = Path(name)
-            predicted = _succeed("predict", run, new_rows_of(run))
+            predicted = _succeed("predict", run, new_rows_of(run), "--trust")
             Path("predictions", f"{name}.csv").write_text(predicted.out)
         ranges = _succeed("predict", "blend", "new.csv", "--coverage", "0.8")
         Path("ranges.csv").write_text(ranges.out)
@@ -119,7 +170,9 @@ def make_runs(folder):
 
 
 def new_rows_of(run):
-    return run.parent / ("odd-new.csv" if run.name.startswith("odd-") else "new.csv")
+    """A run on another table than the flats has that table's name as the first word of its own."""
+    table = run.name.partition("-")[0]
+    return run.parent / (f"{table}-new.csv" if table in ("odd", "visits", "sales") else "new.csv")
 
 
 def _succeed(*args):

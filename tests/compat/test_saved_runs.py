@@ -101,8 +101,8 @@ def test_a_winner_saved_without_its_plugins_code_asks_for_the_file(run):
     assert predict(run).is_refusal("acme.py", "--plugin")
 
 
-@runs("default*")
-def test_a_study_that_left_models_or_metric_to_the_defaults_keeps_those_of_its_release(run):
+@runs("default*", "visits-*", "sales-*")
+def test_a_study_keeps_the_defaults_and_the_question_of_its_release(run):
     again = command("run", run / "study.toml", "--jobs", "1", "--json").json
     assert_same_findings(again, saved_result(run))
 

@@ -244,8 +244,10 @@ def test_a_repeated_name_is_not_taken_for_the_class_of_its_number():
     assert found == [pytest.approx(metrics.log_loss(y, shares))]
 
 
-def test_labels_in_another_spelling_are_pointed_out(frame):
-    warnings = warnings_of(scored(frame, "event", "called"))
-    assert '"No" as "no", "YES" as "yes"' in warnings["matched-labels"]
-    frame["called"] = frame.called.str.lower()
-    assert "matched-labels" not in warnings_of(scored(frame, "event", "called"))
+def test_labels_in_another_case_are_the_same_and_other_spellings_are_pointed_out(frame):
+    in_other_case = scored(frame, "event", "called")
+    assert "matched-labels" not in warnings_of(in_other_case)
+    frame["called"] = frame.called == "YES"
+    as_booleans = scored(frame, "event", "called")
+    assert '"False" as "no", "True" as "yes"' in warnings_of(as_booleans)["matched-labels"]
+    assert values(as_booleans, "error") == values(in_other_case, "error")

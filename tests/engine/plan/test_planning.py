@@ -47,11 +47,3 @@ def test_given_splits_may_not_test_a_training_row():
 def test_given_splits_may_not_cut_a_group():
     with pytest.raises(InputError, match="has a group in both"):
         result_of(generated(groups=np.arange(60) // 4), "linear", splits=[Split(test=np.arange(6))])
-
-
-def test_an_evaluator_selects_by_the_full_spec_that_release_0_1_gave_it():
-    evaluators = ("kfold enough=30", "kfold", "holdout")
-    plan = plan_of(
-        generated(), "linear", evaluators=evaluators, select_by="kfold folds=10 repeats=1"
-    )
-    assert plan.evaluators[plan.select_by].params["enough"] is None
