@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.study.options import Value, spell
-from tui_eval._report.numbers import without_exponents
+from tui_eval._core.support.text import without_exponents
 
 FamilyKey: TypeAlias = tuple[str, object]
 """What groups rows into a family: its name and, for an ensemble, its base."""
@@ -64,8 +64,13 @@ def _bare_name(row: CandidateResult) -> str:
 
 
 def method_name(result: Result, method: str) -> str:
-    """An evaluator in plain words, where it has some. Any other method keeps its name."""
-    return _METHODS.get(method, method) if method in result.evaluators else method
+    """An evaluator in plain words. A criterion keeps its name."""
+    return evaluator_name(method) if method in result.evaluators else method
+
+
+def evaluator_name(name: str) -> str:
+    """In plain words, where it has some."""
+    return _METHODS.get(name, name)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.support.text import PLAIN_EXPONENTS
-from tui_eval._core.support.text import without_exponents as without_exponents
 
 MISSING = "-"
 _MOST_DIGITS = 12

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from tui_eval._core.data.summaries import DataSummary
 from tui_eval._core.results.result import Result
 from tui_eval._report import sentences, tables
-from tui_eval._report.findings import tables_of
+from tui_eval._report.findings import in_units, tables_of
 from tui_eval._report.ranking import is_a_search, leaders
 from tui_eval._report.text_table import TextTable
 
@@ -30,6 +30,7 @@ _GRAVE = (
 
 def outline(result: Result) -> list[Block]:
     data, confusion = result.data, result.selected.confusion if result.selected else None
+    source = sentences.confusion_source(result)
     warnings = sorted(result.warnings, key=lambda warning: warning.code in _GRAVE)
     blocks: list[Sequence[str | TextTable | None]] = [
         [
@@ -41,7 +42,7 @@ def outline(result: Result) -> list[Block]:
         [tables.comparison_table(result, leaders(result), brief=is_a_search(result), short=True)],
         [tables.picks_table(result)],
         [tables.references_table(result)],
-        [confusion and tables.confusion_table(confusion, sentences.confusion_source(result))],
+        [tables.confusion_table(confusion, source) if confusion else None],
         *_asked_diagnostics(result),
         [*_summaries(result), *sentences.grounds(result), _next_steps(result)],
         [*map(sentences.warning_sentence, warnings)],
@@ -60,7 +61,8 @@ def _asked_diagnostics(result: Result) -> Iterator[Block]:
     for each in result.selected.diagnostics.values() if result.selected else ():
         if each.asked and (finding := each.finding):
             heading = f"{each.title}: {finding.summary}".strip()
-            yield [heading, *tables_of(finding, _MOST_FOUND, brief=True), *finding.notes]
+            found = tables_of(in_units(finding, result), _MOST_FOUND, brief=True)
+            yield [heading, *found, *finding.notes]
         elif each.asked:
             yield [f"{each.title}: {each.reason}"]
 

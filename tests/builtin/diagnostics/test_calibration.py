@@ -148,7 +148,7 @@ def test_too_few_rows_for_an_interval_claim_nothing(rows):
 def test_rounding_errors_of_an_exact_fit_are_no_miscalibration():
     for seed in range(4):
         summary = finding_of(generated(noise=0, seed=seed), "linear", "calibration").summary
-        assert summary.endswith("where 1 is ideal.")
+        assert summary.startswith("Predictions are not clearly") and summary.endswith("is ideal.")
 
 
 def test_predictions_that_are_too_low_on_shuffled_rows_are_said_to_be():

@@ -135,4 +135,4 @@ def test_harder_rows_set_aside_do_not_make_the_winner_no_better_than_the_baselin
 def test_a_winner_that_is_clearly_worse_than_the_baseline_loses_to_it(shift, options, verdict):
     result = result_of(generated(), f"spy shift={shift}", final="none", **options)
     (warning,) = (w for w in result.warnings if w.code == "no-better-than-baseline")
-    assert f"the winner {verdict} the baseline" in warning.message
+    assert f"The winner {verdict} the baseline" in warning.message

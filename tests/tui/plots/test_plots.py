@@ -25,7 +25,7 @@ def lines_of(drawn):
     [
         (Axis(), [0.13, 0.47], ["0.2", "0.3", "0.4"]),
         (Axis(), [-10, 10], ["-10", "-5", "0", "5", "10"]),
-        (Axis(log=True), [1e-7, 1e2], ["1e-6", "1e-4", "0.01", "1", "100"]),
+        (Axis(log=True), [1e-7, 1e2], ["0.000001", "0.0001", "0.01", "1", "100"]),
         (Axis(log=True), [2, 40], ["2", "5", "10", "20"]),
         (Axis(limits=(0, 1)), [0.4, 50], ["0", "0.5", "1"]),
     ],
@@ -89,7 +89,7 @@ def test_a_heat_map_takes_any_numbers_and_names(values, size):
 
 
 def test_a_heat_map_shades_by_rank_and_keeps_its_cursor_in_view():
-    values = [[float(row)] for row in range(39)] + [[1e9]]
+    values = [[float(row)] for row in range(39)] + [[1e5]]
     names = [f"r{row}" for row in range(40)]
     lines = lines_of(heat_map.draw(Heat(values, names, ["c"], cursor=(30, 0)), 40, 5))
     assert [line.split() for line in lines[2:]] == [

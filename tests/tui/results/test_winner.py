@@ -84,7 +84,7 @@ async def test_a_moved_threshold_shows_its_figures_and_one_key_adopts_it():
         held_out = user.state.finished.selected.held_out.predictions
         truth, chance = held_out.truth, held_out.values[:, 1]
         await user.presses("4", "pagedown", "pagedown")
-        assert "Threshold 0.300 (not adopted)" in user.reads
+        assert "Threshold 0.300 (not in use)" in user.reads
         assert f"area {roc_auc_score(truth, chance):.2f}" in user.reads
         for metric, code in (("sensitivity", 1), ("specificity", 0)):
             expected = recall_score(truth, chance >= 0.3, pos_label=code)
@@ -158,7 +158,7 @@ async def test_a_blend_lists_its_members_and_a_third_partys_diagnostic_runs_on_a
         assert "Mostly [/]near." in Path("rows-run/report.html").read_text(encoding="utf-8")
         await user.presses("r", "4")
         await user.turns_to("[b]Close")
-        assert "Press enter here to run it" in user.reads
+        assert "Press enter to find out" in user.reads
         assert "share" not in user.reads
 
 
@@ -185,14 +185,14 @@ async def test_a_squared_error_is_put_in_the_targets_units_and_the_footer_offers
     async with opened(**write_rows("rows.csv"), models=("linear",)) as user:
         await user.presses("4")
         mse = user.state.finished.selected.final.metrics["mse"].value
-        assert f"Expect an error of {mse**0.5:.3g} on new rows" in user.reads
+        assert f"Expect an error of {mse**0.5:.4g} on new rows" in user.reads
         assert "x Report" in user.screen.splitlines()[-1]
 
 
 async def test_costs_are_put_as_a_threshold_and_the_share_of_cases_found():
     async with opened(**clinic(), **LOGISTIC, cost="miss=3,false-alarm=1") as user:
         await user.presses("4")
-        assert re.search(r'threshold of 0.250\. It finds [\d.]+% of "Yes"', user.reads)
+        assert re.search(r'threshold of 0.250\. It finds [\d.]+% of the "Yes"', user.reads)
 
 
 async def test_a_diagnostic_that_does_not_apply_says_why_and_stays_out_of_the_report(no_figures):
@@ -211,10 +211,10 @@ async def test_sentences_that_do_not_fit_are_marked_as_cut_and_the_help_has_them
     models = ("flag-gaps | clip margin=0.25 | logistic c=0.1,1",)
     async with opened(**study, models=models, metrics=("auc", "error", "f1", "precision")) as user:
         await user.presses("4")
-        assert "The baseline" not in user.reads
+        assert "corrected for" not in user.reads
         assert user.sees.splitlines()[6].endswith("… (?)")
         await user.presses("?")
-        assert "The baseline (always No) has" in user.reads
+        assert "corrected for" in user.reads
 
 
 @pytest.mark.parametrize("by_key", [True, False])

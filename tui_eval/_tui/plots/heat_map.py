@@ -9,7 +9,7 @@ from typing import Literal
 from rich.cells import cell_len, set_cell_size
 
 from tui_eval._core.support.text import printable
-from tui_eval._report.numbers import number
+from tui_eval._report.numbers import tick_text
 from tui_eval._tui.plots.base import PlotBase
 from tui_eval._tui.plots.canvas import Run
 from tui_eval._tui.plots.glyphs import SHADES
@@ -46,7 +46,9 @@ def draw(heat: Heat, width: int, height: int) -> list[list[Run]]:
     levels = sorted({v for row in heat.values for v in row if v is not None and math.isfinite(v)})
     if not levels:
         return [[("Nothing to plot yet.", "axis")]]
-    texts = heat.texts or [["" if v is None else number(v, 3) for v in row] for row in heat.values]
+    texts = heat.texts or [
+        ["" if v is None else tick_text(float(f"{v:.3g}")) for v in row] for row in heat.values
+    ]
     row_names, column_names = ([*map(printable, n)] for n in (heat.row_names, heat.column_names))
     margin = min(max(map(cell_len, row_names)), width // 4) + 1
     cell = min(max((width - margin) // len(column_names), 2), _WIDEST_CELL)

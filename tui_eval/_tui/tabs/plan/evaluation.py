@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from tui_eval._core.study.study_option import StudyOption
 from tui_eval._core.support.errors import InputError
-from tui_eval._report.names import _METHODS
+from tui_eval._report.names import evaluator_name
 from tui_eval._report.units import metric_name
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.explanation import Explanation, explain_components
@@ -120,4 +120,4 @@ def _evaluator_words(spec: str) -> str:
     """For example "5-fold cross-validation", or "backtests origins=8"."""
     name, *options = spec.split()
     folds = [f"{each.removeprefix('folds=')}-fold" for each in options if "folds=" in each]
-    return " ".join([*folds, _METHODS.get(name, name), *(o for o in options if "folds=" not in o)])
+    return " ".join([*folds, evaluator_name(name), *(o for o in options if "folds=" not in o)])

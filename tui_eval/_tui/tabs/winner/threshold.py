@@ -56,7 +56,7 @@ class ThresholdView(QuickView[ByThreshold]):
 
     TITLE = "Threshold"
     QUESTION = "Which mistakes does it make?"
-    KEYS = "↑↓ move threshold · a use it · t find a set share"
+    KEYS = "↑↓ move threshold · a use it · t target a sensitivity"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(1)", "Raise the threshold", show=False),
         Binding("down,j", "move(-1)", "Lower the threshold", show=False),
