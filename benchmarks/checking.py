@@ -2,7 +2,8 @@
 
     uv run python benchmarks/checking.py [--draws 200] [SCENARIO ...]
 
-Each draw has its own training rows and new rows. Prints the table of docs/after-the-run.md.
+Each draw has its own training rows and new rows. Prints the table of
+docs/reference/after-the-run.md.
 """
 
 import argparse

@@ -2,9 +2,9 @@
 
     python benchmarks/coverage_differences.py [--draws 1000] [--seed 0] [--rare]
 
-Prints the tables of differences and of AUC in docs/coverage.md or, with --rare, that of rare
-classes on test rows. The intervals are the engine's. The predictions are made here with NumPy, so
-that a thousand draws take seconds.
+Prints the tables of differences and of AUC in docs/reference/coverage.md or, with --rare, that of
+rare classes on test rows. The intervals are the engine's. The predictions are made here with NumPy,
+so that a thousand draws take seconds.
 """
 
 import argparse

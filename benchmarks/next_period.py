@@ -4,7 +4,7 @@
 
 Each table is cut after 88%, 78% and 68% of its distinct times. The default run at quick effort gets
 the rows before the cut, and its winner is scored on the period that follows. Prints the table of
-docs/coverage.md.
+docs/reference/coverage.md.
 """
 
 import argparse

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.public_surface import GIVEN, LISTING, is_class, listing, members, public_names
 
-DOCS = Path(__file__).parents[1] / "docs"
+REFERENCE = Path(__file__).parents[1] / "docs" / "reference"
 
 
 def words_in_code(*pages):
@@ -20,8 +20,8 @@ def test_public_names_and_signatures_are_those_of_the_listing():
 
 
 def test_every_public_name_and_member_is_documented():
-    for_plugins = words_in_code(DOCS / "plugin-reference.md")
-    anywhere = words_in_code(*DOCS.glob("*.md"))
+    for_plugins = words_in_code(REFERENCE / "plugin-reference.md")
+    anywhere = words_in_code(*REFERENCE.glob("*.md"))
     missing = [
         f"{module}: {word}"
         for module, name, value in public_names()
@@ -32,7 +32,7 @@ def test_every_public_name_and_member_is_documented():
 
 
 def test_the_reference_names_each_class_whose_constructor_is_not_public():
-    page = (DOCS / "plugin-reference.md").read_text("utf-8")
+    page = (REFERENCE / "plugin-reference.md").read_text("utf-8")
     promise = page.partition("## What is promised")[2].partition("\n## ")[0]
     assert set(re.findall(r"`(\w+)`", promise)) >= GIVEN
 

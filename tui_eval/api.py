@@ -1,4 +1,4 @@
-"""All that a plugin may import. `docs/plugin-reference.md` describes each name."""
+"""All that a plugin may import. `docs/reference/plugin-reference.md` describes each name."""
 
 from tui_eval._core.data.rows import Columns, Rows, Scaling
 from tui_eval._core.data.variable import Variable

@@ -13,8 +13,13 @@ from tui_eval._store.study_file import read_study
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+def text_of(page):
+    (path,) = DOCS.rglob(page)
+    return path.read_text("utf-8")
+
+
 def examples(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    found = re.findall(rf"```{language}\n(.*?)```", text_of(page), re.DOTALL)
     assert found
     return found
 
@@ -39,7 +44,7 @@ def test_each_command_runs(page, tmp_path, monkeypatch, no_figures):
 )
 def test_each_option_is_described(name):
     options = re.findall(r"^  (--[a-z-]+)", command(name, "--help").out, re.MULTILINE)
-    manual = (DOCS / "command-line.md").read_text("utf-8")
+    manual = text_of("command-line.md")
     assert options
     assert [option for option in options if option not in manual] == []
 

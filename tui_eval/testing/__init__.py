@@ -1,4 +1,4 @@
-"""For the tests of a plugin. `docs/plugin-reference.md` describes each name."""
+"""For the tests of a plugin. `docs/reference/plugin-reference.md` describes each name."""
 
 from tui_eval.testing._conformance import assert_conforms
 from tui_eval.testing._samples import sample_rows

@@ -24,7 +24,8 @@ Part: TypeAlias = Literal["held-out", "training", "all"]
 CROSS_VALIDATION_INFLATION = 1.2
 """How much wider than on test rows an interval must be when fits share training rows.
 
-Their held-out losses are then correlated. The factor comes from simulation: `docs/coverage.md`.
+Their held-out losses are then correlated. The factor comes from simulation:
+`docs/reference/coverage.md`.
 """
 
 

@@ -2,7 +2,8 @@
 
 Each summary states some shares: of gaps, of each common level, of values below each quartile. A
 column has moved where a share differs by more than chance, and by enough to matter.
-docs/after-the-run.md gives the test, and benchmarks/checking.py measures how often it errs.
+docs/reference/after-the-run.md gives the test, and benchmarks/checking.py measures how often it
+errs.
 """
 
 import math

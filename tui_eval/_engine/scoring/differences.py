@@ -25,7 +25,7 @@ def inflation_of_folds(metric: Metric) -> float:
     """How much wider than on test rows the interval must be, where both models are fitted.
 
     Two rows each help to predict the other, which can double the variance. A difference of AUCs
-    comes close to that: `docs/coverage.md`.
+    comes close to that: `docs/reference/coverage.md`.
     """
     return 2**0.5 if metric.has_pairs() else CROSS_VALIDATION_INFLATION
 

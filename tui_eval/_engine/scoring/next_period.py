@@ -1,8 +1,8 @@
 """A prediction interval for the score of the next period, from the scores of past ones.
 
 In time order the error differs from one period to the next by more than its rows explain, so an
-interval for the mean error misses the next period's. docs/methods.md gives the formula, and
-benchmarks/next_period.py measures it on real tables.
+interval for the mean error misses the next period's. docs/reference/methods.md gives the formula,
+and benchmarks/next_period.py measures it on real tables.
 """
 
 from __future__ import annotations

@@ -1,1 +1,1 @@
-"""Forecasts, as one row for each series, origin and step ahead. See docs/forecasts.md."""
+"""Forecasts, as one row for each series, origin and step ahead. See docs/reference/forecasts.md."""

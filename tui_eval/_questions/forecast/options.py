@@ -1,4 +1,7 @@
-"""The options that a forecast refuses, and its defaults. docs/forecasts.md gives the reasons."""
+"""The options that a forecast refuses, and its defaults.
+
+docs/reference/forecasts.md gives the reasons.
+"""
 
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError

@@ -1,4 +1,7 @@
-"""The default run's models, in rounds of growing cost. docs/default-run.md gives the reasons."""
+"""The default run's models, in rounds of growing cost.
+
+docs/reference/default-run.md gives the reasons.
+"""
 
 from __future__ import annotations
 
