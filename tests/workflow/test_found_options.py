@@ -141,3 +141,28 @@ def test_predict_warns_of_new_subjects_only_where_the_estimate_was_for_known_one
     of_known = run(VISITS[::2], test=VISITS[1::2])
     assert unlike(of_known, VISITS[:6]) == []
     assert len(unlike(of_known, new)) == 1
+
+
+@pytest.mark.parametrize(("rows", "column"), [(VISITS, "patient"), (WALK, "day")])
+def test_a_gap_in_a_found_column_stops_neither_a_test_file_nor_a_check(tmp_path, rows, column):
+    rows = rows.assign(**{column: rows[column].where(~rows.index.isin([7, 200]))})
+    tested = run(rows[:180], test=rows[180:]).to_dict()
+    assert tested["applies_to"]["column"] == column
+    assert "leakage" not in [warning["code"] for warning in tested["warnings"]]
+    run(rows[:180], out=tmp_path)
+    assert tui_eval.check(tmp_path, rows[180:]).to_dict()["data"]["rows"] == 60
+
+
+@pytest.mark.parametrize("rows", [VISITS, COPIES])
+def test_independent_undoes_the_groups_that_a_saved_study_found(tmp_path, rows):
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    run(tmp_path / "rows.csv", out=tmp_path / "run")
+    again = tui_eval.run(tmp_path / "run" / "study.toml", independent=True, jobs=1)
+    assert again.to_dict() == run(tmp_path / "rows.csv", independent=True).to_dict()
+
+
+def test_independent_is_refused_where_a_saved_study_is_built_on_a_found_time(tmp_path):
+    WALK.to_csv(tmp_path / "rows.csv", index=False)
+    run(tmp_path / "rows.csv", out=tmp_path / "run")
+    with pytest.raises(tui_eval.InputError, match=r'"day".*Run the data file with --independent'):
+        tui_eval.run(tmp_path / "run" / "study.toml", independent=True, jobs=1)

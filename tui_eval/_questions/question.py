@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.row_info import RowInfo
+from tui_eval._core.study.found import Found
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features
 from tui_eval._data.dataset.prediction_columns import with_predictions
@@ -100,7 +101,8 @@ class Question:
 
     def test_set(self, table: Table, train: Dataset, study: Study) -> Dataset:
         """The rows of a test file."""
-        return with_predictions(build_test_set(table, train, study.group, study.time), table, study)
+        rows = build_test_set(table, train, study.group, study.time, Found.of(study.found))
+        return with_predictions(rows, table, study)
 
     def reviewed(
         self, result: Result, dataset: Dataset, winner: Callable[[], FittedWinner]

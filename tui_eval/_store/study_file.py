@@ -10,6 +10,7 @@ from typing import Any
 
 import tomli_w
 
+from tui_eval._core.study.found import Found
 from tui_eval._core.study.options import spell
 from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.study.study_option import StudyOption
@@ -47,7 +48,9 @@ def open_study(
     if not (source and is_study_file(source)):
         return StudyFile(with_options(Study(data=source), options or {}), tuple(plugin_files))
     saved, has_old_defaults = _read(Path(source).expanduser())
-    study = with_options(saved.study, options or {})
+    asks_independent = (options or {}).get("independent") is True
+    study = _without_found(saved.study) if asks_independent else saved.study
+    study = with_options(study, options or {})
     if not trust and (code := list(_code_in(saved, options or {}, plugin_files))):
         raise refusal(f'The study file "{source}"', code)
     if has_old_defaults:
@@ -58,6 +61,18 @@ def open_study(
 def read_study(path: str | Path) -> StudyFile:
     """What the file says, to look at. To run it, use `open_study`."""
     return _read(Path(path).expanduser())[0]
+
+
+def _without_found(study: Study) -> Study:
+    """As it was before its run found a group or copies."""
+    found = Found.of(study.found)
+    if study.time and study.time == found.time:
+        raise InputError(
+            f'This study\'s evaluator and models were chosen for the time "{study.time}", which '
+            "its run found. Run the data file with --independent instead.",
+            "independent",
+        )
+    return replace(study, group=None if study.group == found.group else study.group, found=())
 
 
 def _code_in(

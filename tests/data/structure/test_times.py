@@ -103,3 +103,10 @@ def test_the_parts_of_a_date_join_as_pandas_joins_them():
     rows = frame(70, Year=dates.year, Month=dates.month_name(), Day=dates.day)
     joined = with_joined_dates(table(rows), ["Year+Month+Day"]).column("Year+Month+Day")
     assert joined.values.tolist() == (dates - pd.Timestamp(0)).days.tolist()
+
+
+def test_years_of_two_digits_run_on_into_the_next_century():
+    dates = pd.date_range("1997-01-01", periods=70, freq="MS")
+    rows = frame(70, year=dates.year % 100, month=dates.month)
+    joined = with_joined_dates(table(rows), ["year+month"]).column("year+month")
+    assert joined.values.tolist() == (dates - pd.Timestamp(0)).days.tolist()

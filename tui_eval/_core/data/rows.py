@@ -73,7 +73,8 @@ class Columns:
         """Each column's feature, or FEATURE=LEVEL for a 0/1 column."""
         described = zip(self.feature_names, self.levels, self.is_level, strict=True)
         return [
-            f"{name}={own[0]}" if is_level and own else name for name, own, is_level in described
+            f"{name}={own[0] or '(empty)'}" if is_level and own else name
+            for name, own, is_level in described
         ]
 
     def take(self, which: Bools | Ints) -> Columns:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tui_eval._core.data.dataset import Dataset, Feature, Notation
 from tui_eval._core.scores.row_info import RowInfo
+from tui_eval._core.study.found import Found
 from tui_eval._core.support.arrays import Floats, Ints, Targets
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
@@ -37,11 +38,20 @@ from tui_eval._data.parsing.numbers import differing_units
 from tui_eval._data.parsing.spellings import label_key
 from tui_eval._data.table import Column, Problem, Table, listed, namesakes, quoted
 
+_NOTHING_FOUND = Found()
+
 
 def build_test_set(
-    table: Table, train: Dataset, group: str | None = None, time: str | None = None
+    table: Table,
+    train: Dataset,
+    group: str | None = None,
+    time: str | None = None,
+    found: Found = _NOTHING_FOUND,
 ) -> Dataset:
-    """The table's rows that have a target, with the training data's features and classes."""
+    """The table's rows that have a target, with the training data's features and classes.
+
+    A group or a time that was `found` may have gaps, as it may in the training data.
+    """
     target = train.target_format or Feature(train.target)
     *_, column = _find(table, (*train.features, target))
     y: Targets
@@ -57,8 +67,8 @@ def build_test_set(
         raise InputError(f"No row has a value of {quoted(train.target)}.")
     x, notices = encode_features(table, train.features, rows)
     grouping, timing = (table.find(name) if name else None for name in (group, time))
-    groups = read_groups(table, grouping, rows) if grouping else None
-    times = read_times(table, timing, rows) if timing else None
+    groups = read_groups(table, grouping, rows, allow_gaps=bool(found.group)) if grouping else None
+    times = read_times(table, timing, rows, allow_gaps=bool(found.time)) if timing else None
     by = read_like(table, train.by)
     notices += of_target + tuple(missing_target(table, train.target, np.flatnonzero(known)))
     notices += tuple(_of_groups(group, groups, train) if group else ())
@@ -92,7 +102,7 @@ def _of_groups(name: str, groups: Labels | None, train: Dataset) -> Iterator[Not
 
 def _known_groups(names: tuple[str, ...], train: Dataset) -> list[str]:
     known = set(map(label_key, train.group_names))
-    return [name for name in names if label_key(name) in known]
+    return [name for name in names if name and label_key(name) in known]
 
 
 def numeric_columns(table: Table, names: Sequence[str]) -> tuple[Floats, Ints]:

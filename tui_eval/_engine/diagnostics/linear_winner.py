@@ -78,11 +78,7 @@ def equation_of(plan: Plan, result: Result, unpacked: Unpacked) -> Equation:
     by_name = dict(
         zip(dataset.columns.feature_names[numbers], fills[numbers].tolist(), strict=True)
     )
-    # A step that keeps part of a category makes a number of each level, named COLUMN=LEVEL.
-    empty = {f"{f.name}=": f"{f.name}=(empty)" for f in dataset.features if f.levels}
-    terms = [
-        replace(t, name=empty.get(t.name, t.name), fill=by_name.get(t.name)) for t in equation.terms
-    ]
+    terms = [replace(term, fill=by_name.get(term.name)) for term in equation.terms]
     log_link = plan.candidates[result.winner.index].traits.log_link and not dataset.classes
     floor = ["A prediction below 0 is raised to 0."] * (dataset.non_negative and not log_link)
     notes = [*equation.notes, *floor, *filter(None, [dataset.framing.equation_note])]
