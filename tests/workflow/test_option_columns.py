@@ -164,7 +164,7 @@ async def test_the_app_offers_the_columns_and_shows_the_table(plugin, tmp_path):
     study = {"target": "y", "models": ("linear",), "evaluators": ("by-site site=town",)}
     async with opened(plugins=(plugin,), data=str(data), **study) as user:
         await user.presses("2", "right")
-        await user.moves_to("Evaluator")
+        await user.moves_to("Tested by")
         await user.presses("enter")
         await user.moves_to("by-site")
         await user.presses("enter", "ctrl+u")
