@@ -119,6 +119,7 @@ def test_no_caption_claims_intervals_that_are_not_there(flats_csv):
     files = files_of(flats_csv, target="price", models=("ridge alpha=1,2,3",), **options)
     report = files["report.md"].decode().partition("## Comparison")[2]
     assert "The score against alpha" in report and "95%" not in report
+    files = files_of(flats_csv, target="sold", models=("logistic c=1",), **options)
     assert frame(files["table-tripod-ai.csv"]).set_index("item")["in this report"]["23a"] == "–"
 
 
@@ -207,11 +208,12 @@ def test_the_checklist_names_every_item_and_claims_only_what_was_done(flats_csv,
     assert "subgroups" not in full["left to the author"]["23a"]
 
 
-def test_the_checklist_of_a_number_claims_no_threshold_or_classes(flats_csv, no_figures):
+def test_a_number_has_no_checklist_and_its_comparison_comes_first(flats_csv, no_figures):
     files = files_of(flats_csv, target="price", features=("area",), models=("linear",))
-    items = frame(files["table-tripod-ai.csv"]).set_index("item")
-    assert items["in this report"][["13", "15"]].tolist() == ["–", "–"]
-    assert items["left to the author"]["12g"] != "–"
+    report = files["report.md"].decode()
+    assert "TRIPOD" not in report
+    assert "## Result\n\nWinner: linear" in report
+    assert report.index("## Comparison") < report.index("## Data")
 
 
 def test_the_result_section_says_what_the_diagnostics_found(flats_csv):

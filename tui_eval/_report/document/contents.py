@@ -7,6 +7,7 @@ from tui_eval._report import sentences, tables
 from tui_eval._report.document import candidate_tables, tripod
 from tui_eval._report.document.data_section import data_parts
 from tui_eval._report.document.diagnostics_section import diagnostic_sections
+from tui_eval._report.document.held_out_views import gains_table, time_plots
 from tui_eval._report.document.methods import methods_paragraphs, sources
 from tui_eval._report.document.parts import Bullets, Note, Part, ReportTable, Section
 from tui_eval._report.document.plots import comparison_plots, winner_plots
@@ -19,8 +20,11 @@ _MOST_CANDIDATES = 100
 
 def contents(result: Result, procedure: Procedure) -> Section:
     warnings = [(warning.code, warning.message) for warning in result.warnings]
-    cited = [("", source) for source in sources(result, procedure, tripod.SOURCE)]
-    winner, *rest = sentences.verdict(result)
+    # TRIPOD+AI is for models of a diagnosis or a prognosis.
+    has_checklist = bool(result.data.classes)
+    cited = [("", each) for each in sources(result, procedure, *[tripod.SOURCE] * has_checklist)]
+    winner, *rest = sentences.answer(result)
+    about = [sentences.data_sentence(result.data), sentences.weight_sentence(result.data)]
     found = [
         (each.title, each.finding.summary)
         for each in (result.selected.diagnostics.values() if result.selected else ())
@@ -28,24 +32,25 @@ def contents(result: Result, procedure: Procedure) -> Section:
     ]
     sections: dict[str, list[Part]] = {
         "Result": [
-            sentences.data_sentence(result.data),
-            *filter(None, [sentences.weight_sentence(result.data)]),
             winner,
             *filter(None, [" ".join(rest)]),
+            " ".join(filter(None, [*about, *sentences.grounds(result)])),
             *([Bullets(found)] if found else []),
         ],
         "Warnings": [Bullets(warnings)] if warnings else [],
         "Answer": [*diagnostic_sections(result, answers=True)],
+        "Comparison": [*_comparison(result)],
+        "Final estimate": [*_winner(result)],
+        "Diagnostics": [*diagnostic_sections(result)],
         "Data": [*data_parts(result.data, procedure.test_rows)],
         "Methods": [
             *methods_paragraphs(result, procedure),
             *_table("grids", candidate_tables.grids_table(result)),
         ],
-        "Comparison": [*_comparison(result)],
-        "Final estimate": [*_winner(result)],
-        "Diagnostics": [*diagnostic_sections(result)],
-        "Reporting checklist": [ReportTable("tripod-ai", tripod.tripod_table(result, procedure))],
-        "Sources": [Bullets(cited)],
+        "Reporting checklist": _table(
+            "tripod-ai", tripod.tripod_table(result, procedure) if has_checklist else None
+        ),
+        "Sources": [Bullets(cited)] if cited else [],
         "Appendix: every candidate": [*_every_candidate(result)],
     }
     title = f"{'Predictions of' if result.is_score_only else 'Models for'} {result.data.target}"
@@ -66,6 +71,7 @@ def _winner(result: Result) -> Iterator[Part]:
     source, shown = sentences.confusion_source(result), list[Part](winner_plots(result))
     if result.selected and (confusion := result.selected.confusion):
         shown += _table("confusion", tables.confusion_table(confusion, source))
+    shown += [*time_plots(result), *_table("gains", gains_table(result))]
     yield from shown
     if shown and len(result.candidates) > 1 and (source != "test rows" or result.is_score_only):
         yield Note("The winner was also chosen on these rows, so they flatter it a little.")

@@ -7,7 +7,8 @@ from tui_eval._core.explanations.figure import Figure
 from tui_eval._core.explanations.finding import DiagnosticResult, Finding
 from tui_eval._core.results.result import Result
 from tui_eval._report.document.parts import Note, Part, ReportPlot, ReportTable, Section
-from tui_eval._report.findings import figures_of, rows_table, values_table
+from tui_eval._report.document.ratios import ratio_parts
+from tui_eval._report.findings import columns_of, figures_of, in_units, rows_table, values_table
 from tui_eval._report.numbers import level
 
 _MOST_ROWS = 400
@@ -23,14 +24,15 @@ def diagnostic_sections(result: Result, *, answers: bool = False) -> Iterator[Se
         if each.finding is None:
             yield Section(each.title, [each.reason or ""])
         else:
-            yield Section(each.title, list(_parts(key, each, each.finding, result.confidence)))
+            yield Section(each.title, list(_parts(key, each, each.finding, result)))
 
 
-def _parts(
-    key: str, about: DiagnosticResult, finding: Finding, confidence: float
-) -> Iterator[Part]:
+def _parts(key: str, about: DiagnosticResult, stored: Finding, result: Result) -> Iterator[Part]:
+    finding = in_units(stored, result)
     yield f"{about.question} {finding.summary}".strip()
-    intervals = f", with {level(confidence)} intervals"
+    if about.topic == "equation":
+        yield from ratio_parts(finding, result)
+    intervals = f", with {level(result.confidence)} intervals"
     if table := values_table(finding, _MOST_ROWS):
         title = f"{about.title}: summary{intervals * ('interval' in table.header)}."
         yield ReportTable(f"{key}-values", replace(table, title=title))
@@ -47,7 +49,7 @@ def _parts(
     if table := rows_table(finding, _MOST_ROWS):
         title = f"{about.title}{intervals * ('interval' in table.header)}."
         is_shown = not are_points or (about.asked and len(figures) == 1)
-        yield ReportTable(key, replace(table, title=title), is_shown)
+        yield ReportTable(key, replace(table, title=title, values=columns_of(stored)), is_shown)
     if finding.notes:
         yield Note(" ".join(finding.notes))
 

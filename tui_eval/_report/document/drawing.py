@@ -1,6 +1,7 @@
 """Drawing the report's figures. Only this module imports matplotlib."""
 
 import io
+import math
 import textwrap
 import warnings
 from typing import Any
@@ -9,13 +10,13 @@ import matplotlib.figure
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from rich.cells import cell_len
 
 from tui_eval._core.explanations.date_ticks import date_ticks
 from tui_eval._core.explanations.figure import Figure, Numbers, Series
 from tui_eval._core.support.arrays import Floats
-from tui_eval._core.support.text import printable
+from tui_eval._core.support.text import printable, without_exponents
 from tui_eval._report.labels import shortened, without_middle
 
 _STYLE = {
@@ -108,6 +109,11 @@ def _paint(axes: Axes, figure: Figure, is_half: bool) -> dict[Any, str]:
             start, end = own.get_view_interval()
             ticks = date_ticks(start, end, 4 if is_half else 5)
             own.set_ticks([day for day, _ in ticks], [text for _, text in ticks])
+        elif axis.log and names:
+            # Ratios seldom span a power of ten.
+            start, end = own.get_view_interval()
+            subs = (1, 2, 5) if end / start < 1000 else (1,)
+            own.set_major_locator(LogLocator(subs=subs) if end / start > 8 else MaxNLocator(5))
         elif not axis.log:
             counts = axis is figure.x and all((_floats(s.x) % 1 == 0).all() for s in figure.series)
             most = 4 if is_half and not names else 6
@@ -150,7 +156,10 @@ def _floats(numbers: Numbers) -> Floats:
 
 def _tick(value: float, place: int | None) -> str:
     text = format(value + 0.0, ",.10g" if abs(value) >= 10_000 else ".10g")
-    if abs(value) >= 1e6 or "e" in text:
+    if 1e6 <= abs(value) < 1e15:
+        power = int(math.log10(abs(value))) // 3
+        text = f"{value / 1000**power:.10g}{'MBT'[power - 2]}"
+    elif "e" in text:
         mantissa, exponent = f"{value:.9e}".split("e")
-        text = f"{float(mantissa):.10g}e{int(exponent)}"
+        text = without_exponents(f"{float(mantissa):.10g}e{int(exponent)}")
     return text.replace("-", "−")

@@ -9,8 +9,10 @@ from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.document.parts import ReportPlot
 from tui_eval._report.grids import differing_only_in, estimate_series, rows_by_grid
+from tui_eval._report.names import family_of, kin_of, method_name
 from tui_eval._report.numbers import level
 from tui_eval._report.sentences import confusion_source
+from tui_eval._report.units import Units
 
 _MOST_POINTS = 1000
 
@@ -21,10 +23,14 @@ def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterato
     intervals = with_intervals * any(each.low is not None for each in _scores(result, rows))
     rows = [row for row in rows if row.status == "ok"]
     if any(row.difference for row in rows):
+        units, name = Units.of(result), result.metric.name
         estimates = [
-            row.difference or Estimate(0 if row is result.winner else None) for row in rows
+            Estimate(0)
+            if row is result.winner
+            else units.behind(row.difference, row.estimate(result.select_by, name))
+            for row in rows
         ]
-        label = f"{result.metric.name} minus the winner's"
+        label = f"{units.name} behind the winner"
         widened = f"{with_intervals}, widened for the number of candidates"
         has_ends = any(each.low is not None for each in estimates)
         caption = f"Differences from the winner on the same rows{widened * has_ends}."
@@ -32,12 +38,19 @@ def comparison_plots(result: Result, rows: Sequence[CandidateResult]) -> Iterato
     else:
         rows.append(result.baseline)
         estimates, label, guide = _scores(result, rows), _score_name(result), None
-        by = "on all rows" if result.is_score_only else f"by {result.select_by}"
+        by = (
+            "on all rows" if result.is_score_only else f"by {method_name(result, result.select_by)}"
+        )
         caption = f"Scores {by}{intervals}."
+    kin = kin_of([row for row in rows if row.index >= 0])
     winner = next(place for place, row in enumerate(rows) if row is result.winner)
     figure = Figure(
         series=(estimate_series("", range(len(rows)), estimates, joined=False),),
-        x=Axis(names=tuple(row.label for row in rows)),
+        x=Axis(
+            names=tuple(
+                kin[family_of(r)].name(r) if r.index >= 0 else result.baseline_name for r in rows
+            )
+        ),
         y=Axis(label),
         marks=(Mark(winner, estimates[winner].value),),
         guide=guide,
@@ -69,11 +82,13 @@ def winner_plots(result: Result) -> Iterator[ReportPlot]:
 
 def _score_name(result: Result) -> str:
     by = result.select_by
-    return by if by in result.criteria else f"{result.metric.name} by {by}"
+    return by if by in result.criteria else f"{Units.of(result).name} by {method_name(result, by)}"
 
 
 def _scores(result: Result, rows: Sequence[CandidateResult]) -> list[Estimate]:
-    return [row.estimate(result.select_by, result.metric.name) for row in rows]
+    scores = [row.estimate(result.select_by, result.metric.name) for row in rows]
+    is_criterion = result.select_by in result.criteria
+    return scores if is_criterion else list(map(Units.of(result).of_estimate, scores))
 
 
 def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | None:
@@ -98,8 +113,8 @@ def _through_the_winner(result: Result) -> tuple[str, list[CandidateResult]] | N
 
 def _curve(result: Result, option: str, rows: Sequence[CandidateResult]) -> Figure:
     x, scores = [float(row.options[option] or 0) for row in rows], _scores(result, rows)
-    series = [estimate_series(result.select_by, x, scores)]
-    training = [row.training.get(result.metric.name) for row in rows]
+    series = [estimate_series(method_name(result, result.select_by), x, scores)]
+    training = [Units.of(result).of_value(row.training.get(result.metric.name)) for row in rows]
     if result.select_by in result.evaluators and training.count(None) < len(rows) - 1:
         series.append(Series("on the training rows", x, training))
     is_log = x[0] > 0 and x[-1] / x[0] >= 100 and statistics.median(x) < x[-1] / 5

@@ -46,8 +46,7 @@ def _analysis(result: Result, procedure: Procedure) -> Iterator[_Item]:
     yield "12f, 24", "Updating a model", "", "If it was done"
     how = ("", "All") if scores_only else ("Methods: the resampling", "The formula or code")
     yield "12g", "Computing the predictions", *how
-    balance = ("Data: the classes", "Any resampling before this file")
-    yield "13", "Imbalance of classes", *(balance if result.data.classes else ("", "Not needed"))
+    yield "13", "Imbalance of classes", "Data: the classes", "Any resampling before this file"
     yield "14", "Fairness", "", "All"
     cut = ("Methods: the threshold", "Why this threshold")
     yield "15", "Output of the model", *(cut if has_threshold(result) else ("", "All"))
@@ -66,7 +65,7 @@ def _findings(result: Result, procedure: Procedure) -> Iterator[_Item]:
     assert result.selected is not None and result.winner is not None
     found = [each for each in result.selected.diagnostics.values() if each.finding]
     yield "20a, 20b", "The participants", "Data", "Those excluded before this file; follow-up"
-    events = "The events in each part" * bool(result.data.classes and not result.is_score_only)
+    events = "The events in each part" * (not result.is_score_only)
     yield "21", "Numbers in each analysis", "Data; Methods", events
     if result.is_score_only:
         yield "22", "The full model", "", "Cite it"
