@@ -45,7 +45,13 @@ def test_only_the_guide_is_dotted(monkeypatch):
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(1e24, "1e24"), (2.0000000000000004e24, "2e24"), (-2.5e-9, "−2.5e−9"), (25_000, "25,000")],
+    [
+        (1e24, "1e24"),
+        (2.0000000000000004e24, "2e24"),
+        (-2.5e-6, "−0.0000025"),
+        (2.5e6, "2.5M"),
+        (25_000, "25,000"),
+    ],
 )
 def test_a_tick_has_no_idle_characters(value, text):
     assert drawing._tick(value, None) == text

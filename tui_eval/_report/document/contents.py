@@ -86,5 +86,5 @@ def _every_candidate(result: Result) -> Iterator[Part]:
     yield from _table("unfinished", candidate_tables.unfinished_table(result))
 
 
-def _table(name: str, table: TextTable | None) -> list[ReportTable]:
+def _table(name: str, table: TextTable | None) -> list[Part]:
     return [ReportTable(name, table)] if table else []

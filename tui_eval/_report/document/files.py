@@ -74,7 +74,7 @@ class _Writer:
             name = self._free_name("figure", plot.name, "svg")
             try:
                 drawn = drawing.draw(panel, name, is_half=len(plot.panels) > 1)
-            except (ValueError, OverflowError):
+            except (ValueError, OverflowError, UnboundLocalError):
                 # Such as numbers too large for an axis, which must not cost the run its folder.
                 continue
             self.files[name] = drawn
