@@ -17,7 +17,7 @@ from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.results.result import Result
 from tui_eval._core.scores.weights import scaled_weights
 from tui_eval._core.study.study import Study
-from tui_eval._core.support.arrays import Bools, Floats, Ints
+from tui_eval._core.support.arrays import Bools, Floats, Ints, OutputColumn
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.saved_names import saved_as
 from tui_eval._core.support.text import counted
@@ -26,12 +26,10 @@ from tui_eval._data.dataset.roles import build_dataset
 from tui_eval._data.dataset.target import FEWEST_ROWS, target_column
 from tui_eval._data.parsing.categories import as_numbers
 from tui_eval._data.table import Problem, Table, quoted
-from tui_eval._questions.question import NewRows, OutputColumn, Posed, Question
-from tui_eval._questions.refusals import refuse_options
+from tui_eval._questions.question import NewRows, Posed, Question
+from tui_eval._questions.refusals import of_classes, refuse_options
 
 _FIELD = "exposure"
-_OF_CLASSES = "it is for classes, and the target is a count"
-_REFUSED = dict.fromkeys(("positive", "threshold", "cost"), _OF_CLASSES)
 _LEAST_SHARE = 1e-6
 
 
@@ -59,11 +57,12 @@ class Exposure(Question):
 
     @classmethod
     def pose(cls, table: Table, study: Study) -> Posed:
-        refuse_options(study, _FIELD, _REFUSED)
+        refuse_options(study, _FIELD, of_classes("the target is a count"))
         if study.task == "classification":
             raise InputError("Under --exposure the target is a count. Remove --task.", "task")
         own = cls.own_columns(table, study)
-        column, target = as_numbers(table, table.column(*own)), target_column(table, study)
+        column = as_numbers(table, table.column(study.exposure or "", _FIELD))
+        target = target_column(table, study)
         if target.kind in ("text", "date") and not target.as_numbers:
             message = f"Under --exposure the target is a count, but {quoted(target.name)} holds "
             raise InputError(f"{message}{'text' if target.levels else 'dates'}.", "target")

@@ -11,10 +11,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.row_info import RowInfo
@@ -31,12 +30,9 @@ if TYPE_CHECKING:
     from tui_eval._core.scores.prediction_set import PredictionSet
     from tui_eval._core.scores.predictions import Predictions
     from tui_eval._core.study.study import Study
-    from tui_eval._core.support.arrays import Floats
+    from tui_eval._core.support.arrays import Floats, OutputColumn
     from tui_eval._core.support.notice import Notice
     from tui_eval._data.table import Table
-
-OutputColumn: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]
-"""A heading and its cells."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,3 +12,8 @@ def refuse_options(study: Study, asking: str, reasons: Mapping[str, str]) -> Non
         if getattr(study, name) != OPTIONS[name].default:
             flags = f"{OPTIONS[name].flag} cannot go with {OPTIONS[asking].flag}"
             raise InputError(f"{flags}, as {reason}.", name)
+
+
+def of_classes(instead: str) -> dict[str, str]:
+    """The reasons to refuse the options that need classes, given what the target is `instead`."""
+    return dict.fromkeys(("positive", "threshold", "cost"), f"it is for classes, and {instead}")

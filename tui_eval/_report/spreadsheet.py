@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,23 +13,20 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Output, Predictions
-from tui_eval._core.support.arrays import chunks
+from tui_eval._core.support.arrays import OutputColumn, chunks
 from tui_eval._core.support.text import printable
 from tui_eval._report.text_table import estimate_values
-
-Column: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]
-"""A heading and its cells. `None` and NaN are empty cells."""
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _HARMLESS = re.compile(r"\s*[+-](?:[\d.,]+(?:[eE][+-]?\d+)?%?)?\s*")
 _CELLS_AT_ONCE = 200_000
 
 
-def result_columns(result: Result) -> list[Column]:
+def result_columns(result: Result) -> list[OutputColumn]:
     """One row for each candidate, in the study's order, and then one for the baseline."""
     result = result.without_dropped()
     rows, winner = (*result.candidates, result.baseline), result.winner
-    columns: list[Column] = [
+    columns: list[OutputColumn] = [
         ("model", [row.label for row in rows]),
         ("family", [row.family if row.index >= 0 else "baseline" for row in rows]),
         ("status", [row.status for row in rows]),
@@ -51,7 +48,7 @@ def result_columns(result: Result) -> list[Column]:
 
 def prediction_columns(
     predictions: Predictions, classes: Sequence[str], output: Output
-) -> list[Column]:
+) -> list[OutputColumn]:
     """Scores and votes are not probabilities, so a model that has none leaves those empty."""
     if not classes:
         return [("prediction", predictions.values)]
@@ -63,7 +60,7 @@ def prediction_columns(
     ]
 
 
-def held_out_columns(held_out: PredictionSet, classes: Sequence[str]) -> list[Column]:
+def held_out_columns(held_out: PredictionSet, classes: Sequence[str]) -> list[OutputColumn]:
     truth = held_out.predictions.truth
     return [
         ("truth", np.array(classes, dtype=object)[truth] if classes else truth),
@@ -71,7 +68,7 @@ def held_out_columns(held_out: PredictionSet, classes: Sequence[str]) -> list[Co
     ]
 
 
-def csv_pieces(columns: Sequence[Column], *, for_terminal: bool = False) -> Iterator[str]:
+def csv_pieces(columns: Sequence[OutputColumn], *, for_terminal: bool = False) -> Iterator[str]:
     """The header, and then the rows, many at a time."""
     yield _lines([_cells([name for name, _ in columns], for_terminal)])
     for part in chunks(len(columns[0][1]), len(columns), _CELLS_AT_ONCE):
@@ -79,7 +76,7 @@ def csv_pieces(columns: Sequence[Column], *, for_terminal: bool = False) -> Iter
         yield _lines(list(zip(*cells, strict=True)))
 
 
-def csv_bytes(columns: Sequence[Column]) -> bytes:
+def csv_bytes(columns: Sequence[OutputColumn]) -> bytes:
     return "".join(csv_pieces(columns)).encode()
 
 

@@ -7,6 +7,7 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.study.study import Compute
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.run import run
+from tui_eval._workflow.posed_plan import question_in
 from tui_eval._workflow.predicting import fit_winner
 
 
@@ -17,4 +18,4 @@ def answer(plan: Plan, compute: Compute, tell: Callable[[str], None], **options:
     if (ran := plan.cut_to(len(result.candidates)).round_count) < plan.round_count:
         tell(f"The time limit ended the search after round {ran} of {plan.round_count}.")
     tested = plan.dataset if plan.test is None else plan.test
-    return plan.question.reviewed(result, tested, lambda: fit_winner(plan, result).winner)
+    return question_in(plan).reviewed(result, tested, lambda: fit_winner(plan, result).winner)

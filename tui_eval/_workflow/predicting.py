@@ -13,7 +13,7 @@ from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.study.study import Study
-from tui_eval._core.support.arrays import Bools, Floats, chunks
+from tui_eval._core.support.arrays import Bools, Floats, OutputColumn, chunks
 from tui_eval._core.support.capture import silenced
 from tui_eval._core.support.errors import InputError, RunFailed, describe
 from tui_eval._core.support.notice import Notice
@@ -28,11 +28,12 @@ from tui_eval._engine.plan.plan import Plan
 from tui_eval._host.catalogue import OWN_ORIGIN
 from tui_eval._questions.question import NewRows, Question
 from tui_eval._report.numbers import level
-from tui_eval._report.spreadsheet import Column, csv_pieces, prediction_columns
+from tui_eval._report.spreadsheet import csv_pieces, prediction_columns
 from tui_eval._store.files import replacing
 from tui_eval._store.model_file import SavedModel, read_model
 from tui_eval._store.outputs import refuse_to_overwrite, run_inputs
 from tui_eval._store.run_folder import MODEL, finished_file
+from tui_eval._workflow.posed_plan import question_in
 from tui_eval._workflow.reopening import load_result
 from tui_eval._workflow.scope import scope_of, unlike_the_study
 from tui_eval._workflow.shifting import shift_warnings, shifts_in
@@ -42,7 +43,7 @@ _DETECTED = Study()
 
 @dataclass(frozen=True)
 class Predicted:
-    columns: list[Column]
+    columns: list[OutputColumn]
     """Those that were kept, "prediction", and "low" and "high" or one for each class."""
     warnings: tuple[Notice, ...]
 
@@ -53,11 +54,11 @@ def fit_winner(plan: Plan, result: Result) -> SavedModel:
         raise InputError(f"{result.winner.label} is a column of predictions, not a model.")
     winner = refit(plan, result.winner).without_unused_features()
     winner = replace(winner, scope=scope_of(plan, result.applies_to))
-    held_out = result.selected and result.selected.held_out
+    question, held_out = question_in(plan), result.selected and result.selected.held_out
     if held_out and not winner.classes:
-        winner = replace(winner, intervals=plan.question.intervals(held_out.predictions))
+        winner = replace(winner, intervals=question.intervals(held_out.predictions))
     origins, study = _origins(plan, result.winner), plan.study
-    return SavedModel(winner, origins, study.missing, study.read_without, plan.question, result)
+    return SavedModel(winner, origins, study.missing, study.read_without, question, result)
 
 
 def _origins(plan: Plan, row: CandidateResult) -> str:
@@ -142,7 +143,7 @@ def predict_table(
     )
 
 
-def _kept(table: Table | None, name: str, rows: NewRows) -> Column:
+def _kept(table: Table | None, name: str, rows: NewRows) -> OutputColumn:
     if table is None:
         raise InputError(
             "--keep copies a column of the file of new rows, and there is none.", "keep"

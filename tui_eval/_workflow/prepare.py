@@ -24,6 +24,7 @@ from tui_eval._questions.choice import question_of
 from tui_eval._questions.question import Posed, Question
 from tui_eval._store.splits_file import read_splits
 from tui_eval._workflow.found_options import found_options
+from tui_eval._workflow.posed_plan import PosedPlan
 
 _READING_COLUMNS: dict[str, Kind] = {"evaluators": "evaluator", "metrics": "metric"}
 _FOR_BOTH_FILES = {
@@ -88,7 +89,7 @@ def plan_posed(posed: Posed, asked: Study, catalogue: Catalogue, test: Table | N
         skipped = (f"in the test file, {n}" for n in test_set.reading if n.startswith("skipped"))
         dataset = replace(dataset, reading=(*dataset.reading, *skipped))
     plan = make_plan(dataset, study, catalogue, splits=splits, test=test_set)
-    return replace(plan, asked=asked, question=posed.question)
+    return PosedPlan.of(replace(plan, asked=asked), posed.question)
 
 
 def with_whole_names(study: Study, table: Table) -> Study:

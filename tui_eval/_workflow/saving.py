@@ -24,6 +24,7 @@ from tui_eval._store.run_folder import RunFolder
 from tui_eval._store.splits_file import write_splits
 from tui_eval._store.study_file import StudyFile, study_bytes
 from tui_eval._workflow.answering import answer
+from tui_eval._workflow.posed_plan import question_in
 from tui_eval._workflow.predicting import fit_winner
 from tui_eval._workflow.procedure import procedure_of
 from tui_eval._workflow.saved_runs.comparing import beside_earlier
@@ -104,7 +105,7 @@ class OpenRun:
 def held_out_files(plan: Plan, result: Result) -> dict[str, bytes]:
     if not (result.selected and (held_out := result.selected.held_out)):
         return {}
-    keys = plan.question.held_out_keys(held_out)
+    keys = question_in(plan).held_out_keys(held_out)
     return {
         run_folder.HELD_OUT: csv_bytes([*keys, *held_out_columns(held_out, result.data.classes)]),
         run_folder.HELD_OUT_DESIGN: design_bytes(held_out),

@@ -49,7 +49,7 @@ Look: TypeAlias = Callable[[Subject], str | None]
 
 
 @dataclass(frozen=True)
-class Check:
+class Requirement:
     name: str
     promise: str
     fix: str
@@ -58,8 +58,10 @@ class Check:
     """A failure skips the later checks, which would only fail for the same cause."""
 
 
-def check(name: str, promise: str, *, fix: str, blocking: bool = False) -> Callable[[Look], Check]:
-    return lambda look: Check(name, promise, fix, look, blocking)
+def check(
+    name: str, promise: str, *, fix: str, blocking: bool = False
+) -> Callable[[Look], Requirement]:
+    return lambda look: Requirement(name, promise, fix, look, blocking)
 
 
 @contextlib.contextmanager

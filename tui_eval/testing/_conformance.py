@@ -31,10 +31,10 @@ from tui_eval.testing import (
     _statistics,
     _steps,
 )
-from tui_eval.testing._check import Check, Fault, Skip, Subject
+from tui_eval.testing._check import Fault, Requirement, Skip, Subject
 from tui_eval.testing._samples import generate
 
-CHECKS: dict[Kind, Sequence[Check]] = {
+CHECKS: dict[Kind, Sequence[Requirement]] = {
     "family": _families.CHECKS,
     "ensemble": _families.CHECKS,
     "step": _steps.CHECKS,
@@ -52,7 +52,7 @@ CHECKS: dict[Kind, Sequence[Check]] = {
 
 @dataclass(frozen=True)
 class Verdict:
-    check: Check
+    check: Requirement
     status: Literal["passed", "failed", "skipped"]
     detail: str = ""
     traceback: str = ""
@@ -113,7 +113,7 @@ def _build(spec: str, kind: Kind, catalogue: Catalogue) -> None:
 
 def examine(subject: Subject) -> Iterator[Verdict]:
     """Each verdict as soon as it is known."""
-    blocker: Check | None = None
+    blocker: Requirement | None = None
     for check in CHECKS[subject.component.kind]:
         if blocker is not None:
             yield Verdict(check, "skipped", f'it must pass "{blocker.name}" first')
@@ -124,7 +124,7 @@ def examine(subject: Subject) -> Iterator[Verdict]:
         yield verdict
 
 
-def _verdict(check: Check, subject: Subject) -> Verdict:
+def _verdict(check: Requirement, subject: Subject) -> Verdict:
     try:
         with silenced(), one_thread(), np.errstate(all="ignore"):
             return Verdict(check, "passed", check.look(subject) or "")

@@ -5,9 +5,9 @@ import pickle
 from tui_eval._core.study.options import spell
 from tui_eval._core.support.pickling import dumps
 from tui_eval.testing._check import (
-    Check,
     Exercise,
     Fault,
+    Requirement,
     Skip,
     Subject,
     check,
@@ -43,7 +43,7 @@ def options(subject: Subject) -> None:
     subject.once(instances)
 
 
-def keeps_input(exercise: Exercise) -> Check:
+def keeps_input(exercise: Exercise) -> Requirement:
     @check(
         "input",
         "it leaves what it is given unchanged",
@@ -62,7 +62,7 @@ def keeps_input(exercise: Exercise) -> Check:
     return look
 
 
-def answers(exercise: Exercise, fix: str) -> Check:
+def answers(exercise: Exercise, fix: str) -> Requirement:
     @check("shape", "it runs, and answers in the right shape", fix=fix, blocking=True)
     def look(subject: Subject) -> None:
         subject.once(exercise)
@@ -70,7 +70,7 @@ def answers(exercise: Exercise, fix: str) -> Check:
     return look
 
 
-def repeats(exercise: Exercise, source: str = "a fixed seed") -> Check:
+def repeats(exercise: Exercise, source: str = "a fixed seed") -> Requirement:
     @check(
         "repeatable",
         "the same input and seed give the same answer",
@@ -96,6 +96,6 @@ def pickles(subject: Subject) -> None:
         dumps(subject.once(instances))
 
 
-def standard(exercise: Exercise, fix: str) -> tuple[Check, ...]:
+def standard(exercise: Exercise, fix: str) -> tuple[Requirement, ...]:
     """All of these, in their usual order. `fix` says what shape the answers must have."""
     return options, keeps_input(exercise), answers(exercise, fix), repeats(exercise), pickles

@@ -18,8 +18,8 @@ from tui_eval._store.parts.payload import Payload, payload_of
 from tui_eval._store.parts.tree import take_apart
 from tui_eval.testing import _capabilities, _every_kind
 from tui_eval.testing._check import (
-    Check,
     Fault,
+    Requirement,
     Skip,
     Subject,
     agree,
@@ -237,7 +237,7 @@ def require_heeding_fit(fit: PlainFit, answer: Callable[[FittedModel, Floats], F
     )
 
 
-def common_checks(shapes: str) -> tuple[Check, ...]:
+def common_checks(shapes: str) -> tuple[Requirement, ...]:
     """The checks for both families and steps. `shapes` says what shape the answers must have."""
     return (
         _every_kind.options,

@@ -14,15 +14,15 @@ from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.support.arrays import Floats, Ints, read_only
-from tui_eval.testing._check import Check, Fault, Skip, Subject, agree, check
+from tui_eval.testing._check import Fault, Requirement, Skip, Subject, agree, check
 
 _Rows = TypeVar("_Rows", Dataset, Predictions)
 
 
-def weights_check(fix: str) -> Callable[[Callable[[Subject], None]], Check]:
+def weights_check(fix: str) -> Callable[[Callable[[Subject], None]], Requirement]:
     """As `check`, for one that applies only to a component that declares `sampling_weights`."""
 
-    def decorate(look: Callable[[Subject], None]) -> Check:
+    def decorate(look: Callable[[Subject], None]) -> Requirement:
         @check(
             "sampling-weights",
             "where it declares so, it honours a study's weights",

@@ -13,7 +13,7 @@ from tui_eval_builtin.steps.text.terms import Terms
 
 import tui_eval
 from tests.prose import FILLER, reviews
-from tui_eval._data.parsing.words import Words
+from tui_eval._data.parsing.words import WordCodes
 from tui_eval.api import Columns, Rows
 
 FEW = {"target": "y", "evaluators": "kfold folds=3", "jobs": 1}
@@ -21,7 +21,7 @@ LOGISTIC = {"models": "text | logistic c=1", "metrics": "log-loss", **FEW}
 
 
 def codes_of(texts):
-    return Words.of(list(texts)).first(14)[:-1].astype(float)
+    return WordCodes.of(list(texts)).first(14)[:-1].astype(float)
 
 
 def rows_of(texts, y, **fields):

@@ -6,7 +6,7 @@ from tests.prose import FILLER, reviews
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.roles import build_dataset
-from tui_eval._data.parsing.words import Words
+from tui_eval._data.parsing.words import WordCodes
 from tui_eval._data.profile import profile_columns
 from tui_eval._data.readers.formats import read_table
 from tui_eval._store.migrations.reading_rules import LACKING_IN_0_2
@@ -39,7 +39,7 @@ def column_of(make):
     ],
 )
 def test_words_are_cut_in_any_script(text, words):
-    cut = Words.of(["first one", text, "last"])
+    cut = WordCodes.of(["first one", text, "last"])
     assert [cut.spellings[code] for code in cut.first(20)[1] if code] == words
 
 

@@ -8,7 +8,7 @@ from tests.studies import catalogue
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.readers.typed_formats import table_from_frame
-from tui_eval._questions.event.question import Event
+from tui_eval._questions.event.question import EventRisk
 from tui_eval._workflow.prepare import prepare
 
 ASKED = {"target": "y", "event": "died", "within": 5.0}
@@ -71,7 +71,7 @@ def test_a_strong_predictor_that_shortens_follow_up_a_little_stays():
 def test_a_predictor_is_hardly_ever_blamed_for_random_censoring():
     study = Study(**ASKED, drop=("date",))
     tables = (table_from_frame(cohort(150, seed, slope=1.5), study) for seed in range(100))
-    assert sum("x" in Event.own_columns(table, study) for table in tables) <= 1
+    assert sum("x" in EventRisk.own_columns(table, study) for table in tables) <= 1
 
 
 def test_the_time_to_another_event_is_no_feature():

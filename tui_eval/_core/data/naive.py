@@ -11,6 +11,10 @@ from tui_eval._core.support.arrays import Floats, Ints
 from tui_eval._core.support.errors import NotApplicable
 
 
+def naive_name(lag: int | str) -> str:
+    return f"naive lag={lag}"
+
+
 def lagged_targets(files: Sequence[History], lag: int) -> list[Floats]:
     """For each file's rows, with NaN where there is none. A test file continues the data.
 

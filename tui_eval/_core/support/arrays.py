@@ -1,5 +1,6 @@
 """Names for the arrays that pass between layers."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,8 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Targets: TypeAlias = NDArray[Any]
 """Numbers for regression; class codes from 0 for classification."""
+OutputColumn: TypeAlias = tuple[str, Sequence[Any] | NDArray[Any]]
+"""A heading and its cells. `None` and NaN are empty cells."""
 
 CACHE_CELLS = 100_000
 """About as many numbers as stay in the processor's cache from one pass over them to the next."""

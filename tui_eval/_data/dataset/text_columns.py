@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tui_eval._core.data.dataset import Feature
 from tui_eval._core.support.arrays import Ints
 from tui_eval._data.parsing.labels import spelled_labels
-from tui_eval._data.parsing.words import Words
+from tui_eval._data.parsing.words import WordCodes
 from tui_eval._data.table import Column, Table, quoted
 
 _FEWEST_WORDS, _MOST_WORDS, _MOST_CELLS = 32, 2_000, 25_000_000
@@ -43,7 +43,7 @@ def word_codes(table: Table, column: Column, feature: Feature) -> NDArray[np.uin
     return words.first(feature.words)[positions]
 
 
-def _words(table: Table, column: Column) -> tuple[Words, Ints]:
+def _words(table: Table, column: Column) -> tuple[WordCodes, Ints]:
     """Those of each distinct text, and each row's position among the texts, or -1."""
     labels = spelled_labels(table, column.unmerged or column)
-    return Words.of(labels.names), labels.codes
+    return WordCodes.of(labels.names), labels.codes

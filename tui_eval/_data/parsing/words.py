@@ -26,7 +26,7 @@ _REWRITES = (
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class WordCodes:
     """The words of some texts, in lower case. Each sign and emoji is a word too."""
 
     lengths: Ints

@@ -32,7 +32,6 @@ from tui_eval._engine.plan.methods import why_not_pooled
 from tui_eval._engine.plan.threshold import Threshold
 from tui_eval._host.configured import Configured
 from tui_eval._host.diagnostic_specs import PlannedDiagnostic
-from tui_eval._questions.question import PLAIN, Question
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +78,6 @@ class Plan:
     plugin_files: tuple[str, ...]
     warnings: tuple[Notice, ...] = ()
     diagnostics: tuple[PlannedDiagnostic, ...] = ()
-    question: Question = PLAIN
-    """What its rows stand for. The engine only carries it."""
 
     @cached_property
     def metric_name(self) -> str:

@@ -8,7 +8,7 @@ from statistics import median_low
 
 import numpy as np
 
-from tui_eval._core.data.naive import lagged_targets
+from tui_eval._core.data.naive import lagged_targets, naive_name
 from tui_eval._core.data.references import PredictionColumn
 from tui_eval._core.kinds.metric import Metric
 from tui_eval._core.splitting.splits import population_of
@@ -106,7 +106,7 @@ def _naive(plan: Plan, lag: int) -> Iterator[Reference | Notice]:
         if classes := len(plan.dataset.classes):
             codes = lagged[:, np.newaxis]
             lagged = np.where(np.isnan(codes), np.nan, codes == np.arange(classes))
-        return PredictionColumn(f"naive lag={lag}", "labels", lagged)
+        return PredictionColumn(naive_name(lag), "labels", lagged)
 
     if plan.dataset.history is None:
         return

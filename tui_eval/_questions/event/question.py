@@ -18,7 +18,7 @@ from tui_eval._core.models.winner import FittedWinner
 from tui_eval._core.results.result import Result
 from tui_eval._core.study.found import Found
 from tui_eval._core.study.study import OPTIONS, Study
-from tui_eval._core.support.arrays import Floats, Ints
+from tui_eval._core.support.arrays import Floats, Ints, OutputColumn
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.saved_names import saved_as
@@ -36,7 +36,7 @@ from tui_eval._questions.event.follow_up import COMPETING, FollowUp
 from tui_eval._questions.event.foretelling import foretelling, is_second_clock
 from tui_eval._questions.event.reading import HAPPENED, Cohort
 from tui_eval._questions.event.time_span import checked_within, short_follow_up
-from tui_eval._questions.question import OutputColumn, Posed, Question
+from tui_eval._questions.question import Posed, Question
 from tui_eval._questions.refusals import refuse_options
 
 _FORETELLS = "foretells censoring"
@@ -55,7 +55,7 @@ _ASSUMPTION = (
 
 @saved_as("event-question")
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Event(Question):
+class EventRisk(Question):
     label: str
     """The event, in users' words."""
     within: float

@@ -11,10 +11,10 @@ from tui_eval._data.table import listed
 from tui_eval._questions.forecast.clock import Clock
 from tui_eval._questions.forecast.features import Describer
 from tui_eval._questions.forecast.histories import Histories
-from tui_eval._questions.forecast.sampling import Sample
+from tui_eval._questions.forecast.sampling import SampledRows
 
 
-def about_backtests(describer: Describer, sample: Sample, horizon: int) -> Iterator[Notice]:
+def about_backtests(describer: Describer, sample: SampledRows, horizon: int) -> Iterator[Notice]:
     histories, clock, origins = describer.histories, describer.clock, sample.origins
     if len(sample.unchanged):
         yield Notice(

@@ -44,7 +44,7 @@ _CELLS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Targets:
+class StepsAhead:
     """The rows to describe."""
 
     series: Ints
@@ -59,8 +59,8 @@ class Targets:
     def ticks(self) -> Ints:
         return self.origins + self.steps
 
-    def take(self, rows: Ints | Bools | slice) -> Targets:
-        return Targets(self.series[rows], self.origins[rows], self.steps[rows])
+    def take(self, rows: Ints | Bools | slice) -> StepsAhead:
+        return StepsAhead(self.series[rows], self.origins[rows], self.steps[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class Describer:
     def last_values(self) -> Floats:
         return self.histories.last_values()
 
-    def describe(self, targets: Targets) -> Described:
+    def describe(self, targets: StepsAhead) -> Described:
         """Each series needs a value at or before its origin."""
         width = seasons_in_a_window(self.clock.season) * self.clock.season
         parts = []
@@ -101,7 +101,7 @@ class Describer:
 class _Rows:
     """Rows of one series and origin share a window, and `of` gives each row's."""
 
-    def __init__(self, describer: Describer, targets: Targets, width: int) -> None:
+    def __init__(self, describer: Describer, targets: StepsAhead, width: int) -> None:
         self.describer, self.targets, self.steps = describer, targets, targets.steps
         self.season = season = describer.clock.season
         histories = describer.histories

@@ -6,15 +6,12 @@ docs/reference/forecasts.md gives the reasons.
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._questions.forecast.features import LAST, SEASONAL, SMOOTHED
-from tui_eval._questions.refusals import refuse_options
+from tui_eval._questions.refusals import of_classes, refuse_options
 
-_OF_CLASSES = "it is for classes, and a forecast is of a quantity"
 _REFUSED = {
     "group": "every series is forecast from its own past. Name the series with --series",
     "score_only": "it fits nothing. To score forecasts that were made elsewhere, pass --time alone",
-    "positive": _OF_CLASSES,
-    "threshold": _OF_CLASSES,
-    "cost": _OF_CLASSES,
+    **of_classes("a forecast is of a quantity"),
     "text": "a forecast reads no free text",
     "weight": "each series counts by its own scale. To count large ones more, use --metric mae",
     "exposure": "a forecast is of the count itself. Name an exposure that is planned in --known",

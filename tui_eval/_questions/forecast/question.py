@@ -17,7 +17,7 @@ from tui_eval._core.scores.prediction_set import PredictionSet
 from tui_eval._core.scores.predictions import Predictions
 from tui_eval._core.study.found import Found
 from tui_eval._core.study.study import Study
-from tui_eval._core.support.arrays import Floats
+from tui_eval._core.support.arrays import Floats, OutputColumn
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.saved_names import saved_as
@@ -29,15 +29,20 @@ from tui_eval._data.structure.date_parts import with_joined_dates
 from tui_eval._data.table import Table, listed, quoted
 from tui_eval._questions.forecast import cautions, options
 from tui_eval._questions.forecast.clock_finding import find_clock
-from tui_eval._questions.forecast.features import Describer, Targets
+from tui_eval._questions.forecast.features import Describer, StepsAhead
 from tui_eval._questions.forecast.histories import Histories
 from tui_eval._questions.forecast.intervals import ends_by_step, intervals_by_step
-from tui_eval._questions.forecast.reading import Layout, Reading, series_of
-from tui_eval._questions.forecast.review import Review
+from tui_eval._questions.forecast.reading import Reading, SeriesLayout, series_of
+from tui_eval._questions.forecast.review import ForecastReview
 from tui_eval._questions.forecast.roles import ForecastRoles, found_time
 from tui_eval._questions.forecast.rows import as_forecast_rows, encoded, targets_of
-from tui_eval._questions.forecast.sampling import Sample, has_changed, sample_of, whole_horizons
-from tui_eval._questions.question import NewRows, OutputColumn, Posed, Question
+from tui_eval._questions.forecast.sampling import (
+    SampledRows,
+    has_changed,
+    sample_of,
+    whole_horizons,
+)
+from tui_eval._questions.question import NewRows, Posed, Question
 
 _KEPT_WARNINGS_OF_ROWS = ("leakage", "similar-labels", "missing-prediction")
 
@@ -52,7 +57,7 @@ class Forecast(Question):
     on_coverage = "That is an average over many periods. In any one, a shock may move every series."
 
     horizon: int
-    layout: Layout
+    layout: SeriesLayout
     histories: Histories
 
     @classmethod
@@ -115,7 +120,7 @@ class Forecast(Question):
     def reviewed(
         self, result: Result, dataset: Dataset, winner: Callable[[], FittedWinner]
     ) -> Result:
-        review = Review(result, dataset, self.histories, self.layout, self.horizon)
+        review = ForecastReview(result, dataset, self.histories, self.layout, self.horizon)
         return review.result(lambda series: self._drawn(series, winner(), result.confidence))
 
     def held_out_keys(self, held_out: PredictionSet) -> Sequence[OutputColumn]:
@@ -180,26 +185,26 @@ class Forecast(Question):
                 names.append(f"{feature.name}={levels[0]}" if len(levels) == 1 else feature.name)
         return Describer(histories, self.layout.clock, names, np.array(centres))
 
-    def _next_steps(self, histories: Histories) -> Targets:
+    def _next_steps(self, histories: Histories) -> StepsAhead:
         """After each series' last value, as far as the known columns go. Sorted by series."""
         firsts, lasts = histories.observed
         series = np.flatnonzero(firsts <= lasts)
         if len(histories) > len(self.histories):
             series = np.array(sorted(series, key=lambda each: _in_order(histories.keys[each])))
         steps = np.tile(np.arange(1, self.horizon + 1), len(series))
-        targets = Targets(series.repeat(self.horizon), lasts[series].repeat(self.horizon), steps)
+        targets = StepsAhead(series.repeat(self.horizon), lasts[series].repeat(self.horizon), steps)
         if not self.layout.known:
             return targets
         known = histories.known_at(targets.series, targets.ticks)
         return targets.take(np.flatnonzero(~np.isnan(known).all(axis=1)))
 
-    def _keys(self, histories: Histories, targets: Targets) -> list[OutputColumn]:
+    def _keys(self, histories: Histories, targets: StepsAhead) -> list[OutputColumn]:
         labels = np.array(histories.keys, object)[targets.series]
         times = (self.layout.time.name, self.layout.clock.spell(targets.ticks))
         return [*zip(self.layout.series, labels.T, strict=True), times]
 
     def _not_forecast(
-        self, histories: Histories, targets: Targets, reading: Reading | None
+        self, histories: Histories, targets: StepsAhead, reading: Reading | None
     ) -> Iterator[Notice]:
         firsts, lasts = histories.observed
         if lacking := int((firsts <= lasts).sum()) * self.horizon - len(targets):
@@ -223,7 +228,7 @@ class Forecast(Question):
 
     def _drawn(
         self, series: Sequence[int], winner: FittedWinner, coverage: float
-    ) -> tuple[Targets, Floats]:
+    ) -> tuple[StepsAhead, Floats]:
         """These series' next steps, with rows of forecasts, low ends and high ends."""
         targets = self._next_steps(self.histories)
         if not len(targets := targets.take(np.isin(targets.series, series))):
@@ -236,7 +241,7 @@ class Forecast(Question):
             ends = self.interval_ends(winner.intervals, predicted, coverage)
         return targets, np.maximum([values, *ends], _floor(self.histories))
 
-    def _framing(self, sample: Sample, rows: int) -> Framing:
+    def _framing(self, sample: SampledRows, rows: int) -> Framing:
         clock, values = self.layout.clock, self.histories.values
         is_mostly_zero = bool(2 * (values == 0).sum() > (~np.isnan(values)).sum())
         firsts, lasts = self.histories.observed
@@ -259,7 +264,7 @@ class Forecast(Question):
             baseline="the smoothed series",
         )
 
-    def _notes(self, sample: Sample) -> Iterator[str]:
+    def _notes(self, sample: SampledRows) -> Iterator[str]:
         clock, (firsts, lasts) = self.layout.clock, self.histories.observed
         season = f"a season of {clock.steps(clock.season)}" if clock.season > 1 else "no season"
         yield f"{quoted(self.layout.time.name)} has {season}"
@@ -268,7 +273,7 @@ class Forecast(Question):
             yield f"{counted(gaps, 'missing time is a gap', 'missing times are gaps')}, not 0"
 
 
-def _columns(table: Table, study: Study, roles: ForecastRoles) -> tuple[Dataset, Layout]:
+def _columns(table: Table, study: Study, roles: ForecastRoles) -> tuple[Dataset, SeriesLayout]:
     """The file's own rows as a dataset, which checks and describes its columns."""
     _, series = series_of(table, study.series)
     fixed, left_out = roles.others(table, study, series)
@@ -290,7 +295,7 @@ def _columns(table: Table, study: Study, roles: ForecastRoles) -> tuple[Dataset,
     if time.levels is not None:
         raise InputError(f"{quoted(time.name)} is the time, and no category.", "categorical")
     assert of_file.target_format is not None
-    layout = Layout(
+    layout = SeriesLayout(
         target=of_file.target_format,
         time=time,
         series=study.series,

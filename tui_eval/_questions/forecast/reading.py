@@ -38,7 +38,7 @@ class Reading:
 
 @saved_as("series-layout")
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class SeriesLayout:
     """How a file holds its series."""
 
     target: Feature

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset
+from tui_eval._core.data.naive import naive_name
 from tui_eval._core.explanations.finding import Cell, Chart, DiagnosticResult, Finding
 from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import finite
@@ -18,12 +19,12 @@ from tui_eval._core.support.errors import NoAnswer
 from tui_eval._core.support.notice import Notice
 from tui_eval._core.support.text import counted
 from tui_eval._data.table import quoted
-from tui_eval._questions.forecast.features import Targets
+from tui_eval._questions.forecast.features import StepsAhead
 from tui_eval._questions.forecast.histories import Histories
-from tui_eval._questions.forecast.reading import Layout
-from tui_eval._questions.forecast.rows import naive_name, targets_of
+from tui_eval._questions.forecast.reading import SeriesLayout
+from tui_eval._questions.forecast.rows import targets_of
 
-_Ahead: TypeAlias = Callable[[Sequence[int]], tuple[Targets, Floats]]
+_Ahead: TypeAlias = Callable[[Sequence[int]], tuple[StepsAhead, Floats]]
 _Row: TypeAlias = dict[str, Cell]
 
 _SERIES_DRAWN = 12
@@ -50,9 +51,14 @@ _METHOD = (
 )
 
 
-class Review:
+class ForecastReview:
     def __init__(
-        self, result: Result, dataset: Dataset, histories: Histories, layout: Layout, horizon: int
+        self,
+        result: Result,
+        dataset: Dataset,
+        histories: Histories,
+        layout: SeriesLayout,
+        horizon: int,
     ) -> None:
         """`dataset` is the one that the winner's held-out rows are in."""
         self._result, self._dataset, self._histories = result, dataset, histories
@@ -153,7 +159,7 @@ class Review:
             ),
         )
 
-    def _points(self, series: int, future: Targets, forecasts: Floats) -> Iterator[_Row]:
+    def _points(self, series: int, future: StepsAhead, forecasts: Floats) -> Iterator[_Row]:
         targets, (firsts, lasts) = self._targets, self._histories.observed
         own = np.flatnonzero(targets.series == series)
         last = max(lasts[series], targets.ticks[own].max())

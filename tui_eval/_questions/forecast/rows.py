@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset, Feature
+from tui_eval._core.data.naive import naive_name
 from tui_eval._core.data.references import PredictionColumn
 from tui_eval._core.scores.row_info import MEAN_CHANGE, ROOT_MEAN_SQUARE_CHANGE, RowInfo
 from tui_eval._core.support.arrays import Floats, Ints
-from tui_eval._questions.forecast.features import Describer, Targets
-from tui_eval._questions.forecast.reading import Layout, Reading
+from tui_eval._questions.forecast.features import Describer, StepsAhead
+from tui_eval._questions.forecast.reading import Reading, SeriesLayout
 
 SERIES = "series"
 """The key, among a row's `info.columns`, of its place among the histories."""
@@ -17,7 +18,7 @@ _LAGS_TRIED = 8
 
 
 def encoded(
-    describer: Describer, layout: Layout, targets: Targets
+    describer: Describer, layout: SeriesLayout, targets: StepsAhead
 ) -> tuple[Floats, tuple[Feature, ...], RowInfo]:
     """The features that are made from the past, then the known columns, then the fixed ones."""
     histories, described = describer.histories, describer.describe(targets)
@@ -44,18 +45,18 @@ def encoded(
     return np.hstack([described.x, known, histories.fixed[targets.series]]), (*made, *given), info
 
 
-def targets_of(info: RowInfo | None) -> Targets:
+def targets_of(info: RowInfo | None) -> StepsAhead:
     assert info is not None and info.times is not None and info.origins is not None
     parts = (info.columns[SERIES], info.origins, info.times - info.origins)
-    return Targets(*(part.astype(np.int64) for part in parts))
+    return StepsAhead(*(part.astype(np.int64) for part in parts))
 
 
 def as_forecast_rows(
     of_file: Dataset,
     reading: Reading,
     describer: Describer,
-    layout: Layout,
-    targets: Targets,
+    layout: SeriesLayout,
+    targets: StepsAhead,
     lags: tuple[int, ...],
 ) -> Dataset:
     """In place of a dataset of the file's own rows. Each keeps what its target's row had."""
@@ -78,11 +79,7 @@ def as_forecast_rows(
     )
 
 
-def naive_name(lag: int | str) -> str:
-    return f"naive lag={lag}"
-
-
-def _naive(describer: Describer, targets: Targets, lag: int) -> Floats:
+def _naive(describer: Describer, targets: StepsAhead, lag: int) -> Floats:
     """The latest value up to the origin that is a whole number of lags before the target."""
     histories = describer.histories
     if lag == 1:

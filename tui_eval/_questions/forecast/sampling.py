@@ -13,7 +13,7 @@ from tui_eval._core.support.arrays import Bools, Ints
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.seeds import derive_rng
 from tui_eval._questions.forecast.clock import Clock
-from tui_eval._questions.forecast.features import Describer, Targets
+from tui_eval._questions.forecast.features import Describer, StepsAhead
 
 _FEWEST_SAMPLED, _MOST_SAMPLED = 12_000, 40_000
 _MOST_TESTED = 24_000
@@ -28,15 +28,15 @@ _SHORTEST_PAST = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    targets: Targets
+class SampledRows:
+    targets: StepsAhead
     origins: Ints
     """Those of the default backtests."""
     unchanged: Ints
     """The series that some backtest leaves out, as they had not changed by its origin."""
 
 
-def sample_of(describer: Describer, horizon: int) -> Sample:
+def sample_of(describer: Describer, horizon: int) -> SampledRows:
     histories, rng = describer.histories, derive_rng("forecast rows")
     firsts, lasts = histories.observed
     longest = int((lasts - firsts).max()) + 1
@@ -69,25 +69,27 @@ def sample_of(describer: Describer, horizon: int) -> Sample:
     is_usable = has_changed(describer, whole)
     unchanged = np.unique(whole.series[~is_usable & (whole.origins >= origins[0])])
     both = [np.c_[part.series, part.origins, part.steps] for part in (drawn, whole.take(is_usable))]
-    return Sample(Targets(*np.unique(np.vstack(both), axis=0).T), origins, unchanged)
+    return SampledRows(StepsAhead(*np.unique(np.vstack(both), axis=0).T), origins, unchanged)
 
 
-def whole_horizons(describer: Describer, series: Ints, origins: Ints, horizon: int) -> Targets:
+def whole_horizons(describer: Describer, series: Ints, origins: Ints, horizon: int) -> StepsAhead:
     """Every step from each origin that has a value, of each series that had begun by then."""
     histories = describer.histories
     grid = np.meshgrid(series, origins, np.arange(1, horizon + 1), indexing="ij")
-    every = Targets(*(axis.ravel() for axis in grid))
+    every = StepsAhead(*(axis.ravel() for axis in grid))
     has_begun = histories.observed[0][every.series] <= every.origins
     return every.take(has_begun & ~np.isnan(histories.at(every.series, every.ticks)))
 
 
-def has_changed(describer: Describer, targets: Targets) -> Bools:
+def has_changed(describer: Describer, targets: StepsAhead) -> Bools:
     """Until a series has changed, nothing gives its errors a scale."""
     cells = describer.histories.cells(targets.series, targets.origins)
     return describer.usual_changes[0][cells] > 0
 
 
-def _drawn(describer: Describer, horizon: int, shortest: int, rng: np.random.Generator) -> Targets:
+def _drawn(
+    describer: Describer, horizon: int, shortest: int, rng: np.random.Generator
+) -> StepsAhead:
     """Among all pairs of a value and a step ahead whose origin has `shortest` times behind it."""
     histories = describer.histories
     cells = np.flatnonzero(~np.isnan(histories.values))
@@ -97,7 +99,7 @@ def _drawn(describer: Describer, horizon: int, shortest: int, rng: np.random.Gen
     pairs = rng.choice(ends[-1], size, replace=False)
     chosen = ends.searchsorted(pairs, "right")
     steps = ends[chosen] - pairs
-    return Targets(series[chosen], ticks[chosen] - steps, steps)
+    return StepsAhead(series[chosen], ticks[chosen] - steps, steps)
 
 
 def _check_horizon(horizon: int, longest: int, clock: Clock) -> None:

@@ -13,7 +13,7 @@ from tui_eval._tui.dialogs.dialog import Dialog, Field
 from tui_eval._tui.session import JOB_ERRORS
 from tui_eval._tui.text import paragraphs
 
-Check: TypeAlias = Callable[[str], Awaitable[str | None]]
+Validator: TypeAlias = Callable[[str], Awaitable[str | None]]
 """Returns or raises what is wrong with a text, if anything."""
 _SECONDS_OF_QUIET = 0.15
 
@@ -71,8 +71,8 @@ class Prompt(CheckedDialog):
         value: str = "",
         *,
         hint: str = "",
-        check: Check | None = None,
-        act: Check | None = None,
+        check: Validator | None = None,
+        act: Validator | None = None,
     ) -> None:
         """`check` runs as one types. `act` runs on Enter only, and may object too."""
         super().__init__(title)

@@ -49,8 +49,8 @@ from tui_eval._workflow import predicting
 from tui_eval._workflow.prepare import as_test_set
 from tui_eval._workflow.saved_runs.saved_run import expected_scores
 from tui_eval._workflow.saved_runs.scoring import (
-    Contender,
     ScoredRuns,
+    WinnerPredictions,
     metric_specs,
     scored,
     scoring_plan,
@@ -136,7 +136,7 @@ def check_winner(model: SavedModel, study: Study, table: Table, catalogue: Catal
     own = _with_truths(model, study, table, catalogue)
     predictions = own.paired(np.s_[:], *_predicted(model, own))
     assert saved.winner is not None
-    contender = Contender(short_name(saved.winner), predictions, winner.output)
+    contender = WinnerPredictions(short_name(saved.winner), predictions, winner.output)
     metrics = list(metric_specs(study, saved, catalogue).values())
     plan = scoring_plan(own, [contender], metrics, saved, catalogue)
     result = scored(plan)

@@ -26,8 +26,8 @@ from tui_eval._report.units import Units
 from tui_eval._workflow.saved_runs.pairing import have_the_same_splits, paired
 from tui_eval._workflow.saved_runs.saved_run import SavedRun, expected_scores
 from tui_eval._workflow.saved_runs.scoring import (
-    Contender,
     ScoredRuns,
+    WinnerPredictions,
     metric_specs,
     scored,
     scoring_plan,
@@ -58,7 +58,7 @@ def compare_runs(runs: Sequence[SavedRun], catalogue: Catalogue) -> ScoredRuns:
     """Raises `InputError`, with the cause, for runs that answer different questions."""
     dataset, shared = paired(runs)
     contenders = [
-        Contender(run.name, own.predictions, own.output)
+        WinnerPredictions(run.name, own.predictions, own.output)
         for run, own in zip(runs, shared, strict=True)
     ]
     plan = scoring_plan(dataset, contenders, _metrics(runs, catalogue), runs[-1].result, catalogue)

@@ -29,7 +29,7 @@ from tui_eval._workflow.procedure import procedure_of
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
+class WinnerPredictions:
     """One winner's predictions for the dataset's rows."""
 
     name: str
@@ -58,7 +58,7 @@ def metric_specs(study: Study, result: Result, catalogue: Catalogue) -> dict[str
 
 def scoring_plan(
     dataset: Dataset,
-    contenders: Sequence[Contender],
+    contenders: Sequence[WinnerPredictions],
     metrics: Sequence[str],
     like: Result,
     catalogue: Catalogue,
@@ -120,12 +120,12 @@ def save_files(
             tell(f'The folder held other results, which are now in "{earlier}".')
 
 
-def _threshold(contender: Contender) -> float | None:
+def _threshold(contender: WinnerPredictions) -> float | None:
     threshold = contender.predictions.threshold
     return None if threshold is None else float(threshold)
 
 
-def _column(contender: Contender, dataset: Dataset, as_labels: bool) -> PredictionColumn:
+def _column(contender: WinnerPredictions, dataset: Dataset, as_labels: bool) -> PredictionColumn:
     own, positions = contender.predictions, dataset.info.positions
     values: Floats = np.eye(own.classes)[own.labels] if as_labels else own.values
     of_file = np.full((positions.max() + 1, *values.shape[1:]), np.nan)

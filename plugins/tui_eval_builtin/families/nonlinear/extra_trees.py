@@ -22,9 +22,9 @@ from tui_eval.api import (
     saved_as,
 )
 from tui_eval_builtin.ensembles.prefixes import at_sizes
-from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
 from tui_eval_builtin.families.nonlinear.scikit_models import TargetUnits, in_all_classes
 from tui_eval_builtin.families.nonlinear.targets import renumbered
+from tui_eval_builtin.families.nonlinear.trees.plain_tree import PlainTree
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 

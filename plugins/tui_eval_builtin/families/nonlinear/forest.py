@@ -19,13 +19,13 @@ from tui_eval.api import (
     saved_as,
 )
 from tui_eval_builtin.ensembles.bagging import Bagging
-from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
-from tui_eval_builtin.families.nonlinear.ranks import OnRanks
 from tui_eval_builtin.families.nonlinear.scikit_models import (
     TargetUnits,
     classes_seen,
     in_all_classes,
 )
+from tui_eval_builtin.families.nonlinear.trees.plain_tree import PlainTree
+from tui_eval_builtin.families.nonlinear.trees.ranks import OnRanks
 from tui_eval_builtin.shared_fits import GridFamily
 
 _MOST_LEAVES = 10_000

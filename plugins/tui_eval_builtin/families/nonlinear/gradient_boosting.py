@@ -10,14 +10,14 @@ import numpy as np
 
 from tui_eval.api import DataShape, Floats, GridModel, Ints, Rows, Traits, option, saved_as
 from tui_eval_builtin.ensembles.prefixes import at_sizes
-from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
-from tui_eval_builtin.families.nonlinear.ranks import OnRanks
 from tui_eval_builtin.families.nonlinear.scikit_models import (
     TargetUnits,
     classes_seen,
     fit_quietly,
     probabilities,
 )
+from tui_eval_builtin.families.nonlinear.trees.plain_tree import PlainTree
+from tui_eval_builtin.families.nonlinear.trees.ranks import OnRanks
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _COLUMN_SEARCHES = 250_000

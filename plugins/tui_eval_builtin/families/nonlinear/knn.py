@@ -9,8 +9,8 @@ import numpy as np
 
 from tui_eval.api import Block, DataShape, Floats, GridModel, Rows, Traits, option, refit
 from tui_eval_builtin.families.linear.routes.leave_one_out import single_rows
-from tui_eval_builtin.families.nonlinear.knn_left_out import predict_left_out
-from tui_eval_builtin.families.nonlinear.knn_search import Neighbours
+from tui_eval_builtin.families.nonlinear.neighbours.left_out import predict_left_out
+from tui_eval_builtin.families.nonlinear.neighbours.search import Neighbours
 from tui_eval_builtin.shared_fits import GridFamily, fit_groups
 
 _USUAL_KS = (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 65, 101, 151, 201)

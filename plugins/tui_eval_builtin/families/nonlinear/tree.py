@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from tui_eval.api import DataShape, Floats, GridModel, Model, Rows, Traits, option
-from tui_eval_builtin.families.nonlinear.tree_growth import grow
-from tui_eval_builtin.families.nonlinear.tree_splits import SortedRows
-from tui_eval_builtin.families.nonlinear.tree_stumps import Stumps
+from tui_eval_builtin.families.nonlinear.trees.growth import grow
+from tui_eval_builtin.families.nonlinear.trees.splits import SortedRows
+from tui_eval_builtin.families.nonlinear.trees.stumps import Stumps
 from tui_eval_builtin.shared_fits import Alone, GridFamily, fit_groups
 
 _DEPTH_THAT_MEMORISES = 10

@@ -16,7 +16,7 @@ from tui_eval_builtin.families.nonlinear.extra_trees import ExtraTrees
 from tui_eval_builtin.families.nonlinear.forest import Forest
 from tui_eval_builtin.families.nonlinear.gradient_boosting import GradientBoosting
 from tui_eval_builtin.families.nonlinear.mlp import Mlp
-from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
+from tui_eval_builtin.families.nonlinear.trees.plain_tree import PlainTree
 
 from tests.samples import generated, rows_of
 from tui_eval.api import fit_model

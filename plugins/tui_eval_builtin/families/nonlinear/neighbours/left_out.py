@@ -14,7 +14,7 @@ import numpy as np
 from tui_eval.api import Block, Floats, Ints, Rows
 from tui_eval_builtin.families.all_rows import all_rows
 from tui_eval_builtin.families.linear.routes.parts import Folds, equal_fills
-from tui_eval_builtin.families.nonlinear.knn_search import Neighbours, running_means, votes
+from tui_eval_builtin.families.nonlinear.neighbours.search import Neighbours, running_means, votes
 
 _LEAST_VARIANCE_LEFT = 0.01
 

@@ -13,13 +13,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_eval.api import Floats, GridModel, Ints, Rows, Scaling, chunks, saved_as
-from tui_eval_builtin.families.nonlinear.knn_screen import Screen
+from tui_eval_builtin.families.nonlinear.neighbours.screen import Screen
 from tui_eval_builtin.families.nonlinear.targets import target_columns
-from tui_eval_builtin.families.nonlinear.tree_splits import CELLS_IN_CACHE
 from tui_eval_builtin.magnitudes import is_extreme
 
 _EQUAL_DISTANCES = 1e-9
-_CELLS = 600_000
+_CELLS, _CELLS_IN_CACHE = 600_000, 15_000
 _FEWEST_QUERIES = 32
 
 
@@ -57,7 +56,7 @@ class Points:
     ) -> Floats:
         """The squared distance of each pair, with each query's columns multiplied by `stretch`."""
         squares = np.empty(len(query))
-        for some in chunks(len(query), self.z.shape[1], CELLS_IN_CACHE):
+        for some in chunks(len(query), self.z.shape[1], _CELLS_IN_CACHE):
             gaps = self.z.take(point[some], axis=0)
             gaps -= queries.take(query[some], axis=0)
             if stretch is not None:

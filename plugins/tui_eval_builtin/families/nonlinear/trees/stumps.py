@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_eval.api import Floats, Ints, chunks
-from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
-from tui_eval_builtin.families.nonlinear.tree_growth import CutTree, grow, halfway
-from tui_eval_builtin.families.nonlinear.tree_splits import (
+from tui_eval_builtin.families.nonlinear.trees.growth import CutTree, grow, halfway
+from tui_eval_builtin.families.nonlinear.trees.plain_tree import PlainTree
+from tui_eval_builtin.families.nonlinear.trees.splits import (
     CELLS_IN_CACHE,
     EQUAL_GAINS,
     NO_CUT,

@@ -14,8 +14,8 @@ from itertools import count
 import numpy as np
 
 from tui_eval.api import Bools, Floats, GridModel, Ints, saved_as
-from tui_eval_builtin.families.nonlinear.plain_tree import PlainTree
-from tui_eval_builtin.families.nonlinear.tree_splits import Cuts, Level, SortedRows
+from tui_eval_builtin.families.nonlinear.trees.plain_tree import PlainTree
+from tui_eval_builtin.families.nonlinear.trees.splits import Cuts, Level, SortedRows
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""Growing trees, and holding fitted ones as arrays."""
