@@ -23,7 +23,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from speed_timing import Arrays
 
-from tui_eval._data.readers.demos import square_wave
+from tui_eval._data.readers.square_wave import NUMBERS
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
 Expert = Callable[[np.ndarray, np.ndarray, list, Folds], object]
@@ -71,7 +71,7 @@ def classes(rows: int, columns: int) -> Arrays:
 
 
 def wave() -> Arrays:
-    dataset = square_wave()
+    dataset = NUMBERS.dataset()
     return dataset.x, dataset.y
 
 

@@ -8,13 +8,14 @@ Prints the tables of docs/coverage-tables.md. An error "to f" leaves out the noi
 import argparse
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.study.study import Compute, Study
-from tui_eval._data.readers.demos import square_wave
+from tui_eval._data.readers.square_wave import NUMBERS
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._engine.run import run
 from tui_eval._host.loading import load_plugins
@@ -88,7 +89,8 @@ def more_samples(wave: Dataset, seed: int) -> Iterator[tuple[str, Choice]]:
 def repeat(experiment, draws: int) -> dict[str, np.ndarray]:
     choices = defaultdict(list)
     for seed in range(1, draws + 1):
-        for name, chosen in experiment(square_wave(seed=seed), seed):
+        x, y = NUMBERS.draw(NUMBERS.rows, seed)
+        for name, chosen in experiment(replace(NUMBERS.dataset(), x=x, y=y), seed):
             choices[name].append(chosen)
     return {name: np.array(each) for name, each in choices.items()}
 

@@ -53,10 +53,8 @@ def comparison_table(
             values += estimate_values("difference", (row.difference for row in rows))
     if any(row.true_error is not None for row in shown):
         truth = units_of_truth(result)
-        columns.append(
-            [f"true {truth.name}", *(number(truth.of_value(r.true_error)) for r in rows)]
-        )
-        values.append(("true_mse", [row.true_error for row in rows]))
+        columns.append([f"true {truth.name}", *(truth.exact(r.true_error) for r in rows)])
+        values.append((f"true_{truth.metric.name}", [row.true_error for row in rows]))
     header, *cells = zip(*columns, strict=True)
     footnote = ", ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
     ranges = f" Ranges are {level(result.confidence)} intervals."

@@ -78,6 +78,10 @@ class Units:
             return percent(estimate.value, 0.001)
         return value_text(self.of_estimate(estimate))
 
+    def exact(self, value: float | None) -> str:
+        """A value that is known, such as a true error."""
+        return self.cell(Estimate(value))
+
     def rough(self, value: float | None) -> str:
         """A value that has no interval yet."""
         return percent(value) if self.metric.is_share else number(self.of_value(value), 2)
@@ -93,7 +97,9 @@ class Units:
 
 
 def units_of_truth(result: Result) -> Units:
-    """For `true_error`, which is a mean squared error whatever the study's metrics are."""
+    """For `true_error`, a mean squared error or an error rate whatever the study's metrics are."""
+    if result.data.classes:
+        return Units(MetricSummary(name=MISTAKES, higher_is_better=False, is_share=True))
     squared = MetricSummary(name=SQUARED, higher_is_better=False, is_share=False)
     return (
         Units(squared, is_root=True) if squared not in result.metrics else Units.of(result, SQUARED)

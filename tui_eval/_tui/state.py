@@ -64,6 +64,11 @@ class State:
         return self.diagnosed or (self.ran, self.finished)
 
     @property
+    def knows_truth(self) -> bool:
+        """Whether the rows are generated, so that each model's true error is known."""
+        return bool(self.data and self.data.scatter and self.data.scatter.truth is not None)
+
+    @property
     def outdated(self) -> str:
         """What to say beside a result whose study has been edited since, or else nothing."""
         is_outdated = self.phase == "done" and self.ran != self.study

@@ -31,7 +31,9 @@ async def test_the_square_wave_lesson_looks_as_it_did(size, snapshot):
     async with opened(size, data="demo:square-wave") as user:
         await user.presses("4")
         assert user.sees == snapshot(name="winner")
-        await user.presses("5", "a")
+        await user.presses("5")
+        assert user.sees == snapshot(name="lesson")
+        await user.presses("right", "right", "a")
         assert user.sees == snapshot(name="every method")
         await user.presses("right", "right", "enter")
         assert user.sees == snapshot(name="folds")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -78,7 +78,17 @@ class Truth:
 
     x: Floats
     mean: Floats
+    """For two classes, the chance of the second."""
     noise_variance: float
+    classes: tuple[str, ...]
+    draw: Callable[[int, int], tuple[Floats, Targets]]
+    """Gives the matrix and the target of so many new rows, from a seed."""
+
+    def error_of(self, curve: Floats) -> float:
+        """The mean squared error of these predictions at `x`, or the error rate of these labels."""
+        if self.classes:
+            return float(np.mean(np.abs(curve - self.mean)))
+        return float(np.mean(np.square(curve - self.mean))) + self.noise_variance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -179,11 +189,13 @@ class Dataset:
 
     @cached_property
     def curve_points(self) -> Floats | None:
-        """Where fitted curves are drawn, for a regression on one numeric feature."""
-        if self.classes or self.x.shape[1] != 1 or not self.columns.is_number[0]:
+        """Where fitted curves are drawn, for generated data or a regression on one number."""
+        if self.x.shape[1] != 1 or not self.columns.is_number[0]:
             return None
         if self.truth is not None:
             return self.truth.x
+        if self.classes:
+            return None
         known = self.x[~np.isnan(self.x)]
         return np.linspace(known.min(), known.max(), 200) if len(known) else None
 

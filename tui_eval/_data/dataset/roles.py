@@ -83,8 +83,10 @@ def build_dataset(table: Table, study: Study, taken: Mapping[str, str] | None = 
     ) + tuple(text.feature for text in texts)
     left_out |= dict.fromkeys(prose, FREE_TEXT)
     summaries = _summaries(table, named, target, [*used, *coded, *prose], categories)
-    is_demo_task = named.target.name == table.default_target and not (
-        target.classes or study.score_only
+    is_demo_task = (
+        named.target.name == table.default_target
+        and target.classes == (table.truth.classes if table.truth else ())
+        and not study.score_only
     )
     found = Found.of(study.found)
     # A gap in a column that the user never named must not stop the run.

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError, suggest
 from tui_eval._core.support.text import printable
+from tui_eval._data.readers.square_wave import wave_named
 
 if TYPE_CHECKING:
-    from tui_eval._core.data.dataset import Dataset
-    from tui_eval._core.support.arrays import Floats
     from tui_eval._data.table import Table
 
 DEMOS = {
-    "square-wave": "80 noisy points on a square wave, whose true error is known",
+    "square-wave": "A lesson: 80 noisy points on a wave, whose true error is known",
+    "square-wave-classes": "The same lesson with two classes, on 120 points",
     "breast-cancer": "569 tumours, benign or malignant, from 30 measurements",
     "diabetes": "442 patients' progression after a year, from 10 measurements",
     "wine": "178 wines of three cultivars, from 13 chemical measurements",
@@ -39,32 +39,6 @@ _SHOPS = {
     "Station": (700, 0.05, -0.08, 0.15),
 }
 """The first level, the yearly growth, and the lifts in summer and in December."""
-_WAVE_END, _WAVE_NOISE, _WAVE_POINTS = 2.5, 0.3, 500
-_TYPICAL_SEED = 27  # Its cross-validated ν and errors are near the medians of 150 draws.
-
-
-def square_wave(rows: int = 80, seed: int = _TYPICAL_SEED) -> Dataset:
-    """x is uniform on (0, 2.5), and y is ⌊2x⌋ mod 2 plus Gaussian noise of deviation 0.3."""
-    import numpy as np
-
-    from tui_eval._core.data.dataset import Dataset, Feature, Truth
-    from tui_eval._core.scores.row_info import RowInfo
-
-    def wave(x: Floats) -> Floats:
-        return np.floor(2 * x) % 2
-
-    rng = np.random.default_rng(seed)
-    x = rng.uniform(0, _WAVE_END, rows)
-    midpoints = (np.arange(_WAVE_POINTS) + 0.5) * _WAVE_END / _WAVE_POINTS
-    return Dataset(
-        x=x[:, None],
-        y=wave(x) + rng.normal(0, _WAVE_NOISE, rows),
-        features=(Feature("x"),),
-        target="y",
-        info=RowInfo(positions=np.arange(rows)),
-        truth=Truth(midpoints, wave(midpoints), _WAVE_NOISE**2),
-        suggested_models=("spline basis=40 nu=log(1e-7,1e2,37)",),
-    )
 
 
 def _shops() -> dict[str, Any]:
@@ -90,16 +64,16 @@ def demo_table(name: str, study: Study) -> Table:
 
     from tui_eval._data.readers.typed_formats import table_from_arrays
 
+    if wave := wave_named(f"demo:{name}"):
+        sample = wave.dataset()
+        y = [wave.classes[code] for code in sample.y] if wave.classes else sample.y
+        arrays = [pa.array(sample.x[:, 0]), pa.array(y)]
+        table = table_from_arrays(["x", "y"], arrays, study, "generated demo")
+        models = sample.suggested_models
+        return replace(table, default_target="y", truth=sample.truth, suggested_models=models)
     if name not in DEMOS:
         message = f'There is no demo "{printable(name)}". {suggest(name, DEMOS)}'
         raise InputError(message, "data")
-    if name == "square-wave":
-        wave = square_wave()
-        arrays = [pa.array(wave.x[:, 0]), pa.array(wave.y)]
-        table = table_from_arrays(["x", "y"], arrays, study, "generated demo")
-        models = wave.suggested_models
-        return replace(table, default_target="y", truth=wave.truth, suggested_models=models)
-
     if name == "shops":
         columns = _shops()
         arrays = [pa.array(values) for values in columns.values()]

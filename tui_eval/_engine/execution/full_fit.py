@@ -5,11 +5,10 @@ from __future__ import annotations
 import contextlib
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_eval._core.data.dataset import Dataset
 from tui_eval._core.kinds.criterion import FitSummary
 from tui_eval._core.kinds.metric import require_output
 from tui_eval._core.results.journal import Record
@@ -49,13 +48,14 @@ def score_full_fit(
             if needs_no_information and metric.has_losses(predictions.classes):
                 loss = metric.no_information_loss(predictions)
                 no_information[name] = math.nan if loss is None else float(loss)
+    curve, truth = _curve(record, predictions), plan.dataset.truth
     return FullFit(
         summary=_summarise(record, candidate, predictions),
         converged=bool(record["converged"]),
         scores=scores,
         no_information=no_information,
-        true_error=_true_error(record, plan.dataset),
-        curve=record.get("curve"),
+        true_error=None if truth is None or curve is None else truth.error_of(curve),
+        curve=curve,
         extras={k.removeprefix(EXTRA): v for k, v in record.items() if k.startswith(EXTRA)},
     )
 
@@ -83,8 +83,9 @@ def _summarise(record: Record, candidate: Candidate, predictions: Predictions) -
     )
 
 
-def _true_error(record: Record, dataset: Dataset) -> float | None:
-    if dataset.truth is None or "curve" not in record:
-        return None
-    to_function = float(np.mean(np.square(record["curve"] - dataset.truth.mean)))
-    return to_function + dataset.truth.noise_variance
+def _curve(record: Record, predictions: Predictions) -> Floats | None:
+    """For classes, the one that each point is called."""
+    curve = record.get("curve")
+    if curve is None or not predictions.classes:
+        return curve
+    return replace(predictions, values=curve).labels.astype(np.float64)

@@ -23,7 +23,7 @@ _MOST_SPLITS = 1000
 def with_every_method(plan: Plan, catalogue: Catalogue, run: Runner) -> Widened:
     own = {evaluator.name for evaluator in plan.evaluators.values()}
     suitable, objections = suitable_evaluators(plan, catalogue)
-    criteria, unscored = _other_criteria(plan, catalogue, run)
+    criteria, unscored = other_criteria(plan, catalogue, run)
     added = [evaluator.label for evaluator in suitable if evaluator.name not in own]
     study = replace(
         plan.study,
@@ -75,7 +75,7 @@ def _refuse_if_unsuited(resampling: Resampling, plan: Plan) -> None:
         raise InputError(f"it takes {splits:,} splits; add it in the Plan tab if you have the time")
 
 
-def _other_criteria(
+def other_criteria(
     plan: Plan, catalogue: Catalogue, run: Runner
 ) -> tuple[list[str], dict[str, str]]:
     """The criteria that could be added to the study, and why each of the others cannot."""

@@ -40,3 +40,32 @@ class Widened:
     """The study with the methods added. The one that selects is unchanged."""
     left_out: Mapping[str, str]
     """Each method that was not added, with the reason."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodRecord:
+    """How one method of choosing did. Errors are root mean squares, or error rates."""
+
+    method: str
+    samples: int
+    """Those on which it picked a candidate."""
+    true_error: float
+    """The mean of its picks' true errors."""
+    bias: float | None
+    """The mean of its estimate less its pick's true error. A criterion makes no estimate."""
+    spread: float | None
+    """The standard deviation of that difference."""
+    coverage: float | None
+    """The share of its intervals that held its pick's true error."""
+    fits: int
+    """How many it takes on one sample, were each model fitted plainly."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    samples: int
+    planned: int
+    lowest: float
+    """The mean true error of each sample's best candidate."""
+    methods: tuple[MethodRecord, ...]
+    """The worst first."""

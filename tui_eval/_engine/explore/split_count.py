@@ -10,7 +10,7 @@ from tui_eval._core.splitting.splits import population_of
 from tui_eval._core.support.errors import InputError
 from tui_eval._engine.explore.every_method import suitable_evaluators
 from tui_eval._engine.explore.findings import SplitCountPoint
-from tui_eval._engine.explore.variant import Runner, without_final
+from tui_eval._engine.explore.variant import Runner, without_blends, without_final
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.plan.planning import make_plan
 from tui_eval._host.catalogue import Catalogue
@@ -35,17 +35,11 @@ def vary_split_count(
         if option == "folds" and count >= units:
             return
         evaluator = str(Spec(spec.name, {**spec.options, option: str(count)}))
-        study = replace(
-            plan.study, evaluators=(evaluator,), criteria=(), select_by=None, final="none"
-        )
-        candidates = plan.candidates
+        study, candidates = plan.study, plan.candidates
         if option == "samples":
-            # A bootstrap can neither race nor blend.
+            study = without_blends(plan)
             candidates = tuple(each for each in candidates if each.combiner is None)
-            models = tuple(
-                study.models[grid] for grid in sorted({each.grid for each in candidates})
-            )
-            study = replace(study, models=models, search=None, rounds=())
+        study = replace(study, evaluators=(evaluator,), criteria=(), select_by=None, final="none")
         varied = replace(make_plan(plan.dataset, study, catalogue), final=plan.final)
         winner = run(without_final(varied).for_selection_only()).winner
         assert winner is not None

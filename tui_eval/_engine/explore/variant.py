@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from tui_eval._core.results.result import Result
+from tui_eval._core.study.study import Study
 from tui_eval._engine.plan.final_methods import NoFinal
 from tui_eval._engine.plan.plan import Plan
 from tui_eval._engine.resampling.set_aside import set_aside
@@ -21,3 +22,10 @@ def without_final(plan: Plan) -> Plan:
     subset, _ = set_aside(plan)
     plan = replace(plan, dataset=subset.dataset, test=None, diagnostics=())
     return replace(plan, final=Configured("none", NoFinal(), {}))
+
+
+def without_blends(plan: Plan) -> Study:
+    """Its study with every single candidate scored in full, as a bootstrap can't race or blend."""
+    grids = sorted({each.grid for each in plan.candidates if each.combiner is None})
+    models = tuple(plan.study.models[grid] for grid in grids)
+    return replace(plan.study, models=models, search=None, rounds=())

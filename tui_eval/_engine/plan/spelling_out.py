@@ -144,7 +144,8 @@ def _metrics(study: Study, dataset: Dataset, catalogue: Catalogue) -> tuple[str,
         return (defaults.COST, *plain)
     if study.score_only and not is_tuned:
         return score_only.column_metrics(dataset)
-    if study.score_only or study.models or _needs_a_rate(study, catalogue):
+    has_models = study.models or dataset.suggested_models
+    if study.score_only or has_models or _needs_a_rate(study, catalogue):
         return plain
     if is_tuned:
         return tuple(dict.fromkeys((*plain, *defaults.METRICS_OF_PROBABILITIES)))

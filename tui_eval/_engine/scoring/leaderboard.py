@@ -43,7 +43,7 @@ def score_rows(
     plan = benchmark.plan
     estimates = {
         key: {
-            metric: _estimate(benchmark, candidates, key, metric, intervals)
+            metric: estimates_by(benchmark, candidates, key, metric, intervals)
             for metric in plan.metrics
         }
         for key in plan.evaluators
@@ -84,8 +84,12 @@ def score_rows(
     return [row_of(candidate) for candidate in candidates]
 
 
-def _estimate(
-    benchmark: Benchmark, candidates: Sequence[Candidate], key: str, metric: str, intervals: bool
+def estimates_by(
+    benchmark: Benchmark,
+    candidates: Sequence[Candidate],
+    key: str,
+    metric: str,
+    intervals: bool = True,
 ) -> dict[Candidate, Estimate]:
     evaluator, split_set = benchmark.plan.evaluators[key], benchmark.split_sets.get(key)
     found: dict[Candidate, Estimate] = {}

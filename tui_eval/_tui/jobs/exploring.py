@@ -61,6 +61,18 @@ def trace_split_count(
             context.emit(point)
 
 
+def judge_methods(
+    context: ChildContext, study: Study, fingerprint: object, candidates: int
+) -> None:
+    from tui_eval._engine.explore.contest import contest_plan, hold_contest
+
+    plan = context.plan_of_run(study, fingerprint)
+    with _runner(context, plan) as run:
+        widened = contest_plan(plan.cut_to(candidates), context.catalogue, run)
+    for standings in hold_contest(widened, context.setup.compute, context.cancelled):
+        context.emit(standings)
+
+
 def add_every_method(context: ChildContext, study: Study) -> Widened:
     from tui_eval._engine.explore.every_method import with_every_method
 

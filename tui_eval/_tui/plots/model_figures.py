@@ -20,12 +20,11 @@ def fit_figure(result: Result, row: CandidateResult, scatter: Scatter) -> Figure
     """
     low, high = float(scatter.y.min()), float(scatter.y.max())
     margin = (high - low) / 20
-    series = [
-        Series("fitted", scatter.curve_x, () if row.curve is None else row.curve),
-        Series("rows", scatter.x, scatter.y, joined=False),
-    ]
+    fitted = Series("fitted", scatter.curve_x, () if row.curve is None else row.curve)
+    series = [fitted, Series("rows", scatter.x, scatter.y, joined=False)]
     if scatter.truth is not None:
-        series.append(Series("truth", scatter.curve_x, scatter.truth))
+        # The first series is solid and lies on top, so that the truth keeps its corners.
+        series = [Series("truth", scatter.curve_x, scatter.truth), *reversed(series)]
     return Figure(
         series=tuple(series),
         x=Axis(result.data.features[0]),

@@ -50,22 +50,22 @@ class LocalWorkers(Workers):
             return completed(fit_predict(self._dataset, job))
         return send_pickled(job, self.send)
 
-    def send(self, pickled_job: bytes) -> Future[Outcome]:
-        """Gives it to an idle worker process, or to a new one."""
+    def send(
+        self, pickled_job: bytes, work: Callable[[bytes], Any] = worker_process.work
+    ) -> Future[Outcome]:
+        """Gives it to an idle worker process, or to a new one, which calls `work` on it."""
         if self._idle:
             pool = self._idle.pop()
             try:
-                future: Future[Outcome] = pool.submit(worker_process.work, pickled_job)
+                future: Future[Outcome] = pool.submit(work, pickled_job)
             except BrokenExecutor:
                 # It was killed while idle, through no fault of this job.
-                return self.send(pickled_job)
+                return self.send(pickled_job, work)
         else:
             _start_helpers()
             with _terminal_signals_blocked():
                 pool = self._start()
-                future = self._starters.submit(
-                    lambda: pool.submit(worker_process.work, pickled_job).result()
-                )
+                future = self._starters.submit(lambda: pool.submit(work, pickled_job).result())
         self._busy[future] = pool
         return future
 

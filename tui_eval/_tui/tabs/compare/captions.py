@@ -66,7 +66,8 @@ def verdict(state: State, scores: Scores, best_first: Sequence[CandidateResult])
         second = Text(state.outdated, "yellow")
     else:
         said = sentences.final_sentence(result) or sentences.selection_sentence(result)
-        second = plain(said) + Text(" Press 4 for more.", "dim")
+        more = " Press 5 for the lesson." if state.knows_truth else " Press 4 for more."
+        second = plain(said) + Text(more, "dim")
     return Text("\n").join([first, second])
 
 
@@ -90,8 +91,10 @@ def details(row: CandidateResult, result: Result) -> Explanation:
         if score is not None:
             units = Units.of(result, metric)
             facts.append((f"{units.name}, training rows", units.cell(Estimate(score))))
-    truth = units_of_truth(result)
-    figures = {f"true {truth.name}": truth.of_value(row.true_error), "degrees of freedom": row.dof}
+    if row.true_error is not None:
+        truth = units_of_truth(result)
+        facts.append((f"true {truth.name}", truth.exact(row.true_error)))
+    figures = {"degrees of freedom": row.dof}
     if result.data.positive is not None:
         figures["threshold"] = row.threshold
     facts += [(name, number(value)) for name, value in figures.items() if value is not None]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from tui_eval._core.results.result import CandidateResult, ReferenceResult
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.names import Kin, family_of
-from tui_eval._report.numbers import interval_text, number
+from tui_eval._report.numbers import interval_text
 from tui_eval._report.tables import BEHIND
 from tui_eval._report.units import Units, in_reading_order, units_of_truth
 from tui_eval._tui.tabs.compare.view import Scores
@@ -67,9 +67,8 @@ def score_columns(scores: Scores, sample: Sequence[Row]) -> list[Column]:
             columns.append(Column.measured(heading, interval, sample, _INTERVAL))
     if any(isinstance(row, CandidateResult) and row.true_error is not None for row in sample):
         units = units_of_truth(result)
-        columns.append(
-            Column.measured(f"true {units.name}", partial(_truth, units), sample, _TRUTH)
-        )
+        heading = "true" if units.metric.is_share else f"true {units.name}"
+        columns.append(Column.measured(heading, partial(_truth, units), sample, _TRUTH))
     return columns
 
 
@@ -121,4 +120,4 @@ def _interval(scores: Scores, row: Row) -> str:
 
 
 def _truth(units: Units, row: Row) -> str:
-    return number(units.of_value(row.true_error)) if isinstance(row, CandidateResult) else ""
+    return units.exact(row.true_error) if isinstance(row, CandidateResult) else ""

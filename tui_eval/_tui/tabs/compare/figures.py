@@ -8,7 +8,7 @@ from tui_eval._core.results.result import CandidateResult
 from tui_eval._core.study.options import Value
 from tui_eval._report.grids import estimate_series
 from tui_eval._report.names import method_name, value_in_full
-from tui_eval._report.units import SQUARED
+from tui_eval._report.units import units_of_truth
 from tui_eval._tui.plots.heat_map import Heat
 from tui_eval._tui.tabs.compare.view import Scores
 
@@ -33,7 +33,9 @@ def curve(scores: Scores, row: CandidateResult, name: str) -> Figure:
     if not scores.is_criterion:
         shown, metric = scores.units.of_value, scores.metric.name
         series.append(Series("training", x, [shown(r.training.get(metric)) for r in rows]))
-        if metric == SQUARED and any(r.true_error is not None for r in rows):
+        if metric == units_of_truth(result).metric.name and any(
+            r.true_error is not None for r in rows
+        ):
             series.append(Series("true", x, [shown(r.true_error) for r in rows]))
     marks = [Mark(place(row), scores.estimate(row).value, glyph="◆")]
     if (winner := result.winner) and winner.index in line:

@@ -7,8 +7,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
+from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.bounds import hoeffding_margin, rows_needed, vc_margin
 from tui_eval._report.numbers import level, number
+from tui_eval._report.sentences import confusion_source
+from tui_eval._report.units import MISTAKES
 from tui_eval._tui.dialogs.number import ask_number
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.plots.plot import Plot
@@ -33,20 +36,23 @@ class _Inputs:
 
 
 class BoundsView(View):
-    """What a number of rows guarantees for an error rate, whatever the data.
+    """How far can a measured error rate be from the true one, whatever the data? The margin is the
+    most that the two can differ, at the confidence that you set.
 
-    Hoeffding's margin is for one model tested on independent rows. The VC margin is for the
-    training error of any model of a family, so it holds after choosing, and is far wider. Both are
-    worst cases, and much wider than the intervals in the other tabs.
+    Hoeffding's margin is for one model, tested on rows that it has not seen. The VC margin is for
+    the error on the training rows. It holds for every model of a family at once, and so for the one
+    that you choose, but it is far wider. Both are worst cases, and much wider than the intervals in
+    the other tabs.
 
-    The rows start as your file's, and the VC dimension as its features plus one, which is that of
-    a linear classifier. Enter changes the number under the cursor.
+    The VC dimension measures how flexible a family is: it is the most points that the family can
+    label in every possible way. It starts as your features plus one, which is that of a linear
+    classifier. Enter changes the number under the cursor.
 
     French: inégalité de Hoeffding, borne de Vapnik-Chervonenkis.
     """
 
     TITLE = "Bounds"
-    QUESTION = "What do so many rows guarantee?"
+    QUESTION = "How far off can an error rate be, at worst?"
     KEYS = "↑↓ move · enter change"
 
     def contents(self) -> ComposeResult:
@@ -67,8 +73,17 @@ class BoundsView(View):
             for field, label in _LABELS.items()
         ]
         self.query_one(Entries).show_entries(entries)
-        self.say(_sentences(inputs))
-        self.query_one(Plot).show(_figure(inputs))
+        said, figure = _sentences(inputs), _figure(inputs)
+        if self.result and (gaps := _true_gaps(self.result, self.winner)):
+            where = " and ".join(f"{number(gap, 2)} on {rows}" for rows, gap in gaps.items())
+            said += f"\nIn truth, the winner's error rate was off by {where}."
+            marks = (
+                Mark(self.result.data.rows, gap, f"true gap, {rows}", glyph)
+                for (rows, gap), glyph in zip(gaps.items(), "×△", strict=False)
+            )
+            figure = replace(figure, marks=(*figure.marks, *marks))
+        self.say(said)
+        self.query_one(Plot).show(figure)
 
     def _edit(self, field: str) -> None:
         def check(value: float) -> None:
@@ -88,16 +103,28 @@ class BoundsView(View):
         return [*super().explain(), *components]
 
 
+def _true_gaps(result: Result, winner: CandidateResult) -> dict[str, float]:
+    """How far its measured error rates are from the true one, for generated classes."""
+    if winner.true_error is None or not result.data.classes:
+        return {}
+    measured = {"training rows": winner.training.get(MISTAKES)}
+    if result.selected and (confusion := result.selected.confusion):
+        (cleared, false_alarms), (missed, found) = confusion.counts
+        wrong = false_alarms + missed
+        measured[confusion_source(result)] = wrong / (wrong + cleared + found)
+    return {rows: abs(e - winner.true_error) for rows, e in measured.items() if e is not None}
+
+
 def _vc(rows: float, inputs: _Inputs) -> float | None:
     return vc_margin(rows, inputs.dimension, inputs.confidence) if inputs.dimension < rows else None
 
 
 def _sentences(inputs: _Inputs) -> str:
     rows, margin = f"{inputs.rows:,.0f}", hoeffding_margin(inputs.rows, inputs.confidence)
-    vc = "there is no bound unless the rows outnumber the dimension."
+    vc = "there is no bound unless the rows outnumber the VC dimension."
     if (excess := _vc(inputs.rows, inputs)) is not None:
-        vc = f"on {rows} training rows, true error ≤ training error + {number(excess)}"
-        vc += ", which says nothing." if excess >= 1 else "."
+        vc = f"on {rows} rows, the true error is at most the training error + {number(excess)}"
+        vc += ", which says nothing, as no error rate is above 1." if excess >= 1 else "."
     return (
         f"Hoeffding: {rows} test rows give an error rate to ±{number(margin)}, "
         f"{level(inputs.confidence)} of the time.\n"

@@ -13,7 +13,8 @@ from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.text import counted
 from tui_eval._report.names import Kin, family_of
-from tui_eval._report.numbers import criterion_text, interval_text, number, value_text
+from tui_eval._report.numbers import criterion_text
+from tui_eval._report.units import Units, units_of_truth
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.exploring import add_every_method
 from tui_eval._tui.plots.model_figures import value_axis
@@ -25,15 +26,14 @@ from tui_eval._tui.widgets.table import TableWidget
 
 
 class PicksView(View):
-    """Each line is an evaluator or a criterion, with the candidate that it would choose and what
-    it says of that candidate. ★ marks the study's winner, and = a candidate that the data cannot
-    tell from it. A criterion's value is on its own scale: compare its pick, not its number.
+    """Each line is a method of choosing, with the model that it picks and the score that it gives
+    that model. ★ marks the study's winner, and = a model that may be just as good.
 
-    On generated data the true error of each pick is known, which shows both how well a method
-    chooses and how far its estimate is off.
+    An evaluator, such as kfold, estimates the error on new rows. A criterion, such as aic, adds a
+    penalty for complexity to the training error. Its number has a scale of its own, so compare only
+    its pick.
 
-    Press a to add every method that applies, and run again. Fits are shared, and the winner is
-    still chosen as before.
+    Press a to add every method that applies, and run again. The winner is still chosen as before.
 
     French: comparaison des méthodes de sélection de modèle.
     """
@@ -54,7 +54,7 @@ class PicksView(View):
     def show_result(self) -> None:
         if (result := self.result) is None:
             return
-        header = ["method", "  pick", result.metric.name, "interval", "true mse"]
+        header = ["method", "  its pick", Units.of(result).name, "interval", "true error"]
         rows = [_line(result, method) for method in result.picks]
         columns = 5 if self.winner.true_error is not None else 4
         table = self.query_one(TableWidget)
@@ -82,13 +82,15 @@ class PicksView(View):
         same = sum(pick is self.winner for pick in picks)
         tied = sum(pick.tied for pick in picks) - same
         agreement = f"Of {len(picks)} methods, {same} would pick the winner (★)"
-        agreement += f" and {tied} one tied with it (=)." if tied else "."
+        agreement += f", and {tied} a model that may be just as good (=)." if tied else "."
         if len(result.picks) == 1:
-            agreement = "The study has one method. Press a to add all the others that apply."
+            agreement = "Only one method has chosen so far. Press a to see what the others pick."
         if known := [row.true_error for row in result.candidates if row.true_error is not None]:
-            agreement += f" The lowest true mse is {number(min(known))}."
+            lowest = units_of_truth(result).exact(min(known))
+            agreement += f" The best model's true error is {lowest}."
+            agreement += " This is one sample: Contest judges the methods over 200."
         if left_out := self._not_added():
-            agreement += f" {counted(len(left_out), 'method')} not added: ? says why."
+            agreement += f" {counted(len(left_out), 'method')} cannot be used here: ? says why."
         return agreement
 
     def _not_added(self) -> Mapping[str, str]:
@@ -126,10 +128,15 @@ def _line(result: Result, method: str) -> list[str]:
         return [method, f"  none: {_why_no_pick(result, method)}", "", "", ""]
     row = result.candidates[pick]
     estimate = row.estimate(method, result.metric.name)
-    cells = [value_text(estimate), interval_text(estimate)]
+    cells = list(Units.of(result).texts(estimate))
     if method in result.criteria:
-        cells = [criterion_text(estimate), "criterion"]
-    return [method, marked_label(result, pick), *cells, number(row.true_error)]
+        cells = [criterion_text(estimate), "(own scale)"]
+    return [
+        method,
+        marked_label(result, pick),
+        *cells,
+        units_of_truth(result).exact(row.true_error),
+    ]
 
 
 def _estimates(result: Result, method: str) -> list[Estimate]:
@@ -138,12 +145,14 @@ def _estimates(result: Result, method: str) -> list[Estimate]:
 
 def _why_no_pick(result: Result, method: str) -> str | None:
     notes = (estimate.note for estimate in _estimates(result, method) if estimate.note)
-    return next(notes, "it scores no candidate") if result.picks[method] is None else None
+    return next(notes, "it can score none of the models") if result.picks[method] is None else None
 
 
 def _figure(result: Result, method: str) -> Figure:
     places = range(len(result.candidates))
+    units, is_evaluator = Units.of(result), method in result.evaluators
     values = [estimate.value for estimate in _estimates(result, method)]
+    values = list(map(units.of_value, values)) if is_evaluator else values
     grids = grids_of(result)
     is_one_grid = len(grids) == 1
     names = [row.family if row is grids[row.grid].members[0] else "" for row in result.candidates]
@@ -151,13 +160,13 @@ def _figure(result: Result, method: str) -> Figure:
         kin = Kin(result.candidates)
         names = [kin.name(row).split()[-1] for row in result.candidates]
     series = [Series(method, places, values, joined=is_one_grid)]
-    truths = [row.true_error for row in result.candidates]
-    if any(truths) and method in result.evaluators and result.metric.name == "mse":
+    truths = [units.of_value(row.true_error) for row in result.candidates]
+    if any(truths) and is_evaluator and result.metric.name == units_of_truth(result).metric.name:
         series.append(Series("true", places, truths, joined=is_one_grid))
     pick = result.picks[method]
     return Figure(
         series=tuple(series),
         x=Axis(names=tuple(names)),
-        y=value_axis(result.metric.name if method in result.evaluators else "", values),
+        y=value_axis(units.name if is_evaluator else "", values),
         marks=() if pick is None else (Mark(pick, values[pick], "pick", "◆"),),
     )

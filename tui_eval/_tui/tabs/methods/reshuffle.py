@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 
 from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import Wins
-from tui_eval._report.numbers import interval_text, value_text
+from tui_eval._report.units import Units
 from tui_eval._tui.jobs.exploring import count_wins
 from tui_eval._tui.tabs.job_views import SlowView
 from tui_eval._tui.tabs.methods.picks import marked_label
@@ -14,12 +14,14 @@ from tui_eval._tui.widgets.table import TableWidget, bar
 
 
 class ReshuffleView(SlowView[Wins]):
-    """The whole selection is made again, many times, on new splits of the same rows. Each line is
-    a candidate that won at least once, with its mean score and the range of its scores. ★ marks
-    the study's winner, and = a candidate tied with it.
+    """The rows are split at random into parts to train on and parts to test on. Here the choice is
+    made again 20 times, with new splits of the same rows. Each line is a model that won at least
+    once, with its mean score and its lowest and highest. ★ marks the study's winner, and = a model
+    that may be just as good.
 
-    The range shows only the luck of the splits. It is narrower than the interval, which also counts
-    the luck of having drawn these rows. If the wins are spread, repeats steady the choice.
+    These ranges show only the luck of the splits. The interval in Compare is wider, as it also
+    counts the luck of having these rows. If many models win, add repeats to the evaluator in the
+    Plan tab: that steadies the choice.
 
     French: stabilité de la sélection.
     """
@@ -27,7 +29,7 @@ class ReshuffleView(SlowView[Wins]):
     TITLE = "Reshuffle"
     QUESTION = "Was the winner lucky in its splits?"
     HOW_TO_START = (
-        "Press enter here to select again on new splits, and count each candidate's wins."
+        "Press enter here to split the same rows in 20 new ways, and count each model's wins."
     )
 
     def contents(self) -> ComposeResult:
@@ -39,18 +41,18 @@ class ReshuffleView(SlowView[Wins]):
 
     def paint(self, findings: list[Wins]) -> str:
         assert self.result is not None
-        tally = findings[-1]
+        tally, units = findings[-1], Units.of(self.result)
         rows = [
             [
                 marked_label(self.result, each.candidate),
                 str(each.wins),
                 bar(each.wins / tally.planned),
-                value_text(each.score),
-                interval_text(each.score) if tally.rounds > 1 else "",
+                units.texts(each.score)[0],
+                units.texts(each.score)[1] if tally.rounds > 1 else "",
             ]
             for each in tally.contenders
         ]
-        header = ["  candidate", "wins", "", self.result.metric.name, "range"]
+        header = ["  model", "wins", "", units.name, "range"]
         self.query_one(TableWidget).show_rows(header, "<><>>", rows)
         own = sum(each.wins for each in tally.contenders if each.candidate == self.winner.index)
-        return f"The winner (★) wins {own} of {counted(tally.rounds, 'reshuffle')}."
+        return f"The winner (★) wins again on {own} of {counted(tally.rounds, 'new split')}."

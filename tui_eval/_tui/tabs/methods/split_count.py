@@ -9,7 +9,8 @@ from tui_eval._core.explanations.figure import Axis, Figure
 from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import SplitCountPoint
 from tui_eval._report.grids import estimate_series
-from tui_eval._report.numbers import interval_text, value_text
+from tui_eval._report.names import method_name
+from tui_eval._report.units import Units
 from tui_eval._tui.jobs.exploring import trace_split_count
 from tui_eval._tui.plots.plot import Plot
 from tui_eval._tui.tabs.job_views import SlowView
@@ -30,52 +31,62 @@ class _SplitCountView(SlowView[SplitCountPoint]):
 
     def paint(self, findings: list[SplitCountPoint]) -> str:
         assert self.result is not None
-        metric, evaluator = self.result.metric.name, findings[0].evaluator
+        units, evaluator = Units.of(self.result), method_name(self.result, findings[0].evaluator)
         rows = [
             [
                 f"{point.count:,}",
                 marked_label(self.result, point.winner),
-                value_text(point.estimate),
-                interval_text(point.estimate),
+                *units.texts(point.estimate),
             ]
             for point in findings
         ]
         self.query_one(TableWidget).show_rows(
-            [self.OPTION, "  pick", metric, "interval"], "><>>", rows
+            [self.OPTION, "  its pick", units.name, "interval"], "><>>", rows
         )
         counts = [point.count for point in findings]
-        series = estimate_series("of the pick", counts, [point.estimate for point in findings])
-        figure = Figure(series=(series,), x=Axis(self.OPTION, log=True), y=Axis(metric))
+        estimates = [units.of_estimate(point.estimate) for point in findings]
+        series = estimate_series("of the pick", counts, estimates)
+        figure = Figure(series=(series,), x=Axis(self.OPTION, log=True), y=Axis(units.name))
         self.query_one(Plot).show(figure)
-        picks = counted(len({point.winner for point in findings}), "different candidate")
+        picks = counted(len({point.winner for point in findings}), "different model")
         if all(point.winner == findings[0].winner for point in findings):
-            picks = "the same candidate"
-        return f"Up to {counts[-1]:,} {self.OPTION}, {evaluator} picks {picks}."
+            picks = "the same model"
+        return f"With up to {counts[-1]:,} {self.OPTION}, {evaluator} picks {picks}."
 
 
 class FoldsView(_SplitCountView):
-    """The selection is made again with ever more folds. With few, each fit has fewer rows, so the
-    estimate is pessimistic and may favour simpler models. From five or ten on, little should
-    change. ★ marks the study's winner, and = a candidate tied with it.
+    """Cross-validation cuts the rows into folds, and tests on each with a model trained on the
+    others. With few folds, each model trains on fewer rows, so its error looks worse than it is,
+    and simple models are favoured. From five or ten folds on, little should change.
+
+    ★ marks the study's winner, and = a model that may be just as good.
 
     French: choix du nombre de blocs.
     """
 
     TITLE = "Folds"
     QUESTION = "Does the number of folds matter?"
-    HOW_TO_START = "Press enter here to select again with ever more folds."
+    HOW_TO_START = (
+        "Cross-validation cuts the rows into folds, and tests on each in turn. "
+        "Press enter here to choose again with more and more folds."
+    )
     OPTION = "folds"
 
 
 class SamplesView(_SplitCountView):
-    """The selection is made again with ever more bootstrap samples. They steady the estimate and
-    the pick, but add no rows, so the interval stops narrowing. Once the pick keeps still, there
-    are enough: press s to stop. ★ marks the study's winner, and = a candidate tied with it.
+    """A bootstrap sample is drawn at random from your rows, and may hold a row several times. More
+    samples steady the estimate and the pick. They add no new rows, so the interval soon stops
+    narrowing. Once the pick no longer changes, there are enough: press s to stop.
+
+    ★ marks the study's winner, and = a model that may be just as good.
 
     French: choix du nombre d'échantillons bootstrap.
     """
 
     TITLE = "Samples"
     QUESTION = "How many bootstrap samples are enough?"
-    HOW_TO_START = "Press enter here to select again with ever more bootstrap samples."
+    HOW_TO_START = (
+        "The bootstrap trains on rows drawn at random from yours, with repeats. "
+        "Press enter here to choose again with more and more such samples."
+    )
     OPTION = "samples"

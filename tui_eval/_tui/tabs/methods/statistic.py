@@ -25,14 +25,18 @@ _STATISTIC, _COLUMN, _SECOND = "Statistic", "Column", "Second column"
 
 
 class StatisticView(View):
-    """The statistic θ is computed on many samples drawn, with replacement, from the column's rows.
-    The bias is the mean of those values less θ, and the standard error is their deviation: its
-    square is the variance. The plot is their histogram.
+    """A statistic, such as a column's median, would come out differently on other rows. To see by
+    how much, the bootstrap computes it again on many samples, each drawn at random from your rows
+    with repeats. The plot is the histogram of those values.
 
-    The percentile interval is their middle part. The basic one reflects it around θ. The bca one
-    corrects for bias and skew, and is the one to prefer. Rows with a gap are left out, and rows
-    are taken to be independent, whatever the study's groups. The second column serves only a
-    statistic of two, such as the correlation.
+    The bias is their mean, less the value on your rows. The standard error is their standard
+    deviation: about how far off your value may be.
+
+    The percentile interval is the middle part of the histogram. The basic interval mirrors that
+    around your value. The bca interval corrects for bias and skew, and is the one to quote.
+
+    Rows with an empty cell are left out, and the study's groups are ignored. The second column is
+    used only by a statistic of two columns, such as the correlation.
 
     Source: Efron and Tibshirani (1993), An Introduction to the Bootstrap.
 
@@ -74,7 +78,10 @@ class StatisticView(View):
             self._data = self.state.data
             self._show_inputs()
             self.query_one(Plot).show("")
-            self.say("Choose a statistic and a column, then Compute.")
+            self.say(
+                "The bootstrap tells how much a statistic would change on other rows. "
+                "Choose a statistic and a column, then press enter on Compute."
+            )
 
     def _show_inputs(self) -> None:
         entries = [
@@ -138,8 +145,9 @@ def _sentences(statistic: str, found: Bootstrapped, confidence: float) -> str:
     return (
         f"The {statistic} of {' and '.join(found.columns)} is "
         f"{value_text(found.intervals['percentile'])}.\n"
-        f"Bias {number(found.bias, 2)}, standard error {number(found.standard_error, 3)}.\n"
-        f"{level(confidence)} intervals: {intervals}."
+        f"On other rows it would vary by about its standard error, "
+        f"{number(found.standard_error, 3)}. Its bias is {number(found.bias, 2)}.\n"
+        f"{level(confidence)} intervals, by three methods: {intervals}."
     )
 
 
@@ -150,5 +158,5 @@ def _histogram(statistic: str, found: Bootstrapped) -> Figure:
         series=(Series("", edges, heights),),
         x=Axis(statistic),
         y=Axis("samples"),
-        marks=(Mark(found.value, 0, "on the file", "◆"),),
+        marks=(Mark(found.value, 0, "on your rows", "◆"),),
     )

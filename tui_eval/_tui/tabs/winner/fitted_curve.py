@@ -1,8 +1,7 @@
-"""The fitted curve of a regression on one feature."""
+"""The fitted curve of a regression on one feature, or of generated classes."""
 
 from textual.app import ComposeResult
 
-from tui_eval._report.numbers import number
 from tui_eval._report.units import units_of_truth
 from tui_eval._tui.plots.model_figures import fit_figure
 from tui_eval._tui.plots.plot import Plot
@@ -30,7 +29,7 @@ class FittedCurveView(View):
     def show_result(self) -> None:
         assert self.result and self.state.ran_data and self.state.ran_data.scatter
         units = units_of_truth(self.result)
-        known = units.of_value(self.winner.true_error)
-        truth = f"The data are generated: its true {units.name} is {number(known)}."
+        known = self.winner.true_error
+        truth = f"The data are generated: its true error is {units.exact(known)} ({units.name})."
         self.say("" if known is None else truth)
         self.query_one(Plot).show(fit_figure(self.result, self.winner, self.state.ran_data.scatter))

@@ -47,13 +47,15 @@ class SplineTerms:
         free = Axes.of(rows, np.where(is_level, ~shrunk, penalty == "second"))
         return cls(basis, penalty, low, high, curved, shrunk, free, scaled)
 
-    def penalties(self, nu: float) -> Floats:
-        """The diagonal of ν·P."""
+    def penalties(self, nu: Floats | float) -> Floats:
+        """The diagonal of ν·P, along a last axis for each ν."""
+        nus, shape = np.asarray(nu)[..., np.newaxis], np.shape(nu)
         widths = np.where(self.scaled, 1.0, self.high - self.low)[self.curved]
-        strengths = bsplines.strength(nu, widths, self.basis, self.penalty)
-        curves = np.outer(strengths, _rotation(self.basis, self.penalty)[0]).ravel()
-        levels = bsplines.strength(nu, np.ones(self.shrunk.sum()), self.basis, self.penalty)
-        return np.hstack([np.zeros(1 + len(self.free.values)), levels, curves])
+        strengths = bsplines.strength(nus, widths, self.basis, self.penalty)
+        curves = strengths[..., np.newaxis] * _rotation(self.basis, self.penalty)[0]
+        levels = bsplines.strength(nus, np.ones(self.shrunk.sum()), self.basis, self.penalty)
+        free = np.zeros((*shape, 1 + len(self.free.values)))
+        return np.concatenate([free, levels, curves.reshape(*shape, -1)], axis=-1)
 
     def expand(self, x: Floats) -> Floats:
         straight = self.free.scaling.apply(x.clip(self.low, self.high)) @ self.free.whitening

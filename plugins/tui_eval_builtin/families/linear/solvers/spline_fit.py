@@ -46,8 +46,8 @@ class SplineSystem:
 
     def fit(self, nus: Floats) -> Splines:
         coefficients, dof = np.empty((len(nus), self._width)), np.empty(len(nus))
-        for place, nu in enumerate(nus):
-            _, coefficients[place], dof[place] = self._solve(nu)
+        for place, penalties in enumerate(self._terms.penalties(nus)):
+            _, coefficients[place], dof[place] = self._solve(penalties)
         coefficients[:, 0] += self._mean
         return Splines(self._terms, coefficients, dof)
 
@@ -55,17 +55,16 @@ class SplineSystem:
         """The fitted values and the leverages of some training rows."""
         design = self._terms.expand(x)
         fitted, leverages = np.empty((2, len(nus), len(x)))
-        for place, nu in enumerate(nus):
-            root, coefficients, _ = self._solve(nu)
+        for place, penalties in enumerate(self._terms.penalties(nus)):
+            root, coefficients, _ = self._solve(penalties)
             fitted[place] = design @ coefficients + self._mean
             leverages[place] = np.square(design @ root).sum(axis=1)
         return fitted, leverages
 
-    def _solve(self, nu: float) -> tuple[Floats, Floats, float]:
+    def _solve(self, penalties: Floats) -> tuple[Floats, Floats, float]:
         """T such that TT′ inverts X′WX + νD; the coefficients; the trace of the hat matrix."""
         from scipy.linalg.lapack import dpotrf, dtpqrt, dtrtri
 
-        penalties = self._terms.penalties(nu)
         system = self._sums[:-1, :-1] + np.diag(penalties)
         factor, singular = dpotrf(system)
         root = factor if singular else dtrtri(factor)[0]
