@@ -4,6 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from tests.forecasts import shops
 from tests.tui.driver import opened, write_rows
 from tui_eval._engine.explore import contest
 
@@ -26,6 +27,16 @@ async def test_a_time_ordered_study_says_what_would_break_its_order():
         await user.presses("c", "escape", "right", "enter")
         assert "kfold: it would train on the future" in user.pilot.app.clipboard
         assert "✗ There is nothing to reshuffle" in user.reads
+
+
+async def test_a_forecast_gains_only_the_methods_that_keep_its_order():
+    shops().to_csv("shops.csv", index=False)
+    async with opened(data="shops.csv", target="y", horizon=6, **RIDGE) as user:
+        await user.presses("5", "a")
+        names = [spec.split()[0] for spec in user.state.ran.evaluators]
+        assert names == ["rolling-origin", "time-ordered"]
+        assert not user.state.ran.criteria
+        assert user.state.finished is not None
 
 
 async def test_the_bootstrap_of_a_mean_finds_its_textbook_standard_error():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tui_eval._core.kinds.evaluator import Evaluator
+from tui_eval._core.splitting.rolling_origins import RollingOrigins
 from tui_eval._core.splitting.splits import Resampling, population_of
 from tui_eval._core.study.options import spell
 from tui_eval._core.support.errors import InputError, as_input_error
@@ -45,6 +46,8 @@ def suitable_evaluators(
                 evaluator = _sharing_fits(name, plan, catalogue)
                 if (resampling := evaluator.instance.resampling()) is not None:
                     _refuse_if_unsuited(resampling, plan)
+                elif plan.dataset.info.origins is not None:
+                    raise InputError("it would train on the future")
             suitable.append(evaluator)
         except InputError as error:
             objections[name] = str(error)
@@ -70,6 +73,8 @@ def _refuse_if_unsuited(resampling: Resampling, plan: Plan) -> None:
         raise InputError("it would train on the future")
     if resampling.ordered and not plan.keeps_order and plan.dataset.info.times is None:
         raise InputError("the study has no time column")
+    if isinstance(resampling, RollingOrigins) and plan.dataset.info.origins is None:
+        raise InputError("the study has no horizon")
     splits = resampling.count(population_of(plan.dataset))
     if splits > _MOST_SPLITS and resampling not in plan.resamplings.values():
         raise InputError(f"it takes {splits:,} splits; add it in the Plan tab if you have the time")
@@ -86,6 +91,8 @@ def other_criteria(
             others[name] = build_method(name, "criterion", catalogue)
         except InputError as error:
             reasons[name] = str(error)
+    if plan.dataset.info.origins is not None:
+        return [], reasons | dict.fromkeys(others, "a forecast's rows are not independent")
     # With a journal this fits nothing: a criterion needs only the fits on all rows.
     result = run(replace(without_final(plan), criteria={**plan.criteria, **others}))
     for name in (name for name in others if result.picks[name] is None):
