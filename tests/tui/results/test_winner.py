@@ -187,6 +187,7 @@ async def test_a_squared_error_is_put_in_the_targets_units_and_the_footer_offers
         mse = user.state.finished.selected.final.metrics["mse"].value
         assert f"Expect an error of {mse**0.5:.4g} on new rows" in user.reads
         assert "x Report" in user.screen.splitlines()[-1]
+        assert "Words" not in user.reads
 
 
 async def test_costs_are_put_as_a_threshold_and_the_share_of_cases_found():

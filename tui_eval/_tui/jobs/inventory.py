@@ -22,6 +22,8 @@ class ComponentInfo:
     """A diagnostic's own."""
     tasks: tuple[str, ...] = ()
     """Those that a metric or a diagnostic is for."""
+    needs_text: bool = False
+    """A diagnostic that is about free text."""
 
     @property
     def summary(self) -> str:
@@ -68,6 +70,7 @@ def take_inventory(context: ChildContext) -> Inventory:
             default_base=getattr(component.cls, "default_base", None),
             title=component.cls.title if component.kind == "diagnostic" else None,
             tasks=tuple(component.cls.tasks) if component.kind in ("metric", "diagnostic") else (),
+            needs_text=component.kind == "diagnostic" and component.cls.needs_text,
         )
         for component in (*catalogue.components, *FINAL_METHODS.components)
     )

@@ -72,6 +72,9 @@ class DiagnosticView(View):
             return False
         if (found := self.found) is not None:
             return found.asked or found.is_answer or self.result.task in self._component.tasks
+        columns = self.state.ran_data.columns if self.state.ran_data else ()
+        if self._component.needs_text and all(column.kind != "words" for column in columns):
+            return False
         return self.key == self._component.name and self.result.task in self._component.tasks
 
     def show_result(self) -> None:
