@@ -3,9 +3,9 @@
     python benchmarks/coverage.py [--draws 400] [--seed 0] [--cache DIR] [--metric NAME]
                                   [--scenario NAME ...]
 
-Prints the tables of docs/reference/coverage-tables.md. With --cache, a run that was stopped goes on after the
-last cell that it finished; empty the folder when the code changes. --metric runs only the cells
-that name that metric, and --scenario only those on that data.
+Prints the tables behind docs/reference/coverage.md. With --cache, a run that was stopped goes on
+after the last cell that it finished; empty the folder when the code changes. --metric runs only the
+cells that name that metric, and --scenario only those on that data.
 """
 
 import argparse

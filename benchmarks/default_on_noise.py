@@ -13,6 +13,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+from speed_timing import Row, print_table
 
 import tui_eval
 
@@ -34,23 +35,22 @@ def estimate_and_truth(rows: int, seed: int) -> tuple[float, float, float, float
     return final["value"], final["low"], final["high"], truth
 
 
+def measure(rows: int, tables: int) -> Row:
+    found = [estimate_and_truth(rows, seed) for seed in range(tables)]
+    value, low, high, truth = np.array(found).T
+    ratio, covered = value.mean() / truth.mean(), np.mean((low <= truth) & (truth <= high))
+    error = np.std(value - ratio * truth) / truth.mean() / np.sqrt(tables)
+    met = ratio >= LEAST_RATIO.get(rows, 0) and covered >= LEAST_COVERAGE
+    return Row([str(rows), f"{ratio:.3f} ± {error:.3f}", f"{covered:.1%}"], bool(met))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rows", nargs="*", type=int, metavar="ROWS", default=list(LEAST_RATIO))
     parser.add_argument("--tables", type=int, default=200)
     arguments = parser.parse_args()
-    print("| Rows | Mean estimate over mean true error | Coverage | Met |\n|---|---|---|---|")
-    all_met = True
-    for rows in arguments.rows:
-        found = [estimate_and_truth(rows, seed) for seed in range(arguments.tables)]
-        value, low, high, truth = np.array(found).T
-        ratio, covered = value.mean() / truth.mean(), np.mean((low <= truth) & (truth <= high))
-        error = np.std(value - ratio * truth) / truth.mean() / np.sqrt(len(found))
-        met = ratio >= LEAST_RATIO.get(rows, 0) and covered >= LEAST_COVERAGE
-        verdict = "yes" if met else "**no**"
-        print(f"| {rows} | {ratio:.3f} ± {error:.3f} | {covered:.1%} | {verdict} |", flush=True)
-        all_met &= met
-    return 0 if all_met else 1
+    header = ("Rows", "Mean estimate over mean true error", "Its interval covers")
+    return print_table(header, (measure(rows, arguments.tables) for rows in arguments.rows))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [NAME ...]
 
-Prints Markdown tables, with each target beside its figure. Without names it runs everything; --list
-shows the names. The exit status is 1 if a target is missed or the answers differ.
+Prints Markdown tables. Without names it runs everything; --list shows the names. The exit status is
+1 if a target is missed or the answers differ, and standard error says where.
 """
 
 import argparse
@@ -19,7 +19,7 @@ import speed_auc
 import speed_lightgbm
 import speed_scale
 from speed_comparison import COLUMNS, compare
-from speed_timing import Row
+from speed_timing import Row, print_table
 from speed_workloads import WORKLOADS
 from threadpoolctl import threadpool_limits
 
@@ -31,7 +31,7 @@ TABLES: list[tuple[str, tuple[str, ...], dict[str, Measure]]] = [
         {name: partial(compare, workload) for name, workload in WORKLOADS.items()},
     ),
     (
-        "Other peers, growth, memory and whole runs",
+        "Other measures",
         speed_scale.COLUMNS,
         speed_lightgbm.MEASURES | speed_auc.MEASURES | speed_scale.MEASURES,
     ),
@@ -54,16 +54,12 @@ def main() -> int:
         f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
         f"NumPy {np.__version__}, scikit-learn {sklearn.__version__}"
     )
-    all_met = True
+    status = 0
     for title, columns, measures in TABLES:
         if chosen := [m for name, m in measures.items() if name in (arguments.names or known)]:
-            print(f"\n## {title}\n\n| {' | '.join(columns)} | Met |")
-            print("|---" * (len(columns) + 1) + "|")
-            for cells, met in (row for measure in chosen for row in measure()):
-                verdict = {True: "yes", False: "**no**", None: ""}[met]
-                print(f"| {' | '.join(cells)} | {verdict} |", flush=True)
-                all_met &= met is not False
-    return 0 if all_met else 1
+            print(f"\n## {title}\n")
+            status |= print_table(columns, (row for measure in chosen for row in measure()))
+    return status
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ COLUMNS = (
     "Peak memory",
     "GridSearchCV",
     "Ratio",
-    "Target",
     "Expert's route",
     "Scores differ by",
 )
@@ -64,13 +63,11 @@ def compare(workload: Workload) -> Iterator[Row]:
         f"{peak / 1e6:.0f} MB",
         duration(peer) + scaled,
         f"{peer / ours:,.{(peer < 20 * ours) + (peer < 2 * ours)}f}×",
-        f"{workload.target}×" if workload.target else "",
         expert,
         f"{gap.max():.1g} (at most {workload.tolerance:g})",
     ]
-    yield Row(
-        cells, bool(peer / ours >= (workload.target or 0) and gap.max() <= workload.tolerance)
-    )
+    met = bool(peer / ours >= (workload.target or 0) and gap.max() <= workload.tolerance)
+    yield Row(cells, met, f"at least {workload.target}×" if workload.target else "")
 
 
 def _as_indices(splits: list[Split], rows: int) -> Folds:

@@ -33,8 +33,8 @@ def rounds() -> Iterator[Row]:
     gap = np.abs(scores["ours"] / scores["peer"] - 1).max()
     title = "`lightgbm` beside `lightgbm.cv`: 10-fold, 20,000 × 20, 20 sizes up to 500"
     figure = f"{own / other:.2f}× ({duration(own)} against {duration(other)})"
-    cells = [title, f"{figure}; scores differ by {gap:.1%}", "at most 1.3×"]
-    yield Row(cells, bool(own <= 1.3 * other and gap < 0.02))
+    cells = [title, f"{figure}; scores differ by {gap:.1%}"]
+    yield Row(cells, bool(own <= 1.3 * other and gap < 0.02), "at most 1.3×")
 
 
 MEASURES = {"lightgbm": rounds}

@@ -16,7 +16,7 @@ from loading import in_new_process, write_file
 from speed_timing import Row, duration, table_for, timed
 from speed_workloads import classes, numbers
 
-COLUMNS = ("Measure", "Figure", "Target")
+COLUMNS = ("Measure", "Figure")
 RIDGE = "ridge alpha=log(1e-2,1e5,50)"
 LEAPS_SECONDS = 0.008
 """R's leaps on the 263 × 19 Hitters data."""
@@ -53,13 +53,13 @@ def growth() -> Iterator[Row]:
     for title, study in studies.items():
         small, large = (timed(partial(table_for, *study(times))) for times in (1, 10))
         figure = f"{large / small:.1f}× ({duration(small)} to {duration(large)})"
-        yield Row([f"Ten times the {title}", figure, "at most 12×"], large <= 12 * small)
+        yield Row([f"Ten times the {title}", figure], large <= 12 * small, "at most 12×")
 
 
 def memory() -> Iterator[Row]:
     seconds, share = in_new_process(_million_rows)
     title = "Peak memory, data included: ridge, 10-fold, 1,000,000 × 50, 50 alphas"
-    yield Row([title, f"{share:.2f}× the data, in {duration(seconds)}", "at most 3×"], share <= 3)
+    yield Row([title, f"{share:.2f}× the data, in {duration(seconds)}"], share <= 3, "at most 3×")
 
 
 def _million_rows() -> tuple[float, float]:
@@ -79,7 +79,7 @@ def subset() -> Iterator[Row]:
         seconds = timed(partial(table_for, *study))
         title = f"Best subset of every size, 263 × {columns}"
         target = f"at most {duration(limit)}" if limit else ""
-        yield Row([title, duration(seconds), target], seconds <= limit if limit else None)
+        yield Row([title, duration(seconds)], seconds <= limit if limit else None, target)
 
 
 def workers() -> Iterator[Row]:
@@ -88,7 +88,7 @@ def workers() -> Iterator[Row]:
     one, two = (timed(partial(table_for, *study, jobs=jobs), time.perf_counter) for jobs in (1, 2))
     figure = f"{one / two:.2f}× ({duration(one)} to {duration(two)})"
     title = "Two workers against one, start-up included: 88 SVC fits, 3,500 × 20"
-    yield Row([title, figure, "at least 1.6×"], one >= 1.6 * two)
+    yield Row([title, figure], one >= 1.6 * two, "at least 1.6×")
 
 
 def command() -> Iterator[Row]:
@@ -103,7 +103,7 @@ def command() -> Iterator[Row]:
         "The whole command, final estimate included: a CSV of 20,000 × 50 with text "
         "columns and gaps, ridge, 10-fold, 50 alphas"
     )
-    yield Row([title, duration(seconds), ""], None)
+    yield Row([title, duration(seconds)], None)
 
 
 MEASURES = {measure.__name__: measure for measure in (growth, memory, subset, workers, command)}

@@ -1,5 +1,6 @@
 """Running a study from arrays in memory, and timing it."""
 
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -24,16 +25,23 @@ class Row(NamedTuple):
     cells: Sequence[str]
     met: bool | None
     """`None` where there is no target."""
+    target: str = ""
 
 
 def print_table(header: tuple[str, ...], rows: Iterable[Row]) -> int:
-    """Prints each row as it comes, in Markdown. Returns 1 if a target is missed, and else 0."""
-    print(f"| {' | '.join(header)} | Met |\n{'|---' * (len(header) + 1)}|")
-    all_met = True
+    """Prints each row as it comes, in Markdown.
+
+    The rows that miss their target are then named on standard error, and make it return 1.
+    """
+    print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    missed = []
     for row in rows:
-        print(f"| {' | '.join(row.cells)} | {'yes' if row.met else '**no**'} |", flush=True)
-        all_met &= bool(row.met)
-    return 0 if all_met else 1
+        print(f"| {' | '.join(row.cells)} |", flush=True)
+        if row.met is not None and not row.met:
+            missed.append(row)
+    for row in missed:
+        print("Missed:", " | ".join(filter(None, [*row.cells, row.target])), file=sys.stderr)
+    return int(bool(missed))
 
 
 def plan_for(

@@ -2,7 +2,7 @@
 
     python benchmarks/square_wave.py [--draws 150]
 
-Prints the tables of docs/reference/coverage-tables.md. An error "to f" leaves out the noise variance.
+Prints the tables behind docs/reference/coverage.md. An error "to f" leaves out the noise variance.
 """
 
 import argparse
