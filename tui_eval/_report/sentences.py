@@ -13,13 +13,10 @@ from tui_eval._core.support.text import counted
 from tui_eval._report.names import method_name, name_in_words, short_name
 from tui_eval._report.numbers import criterion_text, level, number, percent, value_text
 from tui_eval._report.ranking import ranked
-from tui_eval._report.units import MISTAKES, RANKING, ROOT, Units, in_reading_order
+from tui_eval._report.units import CASES_FOUND, MISTAKES, RANKING, ROOT, Units, in_reading_order
 
-_MEANINGS = {
-    ROOT: 'That is a typical miss (rmse), in the units of "{target}".',
-    "mae": 'That is the average miss, in the units of "{target}".',
-    "mase": "That is the average miss, where 1 is the past's miss in repeating an earlier value.",
-}
+_USUAL_RULE = "best"
+"""It goes without saying."""
 
 
 def verdict(result: Result) -> list[str]:
@@ -150,7 +147,7 @@ def outcomes_sentence(result: Result) -> str:
     confusion, positive = result.selected and result.selected.confusion, result.data.positive
     if not confusion or positive is None or not all(map(sum, confusion.counts)):
         return ""
-    if any(metric.name == "sensitivity" for metric in result.metrics):
+    if any(metric.name == CASES_FOUND for metric in result.metrics):
         return ""
     code = confusion.labels.index(positive)
     found, cleared = (confusion.counts[c][c] / sum(confusion.counts[c]) for c in (code, 1 - code))
@@ -165,7 +162,7 @@ def scale_sentence(result: Result) -> str:
     if _final_value(result) is None:
         return ""
     units, estimate = _final_scores(result)[0]
-    meaning = _MEANINGS.get(units.name, "").format(target=result.data.target)
+    meaning = units.meaning(result.data.target)
     return f"{meaning} Its square (mse) is {value_text(estimate)}." if units.is_root else meaning
 
 
@@ -223,7 +220,7 @@ def selection_sentence(result: Result) -> str:
             return f"The estimate is from {method}. With one candidate, none was picked."
         selected = f"The model was judged by its {score}."
     else:
-        rule = "" if result.rule == "best" else f" under the rule {result.rule}"
+        rule = "" if result.rule == _USUAL_RULE else f" under the rule {result.rule}"
         selected = f"The winner was picked{rule} for its {score}{flatters}."
     if final is None:
         return selected

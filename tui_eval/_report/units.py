@@ -12,8 +12,14 @@ from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report.numbers import interval_text, number, percent, percents, value_text
 
 SQUARED, ROOT, MISTAKES, RANKING = "mse", "rmse", "error", "auc"
+CASES_FOUND = "sensitivity"
 _OF_PROBABILITIES = ("log-loss", "brier")
 _NAMES = {MISTAKES: "mistakes", RANKING: "AUC"}
+_MEANINGS = {
+    ROOT: 'That is a typical miss (rmse), in the units of "{target}".',
+    "mae": 'That is the average miss, in the units of "{target}".',
+    "mase": "That is the average miss, where 1 is the past's miss in repeating an earlier value.",
+}
 
 
 def metric_name(name: str, *, is_root: bool = True) -> str:
@@ -38,6 +44,10 @@ class Units:
     @property
     def name(self) -> str:
         return metric_name(self.metric.name, is_root=self.is_root)
+
+    def meaning(self, target: str) -> str:
+        """A sentence on what a figure measures, where the metric's name does not say."""
+        return _MEANINGS.get(self.name, "").format(target=target)
 
     def of_value(self, value: float | None) -> float | None:
         return math.sqrt(max(value, 0)) if self.is_root and value is not None else value

@@ -32,8 +32,6 @@ class SavedPredictions:
     keys: NDArray[np.object_]
     """What each row is: its position in the file, or a forecast's series, time and origin."""
     held_out: PredictionSet
-    called: Ints | None
-    """The class that the winner called each row, under its own threshold."""
     has_design: bool
     """Otherwise the folder lacks `held-out.npz`, and the rows have no folds, groups or times."""
 
@@ -71,7 +69,7 @@ def _read(folder: Path, result: Result) -> SavedPredictions:
     columns = _cells(folder / HELD_OUT)
     *keys, truths, predicted = columns[: len(columns) - len(classes)]
     output: Output = "labels"
-    called, values = None, np.empty(0)
+    values = np.empty(0)
     if classes:
         called, shares = _codes(predicted, classes), columns[-len(classes) :]
         if "scores" in design:
@@ -108,7 +106,6 @@ def _read(folder: Path, result: Result) -> SavedPredictions:
     return SavedPredictions(
         keys=np.array(["\0".join(key) for key in zip(*keys, strict=True)], object),
         held_out=held_out,
-        called=called,
         has_design="format" in design,
     )
 

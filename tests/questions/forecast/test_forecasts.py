@@ -237,3 +237,9 @@ def test_the_default_winner_is_the_average_unless_a_rule_is_named():
     assert usual.winner.label.startswith("average")
     scores = best.table.set_index("selected")["rolling-origin.mase"][:-1]
     assert scores[True] == scores.min()
+
+
+def test_a_bare_naive_model_repeats_the_last_value():
+    frame = shops(sizes=(1,))
+    forecast, _ = predicted(forecast_run(frame, 3, models="naive"))
+    assert forecast.prediction.tolist() == pytest.approx([frame.y.iloc[-1]] * 3)

@@ -89,7 +89,7 @@ def as_named(table: Table, study: Study) -> Table:
             message = f"Both --{one} and --{other} name {quoted(both[0])}. Remove it from one."
             raise InputError(message, other)
     categorical, numeric, texts = named.values()
-    if study.reading_rules.free_text and study.horizon is None:
+    if study.reading_rules.free_text:
         texts |= set(filter(is_free_text, table.columns)) - categorical - numeric
     changed = {column: _as_free_text(table, column) for column in texts}
     changed |= {column: column.unmerged or column for column in categorical}

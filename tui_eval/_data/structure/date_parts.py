@@ -81,7 +81,8 @@ def _numbers(column: Column, part: str) -> Floats | None:
         # They start after their widest gap, so that 00 can follow 99.
         years = np.unique(values[~np.isnan(values)])
         first = years[np.diff(years, prepend=highest - 100).argmax()]
-        return values + 100 * (values < first) + (1900 if highest >= _FIRST_SHORT_YEAR else 2000)
+        century = 1900 if highest >= _FIRST_SHORT_YEAR else 2000
+        return values + np.where(values < first, century + 100, century)
     return values if _RANGES[part][0] <= lowest and highest <= _RANGES[part][1] else None
 
 

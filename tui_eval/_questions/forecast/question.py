@@ -67,6 +67,7 @@ class Forecast(Question):
     @classmethod
     def pose(cls, table: Table, study: Study) -> Posed:
         options.check_options(study)
+        study = replace(study, read_without=(*study.read_without, "free-text"))
         assert study.horizon is not None
         table = with_joined_dates(as_named(table, replace(study, task="regression")), [study.time])
         found: dict[str, Any] = {"time": study.time or found_time(table, study)}

@@ -22,15 +22,18 @@ class Naive(Family):
 
     sampling_weights = True
 
-    column: str | None = option(None, help="The feature; none is the first that is a number")
+    column: str | None = option(
+        None, help="The feature; none is last-value, or else the first number"
+    )
 
     def traits(self) -> Traits:
         return Traits(tasks=("regression",), weights=True)
 
     def fit(self, rows: Rows) -> Model:
         columns = rows.columns
-        is_named = True if self.column is None else columns.feature_names == self.column
-        if not len(found := np.flatnonzero(columns.is_number & is_named)):
+        is_named = columns.feature_names == (self.column or "last-value")
+        is_any = self.column is None and not is_named.any()
+        if not len(found := np.flatnonzero(columns.is_number & (is_named | is_any))):
             raise ValueError(f"there is no numeric feature {self.column or 'to repeat'}")
         return _AsItIs(int(found[0]))
 

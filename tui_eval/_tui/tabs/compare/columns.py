@@ -20,7 +20,7 @@ _SCORE, _TRUTH, _OPTION, _INTERVAL, _OTHER_METRIC = range(5)
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ShownColumn:
     heading: str
     cell: Callable[[Row], str]
     cells: int
@@ -34,11 +34,11 @@ class Column:
     @classmethod
     def measured(
         cls, heading: str, cell: Callable[[Row], str], sample: Sequence[Row], turn: int
-    ) -> "Column":
+    ) -> "ShownColumn":
         return cls(heading, cell, max(map(len, [heading, *map(cell, sample)])), turn)
 
 
-def option_columns(kin: Kin) -> list[Column]:
+def option_columns(kin: Kin) -> list[ShownColumn]:
     """One for each option that varies in the family. Other families' rows leave them empty."""
     family = family_of(kin.rows[0])
 
@@ -48,31 +48,31 @@ def option_columns(kin: Kin) -> list[Column]:
         return ""
 
     return [
-        Column(name, partial(cell, name), max(len(name), kin.widest(name)), _OPTION)
+        ShownColumn(name, partial(cell, name), max(len(name), kin.widest(name)), _OPTION)
         for name in kin.options
     ]
 
 
-def score_columns(scores: Scores, sample: Sequence[Row]) -> list[Column]:
+def score_columns(scores: Scores, sample: Sequence[Row]) -> list[ShownColumn]:
     """The score on view with its interval, among the study's other metrics and the true error."""
     result, columns = scores.result, []
     for units in [scores.units] if scores.is_criterion else in_reading_order(result):
         if units.metric != scores.metric:
             other = partial(_other_metric, scores, units)
-            columns.append(Column.measured(units.name, other, sample, _OTHER_METRIC))
+            columns.append(ShownColumn.measured(units.name, other, sample, _OTHER_METRIC))
             continue
-        columns.append(Column.measured(scores.name, partial(_score, scores), sample, _SCORE))
+        columns.append(ShownColumn.measured(scores.name, partial(_score, scores), sample, _SCORE))
         if any(map(interval := partial(_interval, scores), sample)):
             heading = BEHIND if scores.shows_differences else "interval"
-            columns.append(Column.measured(heading, interval, sample, _INTERVAL))
+            columns.append(ShownColumn.measured(heading, interval, sample, _INTERVAL))
     if any(isinstance(row, CandidateResult) and row.true_error is not None for row in sample):
         units = units_of_truth(result)
         heading = "true" if units.metric.is_share else f"true {units.name}"
-        columns.append(Column.measured(heading, partial(_truth, units), sample, _TRUTH))
+        columns.append(ShownColumn.measured(heading, partial(_truth, units), sample, _TRUTH))
     return columns
 
 
-def fitting(columns: Sequence[Column], room: int) -> list[Column]:
+def fitting(columns: Sequence[ShownColumn], room: int) -> list[ShownColumn]:
     """Those that have room, in their order. The score on view is always among them."""
     kept = set()
     for column in sorted(columns, key=lambda column: column.turn):

@@ -15,8 +15,8 @@ from tui_eval._report.tables import why_dropped
 from tui_eval._tui.plots.bars import BarScale
 from tui_eval._tui.tabs.compare.columns import (
     GAP,
-    Column,
     Row,
+    ShownColumn,
     drawn,
     fitting,
     option_columns,
@@ -43,8 +43,8 @@ class _Layout:
 
     width: int
     name_cells: int
-    options: Sequence[Column]
-    figures: Sequence[Column]
+    options: Sequence[ShownColumn]
+    figures: Sequence[ShownColumn]
     bar_cells: int
 
 
