@@ -38,7 +38,7 @@ from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.spec_syntax import Spec, parse_spec
 
 SAMPLES = 200
-# More choose no better on the square wave: see docs/reference/coverage-tables.md.
+# More choose no better on the square wave: see docs/reference/coverage.md.
 _BOOTSTRAP_SAMPLES = "50"
 _SAMPLES_PER_BATCH = 10
 _SECONDS_BETWEEN_REPORTS = 0.5
