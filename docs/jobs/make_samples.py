@@ -105,6 +105,23 @@ def cohort(rng, rows=600):
     }
 
 
+def visits(rng, rows=400, each=5):
+    """Each patient has a level of their own, which no column tells."""
+    patients = rows // each
+    age, weight, level = (
+        np.repeat(rng.normal(mean, deviation, patients), each)
+        for mean, deviation in ((55, 12), (80, 12), (0, 10))
+    )
+    dose = rng.choice([0, 5, 10], rows)
+    return {
+        "patient": np.repeat([f"P{number:03}" for number in range(patients)], each),
+        "age": age.round(),
+        "weight": weight.round(1),
+        "dose": dose,
+        "pressure": (105 + 0.6 * age - dose + level + rng.normal(0, 3, rows)).round(),
+    }
+
+
 def reviews(rng, rows=400):
     items = rng.choice(["kettle", "lamp", "chair", "radio", "blanket"], rows)
     opinions = ["works well", "looks lovely", "is fine", "feels cheap", "stopped working"]
@@ -121,10 +138,12 @@ def reviews(rng, rows=400):
 
 
 if __name__ == "__main__":
-    for table in (clinic, loans, houses, sales, predicted, reviews, survey, policies, cohort):
+    tables = (visits, clinic, loans, houses, sales, predicted, reviews, survey, policies, cohort)
+    for table in tables:
         frame = pd.DataFrame(table(np.random.default_rng(0)))
         frame.to_csv(f"{table.__name__}.csv", index=False)
     targets = {loans: "outcome", houses: "price", policies: "claims", cohort: ["ending", "months"]}
+    targets[visits] = "pressure"
     for table, target in targets.items():
         new_rows = pd.DataFrame(table(np.random.default_rng(1), rows=10)).drop(columns=target)
         new_rows.to_csv(f"new-{table.__name__}.csv", index=False)
