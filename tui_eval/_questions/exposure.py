@@ -36,13 +36,11 @@ _LEAST_SHARE = 1e-6
 @saved_as("exposure-question")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Exposure(Question):
+    asked_by = (_FIELD,)
+
     column: Feature
     least: float
     """The lowest count to predict, a millionth of the mean: no count is ever impossible."""
-
-    @classmethod
-    def is_asked(cls, study: Study) -> bool:
-        return study.exposure is not None
 
     @classmethod
     def own_columns(cls, table: Table, study: Study) -> dict[str, str]:

@@ -18,6 +18,7 @@ import numpy as np
 from tui_eval._core.scores.prediction_intervals import PredictionIntervals
 from tui_eval._core.scores.row_info import RowInfo
 from tui_eval._core.study.found import Found
+from tui_eval._core.study.study import OPTIONS, Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features
 from tui_eval._data.dataset.prediction_columns import with_predictions
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from tui_eval._core.results.result import Result
     from tui_eval._core.scores.prediction_set import PredictionSet
     from tui_eval._core.scores.predictions import Predictions
-    from tui_eval._core.study.study import Study
     from tui_eval._core.support.arrays import Floats, OutputColumn
     from tui_eval._core.support.notice import Notice
     from tui_eval._data.table import Table
@@ -68,6 +68,8 @@ class NewRows:
 class Question:
     """A subclass is saved with the winner, so it needs a `saved_as`, and fields that are data."""
 
+    asked_by: ClassVar[tuple[str, ...]] = ()
+    """The fields of a study that ask it. Runs that differ in one cannot be compared."""
     takes_found_structure: ClassVar[bool] = True
     """Groups, a time and copies are looked for before `pose`, which gets them as if named."""
     has_own_rows: ClassVar[bool] = False
@@ -80,7 +82,7 @@ class Question:
 
     @classmethod
     def is_asked(cls, study: Study) -> bool:
-        return True
+        return any(getattr(study, name) != OPTIONS[name].default for name in cls.asked_by)
 
     @classmethod
     def own_columns(cls, table: Table, study: Study) -> dict[str, str]:

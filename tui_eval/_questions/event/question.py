@@ -56,6 +56,8 @@ _ASSUMPTION = (
 @saved_as("event-question")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EventRisk(Question):
+    asked_by = ("event", "within", "competing")
+
     label: str
     """The event, in users' words."""
     within: float
@@ -64,10 +66,6 @@ class EventRisk(Question):
     """Of all rows together, at even steps up to `within`."""
     at_risk: Ints
     """How many rows were still followed, with no event, at each of those steps."""
-
-    @classmethod
-    def is_asked(cls, study: Study) -> bool:
-        return study.event is not None or study.within is not None or bool(study.competing)
 
     @classmethod
     def own_columns(cls, table: Table, study: Study) -> dict[str, str]:

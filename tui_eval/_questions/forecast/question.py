@@ -52,6 +52,7 @@ _KEPT_WARNINGS_OF_ROWS = ("leakage", "similar-labels", "missing-prediction")
 class Forecast(Question):
     """It holds the series' histories, so a saved model forecasts with no file."""
 
+    asked_by = ("horizon",)
     takes_found_structure = False
     has_own_rows = True
     on_coverage = "That is an average over many periods. In any one, a shock may move every series."
@@ -62,7 +63,7 @@ class Forecast(Question):
 
     @classmethod
     def is_asked(cls, study: Study) -> bool:
-        return study.horizon is not None or bool(study.known)
+        return super().is_asked(study) or bool(study.known)
 
     @classmethod
     def pose(cls, table: Table, study: Study) -> Posed:

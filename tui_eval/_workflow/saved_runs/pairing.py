@@ -20,10 +20,11 @@ from tui_eval._data.dataset.groups_and_times import read_groups, read_times
 from tui_eval._data.dataset.target import FEWEST_ROWS
 from tui_eval._data.readers.formats import read_table
 from tui_eval._data.table import loose, quoted
+from tui_eval._questions.choice import QUESTIONS
 from tui_eval._report.sentences import for_whom
 from tui_eval._workflow.saved_runs.saved_run import SavedRun
 
-_OF_THE_QUESTION = ("horizon", "event", "within", "competing", "exposure", "weight")
+_OF_THE_QUESTION = (*(name for each in QUESTIONS for name in each.asked_by), "weight")
 
 
 def paired(runs: Sequence[SavedRun]) -> tuple[Dataset, list[PredictionSet]]:
