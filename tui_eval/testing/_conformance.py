@@ -18,35 +18,35 @@ from tui_eval._engine.plan.plan import data_shape
 from tui_eval._host.catalogue import Catalogue
 from tui_eval._host.loading import load_plugins
 from tui_eval._host.specs import build_grid, build_method, build_step_grid
-from tui_eval.testing import (
-    _combiners,
-    _criteria,
-    _diagnostics,
-    _evaluators,
-    _families,
-    _intervals,
-    _metrics,
-    _rules,
-    _searches,
-    _statistics,
-    _steps,
-)
 from tui_eval.testing._check import Fault, Requirement, Skip, Subject
+from tui_eval.testing._kinds import (
+    combiners,
+    criteria,
+    diagnostics,
+    evaluators,
+    families,
+    intervals,
+    metrics,
+    rules,
+    searches,
+    statistics,
+    steps,
+)
 from tui_eval.testing._samples import generate
 
 CHECKS: dict[Kind, Sequence[Requirement]] = {
-    "family": _families.CHECKS,
-    "ensemble": _families.CHECKS,
-    "step": _steps.CHECKS,
-    "evaluator": _evaluators.CHECKS,
-    "criterion": _criteria.CHECKS,
-    "metric": _metrics.CHECKS,
-    "interval": _intervals.CHECKS,
-    "rule": _rules.CHECKS,
-    "search": _searches.CHECKS,
-    "combiner": _combiners.CHECKS,
-    "statistic": _statistics.CHECKS,
-    "diagnostic": _diagnostics.CHECKS,
+    "family": families.CHECKS,
+    "ensemble": families.CHECKS,
+    "step": steps.CHECKS,
+    "evaluator": evaluators.CHECKS,
+    "criterion": criteria.CHECKS,
+    "metric": metrics.CHECKS,
+    "interval": intervals.CHECKS,
+    "rule": rules.CHECKS,
+    "search": searches.CHECKS,
+    "combiner": combiners.CHECKS,
+    "statistic": statistics.CHECKS,
+    "diagnostic": diagnostics.CHECKS,
 }
 
 

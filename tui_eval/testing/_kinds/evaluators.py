@@ -25,7 +25,7 @@ from tui_eval.testing._check import (
     require_agreement,
     require_type,
 )
-from tui_eval.testing._metrics import example_predictions
+from tui_eval.testing._kinds.metrics import example_predictions
 from tui_eval.testing._samples import Sample, generate, in_groups, with_columns_for
 from tui_eval.testing._sampling_weights import (
     copies,

@@ -7,9 +7,10 @@ import numpy as np
 from tui_eval._core.models.fitting import FittedModel, fit_model
 from tui_eval._core.models.pipeline import Pipeline, PipelineModel, unpack
 from tui_eval._core.support.arrays import Floats
-from tui_eval.testing import _capabilities, _families
+from tui_eval.testing import _capabilities
 from tui_eval.testing._check import Fault, Skip, Subject, check, during, require_agreement
 from tui_eval.testing._fits import plain_fits
+from tui_eval.testing._kinds import families
 from tui_eval.testing._sampling_weights import (
     weights_check,
     weights_for,
@@ -54,7 +55,7 @@ def sampling_weights(subject: Subject) -> None:
         with during(fit.where):
             if not unpack(fit_model(fit.family, under_weights), under_weights).rows.weighted:
                 raise Fault("its training_rows lose the weights")
-            _families.require_heeding_fit(fit, _features)
+            families.require_heeding_fit(fit, _features)
 
 
 def _features(model: FittedModel, asked: Floats) -> Floats:
@@ -63,9 +64,9 @@ def _features(model: FittedModel, asked: Floats) -> Floats:
 
 
 CHECKS = (
-    *_families.common_checks(_SHAPES),
+    *families.common_checks(_SHAPES),
     _capabilities.coefficients,
     unsupervised,
-    _families.grid_route,
+    families.grid_route,
     sampling_weights,
 )
