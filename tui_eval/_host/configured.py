@@ -7,6 +7,7 @@ import inspect
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from tui_eval._core.kinds.step import Step
@@ -41,7 +42,7 @@ class Configured(Generic[_T]):
     spec_name: str = ""
     """Its name in a spec, if a plugin has taken `name`."""
 
-    @property
+    @cached_property
     def spec(self) -> str:
         """Its spec, with every option at its exact value."""
         options = {key: spell(value) for key, value in self.params.items()}

@@ -19,7 +19,7 @@ def demo(name, **options):
 
 @pytest.mark.parametrize(
     ("name", "rows", "classes"),
-    list(zip(DEMOS, [80, 120, 569, 442, 178, 1797], [0, 2, 2, 0, 3, 10], strict=False)),
+    list(zip(DEMOS, [80, 120, 569, 442, 178, 1797, 576], [0, 2, 2, 0, 3, 10, 0], strict=True)),
 )
 def test_each_demo_needs_no_option(name, rows, classes):
     dataset = demo(name)

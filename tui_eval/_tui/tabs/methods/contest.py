@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 
 from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import Contest, MethodRecord
-from tui_eval._report.numbers import percent
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.exploring import judge_methods
 from tui_eval._tui.tabs.job_views import SlowView
@@ -68,7 +67,7 @@ class ContestView(SlowView[Contest]):
                 bar(_BAR_SHARE * (each.true_error - contest.lowest) / most),
                 figure(each.bias, "+"),
                 figure(each.spread),
-                "" if each.coverage is None else percent(each.coverage),
+                "" if each.coverage is None else f"{each.coverage:.0%}",
                 f"{each.fits:,}",
             ]
             for each in contest.methods
@@ -81,9 +80,8 @@ class ContestView(SlowView[Contest]):
         return (
             f"Over {counted(contest.samples, 'fresh sample')}, {worst.method} chooses worst: "
             f"a true {'error' if is_rate else 'rmse'} of {figure(worst.true_error)}, "
-            f"against {figure(best.true_error)} for the best. Bias is a method's estimate less "
-            "the truth, spread is how much that varies, and holds is how often its interval is "
-            "right."
+            f"against {figure(best.true_error)} for the best. Bias is the estimate less the truth, "
+            "and spread how much that varies. Holds is how often the interval is right."
             f"{' * had no pick on some samples.' * lacking}\n"
             "Try next: press ← to change the rows or the noise. ? explains each method."
         )
