@@ -54,7 +54,8 @@ class PicksView(View):
     def show_result(self) -> None:
         if (result := self.result) is None:
             return
-        header = ["method", "  its pick", Units.of(result).name, "interval", "true error"]
+        truth = f"true {units_of_truth(result).name}"
+        header = ["method", "  its pick", Units.of(result).name, "interval", truth]
         rows = [_line(result, method) for method in result.picks]
         columns = 5 if self.winner.true_error is not None else 4
         table = self.query_one(TableWidget)
