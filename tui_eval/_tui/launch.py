@@ -11,7 +11,6 @@ from collections.abc import Sequence
 
 from tui_eval._core.study.study import Compute, Study
 from tui_eval._core.support.text import printable
-from tui_eval._report.sentences import answer
 from tui_eval._tui.app import EvalApp
 from tui_eval._workflow.command_line import command_line
 
@@ -52,6 +51,8 @@ def launch(
 
 def farewell(app: EvalApp) -> list[str]:
     """What stays in the terminal once the screen has gone."""
+    from tui_eval._report.sentences import answer  # The first paint does not need it.
+
     if (reported := app.state.reported) is None:
         return []
     study, result = reported
