@@ -18,7 +18,7 @@ from tui_eval._tui.jobs.saved_runs import check_on_file, compare_saved, outcomes
 from tui_eval._tui.session import JOB_ERRORS, Session
 
 _MOST_FOLDERS_TRIED = 200
-_WIDEST_PAGE, _PAGE_MARGINS = 84, 12
+_WIDEST_PAGE, _PAGE_MARGINS = 94, 6
 
 
 def finished_runs(session: Session) -> dict[str, RecentRun]:

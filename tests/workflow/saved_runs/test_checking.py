@@ -74,3 +74,10 @@ def test_python_gives_what_the_commands_print(desk):
     assert str(checked).splitlines()[-2] == "The saved estimate no longer holds."
     assert tui_eval.check("new", "noisy.csv").to_dict() == desk.json("check", "new", "noisy.csv")
     assert tui_eval.compare("old", "new").to_dict() == desk.json("compare", "old", "new")
+
+
+def test_rows_of_one_class_have_no_auc_and_still_get_their_columns_checked(desk):
+    desk.run("run", "--metric", "auc", target="sold")
+    desk.write("new.csv", 1, shift=3).query("sold == 'no'").to_csv("new.csv", index=False)
+    done = command("check", "run", "new.csv")
+    assert (done.status, SHIFTED in done.out, "AUC is undefined" in done.out) == (0, True, True)

@@ -73,7 +73,7 @@ class Checked:
     warnings: tuple[Notice, ...]
     verdict: tuple[str, ...]
     scored: ScoredRuns | None = None
-    """`None` where the new rows have no target."""
+    """`None` where the new rows have no target, or the metric has no value on them."""
 
     @property
     def holds(self) -> bool:
@@ -124,21 +124,27 @@ def check_winner(model: SavedModel, study: Study, table: Table, catalogue: Catal
     table = with_joined_dates(table, [f.name for f in model.question.columns_read(winner.features)])
     shifts, target = shifts_in(table, model), table.find(winner.target)
     of_columns = _columns_sentence(saved, shifts, len(table))
-    if target is None or np.isnan(target.values).all():
-        lacking = f"There are no values of {quoted(winner.target)}, so the error is not known."
+
+    def unscored(why: str) -> Checked:
         return Checked(
             rows=len(table),
             reading=table.reading,
             shifts=shifts,
             warnings=predicting.predict_table(model, table).warnings,
-            verdict=(lacking, of_columns),
+            verdict=(why, of_columns),
         )
+
+    if target is None or np.isnan(target.values).all():
+        return unscored(f"There are no values of {quoted(winner.target)}, so no error is known.")
     own = _with_truths(model, study, table, catalogue)
     predictions = own.paired(np.s_[:], *_predicted(model, own))
     assert saved.winner is not None
     contender = WinnerPredictions(short_name(saved.winner), predictions, winner.output)
     metrics = list(metric_specs(study, saved, catalogue).values())
     plan = scoring_plan(own, [contender], metrics, saved, catalogue)
+    if np.isnan(plan.metric.score(predictions)):
+        name = Units.of(saved).name
+        return unscored(f"The {name} is undefined on these rows, as where they have one class.")
     result = scored(plan)
     assert result.selected and result.selected.held_out
     verdict, is_worse = _verdict(saved, result, plan)
