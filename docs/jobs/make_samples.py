@@ -112,7 +112,7 @@ def visits(rng, rows=400, each=5):
         np.repeat(rng.normal(mean, deviation, patients), each)
         for mean, deviation in ((55, 12), (80, 12), (0, 10))
     )
-    dose = rng.choice([0, 5, 10], rows)
+    dose = rng.choice([0, 10, 20], rows)
     return {
         "patient": np.repeat([f"P{number:03}" for number in range(patients)], each),
         "age": age.round(),
