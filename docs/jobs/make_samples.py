@@ -143,7 +143,7 @@ if __name__ == "__main__":
         frame = pd.DataFrame(table(np.random.default_rng(0)))
         frame.to_csv(f"{table.__name__}.csv", index=False)
     targets = {loans: "outcome", houses: "price", policies: "claims", cohort: ["ending", "months"]}
-    targets[visits] = "pressure"
+    targets |= {visits: "pressure", reviews: "returned"}
     for table, target in targets.items():
         new_rows = pd.DataFrame(table(np.random.default_rng(1), rows=10)).drop(columns=target)
         new_rows.to_csv(f"new-{table.__name__}.csv", index=False)
