@@ -121,5 +121,5 @@ def _verdict_text(verdict: "Verdict") -> str:
         lines.append(f"Fix: {check.fix}")
     if verdict.traceback:
         lines.append("It raised an exception: --debug shows where.")
-    head = f"  {_MARKS[verdict.status]:<5}{check.name:<16}"
+    head = f"  {_MARKS[verdict.status]:<5}{check.name:<15} "
     return head + "\n".join(wrapped(line, len(head)) for line in lines).lstrip()

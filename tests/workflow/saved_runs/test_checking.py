@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
 
@@ -81,3 +82,15 @@ def test_rows_of_one_class_have_no_auc_and_still_get_their_columns_checked(desk)
     desk.write("new.csv", 1, shift=3).query("sold == 'no'").to_csv("new.csv", index=False)
     done = command("check", "run", "new.csv")
     assert (done.status, SHIFTED in done.out, "AUC is undefined" in done.out) == (0, True, True)
+
+
+def test_free_text_that_has_gone_empty_has_moved(tmp_path):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(rng.choice(["good", "bad", "a", "plot", "was"], 8)) for _ in range(160)]
+    rows = pd.DataFrame({"review": texts, "x": rng.normal(size=160), "y": rng.normal(size=160)})
+    tui_eval.run(rows[:100], target="y", models="text | ridge alpha=1", jobs=1, out=tmp_path)
+    new = rows[100:].drop(columns="y")
+    assert tui_eval.check(tmp_path, new).to_dict()["shifted"] == []
+    assert tui_eval.check(tmp_path, new.assign(review="")).to_dict()["shifted"] == [
+        {"column": "review", "what": "gaps", "before": 0, "now": 1}
+    ]

@@ -99,7 +99,9 @@ class _Judge:
         self, feature: Feature, cells: Floats, summary: ColumnSummary, rows: int
     ) -> Shift | None:
         """The column's largest change, if it has any."""
-        if feature.levels is not None:
+        if feature.words:
+            shares = [_of_gaps(~cells.any(axis=1), summary, rows)]
+        elif feature.levels is not None:
             shares = list(_of_levels(feature, cells, summary, rows))
         else:
             shares = list(_of_numbers(cells[:, 0], summary, rows))
@@ -149,11 +151,15 @@ class _Judge:
         return None
 
 
+def _of_gaps(gaps: Bools, summary: ColumnSummary, rows: int) -> _Share:
+    return _Share("gaps", gaps, summary.missing / rows, summary.missing / rows, rows)
+
+
 def _of_numbers(values: Floats, summary: ColumnSummary, rows: int) -> Iterator[_Share]:
     if summary.median is None:
         return
     gaps, known = np.isnan(values), rows - summary.missing
-    yield _Share("gaps", gaps, summary.missing / rows, summary.missing / rows, rows)
+    yield _of_gaps(gaps, summary, rows)
     if (ones := _share_of_ones(summary, known)) is not None:
         yield _Share("ones", values == 1, ones, ones, known, ~gaps)
     # Ties at a quartile leave only a bound on the share to each side of it.
