@@ -60,6 +60,7 @@ class Exposure(Question):
             raise InputError("Under --exposure the target is a count. Remove --task.", "task")
         own = cls.own_columns(table, study)
         column = as_numbers(table, table.column(study.exposure or "", _FIELD))
+        table.checked(column)
         target = target_column(table, study)
         if target.kind in ("text", "date") and not target.as_numbers:
             message = f"Under --exposure the target is a count, but {quoted(target.name)} holds "

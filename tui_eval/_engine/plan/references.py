@@ -70,6 +70,13 @@ def references_of(plan: Plan) -> Iterator[Reference | Notice]:
     if not plan.study.score_only:
         on_test = plan.test.predictions if plan.test else [None] * len(plan.dataset.predictions)
         yield from map(Reference, plan.dataset.predictions, on_test)
+    study = plan.study
+    if study.series and not (study.time or study.naive or plan.keeps_order):
+        yield Notice(
+            "unused-option",
+            "--series changed no score: it is for --time, --horizon and --naive. To keep the rows "
+            "of each together, pass --group.",
+        )
     suits = not plan.dataset.classes or plan.metric.needs == "labels"
     forecasts = suits and plan.keeps_order
     for lag in dict.fromkeys(plan.study.naive or ([_times_in_gap(plan) + 1] if forecasts else [])):

@@ -184,9 +184,7 @@ class _Screening:
         self.cohort = cohort = Cohort.of(table, study)
         table = with_joined_dates(table, [study.time])
         features = {table.find(name) for name in study.features}
-        if cohort.event in features:
-            message = f"{quoted(cohort.event.name)} is the outcome. Remove it from --features."
-            raise InputError(message, "features")
+        _refuse_other_roles(table, study, cohort)
         weights = np.ones(len(table))
         if study.weight:
             weights = as_numbers(table, table.column(study.weight, "weight")).values
@@ -237,6 +235,23 @@ def _check_options(study: Study) -> None:
             "event",
         )
     refuse_options(study, "event", _REFUSED)
+
+
+def _refuse_other_roles(table: Table, study: Study, cohort: Cohort) -> None:
+    """The outcome is not known at the start, so it cannot predict, weigh or split the rows."""
+    named = {
+        "features": study.features,
+        "predictions": study.predictions,
+        "weight": [study.weight],
+        "group": [study.group],
+        "time": [study.time],
+    }
+    for field, names in named.items():
+        for column in map(table.find, filter(None, names)):
+            if column in (cohort.event, cohort.time):
+                role = "outcome" if column is cohort.event else "target"
+                message = f"{quoted(column.name)} is the {role}. Remove it from"
+                raise InputError(f"{message} {OPTIONS[field].flag}.", field)
 
 
 def _usable(table: Table, study: Study, cohort: Cohort) -> list[Column]:

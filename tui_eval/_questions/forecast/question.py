@@ -285,7 +285,7 @@ def _columns(table: Table, study: Study, roles: ForecastRoles) -> tuple[Dataset,
         study,
         task="regression",
         features=used,
-        drop=tuple(name for name in study.drop if table.column(name, "drop") in roles.known),
+        drop=(),
         categorical=(*study.categorical, *labels),
         found=(),
     )

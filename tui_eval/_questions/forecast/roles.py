@@ -36,6 +36,10 @@ class ForecastRoles:
             message = f"A forecast is of a quantity, and {quoted(target.name)} holds {target.kind}"
             raise InputError(f"{message}{'s' * (target.kind == 'date')}.", "target")
         known = tuple(dict.fromkeys(table.column(name, "known") for name in study.known))
+        dropped = {table.column(name, "drop") for name in study.drop}
+        if both := [column.name for column in known if column in dropped]:
+            message = f"Both --known and --drop name {listed(both)}. Remove it from one."
+            raise InputError(message, "drop")
         predictions = tuple(source_columns(table, study.predictions, ()))
         series = tuple(dict.fromkeys(table.column(name, "series") for name in study.series))
         survey = Survey.of(table, target, (*known, *predictions))
