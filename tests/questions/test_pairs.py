@@ -3,6 +3,7 @@
 import functools
 import itertools
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import pytest
 from tests.compat.make_runs import visits
 from tests.flats import command, read_csv
 
+ACME = Path(__file__).parents[1] / "compat" / "0.2" / "plugins" / "acme.py"
 WITHIN = 3
 OPTIONS = {
     "independent": "--independent",
@@ -138,3 +140,13 @@ def test_a_known_column_that_is_dropped_is_refused_by_those_names(folder):
 def test_an_exposure_of_text_is_refused_with_no_word_of_training(folder):
     done = run(folder, "--exposure shop")
     assert done.is_refusal('"Albi" is not a number.')
+
+
+@pytest.mark.slow
+def test_check_and_compare_ask_for_the_plugin_of_a_runs_metric(folder, tmp_path, no_figures):
+    plugin, one, other = ["--plugin", str(ACME)], tmp_path / "one", tmp_path / "other"
+    for out in (one, other):
+        run(folder, "exposure", shlex.join([*plugin, "--metric=acme.pinball", f"--out={out}"]))
+    for asked in (("check", one, folder / "new.csv"), ("compare", one, other)):
+        assert command(*asked).is_refusal("acme.pinball", "--plugin")
+        assert command(*asked, *plugin, "--json").json["metric"] == "acme.pinball"

@@ -52,6 +52,12 @@ class ScoredRuns:
 
 def metric_specs(study: Study, result: Result, catalogue: Catalogue) -> dict[str, str]:
     """By name, each of a run's metrics with its options and costs. The first selects."""
+    for name in (each.name.partition(" ")[0] for each in result.metrics):
+        if not catalogue.has(name, "metric"):
+            raise InputError(
+                f'The run was scored by "{name}", a metric from a plugin that is not loaded. '
+                "Install the plugin, or name its file with --plugin."
+            )
     specs = with_costs(study.metrics or [each.name for each in result.metrics], study, catalogue)
     return {key: each.spec for key, each in build_methods(specs, "metric", catalogue).items()}
 
