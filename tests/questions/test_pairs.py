@@ -143,6 +143,12 @@ def test_an_exposure_of_text_is_refused_with_no_word_of_training(folder):
 
 
 @pytest.mark.slow
+def test_a_range_around_a_risk_is_refused_as_such(folder, tmp_path, no_figures):
+    run(folder, "event", shlex.join(["--out", str(tmp_path)]))
+    assert command("predict", tmp_path, folder / "new.csv", "--coverage", "0.9").is_refusal("risk")
+
+
+@pytest.mark.slow
 def test_check_and_compare_ask_for_the_plugin_of_a_runs_metric(folder, tmp_path, no_figures):
     plugin, one, other = ["--plugin", str(ACME)], tmp_path / "one", tmp_path / "other"
     for out in (one, other):

@@ -156,8 +156,8 @@ def why_no_intervals(model: SavedModel) -> str | None:
     winner = model.winner
     if winner.classes:
         return (
-            f'--coverage is for a numeric target, and "{winner.target}" has classes. Their '
-            "probabilities say how sure the model is."
+            "--coverage is for a numeric target, and this model predicts a class or a risk. Its "
+            "probabilities say how sure it is."
         )
     if winner.intervals is None:
         return (
