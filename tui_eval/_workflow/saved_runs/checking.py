@@ -1,6 +1,5 @@
 """Checking a winner on new rows: does its estimate still hold, and have the columns moved?"""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
@@ -212,8 +211,8 @@ def _predicted(model: SavedModel, rows: Dataset) -> tuple[Floats, Floats | None]
 def _verdict(saved: Result, result: Result, plan: Plan) -> tuple[str, bool]:
     """A sentence, and whether the error is clearly worse than the saved estimate.
 
-    The margin of the difference joins the margins of the two estimates that face each other.
-    Source: Zou and Donner (2008), Construction of confidence limits about effect measures.
+    It is where the two intervals lie apart. Every check of a run meets the same saved estimate, so
+    a test of the difference would warn again and again of a run whose estimate was low by luck.
     """
     assert result.selected and result.selected.held_out
     name, units = plan.metric_name, Units.of(result)
@@ -226,7 +225,7 @@ def _verdict(saved: Result, result: Result, plan: Plan) -> tuple[str, bool]:
         lacking = "These rows give" if ends[1] is None else "The run saved"
         return f"{lacking} no interval for the {units.name}, so there is no verdict.", False
     quantiles = (NormalDist().inv_cdf((1 + each) / 2) for each in (_LEVEL, saved.confidence))
-    margin = math.hypot(ends[0] - before.value, ends[1] - now.value)
+    margin = abs(ends[0] - before.value) + abs(ends[1] - now.value)
     margin *= next(quantiles) / next(quantiles)
     is_worse = (now.value - before.value) * (-1 if higher else 1) > margin
     said = (
