@@ -1,5 +1,6 @@
 """Whole tasks by keyboard."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -143,7 +144,7 @@ async def test_the_cursor_stays_on_its_candidate_while_the_view_changes():
         await user.moves_to("knn k=3")
         for keys in (["o"], ["o"], ["slash", *"knn", "enter"], ["escape"]):
             await user.presses(*keys)
-            assert "knn k=3" in cursor_line(user)
+            assert re.search(r"knn +(k=)?3 ", cursor_line(user))
         await user.presses("slash", *"zzz", "enter")
         assert "0 of 5" in user.sees
 

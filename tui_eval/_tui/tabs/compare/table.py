@@ -1,7 +1,7 @@
 """The leaderboard. Its cursor stays on a candidate while the rows reorder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -46,6 +46,8 @@ class _Layout:
     options: Sequence[ShownColumn]
     figures: Sequence[ShownColumn]
     bar_cells: int
+    lines: dict[int, Text] = field(default_factory=dict)
+    """The rows that have been drawn so, as a key asks for all those on view again."""
 
 
 class Leaderboard(Lines):
@@ -107,7 +109,13 @@ class Leaderboard(Lines):
             return Text()
         if self._laid_out is None or self._laid_out.width != width:
             self._laid_out = self._share_out(scores, width)
-        layout, place = self._laid_out, row - len(self.rows)
+        layout = self._laid_out
+        if row not in layout.lines:
+            layout.lines[row] = self._line(row, scores, layout)
+        return layout.lines[row]
+
+    def _line(self, row: int, scores: Scores, layout: _Layout) -> Text:
+        width, place = layout.width, row - len(self.rows)
         if row < 0:
             return self._heading(layout)
         shown: Row = self.rows[row] if place < 0 else scores.result.baseline
