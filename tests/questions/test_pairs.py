@@ -149,6 +149,13 @@ def test_a_range_around_a_risk_is_refused_as_such(folder, tmp_path, no_figures):
 
 
 @pytest.mark.slow
+def test_check_says_how_many_rows_have_a_known_outcome(folder, tmp_path, no_figures):
+    run(folder, "event", shlex.join(["--out", str(tmp_path)]))
+    known = np.count_nonzero(event_weights(table(1, 48)))
+    assert f"on {known} of 48 new rows" in command("check", tmp_path, folder / "new.csv").out
+
+
+@pytest.mark.slow
 def test_check_and_compare_ask_for_the_plugin_of_a_runs_metric(folder, tmp_path, no_figures):
     plugin, one, other = ["--plugin", str(ACME)], tmp_path / "one", tmp_path / "other"
     for out in (one, other):

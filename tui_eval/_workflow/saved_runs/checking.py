@@ -196,8 +196,10 @@ def _with_truths(model: SavedModel, study: Study, table: Table, catalogue: Catal
             "is too few to check the error. Add rows, or remove that column.",
             "data",
         )
+    some = f"{len(rows):,} of " if len(rows) < len(table) else ""
     sentence = (
-        f"Checking the winner for {quoted(winner.target)} on {counted(len(rows), 'new row')}."
+        f"Checking the winner for {quoted(winner.target)} on "
+        f"{some}{counted(len(table), 'new row')}."
     )
     warnings = (Notice(n.code, n.message.removeprefix("In the test file: ")) for n in rows.warnings)
     return replace(rows, warnings=tuple(warnings), framing=Framing(sentence=sentence))
