@@ -10,6 +10,7 @@ from tests.compat.comparing import assert_same_findings, assert_same_predictions
 from tests.compat.make_runs import SCORED, WHOLE, new_rows_of
 from tests.compat.releases import DIGESTS, folder_of
 from tests.flats import command
+from tui_eval._core.support.text import without_exponents
 
 pytestmark = pytest.mark.slow
 
@@ -64,7 +65,10 @@ def saved_predictions(run):
 @runs("*")
 def test_a_run_reopens_whole(run):
     assert holds(command("show", run, "--json").json, saved_result(run))
-    assert saved_result(run)["selected"]["label"] in " ".join(command("show", run).out.split())
+    *steps, model = saved_result(run)["selected"]["label"].split(" | ")
+    winner = " ".join(command("show", run).out.split()).partition("Winner: ")[2]
+    assert winner.startswith(without_exponents(model))
+    assert all(step in winner for step in steps)
 
 
 @runs("*")

@@ -87,7 +87,8 @@ def test_every_family_runs_under_every_evaluator_alone_and_in_both_ensembles(fam
     assert found["kfold"][result.winner.index] == pytest.approx(np.mean(mistakes**2))
 
 
-@pytest.mark.parametrize(("family", "classes"), cases())
+# naive predicts a feature's own value, so it has that feature's units.
+@pytest.mark.parametrize(("family", "classes"), [c for c in cases() if c.id != "naive-regression"])
 def test_a_features_units_change_nothing(family, classes):
     dataset, spec = suiting(family, messy(classes, rows=40)), spec_of(family)
     spec += " penalty=weights" if family.name == "spline" else ""

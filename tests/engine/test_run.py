@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
@@ -88,9 +90,10 @@ def test_a_sample_that_leaves_no_row_out_is_skipped():
 def test_saved_splits_give_the_same_result():
     options = {"evaluators": "bootstrap-oob samples=9", "final": "holdout"}
     plan = plan_of(generated(), "bagging size=3", **options)
-    assert result_of(plan.dataset, "bagging size=3", splits=first_splits(plan), **options) == run(
-        plan
-    )
+    drawn = run(plan)
+    given = result_of(plan.dataset, "bagging size=3", splits=first_splits(plan), **options)
+    assert "splits file" in given.applies_to.reason
+    assert replace(given, applies_to=drawn.applies_to) == drawn
 
 
 @pytest.mark.parametrize(("fault", "reason"), [("raise", "as asked"), ("nan", "NaN")])

@@ -54,12 +54,16 @@ def test_a_column_splits_the_rows_into_series():
 
 
 def test_only_those_asked_for_by_name_are_printed_in_full():
-    def lines(*diagnostics):
-        result = result_of(generated(classes=2, noise=3), "lda", diagnostics=diagnostics)
-        return len(result_text(result).splitlines())
-
-    assert 0 < lines() - lines("none") <= 4
-    assert lines("calibration") - lines() > 12
+    usual, bare, asked = (
+        result_of(generated(classes=2, noise=3), "lda", diagnostics=diagnostics)
+        for diagnostics in ((), ("none",), ("calibration",))
+    )
+    found = [each for each in usual.selected.diagnostics.values() if each.finding]
+    summaries = " ".join(f"{d.title}: {d.finding.summary}" for d in found if d.finding.summary)
+    assert summaries
+    words, bare_words = (" ".join(result_text(each).split()) for each in (usual, bare))
+    assert words.replace(f"{summaries} ", "") == bare_words
+    assert result_text(asked).count("\n") - result_text(usual).count("\n") > 12
 
 
 def test_in_brief_each_panel_of_a_curve_takes_one_line():

@@ -33,14 +33,15 @@ def interval(gaps, factor):
 def test_a_column_is_no_feature_and_is_compared_on_the_rows_that_it_has():
     frame = with_forecast()
     frame.loc[:6, "old"] = np.nan
-    result = run(frame, predictions="old", evaluators="loo")
+    result = run(frame, predictions="old", evaluators="loo", metrics=["mae", "mse"])
     assert result["data"]["features"] == ["x", "z"]
     ours = cross_val_predict(LinearRegression(), frame[["x", "z"]], frame.y, cv=LeaveOneOut())
     theirs = (frame.old - frame.y) ** 2
     (reference,) = result["references"]
     assert (reference["name"], reference["rows"], reference["rows_missing"]) == ("old", 53, 7)
     assert reference["estimates"]["loo"]["mse"]["value"] == pytest.approx(theirs.mean())
-    gaps = (theirs - (ours - frame.y) ** 2).dropna()
+    # Absolute errors hold no huge difference, which would be capped, so the t interval stands.
+    gaps = (np.sqrt(theirs) - np.abs(ours - frame.y)).dropna()
     assert ends(reference["difference"]) == pytest.approx(interval(gaps, 1.2))
 
 

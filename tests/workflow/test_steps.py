@@ -41,8 +41,9 @@ def sales():
 
 @pytest.mark.slow
 def test_many_levels_go_only_to_candidates_that_take_codes_and_are_left_out_if_none_does(sales):
-    alone = tui_eval.run(sales, models="linear", test=sales.drop(columns="shop"), target="sales")
-    both = tui_eval.run(sales, models=["linear", "target-encode | linear"], target="sales")
+    plain = {"target": "sales", "independent": True}
+    alone = tui_eval.run(sales, models="linear", test=sales.drop(columns="shop"), **plain)
+    both = tui_eval.run(sales, models=["linear", "target-encode | linear"], **plain)
     alone, both = alone.to_dict(), both.to_dict()
     assert alone["data"]["left_out"] == {"shop": "too many values (150)"}
     assert (both["data"]["left_out"], "shop" in both["data"]["features"]) == ({}, True)

@@ -172,6 +172,9 @@ def test_one_se_looks_the_right_way_when_higher_is_better():
 def test_intervals_hold_their_estimate_and_stay_in_range(interval, classes, noise):
     data = generated(rows=12, columns=1, classes=classes, noise=noise)
     names = [c.name for c in CATALOGUE.of_kind("metric") if data.task in c.cls.tasks]
+    if not classes:
+        # They are refused for a table that is no forecast, and for negative targets.
+        names = [name for name in names if name not in ("mase", "rmsse", "poisson-deviance")]
     if classes > 2:
         names.remove("cost")  # It is refused for more than two classes.
     evaluators = ["holdout", "kfold folds=3", *(f"{name} samples=8" for name in BOOTSTRAPS)]

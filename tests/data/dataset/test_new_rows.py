@@ -10,7 +10,7 @@ from tui_eval._core.study.study import Study
 from tui_eval._core.support.errors import InputError
 from tui_eval._data.dataset.new_rows import build_test_set, encode_features, numeric_columns
 from tui_eval._host.loading import load_plugins
-from tui_eval._store.migrations.reading_rules import LACKING_IN_0_1
+from tui_eval._store.migrations.reading_rules import LACKING_IN_MODELS_OF_0_1
 from tui_eval._workflow.prepare import prepare
 
 TRAINING = """area,town,zone,day,y
@@ -255,7 +255,7 @@ def test_new_rows_get_no_advice_about_the_roles_of_columns(predict):
 
 def test_the_rules_of_release_0_1_keep_its_way_of_reading(tmp_path):
     """The values are those that release 0.1 gives."""
-    old = {"read_without": LACKING_IN_0_1}
+    old = {"read_without": LACKING_IN_MODELS_OF_0_1}
     features = (Feature("'q'", ("'a'", "a")), Feature("t", ("08:30", "High", "high")), Feature("w"))
     content = "'q',t,w\n'a',08:30,5 lb\na,HIGH,6 lb\n'a',high.,7 lb\n"
     expected = [[1, 0, 1, 0, 0, 5], [0, 1, 0, 1, 0, 6], [1, 0, 0, 0, 0, 7]]

@@ -100,7 +100,7 @@ class _Judge:
     ) -> Shift | None:
         """The column's largest change, if it has any."""
         if feature.words:
-            shares = [_of_gaps(~cells.any(axis=1), summary, rows)]
+            shares = [_of_gaps(np.count_nonzero(cells, axis=1) == 0, summary, rows)]
         elif feature.levels is not None:
             shares = list(_of_levels(feature, cells, summary, rows))
         else:

@@ -44,7 +44,10 @@ def suitable_evaluators(
         try:
             with as_input_error("evaluators", name):
                 evaluator = _sharing_fits(name, plan, catalogue)
-                if (resampling := evaluator.instance.resampling()) is not None:
+                resampling = evaluator.instance.resampling()
+                if isinstance(resampling, RollingOrigins) and plan.dataset.info.origins is None:
+                    continue  # Not worth a word to someone who is not forecasting.
+                if resampling is not None:
                     _refuse_if_unsuited(resampling, plan)
                 elif plan.dataset.info.origins is not None:
                     raise InputError("it would train on the future")
@@ -73,8 +76,6 @@ def _refuse_if_unsuited(resampling: Resampling, plan: Plan) -> None:
         raise InputError("it would train on the future")
     if resampling.ordered and not plan.keeps_order and plan.dataset.info.times is None:
         raise InputError("the study has no time column")
-    if isinstance(resampling, RollingOrigins) and plan.dataset.info.origins is None:
-        raise InputError("the study has no horizon")
     splits = resampling.count(population_of(plan.dataset))
     if splits > _MOST_SPLITS and resampling not in plan.resamplings.values():
         raise InputError(f"it takes {splits:,} splits; add it in the Plan tab if you have the time")

@@ -142,6 +142,8 @@ def _correction(result: Result, winner: PredictionSet, benchmark: Benchmark) -> 
     if len(winner.positions) < (result.rows_scored or 0):
         # `winner` holds only the first of several repeats. Its score would add the luck of which
         # rows those are, so the score over all repeats is used.
+        if final == result.winner.estimate(plan.select_by, plan.metric_name).value:
+            return 0.0  # A lone candidate keeps its evaluator's score, uncorrected.
         chosen = plan.candidates[result.selected.index]
         own = held_out_scores(benchmark, [chosen], benchmark.selecting).item()
     else:

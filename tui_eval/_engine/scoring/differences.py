@@ -85,7 +85,7 @@ def _centres_and_margins(
         summary = others.summarise(differences, rows)
         multiple = quantile(summary.units - 1)
         margins = np.tile(multiple * summary.standard_error, (2, 1))
-        if is_unbounded and len(rows):
+        if is_unbounded and len(rows) and multiple > 0:
             ordinary = np.minimum(np.abs(losses).mean(axis=-1), np.abs(own).mean())
             for end, sign in enumerate((1, -1)):
                 capped, means, errors = _capped(

@@ -10,7 +10,7 @@ import numpy as np
 from tui_eval import api
 from tui_eval._core.models.winner import FittedWinner
 from tui_eval._store.migrations.model_1_names import SAVED_NAMES
-from tui_eval._store.migrations.reading_rules import LACKING_IN_0_1, LACKING_IN_0_2
+from tui_eval._store.migrations.reading_rules import LACKING_IN_0_2, LACKING_IN_MODELS_OF_0_1
 from tui_eval._store.parts.names import PartNames, restore
 from tui_eval._store.parts.pickles import Call, InertUnpickler, paths_in
 from tui_eval._store.parts.tree import array_from
@@ -86,7 +86,7 @@ class PickledWinner:
         fields = {key: value for key, value in stored.items() if not key.startswith("_")}
         if name == "feature" and fields.get("notation") is None:
             fields.pop("notation", None)
-            self.read_without = LACKING_IN_0_1
+            self.read_without = LACKING_IN_MODELS_OF_0_1
         elif name == "tree" and "lefts" in fields:
             return _tree_of_nodes(**fields)
         elif name == "cut-tree":

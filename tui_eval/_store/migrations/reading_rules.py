@@ -12,10 +12,6 @@ LACKING_IN_0_2 = (
     "free-text",
     "class-in-name",
 )
-LACKING_IN_0_1 = (
-    *LACKING_IN_0_2,
-    "single-quotes",
-    "declared-types",
-    "near-labels",
-    "training-units",
-)
+LACKING_IN_0_1 = (*LACKING_IN_0_2, "single-quotes", "declared-types")
+LACKING_IN_MODELS_OF_0_1 = (*LACKING_IN_0_1, "near-labels", "training-units")
+"""These rules need what a model notes of its training file, which a new fit of the study has."""
