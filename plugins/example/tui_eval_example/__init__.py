@@ -9,7 +9,7 @@ from tui_eval_example.subspaces import RandomSubspaces
 
 @hookimpl
 def tui_eval_register(registry: Registry) -> None:
-    registry.require_api(1)
+    registry.require_api(3)
     registry.add_evaluator("example.5x2cv", FiveByTwo)
     registry.add_evaluator("example.spatial-blocks", SpatialBlocks)
     registry.add_criterion("example.hannan-quinn", HannanQuinn)

@@ -17,7 +17,7 @@ from tui_eval._core.kinds.search import Search
 from tui_eval._core.kinds.statistic import Statistic
 from tui_eval._core.kinds.step import Step
 
-API_VERSION = 2
+API_VERSION = 3
 PROJECT = "tui_eval"
 hookimpl = pluggy.HookimplMarker(PROJECT)
 
