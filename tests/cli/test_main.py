@@ -100,7 +100,7 @@ def test_a_reader_that_leaves_early_causes_no_noise():
 def test_the_app_gets_its_study_before_anything_heavy_is_imported():
     script = """
 import sys, types, tui_eval._cli
-def launch(study, compute, plugin_files, trust):
+def launch(study, compute, plugin_files, trust, saved_run):
     heavy = {"numpy", "pandas", "scipy", "sklearn", "pyarrow"} & sys.modules.keys()
     print(study.data, study.features, compute.jobs, plugin_files, heavy, file=sys.stderr)
 sys.modules["tui_eval._tui.launch"] = types.SimpleNamespace(launch=launch)

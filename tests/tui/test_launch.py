@@ -11,7 +11,14 @@ import termios
 
 import pytest
 
-APP = [sys.executable, "-c", "import sys; from tui_eval._cli import main; sys.exit(main())"]
+# Under nohup the app would inherit, and rightly keep, the order to ignore a hang-up.
+START = """
+import signal, sys
+from tui_eval._cli import main
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+sys.exit(main())
+"""
+APP = [sys.executable, "-c", START]
 LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
 pytestmark = pytest.mark.slow
 

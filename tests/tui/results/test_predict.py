@@ -46,7 +46,8 @@ async def test_a_file_is_replaced_only_when_asked_and_the_data_never():
     async with opened(**study()) as user:
         data = Path("rows.csv").read_text()
         await apply_to(user, "new.csv")
-        await user.presses("end", "up", "enter", "enter", "enter")
+        await user.moves_to("Write the predictions")
+        await user.presses("enter", "enter", "enter")
         assert Path("new-predictions.csv").read_text() == "precious"
         await user.presses("enter", "enter", "down", "enter")
         assert "prediction" in Path("new-predictions.csv").read_text()
@@ -62,7 +63,8 @@ async def test_a_missing_column_is_named_under_its_file_and_the_run_can_still_be
     async with opened(**study()) as user:
         await apply_to(user, "short.csv")
         assert 'short.csv ✗ The model needs 1 column that the file lacks: "b"' in user.reads
-        await user.presses("end", "enter", "enter")
+        await user.moves_to("Save it")
+        await user.presses("enter", "enter")
         assert "✓ open rows-run/report.html in a browser" in user.reads
     assert Path("rows-run/report.md").is_file()
 
@@ -76,6 +78,7 @@ async def test_a_forecast_is_drawn_and_written_with_no_file():
         assert "2020" in user.reads
         await user.presses("6", "enter")
         assert "Predictions for 18 rows" in user.reads
-        await user.presses("end", "up", "enter", "enter")
+        await user.moves_to("Write the predictions")
+        await user.presses("enter", "enter")
         assert "✓ 18 rows in forecast.csv" in user.reads
     assert Path("forecast.csv").read_text().startswith("shop,month,prediction\na,2021-01-01,")
