@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.flats import studied
-from tui_eval._core.results.result import FinalEstimate
+from tui_eval._core.results.result import FinalEstimate, ReferenceResult
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._report import sentences
 
@@ -63,3 +63,25 @@ def test_a_squared_error_is_given_in_the_targets_units(flats_csv):
     ]
     _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
     assert sentences.scale_sentence(result) == ""
+
+
+def test_references_with_one_verdict_share_a_sentence(flats_csv):
+    _, result = studied(flats_csv, models=("knn k=5",), **SOLD)
+    worse, close = Estimate(0.2, 0.1, 0.3), Estimate(0.0, -0.1, 0.1)
+    cases = {"a": (worse, 0), "b": (close, 0), "c": (worse, 0), "d": (worse, 2)}
+    references = tuple(
+        ReferenceResult(name=name, estimates={}, final={}, difference=gap, rows_missing=lacking)
+        for name, (gap, lacking) in cases.items()
+    )
+    assert sentences.reference_sentences(replace(result, references=references)) == [
+        'The winner beats "a" and "c".',
+        'The winner cannot be told apart from "b".',
+        'The winner beats "d", leaving out 2 rows that it lacks.',
+    ]
+
+
+def test_a_rule_that_keeps_an_average_is_said_in_words(flats_csv):
+    _, result = studied(flats_csv, models=("average", "knn k=5,9"), rule="first", **SOLD)
+    said = sentences.selection_sentence(result)
+    assert "wins unless it is well behind" in said
+    assert "under the rule" not in said

@@ -77,7 +77,7 @@ async def test_an_open_family_has_a_column_for_each_option_that_varies():
         await user.moves_to("tree")
         await user.presses("space")
         heading, *rows = (line.strip("│▸★= ").split() for line in user.sees.splitlines()[1:])
-        assert heading[:4] == ["model", "depth", "min-leaf", "rmse"]
+        assert heading[:5] == ["model", "depth", "min-leaf", "more", "rmse"]
         cells = {tuple(word for word in row if word != "tree")[:2] for row in rows}
         assert cells >= {("2", "1"), ("2", "7"), ("30", "1"), ("30", "7")}
 

@@ -17,6 +17,8 @@ from tui_eval._report.units import CASES_FOUND, MISTAKES, RANKING, ROOT, Units, 
 
 _USUAL_RULE = "best"
 """It goes without saying."""
+_KEEPS_THE_FIRST = "first"
+"""A forecast's rule, whose first candidate is an average of the others."""
 
 
 def verdict(result: Result) -> list[str]:
@@ -166,6 +168,13 @@ def scale_sentence(result: Result) -> str:
     return f"{meaning} Its square (mse) is {value_text(estimate)}." if units.is_root else meaning
 
 
+def interval_sentence(result: Result) -> str:
+    """The interval of an average miss is easily taken for the range of all misses."""
+    if not scale_sentence(result) or _final_scores(result)[0][1].low is None:
+        return ""
+    return "The interval is not the range of single misses."
+
+
 def note_sentence(result: Result) -> str:
     """How the winner's scores were computed, where that is not the usual way."""
     final, winner = result.selected and result.selected.final, result.winner
@@ -178,7 +187,8 @@ def note_sentence(result: Result) -> str:
 
 def reference_sentences(result: Result) -> list[str]:
     """Whether the winner beats each reference."""
-    said, higher = [], result.metric.higher_is_better
+    higher = result.metric.higher_is_better
+    names: dict[tuple[str, int], list[str]] = {}
     for reference in result.references:
         if (difference := reference.difference) is None or difference.low is None:
             continue
@@ -187,9 +197,12 @@ def reference_sentences(result: Result) -> list[str]:
             verdict = "beats"
         elif difference.is_worse(higher_is_better=not higher):
             verdict = "loses to"
-        lacking = reference.rows_missing
-        aside = f", leaving out {counted(lacking, 'row')} that it lacks" if lacking else ""
-        said.append(f'The winner {verdict} "{reference.name}"{aside}.')
+        names.setdefault((verdict, reference.rows_missing), []).append(f'"{reference.name}"')
+    said = []
+    for (verdict, lacking), (*others, last) in names.items():
+        aside = f", leaving out {counted(lacking, 'row')} that {'each' if others else 'it'} lacks"
+        listed = f"{', '.join(others)} and {last}" if others else last
+        said.append(f"The winner {verdict} {listed}{aside if lacking else ''}.")
     return said
 
 
@@ -219,6 +232,11 @@ def selection_sentence(result: Result) -> str:
                 return f"The estimate is from {method}, which a pick by hand may flatter."
             return f"The estimate is from {method}. With one candidate, none was picked."
         selected = f"The model was judged by its {score}."
+    elif result.rule == _KEEPS_THE_FIRST and (first := result.candidates[0]).members:
+        selected = (
+            f"The {short_name(first)} wins unless it is well behind, as small leads are mostly "
+            f"luck. The winner was judged by its {score}{flatters}."
+        )
     else:
         rule = "" if result.rule == _USUAL_RULE else f" under the rule {result.rule}"
         selected = f"The winner was picked{rule} for its {score}{flatters}."

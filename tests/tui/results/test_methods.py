@@ -56,10 +56,10 @@ async def test_the_calculator_needs_no_data_and_keeps_a_wrong_number_beside_its_
         await user.enters("0")
         assert "0 ✗ The number of rows must be between 1 and" in user.reads
         await user.enters("40")
-        assert "40 test rows give an error rate to ±0.215" in user.reads
-        assert "±0.015 needs 8,198 test rows" in user.reads
-        excess = re.search(r"training error \+ ([\d.]+), which says nothing", user.reads)[1]
-        assert float(excess) == pytest.approx(1.86, abs=0.005)
+        assert "40 test rows give an error rate to ±21.5%" in user.reads
+        assert "±1.5% needs 8,198 test rows" in user.reads
+        excess = re.search(r"training error \+ ([\d.]+)%, which says nothing", user.reads)[1]
+        assert float(excess) == pytest.approx(186, abs=0.5)
 
 
 async def test_the_lesson_changes_its_sample_and_holds_a_contest(monkeypatch):
@@ -74,6 +74,7 @@ async def test_the_lesson_changes_its_sample_and_holds_a_contest(monkeypatch):
         assert "Try next: set Noise to 1" in user.reads
         await user.presses("right", "enter")
         assert "Over 3 fresh samples, resubstitution chooses worst" in user.reads
+        assert re.search(r"and \S+ best \(0\.\d+\).* 95% is ideal", user.reads)
 
 
 async def test_the_lesson_sets_a_classifier_against_the_truth():
@@ -84,6 +85,7 @@ async def test_the_lesson_sets_a_classifier_against_the_truth():
         assert wrong == pytest.approx(100 * user.state.result.winner.true_error, abs=0.1)
         await user.turns_to("Bounds")
         assert "In truth, the winner's error rate was off by" in user.reads
+        assert re.search(r"% on training rows \(×\) and [\d.]+% on .* rows \(△\)", user.reads)
 
 
 async def test_nothing_of_the_lesson_shows_where_the_truth_is_unknown():

@@ -13,9 +13,9 @@ from textual.widgets import Static
 from tui_eval._core.results.result import Result
 from tui_eval._core.support.errors import InputError
 from tui_eval._core.support.text import counted
+from tui_eval._report import sentences
 from tui_eval._report.names import name_in_words
 from tui_eval._report.numbers import level, number
-from tui_eval._report.sentences import final_sentence, threshold_sentence
 from tui_eval._tui.dialogs.choice import Choice
 from tui_eval._tui.dialogs.files import FilePicker
 from tui_eval._tui.dialogs.number import read_share
@@ -85,10 +85,16 @@ class PredictTab(Tab):
             self._source, self._keep = None, ()
         if result is not None and result.winner is not None:
             self._coverage = None if result.data.classes else self._coverage
+            said = (
+                sentences.final_sentence(result),
+                sentences.interval_sentence(result),
+                sentences.threshold_sentence(result),
+                sentences.outcomes_sentence(result),
+            )
             lines = (
                 plain(self.state.outdated, "yellow"),
                 plain(f"★ {name_in_words(result.winner)}", "bold"),
-                plain(" ".join(filter(None, (final_sentence(result), threshold_sentence(result))))),
+                plain(" ".join(filter(None, said))),
             )
             self.query_one("#verdict", Sentences).show(Text("\n").join(filter(None, lines)))
             self._show_steps(result)

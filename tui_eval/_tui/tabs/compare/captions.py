@@ -42,7 +42,7 @@ def subtitle(view: ViewOptions, listing: Listing, scores: Scores, *, briefly: bo
 
 
 def verdict(state: State, scores: Scores, best_first: Sequence[CandidateResult]) -> Text:
-    """The two lines under the leaderboard, on the winner and what to expect of it."""
+    """The sentences under the leaderboard, on the winner and what to expect of it."""
     result = scores.result
     winner = result.winner
     if winner is not None and state.before_pick and state.ran and state.ran.picked_by_hand:
@@ -50,8 +50,8 @@ def verdict(state: State, scores: Scores, best_first: Sequence[CandidateResult])
         first += Text("u goes back.", "dim")
     elif winner is not None:
         first = plain(f"★ {short_name(winner)} wins. ", "bold")
-        ties = sentences.ties_sentence(result).replace("good.", "good (=).")
-        first += plain(sentences.single_sentence(result) or ties)
+        rivals = sentences.single_sentence(result) or sentences.ties_sentence(result)
+        first += plain(rivals.replace("as good", "as good (=)"))
     elif scores.stored(leader := best_first[0]).value is None:
         first = Text("No model has a score yet.")
     else:
@@ -65,10 +65,24 @@ def verdict(state: State, scores: Scores, best_first: Sequence[CandidateResult])
     elif state.outdated:
         second = Text(state.outdated, "yellow")
     else:
-        said = sentences.final_sentence(result) or sentences.selection_sentence(result)
         more = " Press 5 for the lesson." if state.knows_truth else " Press 4 for more."
-        second = plain(said) + Text(more, "dim")
+        second = plain(_expectation(result)) + Text(more, "dim")
     return Text("\n").join([first, second])
+
+
+def _expectation(result: Result) -> str:
+    """The final estimate, why it is not the table's figure, and what it might hide."""
+    if result.selected is None or (final := result.selected.final) is None:
+        return sentences.selection_sentence(result)
+    has_figure = final.metrics.get(result.metric.name, Estimate(None)).value is not None
+    is_apart = has_figure and sentences.is_final_apart(result)
+    said = (
+        sentences.final_sentence(result),
+        f"Unlike the table's, this figure is {final.kind.brief}." * is_apart,
+        sentences.interval_sentence(result),
+        sentences.outcomes_sentence(result),
+    )
+    return " ".join(filter(None, said))
 
 
 def details(row: CandidateResult, result: Result) -> Explanation:

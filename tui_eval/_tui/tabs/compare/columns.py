@@ -63,7 +63,8 @@ def score_columns(scores: Scores, sample: Sequence[Row]) -> list[ShownColumn]:
             continue
         columns.append(ShownColumn.measured(scores.name, partial(_score, scores), sample, _SCORE))
         if any(map(interval := partial(_interval, scores), sample)):
-            heading = BEHIND if scores.shows_differences else "interval"
+            behind = f"{scores.name} behind ★" if len(result.metrics) > 1 else BEHIND
+            heading = behind if scores.shows_differences else "interval"
             columns.append(ShownColumn.measured(heading, interval, sample, _INTERVAL))
     if any(isinstance(row, CandidateResult) and row.true_error is not None for row in sample):
         units = units_of_truth(result)

@@ -35,8 +35,8 @@ class CompareTab(Tab):
     Each row is the best model of its kind, scored on rows that it was not fitted on. Space shows
     the others of that kind, and enter shows all the settings of one.
 
-    "Behind the winner" is how much worse than the winner a model may be. Where that range holds 0,
-    it may be just as good. The baseline, at the bottom, uses no column: it is the score to beat.
+    "Behind" is how much worse than the winner (★) a model may be. Where that range holds 0, it may
+    be just as good. The baseline, at the bottom, uses no column: it is the score to beat.
 
     The winner's score here is a little too good, as it was picked for it. Quote the estimate under
     the table instead. To prefer another model, press p on it: it runs alone, and the report says

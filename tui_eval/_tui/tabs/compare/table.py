@@ -34,7 +34,7 @@ _TIED, _FELL_BEHIND = "green", "clearly behind"
 _OPENS = Style(dim=True, bold=False, meta={"opens": True})
 _ROWS_MEASURED, _MOST_REFERENCES = 60, 4
 _NARROWEST_BAR, _NAME_BESIDE_NUMBERS = 12, 26
-_MARK_CELLS, _INDENT = 2, "  "
+_MARK_CELLS, _INDENT, _MORE = 2, "  ", " more"
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ class Leaderboard(Lines):
         references = () if scores.is_criterion else result.references[:_MOST_REFERENCES]
         self.footings = len(references) + 1
         self._sample = [*_spread(listing.rows), *references, result.baseline]
-        self._count_cells = max((len(f" +{n:,}") for n in listing.hidden.values()), default=0)
+        counts = [f" +{n:,}" for n in listing.hidden.values()]
+        self._count_cells = max(map(len, [_MORE, *counts])) if counts else 0
         leader = result.winner or best_first[0]
         wanted = leader if self.followed is None else result.candidates[self.followed]
         self.show(len(listing.rows), listing.place_of(wanted))
@@ -153,7 +154,8 @@ class Leaderboard(Lines):
         )
         name = " " * _MARK_CELLS + fit("model", layout.name_cells)
         ticks = self._scale.ticks(layout.bar_cells) if self._scale and layout.bar_cells else ""
-        return Text(f"{name}{options}{' ' * self._count_cells}{figures}{' ' * GAP}{ticks}", "bold")
+        more = _MORE.rjust(self._count_cells) if self._count_cells else ""
+        return Text(f"{name}{options}{more}{figures}{' ' * GAP}{ticks}", "bold")
 
     def _names(self, row: Row, scores: Scores, layout: _Layout) -> str:
         """Its name and its options. A row that has none of the options' columns may fill them."""

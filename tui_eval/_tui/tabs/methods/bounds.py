@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 from tui_eval._core.explanations.figure import Axis, Figure, Mark, Series
 from tui_eval._core.results.result import CandidateResult, Result
 from tui_eval._core.scores.bounds import hoeffding_margin, rows_needed, vc_margin
-from tui_eval._report.numbers import level, number
+from tui_eval._report.numbers import level, percent
 from tui_eval._report.sentences import confusion_source
 from tui_eval._report.units import MISTAKES
 from tui_eval._tui.dialogs.number import ask_number
@@ -69,18 +69,17 @@ class BoundsView(View):
     def redraw(self) -> None:
         inputs = self._inputs
         entries = [
-            Entry(label, f"{getattr(inputs, field):.12g}", partial(self._edit, field))
+            Entry(label, _text(inputs, field), partial(self._edit, field))
             for field, label in _LABELS.items()
         ]
         self.query_one(Entries).show_entries(entries)
         said, figure = _sentences(inputs), _figure(inputs)
         if self.result and (gaps := _true_gaps(self.result, self.winner)):
-            where = " and ".join(f"{number(gap, 2)} on {rows}" for rows, gap in gaps.items())
+            marked = list(zip(gaps.items(), "×△", strict=False))
+            where = " and ".join(f"{_rate(gap)} on {rows} ({mark})" for (rows, gap), mark in marked)
             said += f"\nIn truth, the winner's error rate was off by {where}."
-            marks = (
-                Mark(self.result.data.rows, gap, f"true gap, {rows}", glyph)
-                for (rows, gap), glyph in zip(gaps.items(), "×△", strict=False)
-            )
+            size = self.result.data.rows
+            marks = (Mark(size, 100 * gap, glyph=mark) for (_, gap), mark in marked)
             figure = replace(figure, marks=(*figure.marks, *marks))
         self.say(said)
         self.query_one(Plot).show(figure)
@@ -103,6 +102,15 @@ class BoundsView(View):
         return [*super().explain(), *components]
 
 
+def _text(inputs: _Inputs, field: str) -> str:
+    value = getattr(inputs, field)
+    return level(value) if field in ("margin", "confidence") else f"{value:.12g}"
+
+
+def _rate(share: float) -> str:
+    return percent(share, 0.001)
+
+
 def _true_gaps(result: Result, winner: CandidateResult) -> dict[str, float]:
     """How far its measured error rates are from the true one, for generated classes."""
     if winner.true_error is None or not result.data.classes:
@@ -123,27 +131,32 @@ def _sentences(inputs: _Inputs) -> str:
     rows, margin = f"{inputs.rows:,.0f}", hoeffding_margin(inputs.rows, inputs.confidence)
     vc = "there is no bound unless the rows outnumber the VC dimension."
     if (excess := _vc(inputs.rows, inputs)) is not None:
-        vc = f"on {rows} rows, the true error is at most the training error + {number(excess)}"
-        vc += ", which says nothing, as no error rate is above 1." if excess >= 1 else "."
+        vc = f"on {rows} rows, the true error is at most the training error + {_rate(excess)}"
+        vc += ", which says nothing, as no error rate is above 100%." if excess >= 1 else "."
     return (
-        f"Hoeffding: {rows} test rows give an error rate to ±{number(margin)}, "
+        f"Hoeffding: {rows} test rows give an error rate to ±{_rate(margin)}, "
         f"{level(inputs.confidence)} of the time.\n"
-        f"A margin of ±{inputs.margin:g} needs {rows_needed(inputs.margin, inputs.confidence):,} "
-        f"test rows.\nVC: {vc}"
+        f"A margin of ±{level(inputs.margin)} needs "
+        f"{rows_needed(inputs.margin, inputs.confidence):,} test rows.\nVC: {vc}"
     )
 
 
 def _figure(inputs: _Inputs) -> Figure:
-    hoeffding = [hoeffding_margin(rows, inputs.confidence) for rows in _ROWS_DRAWN]
+    def hoeffding(rows: float) -> float:
+        return 100 * hoeffding_margin(rows, inputs.confidence)
+
+    def vc(rows: float) -> float | None:
+        return (margin := _vc(rows, inputs)) and 100 * margin
+
     return Figure(
         series=(
-            Series("Hoeffding", _ROWS_DRAWN, hoeffding),
-            Series("VC", _ROWS_DRAWN, [_vc(rows, inputs) for rows in _ROWS_DRAWN]),
+            Series("Hoeffding", _ROWS_DRAWN, list(map(hoeffding, _ROWS_DRAWN))),
+            Series("VC", _ROWS_DRAWN, list(map(vc, _ROWS_DRAWN))),
         ),
         x=Axis("rows", log=True),
-        y=Axis("margin", log=True),
+        y=Axis("margin, %", log=True),
         marks=(
-            Mark(inputs.rows, hoeffding_margin(inputs.rows, inputs.confidence), "yours", "◆"),
-            Mark(inputs.rows, _vc(inputs.rows, inputs), glyph="◆"),
+            Mark(inputs.rows, hoeffding(inputs.rows), "yours", "◆"),
+            Mark(inputs.rows, vc(inputs.rows), glyph="◆"),
         ),
     )

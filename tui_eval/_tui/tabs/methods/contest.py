@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 
 from tui_eval._core.support.text import counted
 from tui_eval._engine.explore.findings import Contest, MethodRecord
+from tui_eval._report.numbers import level
 from tui_eval._tui.explanation import Explanation, explain_components
 from tui_eval._tui.jobs.exploring import judge_methods
 from tui_eval._tui.tabs.job_views import SlowView
@@ -78,10 +79,11 @@ class ContestView(SlowView[Contest]):
             return f"Partial: {contest.samples} of {contest.planned} samples, so it may change."
         lacking = any(each.samples < contest.samples for each in contest.methods)
         return (
-            f"Over {counted(contest.samples, 'fresh sample')}, {worst.method} chooses worst: "
-            f"a true {'error' if is_rate else 'rmse'} of {figure(worst.true_error)}, "
-            f"against {figure(best.true_error)} for the best. Bias is the estimate less the truth, "
-            "and spread how much that varies. Holds is how often the interval is right."
+            f"Over {counted(contest.samples, 'fresh sample')}, {worst.method} chooses worst "
+            f"(true {'error' if is_rate else 'rmse'} {figure(worst.true_error)}), and "
+            f"{best.method} best ({figure(best.true_error)}). A bias below 0 is too hopeful, and "
+            "spread is its scatter. Holds is how often the interval is right: "
+            f"{level(self.result.confidence)} is ideal."
             f"{' * had no pick on some samples.' * lacking}\n"
             "Try next: press ← to change the rows or the noise. ? explains each method."
         )

@@ -12,7 +12,7 @@ from tui_eval._core.results.result import Result
 from tui_eval._core.scores.estimate import Estimate
 from tui_eval._core.study.study import Study
 from tui_eval._core.support.text import counted
-from tui_eval._report.names import Kin, family_of
+from tui_eval._report.names import Kin, family_of, method_name
 from tui_eval._report.numbers import criterion_text
 from tui_eval._report.units import Units, units_of_truth
 from tui_eval._tui.explanation import Explanation, explain_components
@@ -85,7 +85,9 @@ class PicksView(View):
         agreement = f"Of {len(picks)} methods, {same} would pick the winner (★)"
         agreement += f", and {tied} a model that may be just as good (=)." if tied else "."
         if len(result.picks) == 1:
-            agreement = "Only one method has chosen so far. Press a to see what the others pick."
+            name = method_name(result, method := result.select_by)
+            only = method if name == method else f"{method} ({name})"
+            agreement = f"Only {only} has chosen so far. Press a for the others' picks."
         if known := [row.true_error for row in result.candidates if row.true_error is not None]:
             lowest = units_of_truth(result).exact(min(known))
             agreement += f" The best model's true error is {lowest}."

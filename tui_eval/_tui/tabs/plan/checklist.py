@@ -239,7 +239,7 @@ class ModelChecklist(Checklist):
         if self._state.study.models:
             set_titles(self, "Models", "del: back to automatic")
         else:
-            set_titles(self, "Models, chosen for this table", "×12: settings to try")
+            set_titles(self, "Models, chosen for this table", "×: how many settings to try")
 
     def action_move(self, steps: int) -> None:
         """Moves the cursor. From the top row it goes on to the question above."""

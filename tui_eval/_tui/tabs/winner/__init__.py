@@ -1,5 +1,7 @@
 """The Winner tab. Each view is in a file of its own."""
 
+import re
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
@@ -20,6 +22,8 @@ from tui_eval._tui.tabs.winner.members import MembersView
 from tui_eval._tui.tabs.winner.threshold import ThresholdView
 from tui_eval._tui.text import paragraphs, plain
 from tui_eval._tui.widgets.sentences import Sentences
+
+_FLAGS_FOR_OTHER_ROWS = re.compile(r'For [a-z ]+(".*")?, pass --.*')
 
 
 class WinnerTab(ViewsTab):
@@ -115,13 +119,18 @@ def _verdict(result: Result, caution: str = "") -> Text:
         "No final estimate was asked for. Press 2 to choose one."
     )
     context = (sentences.ties_sentence(result), _baseline(result))
+    meaning = (*sentences.in_practice(result), sentences.interval_sentence(result))
+    grounds = (
+        _FLAGS_FOR_OTHER_ROWS.sub("For other new rows, see Plan (2).", said)
+        for said in sentences.grounds(result)
+    )
     lines = [
         plain(caution, "yellow"),
         plain(f"★ {name_in_words(result.winner)}", "bold"),
         plain(expectation, "bold"),
-        plain(" ".join(sentences.in_practice(result))),
+        plain(" ".join(filter(None, meaning))),
         plain(" ".join(filter(None, (*sentences.reference_sentences(result), *context)))),
-        plain(" ".join(sentences.grounds(result)), "dim"),
+        plain(" ".join(grounds), "dim"),
     ]
     return Text("\n").join(filter(None, lines))
 
