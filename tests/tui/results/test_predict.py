@@ -82,3 +82,13 @@ async def test_a_forecast_is_drawn_and_written_with_no_file():
         await user.presses("enter", "enter")
         assert "✓ 18 rows in forecast.csv" in user.reads
     assert Path("forecast.csv").read_text().startswith("shop,month,prediction\na,2021-01-01,")
+
+
+async def test_an_averaged_forecast_opens_on_its_forecast_and_not_on_its_members():
+    shops().to_csv("shops.csv", index=False)
+    models = ("average within=9", "naive column=smoothed,last-value")
+    study = {"data": "shops.csv", "target": "y", "horizon": 6, "rule": "first margin=9"}
+    async with opened(**study, models=models) as user:
+        await user.presses("4")
+        assert "average of 2" in user.reads
+        assert "[Forecast]" in user.reads

@@ -263,7 +263,7 @@ class Forecast(Question):
             rounds=options.default_rounds(clock.season > 1, is_mostly_zero),
             preferred="average",
             has_usual_diagnostics=False,
-            baseline="the smoothed series",
+            baseline="smoothed + past mean miss",
         )
 
     def _notes(self, sample: SampledRows) -> Iterator[str]:

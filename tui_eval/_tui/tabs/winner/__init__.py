@@ -60,6 +60,8 @@ class WinnerTab(ViewsTab):
         if result is not None:
             self.query_one("#verdict", Sentences).show(_verdict(result, self.state.outdated))
             self._add_diagnostics(result)
+            if result is not self.views[0].result:
+                self.current = self._answer_view(result) or self.current
         super().redraw()
 
     def offered(self) -> list[View]:
@@ -81,6 +83,12 @@ class WinnerTab(ViewsTab):
             return None
         of_view = self.current.as_text() if isinstance(self.current, DiagnosticView) else ""
         return f"{_verdict(self.state.finished).plain}\n\n{of_view}".strip()
+
+    def _answer_view(self, result: Result) -> View | None:
+        """The question's first view, such as a forecast, on which a new result opens."""
+        found = result.selected.diagnostics if result.selected else {}
+        views = {view.key: view for view in self.views if isinstance(view, DiagnosticView)}
+        return next((views[key] for key, each in found.items() if each.is_answer), None)
 
     def _add_diagnostics(self, result: Result) -> None:
         """A view for each that is installed, and for each of the study's."""
