@@ -7,6 +7,7 @@ CHECKSUMS = "SHA256SUMS"
 DIGESTS = {
     "0.1": "b8f8ea22272ba2fd41e14c493852cbf1984b53b5edbb851c3c00f5351ccd481b",
     "0.2": "42e46e2012ebdd4261ed95772e9eb2a887f5bd1bc44dd619cedae9263f4b2140",
+    "0.3": "ef3db74f96d53ae3defdda8b7480d767e9ca099b5ee1401c958f53a7e24f7f93",
 }
 """The SHA-256 of each release's list of checksums, oldest first. No line here ever changes."""
 
