@@ -90,5 +90,5 @@ async def test_an_averaged_forecast_opens_on_its_forecast_and_not_on_its_members
     study = {"data": "shops.csv", "target": "y", "horizon": 6, "rule": "first margin=9"}
     async with opened(**study, models=models) as user:
         await user.presses("4")
-        assert "average of 2" in user.reads
+        assert "★ average within=9 of 2" in user.reads
         assert "[Forecast]" in user.reads
