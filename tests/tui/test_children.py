@@ -86,6 +86,14 @@ async def test_a_child_ends_when_its_pipe_closes_as_it_does_when_the_app_is_kill
     await child.close()
 
 
+async def test_a_child_that_is_killed_just_as_it_replies_gets_no_further_job():
+    child = Child(Setup(Compute(), (), None))
+    await child.ask(Request(take_inventory, ()))
+    child._kill()
+    assert (await child.ask(Request(take_inventory, ()))).find("ridge", "family")
+    await child.close()
+
+
 async def test_the_offer_to_resume_finishes_the_run_and_then_goes(monkeypatch):
     def cut_off(*args, **options):
         raise Cancelled

@@ -32,6 +32,7 @@ class Child:
         self._turn = asyncio.Lock()
         self._exchange: asyncio.Task[Reply] | None = None
         self._stops = 0
+        self._was_killed = False
 
     async def ask(self, request: Request, on_event: Callable[[Any], None] | None = None) -> Any:
         """Waits for earlier jobs, then runs this one.
@@ -87,7 +88,9 @@ class Child:
         asyncio.get_running_loop().call_later(seconds, kill_if_running)
 
     async def _request(self, request: Request, relay: Callable[[Any], None]) -> Reply:
-        if self._process is None or self._process.returncode is not None:
+        # A child can reply in the instant before it is killed, and its exit is noticed only later.
+        if self._process is None or self._process.returncode is not None or self._was_killed:
+            await self._reap()
             await self._start()
         assert self._process is not None and self._process.stdout is not None
         incoming = self._process.stdout
@@ -111,6 +114,7 @@ class Child:
         self._process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, limit=2**24
         )
+        self._was_killed = False
         self._send(self.setup)
 
     def _send(self, message: object) -> None:
@@ -120,6 +124,7 @@ class Child:
     def _kill(self) -> None:
         if self._process is not None and self._process.returncode is None:
             kill_tree(self._process.pid)
+            self._was_killed = True
 
     async def _reap(self) -> None:
         self._kill()
