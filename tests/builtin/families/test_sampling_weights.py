@@ -225,3 +225,25 @@ def test_a_draw_by_weight_takes_each_row_as_often_as_its_weight_says():
         own[drawn.origin] = drawn.weights
     assert (np.abs(counts - WEIGHTS) < 1).all()
     assert_allclose(counts.mean(axis=0), WEIGHTS, atol=0.13)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "forest size=200",
+        "extra-trees size=200 min-leaf=1",
+        "bagging size=200 base=linear",
+    ],
+)
+def test_a_family_that_draws_rows_is_near_its_fit_on_repeated_rows(spec):
+    """Each point has two rows whose targets are 2 apart, and the higher counts three times."""
+    once = generated(ROWS // 2)
+    pairs = once.take(np.tile(np.arange(ROWS // 2), 2))
+    is_higher = np.arange(ROWS) < ROWS // 2
+    dataset = dataset_of(pairs.x, pairs.y + np.where(is_higher, 1, -1))
+    counts = np.where(is_higher, 3, 1)
+    by_weight = fitted(spec, with_info(dataset, weights=counts / 2))[2](once.x)
+    by_copies = fitted(spec, dataset.take(np.repeat(np.arange(ROWS), counts)))[2](once.x)
+    unweighted = fitted(spec, dataset)[2](once.x)
+    assert abs((by_weight - by_copies).mean()) < 0.15 < 0.4 < (by_copies - unweighted).mean()
