@@ -85,7 +85,12 @@ def _centres_and_margins(
         summary = others.summarise(differences, rows)
         multiple = quantile(summary.units - 1)
         margins = np.tile(multiple * summary.standard_error, (2, 1))
-        if is_unbounded and len(rows) and multiple > 0:
+        if (
+            is_unbounded
+            and len(rows)
+            and multiple > 0
+            and _has_huge(differences, summary, multiple)
+        ):
             ordinary = np.minimum(np.abs(losses).mean(axis=-1), np.abs(own).mean())
             for end, sign in enumerate((1, -1)):
                 capped, means, errors = _capped(
@@ -111,6 +116,18 @@ def _centres_and_margins(
     )
 
 
+def _reach(summary: LossSummary, multiple: float) -> Floats:
+    """How far from the mean difference a cap lies."""
+    deviations: float = max(summary.units**0.5 / multiple, _FEWEST_DEVIATIONS_TO_CAP)
+    return deviations * summary.deviation
+
+
+def _has_huge(differences: Floats, summary: LossSummary, multiple: float) -> bool:
+    """On many rows there is seldom anything to cap, and this tells so without a copy."""
+    above, below = differences.max(axis=-1) - summary.mean, summary.mean - differences.min(axis=-1)
+    return bool((np.maximum(above, below) > _reach(summary, multiple)).any())
+
+
 def _capped(
     differences: Floats, rows: Ints, held_out: HeldOut, multiple: float, ordinary: Floats
 ) -> tuple[Ints, Floats, Floats]:
@@ -131,8 +148,7 @@ def _capped(
         differences = np.array([(np.bincount(codes, own) / sizes)[codes] for own in terms])
 
     def cap_of(summary: LossSummary) -> Floats:
-        deviations = max(summary.units**0.5 / multiple, _FEWEST_DEVIATIONS_TO_CAP)
-        return summary.mean + deviations * summary.deviation
+        return summary.mean + _reach(summary, multiple)
 
     whole = held_out.summarise(differences, rows)
     caps = np.maximum(cap_of(whole), ordinary)
